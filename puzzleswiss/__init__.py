@@ -1,0 +1,1 @@
+"""Live Swiss-system puzzle contests for schools."""

@@ -1,0 +1,80 @@
+"""What the app knows of a genre. Routes and services use nothing else."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from random import Random
+from typing import Literal, Protocol, TypeVar
+
+from puzzleswiss.messages import Message, UserError
+
+Level = Literal["easy", "medium", "hard"]
+LEVELS: tuple[Level, ...] = ("easy", "medium", "hard")
+
+AgeGroup = Literal["7-9", "10-12", "13+"]
+AGE_GROUPS: tuple[AgeGroup, ...] = ("7-9", "10-12", "13+")
+
+P = TypeVar("P")
+
+
+class PuzzleError(UserError):
+    """A text is not a usable puzzle, or no puzzle of the asked size and level exists."""
+
+
+@dataclass(frozen=True)
+class Entered:
+    """A player's work after one form post."""
+
+    entries: str
+    #: Tells the player about input that could not be used, such as an illegal move.
+    notice: Message | None = None
+
+
+class Genre(Protocol[P]):
+    """One kind of puzzle. ``P`` is its immutable puzzle type.
+
+    A player's work is a short string, the *entries*, whose form is the genre's own; the empty
+    string is an untouched puzzle. ``templates/genres/<key>.html`` draws a puzzle with entries.
+    """
+
+    key: str
+    name: str
+    #: Three short sentences.
+    rules: tuple[str, str, str]
+    #: A small stored puzzle, shown solved, and a sentence on how to find its first step.
+    example: str
+    example_hint: str
+    default_size: int
+    #: The levels that exist at each size.
+    offers: Mapping[int, tuple[Level, ...]]
+    presets: Mapping[AgeGroup, tuple[int, Level]]
+
+    def generate(self, size: int, level: Level, rng: Random) -> P:
+        """Make a puzzle that needs no guessing. Raises PuzzleError unless it is on offer."""
+
+    def dump(self, puzzle: P) -> str:
+        """The text to store. It must stay readable by ``parse`` in every later release."""
+
+    def parse(self, text: str) -> P:
+        """The reverse of ``dump``. Raises PuzzleError."""
+
+    def size(self, puzzle: P) -> int:
+        """The longer side."""
+
+    def copy_for(self, puzzle: P, number: int) -> P:
+        """A turned, mirrored or relabelled copy with the same logic and level.
+
+        Number 0 is the puzzle itself. The same number gives the same copy in every process, and
+        consecutive numbers give different copies wherever the puzzle has more than one.
+        """
+
+    def enter(self, puzzle: P, entries: str, form: Mapping[str, str]) -> Entered:
+        """Apply a posted form to the entries so far. It accepts any form and never raises.
+
+        A submit button that the template draws itself, such as a Go move, is named ``move``.
+        """
+
+    def check(self, puzzle: P, entries: str) -> bool:
+        """Whether the entries solve the puzzle, judged by the rules."""
+
+    def solution(self, puzzle: P) -> str:
+        """Entries that solve the puzzle."""

@@ -1,0 +1,31 @@
+"""Text meant for people, made where their language is not known. The web layer translates it."""
+
+
+def N_(template: str) -> str:
+    """Mark a string for translation, and return it as it is."""
+    return template
+
+
+class Message:
+    """A marked template with the values of its ``%(name)s`` places. ``str()`` gives English.
+
+    A value may itself be a Message.
+    """
+
+    def __init__(self, template: str, /, **values: object) -> None:
+        self.template = template
+        self.values = values
+
+    def __str__(self) -> str:
+        return self.template % self.values
+
+    def __repr__(self) -> str:
+        return f"Message({str(self)!r})"
+
+
+class UserError(ValueError):
+    """Something that a person asked for cannot be done. ``message`` tells them why."""
+
+    def __init__(self, template: str, /, **values: object) -> None:
+        self.message = Message(template, **values)
+        super().__init__(str(self.message))
