@@ -1,0 +1,30 @@
+"""Puzzle genres: generating, copying, playing and checking. See docs/adding-a-genre.md."""
+
+from importlib import import_module
+from typing import Any
+
+from puzzleswiss.genres.protocol import (
+    AGE_GROUPS,
+    LEVELS,
+    AgeGroup,
+    Entered,
+    Genre,
+    Level,
+    PuzzleError,
+)
+
+__all__ = ["AGE_GROUPS", "GENRES", "LEVELS", "AgeGroup", "Entered", "Genre", "Level", "PuzzleError"]
+
+# One "module:class" line per genre, in the order that menus show them.
+_REGISTRY = [
+    "sudoku:Sudoku",
+]
+
+
+def _load(line: str) -> Genre[Any]:
+    module, class_name = line.split(":")
+    genre: Genre[Any] = getattr(import_module(f"{__name__}.{module}"), class_name)()
+    return genre
+
+
+GENRES: dict[str, Genre[Any]] = {genre.key: genre for genre in map(_load, _REGISTRY)}

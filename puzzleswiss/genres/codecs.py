@@ -1,0 +1,89 @@
+"""Pieces of text format that several genres share."""
+
+import re
+from collections.abc import Sequence
+
+from puzzleswiss.genres.protocol import PuzzleError
+from puzzleswiss.messages import N_
+
+#: Stands for puzz.link's question mark in a number list.
+QUESTION_MARK = -1
+
+
+def damaged() -> PuzzleError:
+    return PuzzleError(N_("Part of this puzzle is missing or mistyped. Copy it again."))
+
+
+def unsupported_variant() -> PuzzleError:
+    return PuzzleError(N_("This puzzle has variant rules, which are not supported."))
+
+
+def require_size(width: int, height: int, smallest: int, largest: int) -> None:
+    if not smallest <= min(width, height) <= max(width, height) <= largest:
+        raise PuzzleError(
+            N_("This kind of puzzle must be from %(smallest)d to %(largest)d cells wide and high."),
+            smallest=smallest,
+            largest=largest,
+        )
+
+
+def split_id(game_id: str, params_pattern: str) -> tuple[re.Match[str], str]:
+    """A Tatham game ID's parameters, matched whole against the pattern, and its description."""
+    params, colon, description = game_id.strip().partition(":")
+    if "#" in params:
+        raise PuzzleError(N_("This is a random seed, not a puzzle. Copy the game ID instead."))
+    # The length bound keeps numbers small enough to convert.
+    match = re.fullmatch(params_pattern, params, re.ASCII) if len(params) <= 40 else None
+    if not colon or match is None:
+        raise PuzzleError(N_("This is not a game ID for this kind of puzzle."))
+    return match, description
+
+
+def read_number(text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,18}", text):
+        raise damaged()
+    return int(text)
+
+
+def read_digit_grid(text: str, size: int) -> tuple[int, ...]:
+    """Tatham's letters for gaps and numbers for givens. An empty cell is 0."""
+    digits: list[int] = []
+    for token in re.findall(r"[0-9]+|.", text, re.DOTALL):
+        if "a" <= token <= "z":
+            digits += [0] * (ord(token) - ord("a") + 1)
+        elif token != "_":
+            digits.append(read_number(token))
+            if not 1 <= digits[-1] <= size:
+                raise damaged()
+    if len(digits) != size * size:
+        raise damaged()
+    return tuple(digits)
+
+
+def write_digit_grid(digits: Sequence[int]) -> str:
+    text = "".join(str(digit or ".") for digit in digits)
+    text = re.sub(r"\.{1,26}", lambda gap: chr(ord("a") + len(gap[0]) - 1), text)
+    return re.sub(r"(?<=\d)(?=\d)", "_", text)
+
+
+def read_number_list(body: str, slots: int) -> tuple[list[int | None], str]:
+    """A puzz.link number list, with None for an empty slot, and the rest of the body."""
+    numbers: list[int | None] = []
+    at = 0
+    while len(numbers) < slots:
+        match = _NUMBER_TOKEN.match(body, at)
+        if match is None:
+            raise damaged()
+        token, at = match[0], match.end()
+        if token == ".":
+            numbers.append(QUESTION_MARK)
+        elif token >= "g":
+            numbers += [None] * (ord(token) - ord("f"))
+        else:
+            numbers.append(int(token.lstrip("-"), 16))
+    if len(numbers) > slots:
+        raise damaged()
+    return numbers, body[at:]
+
+
+_NUMBER_TOKEN = re.compile(r"-[0-9a-f]{2}|[0-9a-z.]")

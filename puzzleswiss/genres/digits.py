@@ -1,0 +1,57 @@
+"""The base of the genres that are played by writing digits in a square."""
+
+from collections.abc import Mapping, Sequence
+from typing import Protocol, TypeVar
+
+from puzzleswiss.genres import codecs
+from puzzleswiss.genres.grid import GridGenre
+from puzzleswiss.messages import N_, Message
+
+SMALLEST, LARGEST = 3, 9
+
+
+class DigitPuzzle(Protocol):
+    @property
+    def size(self) -> int: ...
+
+    @property
+    def givens(self) -> tuple[int, ...]:
+        """One per cell, with 0 for an empty cell."""
+
+
+P = TypeVar("P", bound=DigitPuzzle)
+
+
+class DigitGenre(GridGenre[P]):
+    def shape(self, puzzle: P) -> tuple[int, int]:
+        return puzzle.size, puzzle.size
+
+    def symbols(self, puzzle: P) -> str:
+        return "123456789"[: puzzle.size]
+
+    def fixed(self, puzzle: P) -> Mapping[int, int]:
+        return {cell: digit for cell, digit in enumerate(puzzle.givens) if digit}
+
+    def unusable_notice(self, puzzle: P, row: int, column: int) -> Message:
+        return Message(
+            N_("Row %(row)d, column %(column)d needs one number from 1 to %(size)d."),
+            row=row,
+            column=column,
+            size=puzzle.size,
+        )
+
+
+def square_size(width: int, height: int) -> int:
+    """The side of an imported grid. Raises PuzzleError unless it can be played."""
+    codecs.require_size(width, height, SMALLEST, LARGEST)
+    if width != height:
+        raise codecs.unsupported_variant()
+    return width
+
+
+def puzzlink_digits(numbers: Sequence[int | None], size: int) -> tuple[int, ...]:
+    """A number list as digits, with 0 for an empty slot. A question mark says no more than that."""
+    blank = (None, codecs.QUESTION_MARK)
+    if any(number not in blank and number not in range(1, size + 1) for number in numbers):
+        raise codecs.damaged()
+    return tuple(max(number or 0, 0) for number in numbers)

@@ -1,0 +1,72 @@
+"""Rectangular grids, whose cells are numbered from 0 in reading order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import TypeVar
+
+T = TypeVar("T")
+Line = tuple[int, ...]
+
+
+@cache
+def rows(width: int, height: int) -> tuple[Line, ...]:
+    return tuple(tuple(range(y * width, (y + 1) * width)) for y in range(height))
+
+
+@cache
+def columns(width: int, height: int) -> tuple[Line, ...]:
+    return tuple(tuple(range(x, width * height, width)) for x in range(width))
+
+
+@cache
+def neighbours(width: int, height: int) -> tuple[Line, ...]:
+    """For each cell, the cells that share a side with it."""
+    return tuple(
+        tuple(
+            (y + dy) * width + x + dx
+            for dx, dy in ((0, -1), (-1, 0), (1, 0), (0, 1))
+            if 0 <= x + dx < width and 0 <= y + dy < height
+        )
+        for y in range(height)
+        for x in range(width)
+    )
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A way to turn or mirror a grid: flip it, then perhaps swap its rows with its columns.
+
+    Methods take the width and height from before the turn.
+    """
+
+    flip_x: bool
+    flip_y: bool
+    transpose: bool
+
+    def shape(self, width: int, height: int) -> tuple[int, int]:
+        return (height, width) if self.transpose else (width, height)
+
+    def cell(self, cell: int, width: int, height: int) -> int:
+        """Where a cell ends up."""
+        y, x = divmod(cell, width)
+        if self.flip_x:
+            x = width - 1 - x
+        if self.flip_y:
+            y = height - 1 - y
+        return x * height + y if self.transpose else y * width + x
+
+    def grid(self, values: Sequence[T], width: int, height: int) -> tuple[T, ...]:
+        """One value per cell, moved along with the cells."""
+        moved = list(values)
+        for cell, value in enumerate(values):
+            moved[self.cell(cell, width, height)] = value
+        return tuple(moved)
+
+
+#: The first changes nothing, and the first four keep rows as rows.
+TURNS = tuple(
+    Turn(flip_x, flip_y, transpose)
+    for transpose in (False, True)
+    for flip_x, flip_y in ((False, False), (True, True), (True, False), (False, True))
+)

@@ -1,0 +1,174 @@
+"""The base of every genre that is played by filling in the cells of a grid."""
+
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+from random import Random
+from typing import Generic, TypeVar
+
+from puzzleswiss.genres import solver
+from puzzleswiss.genres.geometry import TURNS, Turn
+from puzzleswiss.genres.protocol import AgeGroup, Entered, Level, PuzzleError
+from puzzleswiss.genres.solver import Budget, Logic
+from puzzleswiss.messages import N_, Message
+
+P = TypeVar("P")
+
+BLANK = "."
+
+
+class GridGenre(ABC, Generic[P]):
+    """Gives the Genre protocol in return for a few hooks. ``P`` must be hashable.
+
+    Entries are one character per cell in reading order: a value's digit, or BLANK. Cell ``i`` is
+    the form field ``c<i>``. A blank cell counts as 0, so in a two-valued genre "1" is a shaded
+    cell, lamp or tent, and "0" a cell that the player has marked as empty.
+    """
+
+    key: str
+    name: str
+    rules: tuple[str, str, str]
+    example: str
+    example_hint: str
+    default_size: int
+    offers: Mapping[int, tuple[Level, ...]]
+    presets: Mapping[AgeGroup, tuple[int, Level]]
+    #: The genre's name in Tatham's collection, and its types in puzz.link URLs.
+    tatham_name: str
+    puzzlink_types: tuple[str, ...] = ()
+
+    # What a genre supplies.
+
+    @abstractmethod
+    def shape(self, puzzle: P) -> tuple[int, int]:
+        """Width and height."""
+
+    @abstractmethod
+    def symbols(self, puzzle: P) -> str:
+        """The characters that a player may put in a cell."""
+
+    @abstractmethod
+    def obeys_rules(self, puzzle: P, values: Sequence[int]) -> bool:
+        """The checker, written from the rules alone. It gets one value per cell."""
+
+    @abstractmethod
+    def logic(self, puzzle: P) -> Logic:
+        """The starting candidates and the human techniques."""
+
+    @abstractmethod
+    def attempt(self, size: int, level: Level, rng: Random) -> P | None:
+        """One try at a puzzle with a solution. It is kept only if it has the wanted grade."""
+
+    @abstractmethod
+    def turned(self, puzzle: P, turn: Turn) -> P:
+        """The puzzle turned or mirrored."""
+
+    @abstractmethod
+    def read_id(self, game_id: str) -> P:
+        """Read a Tatham game ID. Raises PuzzleError."""
+
+    @abstractmethod
+    def write_id(self, puzzle: P) -> str:
+        """The Tatham game ID, which every generated puzzle has."""
+
+    # What a genre may replace.
+
+    def read_puzzlink(self, width: int, height: int, body: str) -> P:
+        """Read the body of a URL of one of ``puzzlink_types``. Raises PuzzleError."""
+        raise PuzzleError(N_("This kind of puzzle has no puzz.link form."))
+
+    def fixed(self, puzzle: P) -> Mapping[int, int]:
+        """The values of the cells that a player cannot change, such as givens and walls."""
+        return {}
+
+    def copies(self, puzzle: P) -> Iterable[P]:
+        """Every copy with the same logic, the puzzle itself first. Repeats do no harm."""
+        return (self.turned(puzzle, turn) for turn in TURNS)
+
+    def posted(self, form: Mapping[str, str], cell: int) -> str | None:
+        """What the form says of a cell, or None to leave the cell as it was."""
+        return form.get(f"c{cell}")
+
+    def unusable_notice(self, puzzle: P, row: int, column: int) -> Message:
+        return Message(
+            N_("What you put in row %(row)d, column %(column)d cannot be used in this puzzle."),
+            row=row,
+            column=column,
+        )
+
+    def dump(self, puzzle: P) -> str:
+        """Replace this and ``parse`` if a game ID cannot hold every imported puzzle."""
+        return self.write_id(puzzle)
+
+    def parse(self, text: str) -> P:
+        return self.read_id(text)
+
+    # What follows from the hooks.
+
+    def size(self, puzzle: P) -> int:
+        return max(self.shape(puzzle))
+
+    def generate(self, size: int, level: Level, rng: Random) -> P:
+        if level not in self.offers.get(size, ()):
+            raise PuzzleError(N_("This kind of puzzle does not come in that size and level."))
+        while True:
+            puzzle = self.attempt(size, level, rng)
+            if puzzle is not None and self.grade(puzzle) == level:
+                return puzzle
+
+    def copy_for(self, puzzle: P, number: int) -> P:
+        distinct = list(dict.fromkeys(self.copies(puzzle)))
+        return distinct[number % len(distinct)]
+
+    def enter(self, puzzle: P, entries: str, form: Mapping[str, str]) -> Entered:
+        width, height = self.shape(puzzle)
+        cells = list(entries[: width * height].ljust(width * height, BLANK))
+        usable = {BLANK, *self.symbols(puzzle)}
+        fixed = self.fixed(puzzle)
+        notice = None
+        for cell in range(width * height):
+            if cell in fixed:
+                cells[cell] = BLANK
+            elif (text := self.posted(form, cell)) is not None:
+                symbol = plain_symbols(text) or BLANK
+                cells[cell] = symbol if symbol in usable else BLANK
+                if symbol not in usable and notice is None:
+                    notice = self.unusable_notice(puzzle, cell // width + 1, cell % width + 1)
+        return Entered("".join(cells) if set(cells) != {BLANK} else "", notice)
+
+    def check(self, puzzle: P, entries: str) -> bool:
+        width, height = self.shape(puzzle)
+        if entries and len(entries) != width * height:
+            return False
+        values = [int(symbol) if "0" <= symbol <= "9" else 0 for symbol in entries]
+        values = values or [0] * (width * height)
+        for cell, value in self.fixed(puzzle).items():
+            values[cell] = value
+        return self.obeys_rules(puzzle, values)
+
+    def solution(self, puzzle: P) -> str:
+        found = self.solutions(puzzle, limit=1)
+        if not found:
+            raise PuzzleError(N_("This puzzle has no solution."))
+        return found[0]
+
+    def solutions(self, puzzle: P, limit: int = 2, budget: Budget | None = None) -> list[str]:
+        """Up to ``limit`` solutions, each a digit for every cell. May raise OutOfBudget."""
+        found = solver.search(
+            self.logic(puzzle), lambda values: self.obeys_rules(puzzle, values), budget
+        )
+        return ["".join(map(str, values)) for values in islice(found, limit)]
+
+    def grade(self, puzzle: P, budget: Budget | None = None) -> Level | None:
+        """The level of a puzzle that has a solution; None if our techniques cannot finish it."""
+        return solver.grade(self.logic(puzzle), budget)
+
+
+def plain_symbols(text: str) -> str:
+    """The text with digits of any script as ASCII, and without spaces or invisible marks."""
+    return "".join(
+        str(unicodedata.digit(char, char))
+        for char in text
+        if not char.isspace() and unicodedata.category(char) != "Cf"
+    )

@@ -1,0 +1,162 @@
+"""Deduction, grading and solution counting for every grid genre.
+
+A position is a list with one bit mask per cell: bit ``v`` is set while the cell may still hold the
+value ``v``. Digit genres use the values 1 to N, and two-valued genres 0 and 1.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from puzzleswiss.genres.protocol import LEVELS, Level
+
+Cells = list[int]
+#: Removes candidates in place and says whether it removed any. It may raise Contradiction.
+#: It must favour no direction or digit, and must not lose a deduction when more is known: then
+#: the order of deductions cannot matter, and every copy of a puzzle gets the same grade.
+Technique = Callable[[Cells], bool]
+
+OFF, ON = 1 << 0, 1 << 1
+EITHER = OFF | ON
+
+T = TypeVar("T")
+
+
+class Contradiction(Exception):
+    """The position has no solution."""
+
+
+class OutOfBudget(Exception):
+    """Solving took more work than the caller allowed."""
+
+
+class Budget:
+    """Bounds solving by steps (one is one use of a technique) and by the caller's own clock."""
+
+    def __init__(self, steps: int | None = None, expired: Callable[[], bool] | None = None) -> None:
+        self.steps = steps
+        self.expired = expired
+
+    def spend(self, steps: int = 1) -> None:
+        if self.steps is not None:
+            self.steps -= steps
+            if self.steps < 0:
+                raise OutOfBudget
+        if self.expired is not None and self.expired():
+            raise OutOfBudget
+
+
+@dataclass(frozen=True)
+class Logic:
+    """One puzzle as the solver sees it."""
+
+    start: Sequence[int]
+    #: Tried in this order, from the top again after each success. Put the cheapest first.
+    techniques: Sequence[tuple[Level, Technique]]
+    #: What the search applies between guesses, if not all of the techniques.
+    pruning: Sequence[Technique] | None = None
+
+    def up_to(self, level: Level) -> list[Technique]:
+        allowed = LEVELS[: LEVELS.index(level) + 1]
+        return [technique for tag, technique in self.techniques if tag in allowed]
+
+
+def narrow(cells: Cells, cell: int, keep: int) -> bool:
+    """Keep only these candidates in a cell, and say whether it changed."""
+    left = cells[cell] & keep
+    if left == cells[cell]:
+        return False
+    if not left:
+        raise Contradiction
+    cells[cell] = left
+    return True
+
+
+def bits(mask: int) -> Iterator[int]:
+    """Each set bit as a mask of its own, lowest first."""
+    while mask:
+        lowest = mask & -mask
+        yield lowest
+        mask ^= lowest
+
+
+def is_settled(cells: Cells) -> bool:
+    return not any(mask & (mask - 1) for mask in cells)
+
+
+def values_of(cells: Cells) -> list[int]:
+    """The values of a settled position."""
+    return [mask.bit_length() - 1 for mask in cells]
+
+
+def deduce(cells: Cells, techniques: Sequence[Technique], budget: Budget | None = None) -> None:
+    """Apply the techniques in place until none helps. May raise Contradiction or OutOfBudget."""
+    while True:
+        for technique in techniques:
+            if budget is not None:
+                budget.spend()
+            if technique(cells):
+                break
+        else:
+            return
+
+
+def solves(logic: Logic, level: Level, only_cell: int | None = None) -> bool:
+    """Whether techniques up to this level settle a puzzle that is known to have a solution.
+
+    A generator that has taken one given from a solvable puzzle passes ``only_cell``: getting
+    that cell back is proof enough, and much quicker.
+    """
+    cells = list(logic.start)
+    techniques = logic.up_to(level)
+    while not (is_settled(cells) if only_cell is None else cells[only_cell].bit_count() == 1):
+        if not any(technique(cells) for technique in techniques):
+            return False
+    return True
+
+
+def grade(logic: Logic, budget: Budget | None = None) -> Level | None:
+    """The lowest level whose techniques settle every cell, or None if none does."""
+    cells = list(logic.start)
+    try:
+        for level in LEVELS:
+            deduce(cells, logic.up_to(level), budget)
+            if is_settled(cells):
+                return level
+    except Contradiction:
+        pass
+    return None
+
+
+def search(
+    logic: Logic, obeys_rules: Callable[[list[int]], bool], budget: Budget | None = None
+) -> Iterator[list[int]]:
+    """Every solution, one by one. The rules have the last word, so techniques may be partial."""
+    pruning = logic.up_to("hard") if logic.pruning is None else logic.pruning
+    stack = [list(logic.start)] if all(logic.start) else []
+    while stack:
+        cells = stack.pop()
+        if budget is not None:
+            budget.spend()
+        try:
+            deduce(cells, pruning, budget)
+        except Contradiction:
+            continue
+        choices = [(mask.bit_count(), cell) for cell, mask in enumerate(cells) if mask & (mask - 1)]
+        if choices:
+            cell = min(choices)[1]
+            stack.extend([*cells[:cell], bit, *cells[cell + 1 :]] for bit in bits(cells[cell]))
+        elif obeys_rules(values := values_of(cells)):
+            yield values
+
+
+def thin(clues: Iterable[T], can_drop: Callable[[list[T], T], bool], keep: int = 0) -> list[T]:
+    """Drop each clue in turn if ``can_drop(the rest, clue)``, until only ``keep`` are left."""
+    kept = list(clues)
+    for clue in tuple(kept):
+        if len(kept) <= keep:
+            break
+        rest = [other for other in kept if other != clue]
+        if can_drop(rest, clue):
+            kept = rest
+    return kept

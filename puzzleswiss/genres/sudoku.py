@@ -1,0 +1,160 @@
+"""Sudoku: no digit twice in a row, column or box."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from math import factorial
+from random import Random
+
+from puzzleswiss.genres import codecs, solver
+from puzzleswiss.genres.digits import DigitGenre, puzzlink_digits, square_size
+from puzzleswiss.genres.geometry import Turn
+from puzzleswiss.genres.latin import square
+from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level, PuzzleError
+from puzzleswiss.messages import N_
+
+BOX_WIDTHS = {4: 2, 6: 3, 8: 4, 9: 3}
+
+# Techniques decide the level. Spare givens only keep the puzzle short enough for a round.
+GIVENS: dict[int, dict[Level, int]] = {
+    4: {"easy": 6},
+    6: {"easy": 19, "medium": 15},
+    9: {"easy": 52, "medium": 38, "hard": 34},
+}
+
+# Shares no factor with any factorial up to 9!, so stepping by it reaches every relabelling.
+RELABELLING_STRIDE = 224_267
+
+
+@dataclass(frozen=True)
+class SudokuPuzzle:
+    size: int
+    box_width: int
+    givens: tuple[int, ...]
+
+    @property
+    def box_height(self) -> int:
+        return self.size // self.box_width
+
+
+class Sudoku(DigitGenre[SudokuPuzzle]):
+    key = "sudoku"
+    name = N_("Sudoku")
+    rules = (
+        N_("Fill each empty cell with a number, from 1 up to the width of the grid."),
+        N_("No number may appear twice in a row or a column."),
+        N_("No number may appear twice in a box with a thick border."),
+    )
+    example = "2x2:1_2a4b1b1b4b1"
+    example_hint = N_("The top row already has 1, 2 and 4, so its empty cell must be 3.")
+    default_size = 9
+    offers: Mapping[int, tuple[Level, ...]] = {
+        size: tuple(levels) for size, levels in GIVENS.items()
+    }
+    presets: Mapping[AgeGroup, tuple[int, Level]] = {
+        "7-9": (4, "easy"),
+        "10-12": (6, "easy"),
+        "13+": (6, "medium"),
+    }
+    tatham_name = "solo"
+    puzzlink_types = ("sudoku",)
+
+    def obeys_rules(self, puzzle: SudokuPuzzle, values: Sequence[int]) -> bool:
+        return square(puzzle.size, puzzle.box_width).is_filled_by(values)
+
+    def logic(self, puzzle: SudokuPuzzle) -> solver.Logic:
+        grid = square(puzzle.size, puzzle.box_width)
+        return solver.Logic(
+            grid.start(puzzle.givens),
+            [
+                ("medium", grid.cross_out),
+                ("medium", grid.only_place),
+                ("easy", grid.scan),
+                ("medium", grid.locked),
+                ("hard", grid.subsets),
+                ("hard", grid.xy_wing),
+                ("hard", grid.x_wing),
+            ],
+            pruning=(grid.cross_out, grid.only_place, grid.locked),
+        )
+
+    def attempt(self, size: int, level: Level, rng: Random) -> SudokuPuzzle | None:
+        answer = square(size, BOX_WIDTHS[size]).random_filling(rng)
+        order = rng.sample(range(size * size), size * size)
+        wanted = GIVENS[size][level]
+
+        def showing(cells: Iterable[int]) -> SudokuPuzzle:
+            shown = set(cells)
+            return self.from_digits([d if cell in shown else 0 for cell, d in enumerate(answer)])
+
+        def can_drop(rest: list[int], cell: int) -> bool:
+            return solver.solves(self.logic(showing(rest)), level, only_cell=cell)
+
+        def needs_level(cells: list[int]) -> bool:
+            return not solver.solves(self.logic(showing(cells)), LEVELS[LEVELS.index(level) - 1])
+
+        if level == "easy":
+            return showing(solver.thin(order, can_drop, keep=wanted))
+        shown = solver.thin(order, can_drop)
+        if not needs_level(shown):
+            return None
+        for cell in order:
+            if len(shown) < wanted and cell not in shown and needs_level([*shown, cell]):
+                shown.append(cell)
+        return showing(shown)
+
+    def turned(self, puzzle: SudokuPuzzle, turn: Turn) -> SudokuPuzzle:
+        box_width, _ = turn.shape(puzzle.box_width, puzzle.box_height)
+        givens = turn.grid(puzzle.givens, puzzle.size, puzzle.size)
+        return SudokuPuzzle(puzzle.size, box_width, givens)
+
+    def copy_for(self, puzzle: SudokuPuzzle, number: int) -> SudokuPuzzle:
+        # Turns that relabelling could undo are left out, so no two copies can coincide.
+        layouts: dict[tuple[int, ...], SudokuPuzzle] = {}
+        for copy in self.copies(puzzle):
+            if copy.box_width == puzzle.box_width:
+                pattern = tuple(copy.givens.index(digit) if digit else -1 for digit in copy.givens)
+                layouts.setdefault(pattern, copy)
+        lap, layout = divmod(number, len(layouts))
+        copy = list(layouts.values())[layout]
+        labels = _relabelling(puzzle.size, (lap + 7 * layout) * RELABELLING_STRIDE)
+        return replace(copy, givens=tuple(labels[digit] for digit in copy.givens))
+
+    def from_digits(self, digits: Sequence[int]) -> SudokuPuzzle:
+        """A puzzle with the usual boxes, from one digit per cell and 0 for an empty one."""
+        size = round(len(digits) ** 0.5)
+        if size not in BOX_WIDTHS or size * size != len(digits):
+            raise PuzzleError(N_("A sudoku must be 4, 6, 8 or 9 cells wide and high."))
+        if max(digits) > size:
+            raise PuzzleError(N_("This sudoku can only hold the numbers 1 to %(size)d."), size=size)
+        return SudokuPuzzle(size, BOX_WIDTHS[size], tuple(digits))
+
+    def read_id(self, game_id: str) -> SudokuPuzzle:
+        params, description = codecs.split_id(
+            game_id, r"(\d+)(?:x(\d+))?((?:[xjka]|[rm]d?\d+|d[tbiaeu])*)"
+        )
+        height, width = int(params[1]), int(params[2] or params[1])
+        if set(params[3]) & set("xjk") or 1 in (width, height):
+            raise codecs.unsupported_variant()
+        size = square_size(width * height, width * height)
+        return SudokuPuzzle(size, width, codecs.read_digit_grid(description, size))
+
+    def write_id(self, puzzle: SudokuPuzzle) -> str:
+        return f"{puzzle.box_height}x{puzzle.box_width}:{codecs.write_digit_grid(puzzle.givens)}"
+
+    def read_puzzlink(self, width: int, height: int, body: str) -> SudokuPuzzle:
+        size = square_size(width, height)
+        numbers, rest = codecs.read_number_list(body, size * size)
+        if rest:
+            raise codecs.damaged()
+        return self.from_digits(puzzlink_digits(numbers, size))
+
+
+def _relabelling(size: int, index: int) -> list[int]:
+    """The new label of each digit in the permutation with this index. 0 stays 0."""
+    unused = list(range(1, size + 1))
+    index %= factorial(size)
+    labels = [0]
+    while unused:
+        index, place = divmod(index, len(unused))
+        labels.append(unused.pop(place))
+    return labels
