@@ -1,0 +1,63 @@
+"""FIDE Swiss tournaments: Dutch pairing, tiebreaks and TRF files. See docs/fide.md."""
+
+from puzzleswiss.fide.cards import (
+    TITLES,
+    Card,
+    Colour,
+    Entry,
+    Float,
+    Forbidden,
+    Outcome,
+    Player,
+    Points,
+    Result,
+    format_points,
+)
+from puzzleswiss.fide.contest import ContestRound, pair_without_colours
+from puzzleswiss.fide.errors import (
+    MissingResultError,
+    NoLegalPairingError,
+    PairedTwiceError,
+    TournamentError,
+    TrfError,
+)
+from puzzleswiss.fide.history import Strength
+from puzzleswiss.fide.ranking import DEFAULT_TIEBREAKS, Standing, standings
+from puzzleswiss.fide.reasons import explain
+from puzzleswiss.fide.replay import differences
+from puzzleswiss.fide.tiebreaks import Tiebreak
+from puzzleswiss.fide.tournament import Tournament, too_many_rounds
+from puzzleswiss.fide.trf_reader import read_trf
+from puzzleswiss.fide.trf_writer import write_trf
+
+__all__ = [
+    "DEFAULT_TIEBREAKS",
+    "TITLES",
+    "Card",
+    "Colour",
+    "ContestRound",
+    "Entry",
+    "Float",
+    "Forbidden",
+    "MissingResultError",
+    "NoLegalPairingError",
+    "Outcome",
+    "PairedTwiceError",
+    "Player",
+    "Points",
+    "Result",
+    "Standing",
+    "Strength",
+    "Tiebreak",
+    "Tournament",
+    "TournamentError",
+    "TrfError",
+    "differences",
+    "explain",
+    "format_points",
+    "pair_without_colours",
+    "read_trf",
+    "standings",
+    "too_many_rounds",
+    "write_trf",
+]
