@@ -1,0 +1,104 @@
+"""What a column's heading says that it holds."""
+
+import re
+from collections.abc import Iterable
+from enum import Enum, auto
+
+from puzzleswiss.rosters import vocabulary as terms
+from puzzleswiss.rosters.vocabulary import words_of
+
+HEADER_SEARCH_ROWS = 50
+_LONGEST_HEADING = 80
+
+
+class Heading(Enum):
+    GIVEN = auto()
+    FAMILY = auto()
+    NAME = auto()
+    FULL = auto()
+    FULL_FAMILY_FIRST = auto()
+    PUPIL = auto()
+    PREFERRED_GIVEN = auto()
+    PREFERRED_FAMILY = auto()
+    SECOND_FAMILY = auto()
+    FAMILY_PREFIX = auto()
+    CLASS = auto()
+    GROUP = auto()
+    YEAR = auto()
+    SCHOOL = auto()
+    ROLE = auto()
+    STATUS = auto()
+    OTHER = auto()
+
+
+NAME_HEADINGS = {
+    Heading.GIVEN,
+    Heading.FAMILY,
+    Heading.NAME,
+    Heading.FULL,
+    Heading.FULL_FAMILY_FIRST,
+    Heading.PUPIL,
+    Heading.PREFERRED_GIVEN,
+    Heading.PREFERRED_FAMILY,
+}
+_MEANINGS = {
+    term: heading
+    for heading, group in {
+        Heading.OTHER: terms.OTHER,
+        Heading.GIVEN: terms.GIVEN,
+        Heading.FAMILY: terms.FAMILY,
+        Heading.NAME: terms.NAME,
+        Heading.FULL: terms.FULL,
+        Heading.PUPIL: terms.PUPIL,
+        Heading.PREFERRED_GIVEN: terms.NICKNAME,
+        Heading.SECOND_FAMILY: terms.SECOND_FAMILY,
+        Heading.FAMILY_PREFIX: terms.FAMILY_PREFIX,
+        Heading.CLASS: terms.CLASS,
+        Heading.GROUP: terms.GROUP,
+        Heading.YEAR: terms.YEAR,
+        Heading.SCHOOL: terms.SCHOOL,
+        Heading.ROLE: terms.ROLE,
+        Heading.STATUS: terms.STATUS,
+    }.items()
+    for term in group
+}
+_HALVES = {Heading.GIVEN, Heading.FAMILY, Heading.NAME}
+
+
+def heading_of(cell: str) -> Heading | None:
+    if not cell or len(cell) > _LONGEST_HEADING:
+        return None
+    text = re.sub(r"\[.*?\]|\(.*?\)", "", cell)
+    text = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", text)
+    if heading := _MEANINGS.get(terms.fold(cell)) or _meaning(words_of(text)):
+        return heading
+    # A heading in two languages, such as "Nom / Surname".
+    parts = [_meaning(words_of(part)) for part in text.split("/")]
+    return parts[0] if all(parts) else None
+
+
+def header_score(row: Iterable[str]) -> int:
+    """How many kinds of heading a row has."""
+    return len({heading_of(cell) for cell in row} - {None})
+
+
+def _meaning(words: list[str]) -> Heading | None:
+    plain = [word for word in words if word not in terms.FILLER]
+    if heading := _MEANINGS.get("".join(words)) or _MEANINGS.get("".join(plain)):
+        return heading
+    match _MEANINGS.get("".join(word for word in plain if word not in terms.PREFERRED)):
+        case Heading.GIVEN | Heading.NAME:
+            return Heading.PREFERRED_GIVEN
+        case Heading.FAMILY:
+            return Heading.PREFERRED_FAMILY
+    return _both_halves([word for word in plain if word not in terms.AND])
+
+
+def _both_halves(words: list[str]) -> Heading | None:
+    """Read a heading such as "Nom et prénom", which also gives the order of the halves."""
+    for cut in range(1, len(words)):
+        first, second = _MEANINGS.get("".join(words[:cut])), _MEANINGS.get("".join(words[cut:]))
+        if first in _HALVES and second in _HALVES and first != second:
+            family_first = first is Heading.FAMILY or second is Heading.GIVEN
+            return Heading.FULL_FAMILY_FIRST if family_first else Heading.FULL
+    return None

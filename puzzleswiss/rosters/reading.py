@@ -1,0 +1,104 @@
+"""From an upload or pasted text to one table."""
+
+from collections import Counter
+from dataclasses import replace
+
+from puzzleswiss.messages import N_, Message
+from puzzleswiss.rosters import vocabulary as terms
+from puzzleswiss.rosters.decoding import decode
+from puzzleswiss.rosters.delimited import split_text
+from puzzleswiss.rosters.layout import guess_layout, has_name_heading
+from puzzleswiss.rosters.names import looks_like_class
+from puzzleswiss.rosters.pupils import Roster, apply_layout
+from puzzleswiss.rosters.table import MAX_BYTES, RosterError, Table
+from puzzleswiss.rosters.workbook import read_sheets
+
+
+def read_roster(source: bytes | str, *, sheet: str | None = None) -> Roster:
+    """Read a file's bytes or pasted text, trusting the guessed layout. Raises RosterError."""
+    table = read_table(source, sheet=sheet)
+    return apply_layout(table, guess_layout(table))
+
+
+def read_table(source: bytes | str, *, sheet: str | None = None) -> Table:
+    """Read a file's bytes or pasted text as cells. Raises RosterError.
+
+    Of a workbook, read the named ``sheet``, or else those that list pupils.
+    """
+    if len(source) > MAX_BYTES:
+        raise RosterError(
+            N_("This list is larger than %(limit)d MB. Keep only the names and classes."),
+            limit=MAX_BYTES // 1_000_000,
+        )
+    if isinstance(source, str):
+        table = split_text(source)
+    elif source.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        sheets = read_sheets(source)
+        table = _pupil_sheets(sheets) if sheet is None else _named_sheet(sheets, sheet)
+        table = replace(table, sheets=tuple(sheets))
+    else:
+        text, notices = decode(source)
+        table = replace(split_text(text), notices=notices)
+    if not table.rows:
+        raise RosterError(N_("This list is empty."))
+    return table
+
+
+def _named_sheet(sheets: dict[str, Table], name: str) -> Table:
+    if name not in sheets:
+        raise RosterError(
+            N_("There is no sheet called “%(sheet)s”. The sheets are: %(sheets)s."),
+            sheet=name,
+            sheets=", ".join(sheets),
+        )
+    return sheets[name]
+
+
+def _pupil_sheets(sheets: dict[str, Table]) -> Table:
+    sheets = {title: table for title, table in sheets.items() if table.rows}
+    if len(sheets) < 2:
+        return next(iter(sheets.values()), Table(()))
+    rosters = _rosters(sheets)
+    chosen = list(rosters) or list(sheets)[:1]
+    table = sheets[chosen[0]] if len(chosen) == 1 else _joined(rosters)
+    notices = list(table.notices)
+    if unread := [title for title in sheets if title not in chosen]:
+        template = N_("Sheets that were read: %(read)s. Sheets that were left out: %(unread)s.")
+        notices.append(Message(template, read=", ".join(chosen), unread=", ".join(unread)))
+    return replace(table, notices=tuple(notices))
+
+
+def _rosters(sheets: dict[str, Table]) -> dict[str, Roster]:
+    """The sheets that clearly list pupils or, if none does, the one that lists the most."""
+    clear, doubtful = {}, {}
+    seen: set[str] = set()
+    for title, table in sheets.items():
+        layout = guess_layout(table)
+        try:
+            roster = apply_layout(table, layout)
+        except RosterError:
+            continue
+        names = Counter(pupil.name in seen for pupil in roster.pupils)
+        # A second sheet about the same pupils, such as their marks, must not double the class.
+        if names[True] > names[False] or terms.fold(title) in terms.STAFF:
+            continue
+        headed = layout.header_row is not None and has_name_heading(table.rows[layout.header_row])
+        if headed or looks_like_class(title):
+            clear[title] = roster
+            seen.update(pupil.name for pupil in roster.pupils)
+        else:
+            doubtful[title] = roster
+    return clear or dict(sorted(doubtful.items(), key=lambda item: -len(item[1].pupils))[:1])
+
+
+def _joined(rosters: dict[str, Roster]) -> Table:
+    """One table for sheets whose columns may differ. A sheet's title stands in for the class."""
+    rows: list[tuple[str | None, ...]] = [("Full name", "First name", "Class", "School")]
+    notices = []
+    for title, roster in rosters.items():
+        rows += [(p.name, p.given, p.class_name or title, p.school) for p in roster.pupils]
+        notices += [
+            Message(N_("Sheet “%(sheet)s”: %(notice)s"), sheet=title, notice=notice)
+            for notice in roster.notices
+        ]
+    return replace(Table.from_rows(rows), notices=tuple(notices))

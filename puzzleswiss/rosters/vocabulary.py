@@ -1,0 +1,124 @@
+"""The words of class lists in European languages. Case, accents and spaces do not matter."""
+
+import re
+import unicodedata
+
+
+def words_of(text: str) -> list[str]:
+    """The words of a text, in lower case and without accents."""
+    letters = unicodedata.normalize("NFKD", text.casefold().replace("ı", "i"))
+    return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
+
+
+def fold(text: str) -> str:
+    return "".join(words_of(text))
+
+
+def _terms(text: str) -> frozenset[str]:
+    return frozenset(fold(term) for term in text.split(","))
+
+
+GIVEN = _terms("""
+    first name, first names, first, fname, forename, forenames, given name, given names, given,
+    christian name, enw cyntaf, céadainm, vorname, vornamen, prénom, prénoms, nombres,
+    nombre de pila, primer nombre, primeiro nome, nome próprio, voornaam, voornamen, roepnaam,
+    förnamn, fornavn, fornafn, etunimi, etunimet, eesnimi, imię, imiona, křestní jméno,
+    krstné meno, keresztnév, utónév, prenume, prenumele, όνομα, имя, ім'я, собствено име
+""")
+FAMILY = _terms("""
+    last name, last names, last, lname, surname, surnames, family name, family, second name,
+    long name, cyfenw, sloinne, nachname, familienname, zuname, langname, nom de famille,
+    apellido, apellidos, primer apellido, apellido 1, 1er apellido, apellido paterno, cognom,
+    cognoms, primer cognom, abizenak, apelido, apelidos, sobrenome, último nome, cognome,
+    achternaam, familienaam, efternamn, efternavn, etternavn, eftirnafn, sukunimi, perekonnanimi,
+    perenimi, uzvārds, pavardė, nazwisko, příjmení, priezvisko, vezetéknév, családnév,
+    nume de familie, priimek, prezime, mbiemri, soyad, soyadı, soyisim, επώνυμο, επίθετο,
+    фамилия, прізвище, презиме
+""")
+SECOND_FAMILY = _terms(
+    "segundo apellido, apellido 2, 2o apellido, apellido materno, segon cognom, cognom 2"
+)
+FAMILY_PREFIX = _terms("tussenvoegsel, tussenvoegsels, voorvoegsel, voorvoegsels")
+# A whole name when alone, and otherwise whichever half of it the other columns lack.
+NAME = _terms("""
+    name, names, namen, enw, ainm, nom, noms, nombre, nome, izena, naam, namn, navn, nafn, nimi,
+    vārds, vardas, jméno, meno, név, nume, numele, ime, emri, ad, adı, isim, име
+""")
+FULL = _terms("""
+    full name, display name, complete name, vollständiger name, anzeigename, nom complet,
+    nombre completo, nome completo, nominativo, volledige naam, fullständigt namn, fulde navn,
+    fullt navn, koko nimi, celé jméno, teljes név, nume complet, ονοματεπώνυμο, фио, піб,
+    vor- und nachname
+""")
+PUPIL = _terms("""
+    pupil, pupils, student, students, child, children, learner, learners, player, players,
+    participant, participants, attendee, schüler, schueler, schülerin, schülerinnen, schülers,
+    schüler/in, schüler/innen, kind, kindes, teilnehmer, élève, élèves, étudiant, enfant, alumno,
+    alumnos, alumna, alumno/a, alumnado, alumne, estudiante, estudiantes, aluno, alunos, alunno,
+    alunni, studente, allievo, leerling, leerlingen, elev, elever, elevens, elevului, oppilas,
+    oppilaan, õpilane, uczeń, ucznia, žák, žáka, žiak, tanuló, učenik, öğrenci, μαθητής, μαθητή,
+    ученик, учень
+""")
+FILLER = PUPIL | _terms("s, of, the, legal, official, de, l, du, del, dell, do, des, der, van, a")
+PREFERRED = _terms("preferred, chosen, known, as, usage, usuel, d")
+NICKNAME = _terms("nickname, known as, rufname")
+AND = _terms("and, und, et, y, e, i, en, och, og, ja, a, si, és, ve, и")
+
+CLASS = _terms("""
+    class, classes, class name, form, form group, reg, reg group, registration group, tutor group,
+    homeroom, section, dosbarth, rang, klasse, klassen, klasse.name, classe, division,
+    classe de rattachement, clase, unidad, turma, klas, stamgroep, klass, bekkur, luokka, klase,
+    klasa, oddział, třída, trieda, osztály, clasa, razred, sınıf, sınıfı, şube, τμήμα, класс,
+    клас, разред
+""")
+GROUP = _terms("group, groups, gruppe, gruppen, groupe, groupes, grupo, grup, gruppo, groep, grupp")
+YEAR = _terms("""
+    year, year group, grade, grades, grade level, jahrgang, stufe, niveau, curso, ano, anno,
+    leerjaar, årskurs, trinn, ročník, évfolyam, τάξη
+""")
+SCHOOL = _terms("""
+    school, school name, institution, ysgol, scoil, schule, schulname, école, établissement,
+    escuela, colegio, centro, escola, scuola, istituto, skola, skole, skóli, koulu, kool, mokykla,
+    szkoła, iskola, școala, šola, okul, σχολείο, школа, училище
+""")
+ROLE = _terms("role, roles, user type, rolle, rol, ruolo, função, roll, rooli, rola, роль")
+STATUS = _terms("status, statut, estado, stato")
+OTHER = _terms("""
+    no, nr, number, id, id number, email, email address, e-mail-adresse, adresse e-mail, mail,
+    correo, username, user name, login, password, phone, address, dob, date of birth, birthdate,
+    geburtsdatum, né(e) le, date de naissance, age, gender, sex, sexe, sexo, geschlecht, upn, adno,
+    date, notes, comment, teacher, parent, tutor, house, score, points, middle name, title,
+    sourcedId, userSourcedId, orgSourcedId, classSourcedId, sessionSourcedId, SIS ID
+""")
+
+STAFF = _terms("""
+    teacher, teachers, editingteacher, non-editing teacher, teaching assistant, teacherAssistant,
+    staff, faculty, instructor, lecturer, professor, substitute, principal, counselor, aide,
+    proctor, manager, owner, admin, administrator, districtAdministrator, siteAdministrator,
+    systemAdministrator, parent, parents, guardian, relative, organizer, organiser, co-organizer,
+    co-organiser, organisator, organisateur, organizador, organizzatore, organizator, lehrer,
+    lehrerin, lehrkraft, lehrkräfte, trainer/in, eltern, enseignant, enseignante, enseignants,
+    professeur, professeurs, profesor, profesora, profesores, docente, docenti, insegnante, docent,
+    leraar, leerkracht, lärare, lærer, opettaja, nauczyciel, učitel, tanár, учитель
+""")
+GONE = _terms("tobedeleted, deleted, inactive, left, leaver, withdrawn, archived, inaktiv, inactif")
+
+# Nobody's name starts with one of these.
+SUMMARY = _terms("""
+    total, totals, subtotal, totale, totaal, totalt, gesamt, summe, anzahl, effectif, razem, celkem,
+    итого, всего, count, average, averages, overall, moyenne, durchschnitt, exported, generated,
+    printed, created, confidential, klassenliste, schülerliste, namensliste, klassenlijst,
+    klasslista, classlist
+""")
+# One of these may be a surname. Two, or one with a number, make a title.
+TITLE = (
+    CLASS
+    | GROUP
+    | SUMMARY
+    | _terms("""
+    list, liste, lista, lijst, listado, elenco, roster, register, report, export, page, seite,
+    year, grade, term, school, primary, schuljahr, année, stand, room,
+    pupils, students, children, names, élèves, schüler, alumnos, alunni, leerlingen, teacher,
+    mr, mrs, ms, miss, my, our, maths, contest, points, possible, end, of, updated, source
+""")
+)
