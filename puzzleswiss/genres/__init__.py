@@ -18,6 +18,9 @@ __all__ = ["AGE_GROUPS", "GENRES", "LEVELS", "AgeGroup", "Entered", "Genre", "Le
 # One "module:class" line per genre, in the order that menus show them.
 _REGISTRY = [
     "sudoku:Sudoku",
+    "skyscrapers:Skyscrapers",
+    "futoshiki:Futoshiki",
+    "calcudoku:Calcudoku",
 ]
 
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import combinations
 from random import Random
 
-from puzzleswiss.genres.geometry import Line, columns, rows
+from puzzleswiss.genres.geometry import TURNS, Line, columns, rows
 from puzzleswiss.genres.solver import Cells, Contradiction, bits, deduce, narrow, values_of
 
 
@@ -19,10 +18,6 @@ class Square:
         self.lines = self.rows + self.columns
         self.boxes = _boxes(size, box_width) if box_width else ()
         self.units = self.boxes + self.lines
-        self.peers = [
-            frozenset(peer for unit in self.units if cell in unit for peer in unit) - {cell}
-            for cell in range(size * size)
-        ]
         self.crossings = [
             (tuple(box & line), tuple(box - line), tuple(line - box))
             for box in map(set, self.boxes)
@@ -47,6 +42,13 @@ class Square:
             except Contradiction:
                 continue
             return values_of(cells)
+
+    def lopsided_filling(self, rng: Random) -> list[int]:
+        """A filling that every turn changes, so that turned copies have different answers."""
+        while True:
+            values = self.random_filling(rng)
+            if len({turn.grid(values, self.size, self.size) for turn in TURNS}) == len(TURNS):
+                return values
 
     def cross_out(self, cells: Cells) -> bool:
         """A placed digit is ruled out in the rest of its units, which may leave a cell just one."""
@@ -73,11 +75,14 @@ class Square:
 
     def only_place(self, cells: Cells) -> bool:
         """A digit has one place left in a unit (a hidden single)."""
-        return self._place_lone_digits(cells, cells)
+        return self._place_lone_digits(cells, cells, self.units)
 
     def scan(self, cells: Cells) -> bool:
-        """``only_place`` by eye: it looks at the placed digits and keeps no pencil marks."""
+        """With no pencil marks: a digit's only place in a box, or the last gap in a line."""
         seen = list(cells)
+        nearly_full = [
+            line for line in self.lines if sum(cells[cell].bit_count() > 1 for cell in line) == 1
+        ]
         for unit in self.units:
             placed = 0
             for cell in unit:
@@ -86,11 +91,11 @@ class Square:
             for cell in unit:
                 if cells[cell] & (cells[cell] - 1):
                     seen[cell] &= ~placed
-        return self._place_lone_digits(cells, seen)
+        return self._place_lone_digits(cells, seen, (*self.boxes, *nearly_full))
 
-    def _place_lone_digits(self, cells: Cells, seen: Cells) -> bool:
+    def _place_lone_digits(self, cells: Cells, seen: Cells, units: Sequence[Line]) -> bool:
         changed = False
-        for unit in self.units:
+        for unit in units:
             once = twice = 0
             for cell in unit:
                 twice |= once & seen[cell]
@@ -141,18 +146,6 @@ class Square:
                         for line, others in zip(lines, spots, strict=True):
                             for at in pair if others != pair else ():
                                 changed |= narrow(cells, line[at], ~digit)
-        return changed
-
-    def xy_wing(self, cells: Cells) -> bool:
-        """A cell XY sees cells XZ and YZ, so whatever sees both of those is not Z."""
-        pairs = {cell: mask for cell, mask in enumerate(cells) if mask.bit_count() == 2}
-        changed = False
-        for pivot, mask in pairs.items():
-            wings = [cell for cell in self.peers[pivot] if pairs.get(cell, mask) != mask]
-            for one, other in combinations(wings, 2):
-                if pairs[one] ^ pairs[other] == mask:
-                    for cell in self.peers[one] & self.peers[other]:
-                        changed |= narrow(cells, cell, ~(pairs[one] & pairs[other]))
         return changed
 
 

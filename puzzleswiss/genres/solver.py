@@ -115,6 +115,11 @@ def solves(logic: Logic, level: Level, only_cell: int | None = None) -> bool:
     return True
 
 
+def needs(logic: Logic, level: Level) -> bool:
+    """Whether the techniques below this level fall short, on a puzzle that has a solution."""
+    return level == LEVELS[0] or not solves(logic, LEVELS[LEVELS.index(level) - 1])
+
+
 def grade(logic: Logic, budget: Budget | None = None) -> Level | None:
     """The lowest level whose techniques settle every cell, or None if none does."""
     cells = list(logic.start)

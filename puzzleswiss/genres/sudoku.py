@@ -9,7 +9,7 @@ from puzzleswiss.genres import codecs, solver
 from puzzleswiss.genres.digits import DigitGenre, puzzlink_digits, square_size
 from puzzleswiss.genres.geometry import Turn
 from puzzleswiss.genres.latin import square
-from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level, PuzzleError
+from puzzleswiss.genres.protocol import AgeGroup, Level, PuzzleError
 from puzzleswiss.messages import N_
 
 BOX_WIDTHS = {4: 2, 6: 3, 8: 4, 9: 3}
@@ -17,8 +17,8 @@ BOX_WIDTHS = {4: 2, 6: 3, 8: 4, 9: 3}
 # Techniques decide the level. Spare givens only keep the puzzle short enough for a round.
 GIVENS: dict[int, dict[Level, int]] = {
     4: {"easy": 6},
-    6: {"easy": 19, "medium": 15},
-    9: {"easy": 52, "medium": 38, "hard": 34},
+    6: {"easy": 19, "medium": 14, "hard": 13},
+    9: {"easy": 52, "medium": 36, "hard": 32},
 }
 
 # Shares no factor with any factorial up to 9!, so stepping by it reaches every relabelling.
@@ -69,9 +69,8 @@ class Sudoku(DigitGenre[SudokuPuzzle]):
                 ("medium", grid.cross_out),
                 ("medium", grid.only_place),
                 ("easy", grid.scan),
-                ("medium", grid.locked),
+                ("hard", grid.locked),
                 ("hard", grid.subsets),
-                ("hard", grid.xy_wing),
                 ("hard", grid.x_wing),
             ],
             pruning=(grid.cross_out, grid.only_place, grid.locked),
@@ -90,7 +89,7 @@ class Sudoku(DigitGenre[SudokuPuzzle]):
             return solver.solves(self.logic(showing(rest)), level, only_cell=cell)
 
         def needs_level(cells: list[int]) -> bool:
-            return not solver.solves(self.logic(showing(cells)), LEVELS[LEVELS.index(level) - 1])
+            return solver.needs(self.logic(showing(cells)), level)
 
         if level == "easy":
             return showing(solver.thin(order, can_drop, keep=wanted))

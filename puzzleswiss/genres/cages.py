@@ -1,0 +1,100 @@
+"""Calcudoku's cages: their arithmetic, and the techniques that use it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from math import prod
+
+from puzzleswiss.genres.geometry import Line
+from puzzleswiss.genres.latin import square
+from puzzleswiss.genres.solver import Cells, bits, narrow
+
+ADD, SUBTRACT, MULTIPLY, DIVIDE = "asmd"
+
+# A huge imported cage is left alone until few enough ways to fill it remain, so that one step of
+# the solver stays short.
+MOST_COMBINATIONS = 9**5
+
+
+@dataclass(frozen=True, order=True)
+class Cage:
+    #: In reading order.
+    cells: tuple[int, ...]
+    operation: str
+    target: int
+
+
+def result(operation: str, digits: Sequence[int]) -> int | None:
+    """What the digits make, or None for a division that leaves a remainder."""
+    if operation == ADD:
+        return sum(digits)
+    if operation == MULTIPLY:
+        return prod(digits)
+    if operation == SUBTRACT:
+        return max(digits) - min(digits)
+    quotient, remainder = divmod(max(digits), min(digits))
+    return None if remainder else quotient
+
+
+def fill_cages(size: int, cages: Sequence[Cage], most_gaps: int, cells: Cells) -> bool:
+    """In cages with few enough empty cells, keep the digits that can make the target."""
+    changed = False
+    for cage in cages:
+        masks = tuple([cells[cell] for cell in cage.cells])
+        if len([mask for mask in masks if mask & (mask - 1)]) <= most_gaps:
+            for cell, keep in zip(cage.cells, _study(size, cage, masks)[0], strict=True):
+                changed |= narrow(cells, cell, keep)
+    return changed
+
+
+def claim_digits(size: int, cages: Sequence[Cage], cells: Cells) -> bool:
+    """A digit that a cage always has in some row or column is ruled out in the rest of it."""
+    changed = False
+    for cage in cages:
+        for line, digits in _study(size, cage, tuple([cells[cell] for cell in cage.cells]))[1]:
+            for cell in line:
+                if cell not in cage.cells:
+                    changed |= narrow(cells, cell, ~digits)
+    return changed
+
+
+@lru_cache(maxsize=1024)
+def _study(
+    size: int, cage: Cage, masks: tuple[int, ...]
+) -> tuple[Sequence[int], Sequence[tuple[Line, int]]]:
+    """The digits that each cell can hold, and those that the cage must have in each line."""
+    if prod(mask.bit_count() for mask in masks) > MOST_COMBINATIONS:
+        return masks, ()
+    fillings = _fillings(size, cage, masks)
+    possible = [sum({1 << filling[at] for filling in fillings}) for at in range(len(cage.cells))]
+    claims = []
+    for line in square(size).lines:
+        inside = [at for at, cell in enumerate(cage.cells) if cell in line]
+        if len(inside) > 1:
+            always = square(size).all_digits
+            for filling in fillings:
+                always &= sum(1 << filling[at] for at in inside)
+            claims.append((line, always))
+    return possible, claims
+
+
+def _fillings(size: int, cage: Cage, masks: tuple[int, ...]) -> list[tuple[int, ...]]:
+    fillings: list[tuple[int, ...]] = [()]
+    for at, cell in enumerate(cage.cells):
+        in_line = [
+            earlier
+            for earlier, other in enumerate(cage.cells[:at])
+            if other // size == cell // size or other % size == cell % size
+        ]
+        digits = [bit.bit_length() - 1 for bit in bits(masks[at])]
+        fillings = [
+            (*filling, digit)
+            for filling in fillings
+            for digit in digits
+            if all(filling[earlier] != digit for earlier in in_line)
+        ]
+        if cage.operation == MULTIPLY:
+            fillings = [filling for filling in fillings if cage.target % prod(filling) == 0]
+        elif cage.operation == ADD:
+            fillings = [filling for filling in fillings if sum(filling) <= cage.target]
+    return [filling for filling in fillings if result(cage.operation, filling) == cage.target]

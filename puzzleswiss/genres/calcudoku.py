@@ -1,0 +1,197 @@
+"""Calcudoku: a Latin square cut into cages, each with an arithmetic target."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise
+from random import Random
+
+from puzzleswiss.genres import codecs, solver
+from puzzleswiss.genres.cages import (
+    ADD,
+    DIVIDE,
+    MULTIPLY,
+    SUBTRACT,
+    Cage,
+    claim_digits,
+    fill_cages,
+    result,
+)
+from puzzleswiss.genres.digits import DigitGenre, square_size
+from puzzleswiss.genres.geometry import Turn, neighbours
+from puzzleswiss.genres.latin import square
+from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
+from puzzleswiss.messages import N_
+
+CAGE_SIZES: dict[Level, tuple[int, ...]] = {
+    "easy": (2, 2, 2, 3),
+    "medium": (2, 2, 3),
+    "hard": (2, 2, 3, 3, 4),
+}
+# Larger products test times tables more than logic.
+LARGEST_PRODUCT = 120
+
+
+@dataclass(frozen=True)
+class CalcudokuPuzzle:
+    size: int
+    #: In the order of their first cells.
+    cages: tuple[Cage, ...]
+
+    @property
+    def givens(self) -> tuple[int, ...]:
+        return (0,) * self.size**2
+
+    @property
+    def cage_numbers(self) -> list[int]:
+        """For each cell, the index of its cage."""
+        number_of = {cell: at for at, cage in enumerate(self.cages) for cell in cage.cells}
+        return [number_of[cell] for cell in range(self.size**2)]
+
+
+class Calcudoku(DigitGenre[CalcudokuPuzzle]):
+    key = "calcudoku"
+    name = N_("Calcudoku")
+    rules = (
+        N_("Fill each row and column with the numbers from 1 up, using each number once."),
+        N_("The numbers in a cage with a thick border must make its target, using its sign."),
+        N_("For − and ÷, start with the larger number."),
+    )
+    example = "3:_ba_5a,a3d2a3s2m6"
+    example_hint = N_("A cage with one cell holds its own target, so the top left cell is 3.")
+    default_size = 5
+    offers: Mapping[int, tuple[Level, ...]] = dict.fromkeys((4, 5, 6), LEVELS)
+    presets: Mapping[AgeGroup, tuple[int, Level]] = {
+        "7-9": (4, "easy"),
+        "10-12": (4, "medium"),
+        "13+": (5, "medium"),
+    }
+    tatham_name = "keen"
+
+    def obeys_rules(self, puzzle: CalcudokuPuzzle, values: Sequence[int]) -> bool:
+        return square(puzzle.size).is_filled_by(values) and all(
+            result(cage.operation, [values[cell] for cell in cage.cells]) == cage.target
+            for cage in puzzle.cages
+        )
+
+    def logic(self, puzzle: CalcudokuPuzzle) -> solver.Logic:
+        grid = square(puzzle.size)
+        any_cage = partial(fill_cages, puzzle.size, puzzle.cages, puzzle.size**2)
+        claims = partial(claim_digits, puzzle.size, puzzle.cages)
+        return solver.Logic(
+            grid.start(puzzle.givens),
+            [
+                ("easy", grid.cross_out),
+                ("easy", partial(fill_cages, puzzle.size, puzzle.cages, 2)),
+                ("easy", grid.only_place),
+                ("medium", any_cage),
+                ("hard", claims),
+                ("hard", grid.subsets),
+                ("hard", grid.x_wing),
+            ],
+            pruning=(grid.cross_out, grid.only_place, any_cage, claims),
+        )
+
+    def attempt(self, size: int, level: Level, rng: Random) -> CalcudokuPuzzle | None:
+        answer = square(size).lopsided_filling(rng)
+        groups = _random_groups(size, level, rng)
+        if sum(len(group) == 1 for group in groups) > (size if level == "easy" else size // 2):
+            return None
+        cages = (_random_cage(group, answer, level, rng) for group in groups)
+        return CalcudokuPuzzle(size, tuple(sorted(cages)))
+
+    def turned(self, puzzle: CalcudokuPuzzle, turn: Turn) -> CalcudokuPuzzle:
+        size = puzzle.size
+        cages = (
+            replace(cage, cells=tuple(sorted(turn.cell(cell, size, size) for cell in cage.cells)))
+            for cage in puzzle.cages
+        )
+        return CalcudokuPuzzle(size, tuple(sorted(cages)))
+
+    def read_id(self, game_id: str) -> CalcudokuPuzzle:
+        params, description = codecs.split_id(game_id, r"(\d+)(?:d[enhxu])?m?")
+        size = square_size(int(params[1]), int(params[1]))
+        walls, _, clue_text = description.partition(",")
+        groups = _read_groups(walls, size)
+        clues = re.findall(r"([asmd])([0-9]+)", clue_text)
+        if len(clues) != len(groups) or "".join(map("".join, clues)) != clue_text:
+            raise codecs.damaged()
+        cages = tuple(
+            Cage(group, operation, codecs.read_number(target))
+            for group, (operation, target) in zip(groups, clues, strict=True)
+        )
+        if any(cage.operation in (SUBTRACT, DIVIDE) and len(cage.cells) != 2 for cage in cages):
+            raise codecs.damaged()
+        return CalcudokuPuzzle(size, cages)
+
+    def write_id(self, puzzle: CalcudokuPuzzle) -> str:
+        numbers = puzzle.cage_numbers
+        edges = "".join("." if numbers[a] == numbers[b] else "|" for a, b in _edges(puzzle.size))
+        walls = "".join(_WALL_SYMBOLS[len(run)] for run in edges.split("|"))
+        walls = re.sub(r"(.)\1{2,}", lambda run: f"{run[1]}{len(run[0])}", walls)
+        clues = "".join(f"{cage.operation}{cage.target}" for cage in puzzle.cages)
+        return f"{puzzle.size}:{walls},{clues}"
+
+
+#: By the number of open edges before the wall. Tatham's own code disagrees about y and z.
+_WALL_SYMBOLS = "_abcdefghijklmnopqrstuvwx"
+
+
+def _edges(size: int) -> list[tuple[int, int]]:
+    """The inner edges, in the order of a game ID."""
+    return [pair for line in square(size).lines for pair in pairwise(line)]
+
+
+def _read_groups(walls: str, size: int) -> list[tuple[int, ...]]:
+    edges = _edges(size)
+    if len(walls) > 2 * len(edges) + 2 or not re.fullmatch(r"([_a-x][0-9]{0,3})+", walls):
+        raise codecs.damaged()
+    pattern = "".join(
+        ("." * _WALL_SYMBOLS.index(symbol) + "|") * int(repeats or 1)
+        for symbol, repeats in re.findall(r"([_a-x])([0-9]*)", walls)
+    )
+    if len(pattern) != len(edges) + 1:
+        raise codecs.damaged()
+    labels = list(range(size * size))
+    for (a, b), edge in zip(edges, pattern, strict=False):
+        if edge == ".":
+            labels = [labels[a] if label == labels[b] else label for label in labels]
+    # A wall inside a cage is dropped on writing, which must not make a run too long to write.
+    if "." * len(_WALL_SYMBOLS) in "".join("|."[labels[a] == labels[b]] for a, b in edges):
+        raise codecs.damaged()
+    return [
+        tuple(cell for cell, label in enumerate(labels) if label == group)
+        for group in dict.fromkeys(labels)
+    ]
+
+
+def _random_groups(size: int, level: Level, rng: Random) -> list[list[int]]:
+    beside = neighbours(size, size)
+    free = rng.sample(range(size * size), size * size)
+    # An easy puzzle opens with a few cages of one cell.
+    groups = [[free.pop()] for _ in range(size - 2 if level == "easy" else 0)]
+    while free:
+        # Starting where there is least room leaves few cells stranded.
+        group = [min(free, key=lambda cell: sum(other in free for other in beside[cell]))]
+        free.remove(group[0])
+        for _ in range(rng.choice(CAGE_SIZES[level]) - 1):
+            if reachable := [other for cell in group for other in beside[cell] if other in free]:
+                group.append(rng.choice(reachable))
+                free.remove(group[-1])
+        groups.append(group)
+    return groups
+
+
+def _random_cage(group: list[int], answer: Sequence[int], level: Level, rng: Random) -> Cage:
+    digits = [answer[cell] for cell in group]
+    operations = [ADD, SUBTRACT] if len(group) == 2 else [ADD]
+    # The youngest players may not have met multiplying and dividing.
+    if level != "easy" and len(group) > 1:
+        operations += [MULTIPLY, DIVIDE, DIVIDE] if len(group) == 2 else [MULTIPLY]
+    cages = [
+        Cage(tuple(sorted(group)), operation, target)
+        for operation in operations
+        if (target := result(operation, digits)) and target <= LARGEST_PRODUCT
+    ]
+    return rng.choice(cages)

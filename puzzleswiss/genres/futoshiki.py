@@ -1,0 +1,184 @@
+"""Futoshiki: a Latin square with greater-than signs between neighbours."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+
+from puzzleswiss.genres import codecs, solver
+from puzzleswiss.genres.digits import DigitGenre, square_size
+from puzzleswiss.genres.geometry import Turn, neighbours
+from puzzleswiss.genres.latin import square
+from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
+from puzzleswiss.genres.solver import Cells, narrow
+from puzzleswiss.messages import N_
+
+# Easy puzzles keep spare givens, so that they are short as well as simple.
+EASY_GIVENS = {4: 3, 5: 7, 6: 13, 7: 22}
+
+#: The greater cell, then the smaller one.
+Sign = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class FutoshikiPuzzle:
+    size: int
+    signs: frozenset[Sign]
+    givens: tuple[int, ...]
+
+
+class Futoshiki(DigitGenre[FutoshikiPuzzle]):
+    key = "futoshiki"
+    name = N_("Futoshiki")
+    rules = (
+        N_("Fill each empty cell with a number, from 1 up to the width of the grid."),
+        N_("No number may appear twice in a row or a column."),
+        N_("A sign between two cells always points at the smaller number."),
+    )
+    example = "3:2R,0,0,0D,0,0,0,0R,0,"
+    example_hint = N_("The sign beside the 2 points at a smaller number, so that number must be 1.")
+    default_size = 5
+    offers: Mapping[int, tuple[Level, ...]] = dict.fromkeys((4, 5, 6, 7), LEVELS)
+    presets: Mapping[AgeGroup, tuple[int, Level]] = {
+        "7-9": (4, "easy"),
+        "10-12": (5, "easy"),
+        "13+": (5, "medium"),
+    }
+    tatham_name = "unequal"
+    puzzlink_types = ("minarism",)
+
+    def obeys_rules(self, puzzle: FutoshikiPuzzle, values: Sequence[int]) -> bool:
+        return square(puzzle.size).is_filled_by(values) and all(
+            values[greater] > values[smaller] for greater, smaller in puzzle.signs
+        )
+
+    def logic(self, puzzle: FutoshikiPuzzle) -> solver.Logic:
+        grid = square(puzzle.size)
+        chains = partial(_follow_chains, puzzle.signs)
+        return solver.Logic(
+            grid.start(puzzle.givens),
+            [
+                ("easy", grid.cross_out),
+                ("medium", chains),
+                ("easy", partial(_read_signs, puzzle)),
+                ("easy", grid.only_place),
+                ("hard", grid.subsets),
+                ("hard", grid.x_wing),
+            ],
+            pruning=(grid.cross_out, chains, grid.only_place),
+        )
+
+    def attempt(self, size: int, level: Level, rng: Random) -> FutoshikiPuzzle | None:
+        answer = square(size).lopsided_filling(rng)
+        true_signs = [
+            (cell, other)
+            for cell, others in enumerate(neighbours(size, size))
+            for other in others
+            if answer[cell] > answer[other]
+        ]
+
+        def showing(signs: Iterable[Sign], cells: Sequence[int]) -> FutoshikiPuzzle:
+            givens = tuple(digit if cell in cells else 0 for cell, digit in enumerate(answer))
+            return FutoshikiPuzzle(size, frozenset(signs), givens)
+
+        # Givens go first, so that the signs are left with real work to do.
+        signs = rng.sample(true_signs, len(true_signs) // (3 if level == "easy" else 2))
+        cells = solver.thin(
+            rng.sample(range(size * size), size * size),
+            lambda rest, cell: solver.solves(self.logic(showing(signs, rest)), level, cell),
+            keep=EASY_GIVENS[size] if level == "easy" else 0,
+        )
+        for spare in tuple(signs):
+            if solver.needs(self.logic(showing(signs, cells)), level):
+                break
+            rest = [sign for sign in signs if sign != spare]
+            if solver.solves(self.logic(showing(rest, cells)), level):
+                signs = rest
+        return showing(signs, cells)
+
+    def turned(self, puzzle: FutoshikiPuzzle, turn: Turn) -> FutoshikiPuzzle:
+        size = puzzle.size
+        signs = ((turn.cell(a, size, size), turn.cell(b, size, size)) for a, b in puzzle.signs)
+        return FutoshikiPuzzle(size, frozenset(signs), turn.grid(puzzle.givens, size, size))
+
+    def copies(self, puzzle: FutoshikiPuzzle) -> Iterable[FutoshikiPuzzle]:
+        upside_down = FutoshikiPuzzle(
+            puzzle.size,
+            frozenset((smaller, greater) for greater, smaller in puzzle.signs),
+            tuple(digit and puzzle.size + 1 - digit for digit in puzzle.givens),
+        )
+        return (*super().copies(puzzle), *super().copies(upside_down))
+
+    def read_id(self, game_id: str) -> FutoshikiPuzzle:
+        params, description = codecs.split_id(game_id, r"(\d+)(a?)(?:d[tekxr])?")
+        if params[2]:
+            raise codecs.unsupported_variant()
+        size = square_size(int(params[1]), int(params[1]))
+        givens: list[int] = []
+        signs: set[Sign] = set()
+        for field in description.removesuffix(",").split(","):
+            match = re.fullmatch(r"([a-z]{0,9})([0-9])([URDL]{0,4})", field)
+            if match is None:
+                raise codecs.damaged()
+            givens += [0] * sum(ord(skip) - ord("a") + 1 for skip in match[1])
+            signs.update((len(givens), len(givens) + _steps(size)[way]) for way in match[3])
+            givens.append(int(match[2]))
+        if len(givens) != size * size or max(givens) > size:
+            raise codecs.damaged()
+        if any(other not in neighbours(size, size)[cell] for cell, other in signs):
+            raise codecs.damaged()
+        return FutoshikiPuzzle(size, frozenset(signs), tuple(givens))
+
+    def write_id(self, puzzle: FutoshikiPuzzle) -> str:
+        def ways(cell: int) -> str:
+            steps = _steps(puzzle.size).items()
+            return "".join(way for way, step in steps if (cell, cell + step) in puzzle.signs)
+
+        fields = (f"{digit}{ways(cell)}," for cell, digit in enumerate(puzzle.givens))
+        return f"{puzzle.size}:{''.join(fields)}"
+
+    def read_puzzlink(self, width: int, height: int, body: str) -> FutoshikiPuzzle:
+        size = square_size(width, height)
+        if re.search(r"[0-9a-f.-]", body):  # Clues that give the difference of two cells.
+            raise codecs.unsupported_variant()
+        edges = [(cell, cell + 1) for cell in range(size * size) if (cell + 1) % size]
+        edges += [(cell, cell + size) for cell in range(size * (size - 1))]
+        signs: set[Sign] = set()
+        at = 0
+        for char in body:
+            if not "g" <= char <= "z" or at >= len(edges):
+                raise codecs.damaged()
+            first, second = edges[at]
+            if char in "gh":
+                signs.add((first, second) if char == "h" else (second, first))
+            at += max(1, ord(char) - ord("h"))
+        if at != len(edges):
+            raise codecs.damaged()
+        return FutoshikiPuzzle(size, frozenset(signs), (0,) * size**2)
+
+
+def _steps(size: int) -> dict[str, int]:
+    return {"U": -size, "R": 1, "D": size, "L": -1}
+
+
+def _read_signs(puzzle: FutoshikiPuzzle, cells: Cells) -> bool:
+    """One sign at a time: compare with a placed digit, or else just rule out 1 and the largest."""
+    anything = square(puzzle.size).all_digits
+    placed = [anything if mask & (mask - 1) else mask for mask in cells]
+    return _apply_signs(puzzle.signs, cells, placed)
+
+
+def _follow_chains(signs: Iterable[Sign], cells: Cells) -> bool:
+    """Compare with a neighbour's remaining candidates, which carries limits along a chain."""
+    return _apply_signs(signs, cells, cells)
+
+
+def _apply_signs(signs: Iterable[Sign], cells: Cells, known: Cells) -> bool:
+    changed = False
+    for greater, smaller in signs:
+        lowest = known[smaller] & -known[smaller]
+        changed |= narrow(cells, greater, -(lowest << 1))
+        highest = 1 << known[greater].bit_length() - 1
+        changed |= narrow(cells, smaller, highest - 1)
+    return changed
