@@ -21,6 +21,11 @@ _REGISTRY = [
     "skyscrapers:Skyscrapers",
     "futoshiki:Futoshiki",
     "calcudoku:Calcudoku",
+    "binary:Binary",
+    "nonogram:Nonogram",
+    "akari:Akari",
+    "tents:Tents",
+    "hitori:Hitori",
 ]
 
 

@@ -1,0 +1,42 @@
+"""Simon Tatham's own programs, an independent solver, accept and solve what we generate."""
+
+import os
+import shutil
+import subprocess
+from random import Random
+
+import pytest
+
+from puzzleswiss.genres import GENRES
+
+SEARCH_PATH = os.pathsep.join([os.environ.get("PATH", ""), "/usr/games"])
+
+
+def sgt_solve(genre, game_id):
+    program = shutil.which(f"sgt-{genre.tatham_name}", path=SEARCH_PATH)
+    if program is None:
+        pytest.skip("sgt-puzzles is not installed")
+    command = [program, "--generate", "1", "--test-solve", game_id]
+    return subprocess.run(command, capture_output=True, text=True, timeout=60, check=False)
+
+
+@pytest.mark.parametrize(
+    ("key", "size", "level"),
+    [
+        (key, size, level)
+        for key, genre in GENRES.items()
+        for size, levels in genre.offers.items()
+        for level in levels
+    ],
+)
+def test_sgt_solves_a_generated_puzzle_and_a_copy(key, size, level):
+    genre, rng = GENRES[key], Random(f"{key} {size} {level}")
+    puzzle = genre.generate(size, level, rng)
+    for number in (0, rng.randrange(1, 8)):
+        game_id = genre.write_id(genre.copy_for(puzzle, number))
+        result = sgt_solve(genre, game_id)
+        assert result.returncode == 0, f"{game_id}: {result.stderr}"
+
+
+def test_sgt_refuses_a_puzzle_with_two_solutions():
+    assert sgt_solve(GENRES["nonogram"], "2x2:1/1/1/1").returncode != 0
