@@ -9,6 +9,7 @@ Only the first run needs the internet.
 
 # Standard library only, and no syntax newer than Python 3.6, so that an old Python gets as far as
 # the message below. Python 2 stops at the next annotation and prints that line, comment included.
+# ruff: noqa: E402
 import sys
 
 OLDEST: "tuple[int, int]" = (3, 11)  # PuzzleSwiss needs Python 3.11+. Try: python3 run.py

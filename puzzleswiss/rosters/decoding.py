@@ -54,7 +54,8 @@ def decode(data: bytes) -> tuple[str, tuple[Message, ...]]:
             "save it as “CSV UTF-8” or .xlsx and try again."
         )
         notices = (Message(template, encoding=encoding),)
-    if re.search(r"[\x00-\x08]", text.rstrip("\0")):
+    sample = text.rstrip("\0")[:_SAMPLE_BYTES]
+    if len(re.findall(r"[\x00-\x08]", sample)) > 2 + len(sample) // 100:
         raise RosterError(N_("This file is not a class list. Choose an .xlsx, CSV or text file."))
     return text, notices
 

@@ -11,7 +11,7 @@ from puzzleswiss.rosters.headings import HEADER_SEARCH_ROWS, header_score
 from puzzleswiss.rosters.table import MAX_COLUMNS, MAX_ROWS, RosterError, Table, too_many_rows
 
 _SEPARATORS = "\t;,|"
-_GAP = re.compile(r"(?<=\S) {2,}")
+_GAP = re.compile(r"(?<=\S) {2,}")  # Between columns that are lined up with spaces.
 _LONGEST_LINE = 100_000
 
 
@@ -33,10 +33,12 @@ def split_text(text: str) -> Table:
         raise RosterError(N_("A line of this list is far too long. Put one pupil on each line."))
     sample = list(islice(filter(str.strip, lines), HEADER_SEARCH_ROWS))
 
-    if any(header_score(_GAP.split(line.strip())[:MAX_COLUMNS]) > 1 for line in sample):
-        lines, sample = ([_GAP.sub("\t", line) for line in part] for part in (lines, sample))
-    separator = _by_headings(sample) or _by_counting(sample)
-    rows = _parse(lines, separator)
+    if separator := _by_headings(sample):
+        rows = _parse(lines, separator)
+    elif _by_headings([_GAP.sub("\t", line) for line in sample]) == "\t":
+        rows = _parse([_GAP.sub("\t", line) for line in lines], "\t")
+    else:
+        rows = _parse(lines, _by_counting(sample))
     if len(sample) == 1 and _is_row_of_names(cells := max(rows, key=len)):
         rows = [[cell] for cell in cells]
     return Table.from_rows(rows)

@@ -58,6 +58,8 @@ def apply_layout(table: Table, layout: Layout) -> Roster:
     notices = [*table.notices, *_left_out_notices(left_out)]
     if len(layout.name_columns) > 1 and not has_name_heading(header):
         notices.append(Message(N_("No heading says which column is the first name. Please check.")))
+    if layout.name_columns == [layout.family]:
+        notices.append(Message(N_("Only family names were found, and no first names.")))
     if _overflows(table, layout, header, start):
         notices.append(
             Message(N_("Some rows have more cells than there are headings. Please check them."))

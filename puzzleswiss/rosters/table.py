@@ -18,6 +18,7 @@ _INVISIBLE = re.compile(
     r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff"
     r"\ud800-\udfff]"
 )
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 
 Row = tuple[str, ...]
 
@@ -76,4 +77,4 @@ def _tidy(cell: object) -> str:
     # Some exports write ="007" to stop a spreadsheet from reading text as a number.
     if text.startswith('="') and text.endswith('"'):
         text = text[2:-1]
-    return unicodedata.normalize("NFC", text)
+    return unicodedata.normalize("NFC", text.translate(_FULL_WIDTH))
