@@ -82,6 +82,10 @@ def _pair_bracket(bracket: Bracket) -> Matching:
     the first best candidate of the full one.
     """
     members, bye = bracket.members, len(bracket.players)
+    if len(bracket.residents) == bye and _all_alike(bracket):
+        half = bye // 2
+        return {v: v + half for v in range(half)}
+
     holds_bye = bye % 2 == 1 and any(bye not in bracket.barred[v] for v in members)
     if bracket.next_group and not holds_bye:
         alone = bracket._replace(next_group=[], lower=[])
@@ -101,6 +105,11 @@ def _pair_bracket(bracket: Bracket) -> Matching:
         # C9 counts only when the bracket's one downfloater is sure to get the bye.
         search = Search(bracket, weigh(bracket), whole_round=True)
     return search.first_candidate()
+
+
+def _all_alike(bracket: Bracket) -> bool:
+    """Whether no criterion can tell candidates apart, as in most first rounds."""
+    return not any(bracket.barred) and not any(player.floats for player in bracket.players)
 
 
 def _suits_next_bracket(bracket: Bracket, floaters: list[int]) -> bool:

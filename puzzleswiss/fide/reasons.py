@@ -58,6 +58,10 @@ class _Explainer:
     def _name(self, state: State) -> str:
         return self.tournament.player(state.id).label
 
+    def _in_top_half(self, player: State) -> bool:
+        group = self.groups[player.score]
+        return player in group[: len(group) // 2]
+
     def _scores(self, higher: State, lower: State) -> Iterator[Message]:
         values = {
             "name": self._name(higher),
@@ -71,7 +75,7 @@ class _Explainer:
                 **values,
             )
             yield Message(self._why_moved_down(higher), **values)
-        elif self.round == 1:
+        elif self.round == 1 and self._in_top_half(higher) and not self._in_top_half(lower):
             yield Message(N_("In the first round, the top half of the list meets the bottom half."))
         else:
             yield Message(N_("Both have a score of %(score)s."), **values)

@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Iterator
+from itertools import count
 
 from puzzleswiss.fide.cards import OUTCOMES, PLAYED, Card, Colour, Outcome, Player, Points
 from puzzleswiss.fide.errors import TournamentError, TrfError
@@ -57,6 +58,8 @@ def read_trf(source: bytes | str) -> Tournament:
 def _decode(data: bytes) -> str:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data.decode("utf-16", errors="replace")
+    if b"\0" in data[:2]:
+        return data.decode("utf-16-le" if data[0] else "utf-16-be", errors="replace")
     try:
         return data.decode("utf-8")
     except UnicodeDecodeError:
@@ -150,7 +153,8 @@ def _games(row: Row, records: Records) -> Iterator[Card]:
 def _with_stay(row: Row, paired: int, planned: int | None) -> Player:
     """Absence from the start is a late entry; absence to the planned end is a withdrawal."""
     active = [round for round, cell in row.cells.items() if cell != _ABSENT]
-    first, last = min([*active, paired + 1]), max(active, default=0)
+    back = next(round for round in count(paired + 1) if row.cells.get(round) != _ABSENT)
+    first, last = min([*active, back]), max(active, default=0)
     coming = range(paired + 1, (planned or 0) + 1)
     gone = planned and last < planned and all(round in row.cells for round in coming)
     if gone:

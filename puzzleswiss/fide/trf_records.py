@@ -1,6 +1,7 @@
 """Reading the lines of a TRF file one at a time, before they are checked against each other."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -196,9 +197,12 @@ def _has_points(text: str) -> bool:
 
 
 def _realigned(text: str) -> str:
-    """Put right the columns of a program that pads names by bytes rather than by letters."""
+    """Put right the columns after a name whose accents took up room of their own."""
     if text.isascii() or _has_points(text):
         return text
+    if _has_points(composed := unicodedata.normalize("NFC", text)):
+        return composed
+    # Some programs pad names by bytes rather than by letters.
     name = layout.TEXT_FIELDS["name"]
     raw = text.encode(errors="replace")
     padded = raw[name].decode(errors="ignore").ljust(name.stop - name.start)

@@ -37,11 +37,11 @@ def write_trf(tournament: Tournament, tiebreaks: Sequence[Tiebreak] = DEFAULT_TI
     entries = tournament.entries(last)
     for row in sorted(standings(tournament, tiebreaks, paired), key=lambda row: row.number):
         player = row.player.id
-        cells = [
-            _cell(entry, tournament.card(entry.round, player), numbers)
-            for entry in entries[player][: paired + 1]
-        ]
-        lines.append("  ".join([_player_columns(row), *cells]).rstrip())
+        shown = entries[player][: paired + 1]
+        cells = [_cell(entry, tournament.card(entry.round, player), numbers) for entry in shown]
+        # Gacrux insists that the total includes a bye in the coming round.
+        total = sum(entry.tenths for entry in shown) / 10
+        lines.append("  ".join([_player_columns(row, total), *cells]).rstrip())
     # A cell can only say who misses the coming round. Later ones need a record of their own.
     lines += [
         f"240 {_CODES[entry.outcome]} {entry.round:3d} {numbers[player]:4d}"
@@ -83,14 +83,14 @@ def _point_values(points: Points) -> Iterator[str]:
         yield "XXS " + " ".join(f"{code}={value[f]:.1f}" for code, f in layout.XXS_CODES.items())
 
 
-def _player_columns(row: Standing) -> str:
+def _player_columns(row: Standing, total: float) -> str:
     columns = list(f"001 {row.number:4d}".ljust(layout.POINTS.start))
     for field, at in layout.TEXT_FIELDS.items():
         text, width = _one_line(getattr(row.player, field)), at.stop - at.start
         columns[at] = text[:width].ljust(width) if field == "name" else text[:width].rjust(width)
     if row.player.rating:
         columns[layout.RATING] = f"{min(max(row.player.rating, 0), 9999):4d}"
-    points = f"{row.points:4.1f}" if row.points < 100 else "    "  # no room; readers add it up
+    points = f"{total:4.1f}" if total < 100 else "    "  # no room; readers add it up
     return f"{''.join(columns)}{points} {row.place:4d}"
 
 
