@@ -85,8 +85,9 @@ class _Reader:
         self.blocks: list[list[sudoku_text.Row]] = [[]]
         #: Lines of words: a title if a grid or a table follows, and otherwise a mistake.
         self.wordy_lines: list[int] = []
-        #: Inside an .sdk section that holds a solver's progress.
-        self.in_progress_section = False
+        #: After an .sdk file's [Puzzle], further sections hold a solver's progress, row by row.
+        self.has_puzzle_section = False
+        self.progress_rows_left = 0
         #: The rows came in the starred frame of Simple Sudoku's clipboard.
         self.from_clipboard = False
 
@@ -97,15 +98,17 @@ class _Reader:
             return
         text = _plain(text)
         if _COMMENT.match(text):
-            self._end_grids()
-            self.in_progress_section = False
+            self._read_sudoku(line, "")
         elif section := _SECTION.fullmatch(text):
             self._end_grids()
-            self.in_progress_section = section[1].lower() != "puzzle"
+            is_puzzle = section[1].lower() == "puzzle"
+            self.has_puzzle_section |= is_puzzle
+            self.progress_rows_left = 9 if self.has_puzzle_section and not is_puzzle else 0
         elif found := links.read_links_and_ids(line, text, self.id_genre):
-            self.in_progress_section = False
             self._add(found)
-        elif not self.in_progress_section:
+        elif self.progress_rows_left and text.strip():
+            self.progress_rows_left -= 1
+        else:
             self._read_sudoku(line, text)
 
     def finish(self) -> list[Found | Refused]:
