@@ -8,7 +8,7 @@ from puzzleswiss.rosters import vocabulary as terms
 _LIST_MARK = re.compile(r"^(?:\d+\s*[.):-]\s*|\d+\s+|[-–—*•·▪◦●☐]\s*)(?=[^\W\d])")
 _ADDRESS = re.compile(r"[<(]?[^\s<(]+@\S+")
 _MEETING_TAG = re.compile(r"\((?:guest|external|unverified|gast|extern|invité)\)", re.IGNORECASE)
-_CLASS_CODE = re.compile(r"\d{1,2}(?:[ ./°º-]{0,2}[^\W\d]{1,4}(?: ?\w)?)|[^\W\d]{1,3}\d{1,2}\w?")
+_CLASS_CODE = re.compile(r"\d{1,2}(?:[ ./°º-]{0,2}[^\W\d]{1,4}(?: \w|\d)?)|[^\W\d]{1,3}\d{1,2}\w?")
 _SUFFIXES = {"jr", "sr", "ii", "iii", "iv"}
 
 
@@ -38,6 +38,12 @@ def class_in_title(text: str) -> str | None:
     code = code.strip()
     is_code = code.isdecimal() or _CLASS_CODE.fullmatch(code)
     return code if is_code and terms.fold(label) in terms.CLASS | terms.YEAR else None
+
+
+def split_class(name: str) -> tuple[str, str | None]:
+    """Take the class off "Tom Berg 4C", which is how a row copied from a PDF arrives."""
+    rest, _, last = name.rpartition(" ")
+    return (rest, last) if " " in rest and _CLASS_CODE.fullmatch(last) else (name, None)
 
 
 def looks_like_title(text: str) -> bool:

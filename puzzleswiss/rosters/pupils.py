@@ -56,6 +56,8 @@ def apply_layout(table: Table, layout: Layout) -> Roster:
         raise no_names()
 
     notices = [*table.notices, *_left_out_notices(left_out)]
+    if header and not has_name_heading(header):
+        notices.append(Message(N_("Row %(row)d was taken to be the headings."), row=start))
     if len(layout.name_columns) > 1 and not has_name_heading(header):
         notices.append(Message(N_("No heading says which column is the first name. Please check.")))
     if layout.name_columns == [layout.family]:
@@ -122,6 +124,9 @@ def _pupil(row: Row, layout: Layout, title_class: str | None) -> Pupil | None:
     if not _is_pupil(row, layout):
         return None
     name = names.clean(_cell(row, layout.full_name))
+    class_name: str | None = _cell(row, layout.class_name)
+    if not class_name:
+        name, class_name = names.split_class(name)
     given = names.clean(_cell(row, layout.given))
     family_columns = layout.family_prefix, layout.family, layout.second_family
     family = " ".join(filled(names.clean(_cell(row, column)) for column in family_columns))
@@ -133,8 +138,7 @@ def _pupil(row: Row, layout: Layout, title_class: str | None) -> Pupil | None:
         name = f"{given} {family}".strip()
     if not 0 < len(name) <= MAX_NAME_LENGTH:
         return None
-    class_name = _cell(row, layout.class_name) or title_class
-    return Pupil(name, given or None, class_name, _cell(row, layout.school) or None)
+    return Pupil(name, given or None, class_name or title_class, _cell(row, layout.school) or None)
 
 
 def _is_pupil(row: Row, layout: Layout) -> bool:

@@ -73,6 +73,7 @@ LAYOUTS = {
     "no heading, with class": "Inès Roux, 4C\nTom Berg, 4C",
     "aligned with spaces": "Name        Class\nInès Roux   4C\nTom Berg    4C",
     "padded cells": "Surname  ,  Forename  \nRoux  ,  Inès\nBerg  ,  Ｔｏｍ\0",
+    "copied from a PDF": "1 Inès Roux 4C\n2 Tom Berg 4C",
     "drawn table": "| Name | Class |\n|---|---|\n| Inès Roux | 4C |\n| Tom Berg | 4C |",
     "stray quote": 'Name,Class\n"Inès Roux,4C\nTom Berg,4C',
     "note of two lines": 'Name,Notes\nInès Roux,"one\ntwo"\nTom Berg,',
@@ -117,6 +118,7 @@ def test_doubts_and_rows_left_out_are_reported():
     assert "Row 3 (Ann Bell)" in notices_of("Name,Role\nTom Berg,student\nAnn Bell,teacher")
     assert "more cells" in notices_of("Name,Class\nBerg, Tom,4C")
     assert "Only family" in notices_of("Surname,Forename\nBerg,")
+    assert "Row 1 was taken" in notices_of(LAYOUTS["unknown language"])
     assert "which column" in notices_of("Roux;Inès\nBerg;Tom")
     assert notices_of("Name,Class\nTom Berg,4C") == ""
 
