@@ -130,9 +130,11 @@ class Square:
         for unit in self.units:
             unsettled = [cell for cell in unit if cells[cell] & (cells[cell] - 1)]
             for digits in _closed_sets([cells[cell] for cell in unsettled], len(unsettled) - 2):
-                for cell in unsettled:
-                    if cells[cell] & ~digits:
-                        changed |= narrow(cells, cell, ~digits)
+                others = [cell for cell in unsettled if cells[cell] & ~digits]
+                if len(unsettled) - len(others) > digits.bit_count():
+                    raise Contradiction
+                for cell in others:
+                    changed |= narrow(cells, cell, ~digits)
         return changed
 
     def x_wing(self, cells: Cells) -> bool:

@@ -73,7 +73,7 @@ class Sudoku(DigitGenre[SudokuPuzzle]):
                 ("hard", grid.subsets),
                 ("hard", grid.x_wing),
             ],
-            pruning=(grid.cross_out, grid.only_place, grid.locked),
+            pruning=(grid.cross_out, grid.only_place, grid.locked, grid.subsets),
         )
 
     def attempt(self, size: int, level: Level, rng: Random) -> SudokuPuzzle | None:

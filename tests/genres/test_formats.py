@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -52,6 +54,8 @@ FORMS = {
     "qqwing csv": f"Puzzle,Solution,Givens,Difficulty,\n{LINE},{ANSWER},36,Simple,\n",
     "qqwing readable": boxed(LINE, " | ", "-------|-------|-------", " ") + "\nDifficulty: Easy",
     "bracketed title": f"[Easy]\n{GRID}",
+    "decimal cells": re.sub(r"(\d)", r"\1.0", spreadsheet(LINE, ",")),
+    "code fence": f"```\n{GRID}\n```",
     "titled": f"Grid 01\n{GRID}",
     "blank between bands": boxed(LINE, "  ", "", " "),
     "double spaced": GRID.replace("\n", "\n\n"),

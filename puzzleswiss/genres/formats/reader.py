@@ -15,7 +15,7 @@ MAX_BYTES = 2_000_000
 MAX_LINES = 50_000
 MAX_LINE_LENGTH = 5_000
 
-_COMMENT = re.compile(r"[\s\"]*(#|//)")
+_COMMENT = re.compile(r"[\s\"]*(#|//|```)")
 _SECTION = re.compile(r"\s*\[([A-Za-z ]{3,})\]\s*")
 _TABLE_HEADER = re.compile(
     r"(^|[,;\t])[\"' ]*(puzzles?|quizzes|game_id|url)[\"' ]*([,;\t]|$)", re.I

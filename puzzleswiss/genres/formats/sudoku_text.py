@@ -18,6 +18,7 @@ _DECORATION = re.compile(r"[\s|!+:\"'\[\](){}\u2500-\u257f]")
 _FRAME = re.compile(r"[-=*+|.:'\s\u2500-\u257f]*")
 _RULE = re.compile(r"--|==|[─━═]|- ?\+")
 _WHOLE_GRIDS = (16, 36, 81)
+_MOST_ROWS_WITH_DIVIDERS = 19
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,8 @@ def read_grids(blocks: Sequence[Sequence[Row]]) -> Iterator[Found | Refused]:
     for block in blocks:
         # A blank line may divide the bands of one grid, so join blocks while they fit in one.
         joined = _sure([*rows, *block])
-        if rows and (_grids(rows) or not joined or len(joined) > _width(joined)):
+        fits = joined and len(joined) <= _width(joined) and len(rows) < _MOST_ROWS_WITH_DIVIDERS
+        if rows and (_grids(rows) or not fits):
             yield from _read_block(rows)
             rows = []
         rows += block
@@ -150,6 +152,8 @@ def _cells_of(text: str) -> str:
     for separator in "\t;,|":
         inner = text.strip().removeprefix("|").removesuffix("|") if separator == "|" else text
         fields = [_DECORATION.sub("", field) for field in inner.split(separator)]
+        if separator != "|":  # Some programs save a 5 as 5.0.
+            fields = [re.sub(r"^(\d)[.,]0$", r"\1", field) for field in fields]
         if separator == "|" and "||" in inner:
             break
         if len(fields) >= min(BOX_WIDTHS) and all(len(field) <= 1 for field in fields):
