@@ -8,7 +8,7 @@ from random import Random
 from puzzleswiss.genres import codecs, solver
 from puzzleswiss.genres.digits import DigitGenre, puzzlink_digits, square_size
 from puzzleswiss.genres.geometry import Turn
-from puzzleswiss.genres.latin import square
+from puzzleswiss.genres.latin import Square, square
 from puzzleswiss.genres.protocol import AgeGroup, Level, PuzzleError
 from puzzleswiss.messages import N_
 
@@ -65,28 +65,27 @@ class Sudoku(DigitGenre[SudokuPuzzle]):
         grid = square(puzzle.size, puzzle.box_width)
         return solver.Logic(
             grid.start(puzzle.givens),
-            [
-                ("medium", grid.cross_out),
-                ("medium", grid.only_place),
-                ("easy", grid.scan),
-                ("hard", grid.locked),
-                ("hard", grid.subsets),
-                ("hard", grid.x_wing),
-            ],
+            _techniques(grid),
             pruning=(grid.cross_out, grid.only_place, grid.locked, grid.subsets),
         )
 
     def attempt(self, size: int, level: Level, rng: Random) -> SudokuPuzzle | None:
-        answer = square(size, BOX_WIDTHS[size]).random_filling(rng)
+        grid = square(size, BOX_WIDTHS[size])
+        answer = grid.random_filling(rng)
         order = rng.sample(range(size * size), size * size)
         wanted = GIVENS[size][level]
+        # Most of the time goes on failed drops, so leave out what is redundant or seldom helps.
+        idle = (grid.x_wing,) if level == "easy" else (grid.x_wing, grid.scan)
+        quick = [tagged for tagged in _techniques(grid) if tagged[1] not in idle]
 
         def showing(cells: Iterable[int]) -> SudokuPuzzle:
-            shown = set(cells)
-            return self.from_digits([d if cell in shown else 0 for cell, d in enumerate(answer)])
+            givens = [0] * len(answer)
+            for cell in cells:
+                givens[cell] = answer[cell]
+            return SudokuPuzzle(size, BOX_WIDTHS[size], tuple(givens))
 
         def can_drop(rest: list[int], cell: int) -> bool:
-            return solver.solves(self.logic(showing(rest)), level, only_cell=cell)
+            return solver.solves(solver.Logic(grid.start(showing(rest).givens), quick), level, cell)
 
         def needs_level(cells: list[int]) -> bool:
             return solver.needs(self.logic(showing(cells)), level)
@@ -146,6 +145,17 @@ class Sudoku(DigitGenre[SudokuPuzzle]):
         if rest:
             raise codecs.damaged()
         return self.from_digits(puzzlink_digits(numbers, size))
+
+
+def _techniques(grid: Square) -> list[tuple[Level, solver.Technique]]:
+    return [
+        ("medium", grid.cross_out),
+        ("medium", grid.only_place),
+        ("easy", grid.scan),
+        ("hard", grid.locked),
+        ("hard", grid.subsets),
+        ("hard", grid.x_wing),
+    ]
 
 
 def _relabelling(size: int, index: int) -> list[int]:
