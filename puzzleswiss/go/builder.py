@@ -13,6 +13,7 @@ from puzzleswiss.go.values import Move
 from puzzleswiss.messages import N_, Message
 
 MAX_GAMES = 20_000
+MAX_MOVES_IN_LINE = 20_000
 MAX_LISTED_POINTS = 2_000_000
 _MAX_WARNINGS = 20
 _SIZE = re.compile(r"([0-9]{1,3})(?:\s*[:xX]\s*([0-9]{1,3}))?")
@@ -48,6 +49,9 @@ class Builder:
                 if moves is None or (len(text) > 5 and not _only_remarks(text, 5)):
                     moves, has_edits = self._read_node(game, text, offset)
                 node = Node(game, parent, text, moves, has_edits)
+                if node.move_no > MAX_MOVES_IN_LINE:
+                    fault = N_("This line of play has more than %(limit)d moves.")
+                    raise error_at(self._text, offset, fault, limit=MAX_MOVES_IN_LINE)
                 if parent is None:
                     game.root = node
                 if tracing:
@@ -97,10 +101,12 @@ class Builder:
         board = game.empty_board
         for name, value in syntax.pairs(text):
             if name in ("B", "W"):
-                move = values.read_move(name, value, board.width, board.height)
+                move = values.read_move(
+                    "B" if name == "B" else "W", value, board.width, board.height
+                )
                 if move is None:
                     raise self._not_a_point(text, offset, name, value)
-                if move.column is None and move.is_off_board:
+                if move.is_off_board:
                     fault = N_("The move %(move)s is off the board, and counts as a pass.")
                     _warn(game, Message(fault, move=f"{name}[{move.sgf}]"))
                 moves.append(move)

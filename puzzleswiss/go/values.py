@@ -58,7 +58,7 @@ class Mark(NamedTuple):
 
 
 #: Every move of a 19 by 19 board, as the moves of a node, so that all games can share them.
-USUAL_MOVES = {
+USUAL_MOVES: dict[str, tuple[Move, ...]] = {
     f"{colour}[{point.sgf}]": (Move(colour, *point, point.sgf),)
     for colour in get_args(Colour)
     for point in Area(0, 0, 18, 18).points()

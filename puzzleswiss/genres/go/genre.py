@@ -1,0 +1,98 @@
+"""Go problems behind the genre protocol."""
+
+from collections.abc import Mapping
+from random import Random
+
+from puzzleswiss.genres.go import generator, storage
+from puzzleswiss.genres.go.position import IllegalMove
+from puzzleswiss.genres.go.puzzle import PASS, GoPuzzle
+from puzzleswiss.genres.go.replies import reply
+from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Entered, Level, PuzzleError
+from puzzleswiss.go.conventions import Line
+from puzzleswiss.go.problems import MAX_LINE_MOVES
+from puzzleswiss.messages import N_, Message
+
+UNDO = "undo"
+
+
+class Go:
+    key = "go"
+    name = N_("Go")
+    rules = (
+        N_("Place a stone where the lines cross, and the other side will answer."),
+        N_("Stones are captured when no line leads from them to an empty point (a liberty)."),
+        N_("Capture a marked stone, or play the best moves if none is marked, then press Check."),
+    )
+    example = (
+        '{"board":"...../..X../.XOX./.XO../..XO.","to_move":"B","view":"aaee",'
+        '"right":["dd"],"targets":"cccd"}'
+    )
+    example_hint = N_("The two marked stones had one liberty left, at D2, so Black played there.")
+    default_size = generator.SIZE
+    offers: Mapping[int, tuple[Level, ...]] = {generator.SIZE: LEVELS}
+    presets: Mapping[AgeGroup, tuple[int, Level]] = {
+        "7-9": (generator.SIZE, "easy"),
+        "10-12": (generator.SIZE, "easy"),
+        "13+": (generator.SIZE, "medium"),
+    }
+
+    def generate(self, size: int, level: Level, rng: Random) -> GoPuzzle:
+        if level not in self.offers.get(size, ()):
+            fault = N_("Go problems are made at size %(size)d only, and easy, medium or hard.")
+            raise PuzzleError(fault, size=generator.SIZE)
+        return GoPuzzle(generator.generate(rng.choice(generator.THEMES[level]), rng))
+
+    def dump(self, puzzle: GoPuzzle) -> str:
+        return storage.dump(puzzle)
+
+    def parse(self, text: str) -> GoPuzzle:
+        return storage.parse(text)
+
+    def size(self, puzzle: GoPuzzle) -> int:
+        return max(puzzle.size)
+
+    def copy_for(self, puzzle: GoPuzzle, number: int) -> GoPuzzle:
+        copies = puzzle.copies()
+        return copies[number % len(copies)]
+
+    def enter(self, puzzle: GoPuzzle, entries: str, form: Mapping[str, str]) -> Entered:
+        line, positions = puzzle.replay(entries)
+        unchanged = puzzle.labels(line)
+        move = form.get("move", "").strip()
+        if not move:
+            return Entered(unchanged)
+        if move == UNDO:
+            return Entered(puzzle.labels(line[:-2]))
+        point = puzzle.task_point(move)
+        if point is None and move != PASS:
+            return Entered(unchanged, Message(N_("That point is not on the board.")))
+        if len(line) >= MAX_LINE_MOVES:
+            return Entered(unchanged, Message(N_("That is too many moves. Press Undo or Clear.")))
+        try:
+            position = positions[-1].play(point)
+        except IllegalMove as illegal:
+            return Entered(unchanged, illegal.explained(puzzle.label(point)))
+        line = (*line, point)
+        return Entered(puzzle.labels((*line, reply(puzzle.task, line, position))))
+
+    def check(self, puzzle: GoPuzzle, entries: str) -> bool:
+        """Moves played after a win do not spoil it, since nothing tells the player to stop."""
+        task = puzzle.task
+        line, positions = puzzle.replay(entries)
+        if puzzle.labels(line) != entries:
+            return False
+        right_lines = set(task.right_lines)
+        for length in range(1, len(line) + 1):
+            played: Line = line[:length]
+            if length % 2 == 0 and played[-1] != reply(task, played[:-1], positions[length - 1]):
+                return False
+            if played in right_lines or task.has_lost_a_target(positions[length].board):
+                return True
+        return False
+
+    def solution(self, puzzle: GoPuzzle) -> str:
+        # The first right line is the one that the replies follow.
+        entries = ""
+        for point in puzzle.task.right_lines[0][::2]:
+            entries = self.enter(puzzle, entries, {"move": puzzle.label(point)}).entries
+        return entries

@@ -1,0 +1,168 @@
+"""One player's copy of a task, and their moves on it.
+
+Entries are the moves of both sides as the player sees them, such as ``"D4 E5 C3 pass"``.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from puzzleswiss.genres.go.position import Position
+from puzzleswiss.genres.go.task import Task
+from puzzleswiss.go.board import Board, Colour, opponent
+from puzzleswiss.go.conventions import Line
+from puzzleswiss.go.points import Area, Point, from_label
+from puzzleswiss.go.problems import MAX_LINE_MOVES
+from puzzleswiss.go.svg import board_svg
+from puzzleswiss.go.values import Mark
+
+PASS = "pass"
+MIRROR, FLIP, TRANSPOSE, SWAP_COLOURS = 1, 2, 4, 8
+TRANSFORMS = 16
+
+
+class Play(NamedTuple):
+    """Moves in the task's own coordinates, and the position before each and after the last."""
+
+    line: Line
+    positions: list[Position]
+
+
+class Cell(NamedTuple):
+    label: str
+    stone: Colour | None
+    is_target: bool
+
+
+@dataclass(frozen=True)
+class Picture:
+    """All that the template gets to draw. It holds nothing of the answer."""
+
+    svg: str
+    columns: list[str]
+    rows: list[tuple[int, list[Cell]]]
+    player: Colour
+    has_targets: bool
+    moves: list[str]
+    taken: int
+    lost: int
+
+
+@dataclass(frozen=True)
+class GoPuzzle:
+    """The task stays as it is and is seen through ``transform``, so all copies get one reply."""
+
+    task: Task
+    transform: int = 0
+
+    @property
+    def colours_swapped(self) -> bool:
+        return bool(self.transform & SWAP_COLOURS)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        width, height = self.task.board.width, self.task.board.height
+        return (height, width) if self.transform & TRANSPOSE else (width, height)
+
+    @property
+    def player(self) -> Colour:
+        return self.shown_colour(self.task.to_move)
+
+    @property
+    def view(self) -> Area:
+        return Area.around(map(self.shown_point, self.task.view.corners))
+
+    def shown_colour(self, colour: Colour) -> Colour:
+        return opponent(colour) if self.colours_swapped else colour
+
+    def shown_point(self, point: Point) -> Point:
+        column, row = self._reflected(point)
+        return Point(row, column) if self.transform & TRANSPOSE else Point(column, row)
+
+    def shown_board(self, board: Board) -> Board:
+        stones = board.stones().items()
+        return Board.empty(*self.size).edited(
+            (self.shown_colour(colour), self.shown_point(point)) for point, colour in stones
+        )
+
+    def label(self, point: Point | None) -> str:
+        return self.shown_point(point).label(self.size[1]) if point else PASS
+
+    def labels(self, line: Line) -> str:
+        return " ".join(map(self.label, line))
+
+    def task_point(self, label: str) -> Point | None:
+        """The point of the task that the player sees as ``label``, if it is in view."""
+        point = from_label(label, *self.size)
+        if point is None or not self.view.holds(point):
+            return None
+        transposed = Point(point.row, point.column)
+        return self._reflected(transposed if self.transform & TRANSPOSE else point)
+
+    def copies(self) -> "list[GoPuzzle]":
+        """This copy, and then each that looks different."""
+        found: dict[object, GoPuzzle] = {}
+        for change in range(TRANSFORMS):
+            copy = replace(self, transform=self.transform ^ change)
+            targets = frozenset(map(copy.shown_point, self.task.targets))
+            found.setdefault((copy.shown_board(self.task.board), copy.player, targets), copy)
+        return list(found.values())
+
+    def replay(self, entries: str) -> Play:
+        """The whole exchanges in ``entries``, as far as they are legal."""
+        line: list[Point | None] = []
+        positions = [self.task.start]
+        for label in entries.split()[:MAX_LINE_MOVES]:
+            point = self.task_point(label)
+            if (point is None and label != PASS) or not positions[-1].allows(point):
+                break
+            line.append(point)
+            positions.append(positions[-1].play(point))
+        kept = len(line) - len(line) % 2
+        return Play(tuple(line[:kept]), positions[: kept + 1])
+
+    def picture(self, entries: str) -> Picture:
+        line, positions = self.replay(entries)
+        board = self.shown_board(positions[-1].board)
+        targets = {
+            self.shown_point(target)
+            for target in self.task.targets
+            if all(position.board.at(target) for position in positions)
+        }
+        numbers = {self.shown_point(point): n for n, point in enumerate(line, 1) if point}
+        marks = [Mark("TR", *point, point.sgf) for point in sorted(targets)]
+        marks += [Mark("LB", *p, p.sgf, str(n)) for p, n in numbers.items() if board.at(p)]
+        view = self.view
+        rows = [
+            (
+                board.height - row,
+                [
+                    Cell(point.label(board.height), board.at(point), point in targets)
+                    for point in (Point(column, row) for column in view.columns)
+                ],
+            )
+            for row in view.rows
+        ]
+        captures = list(_captures(line, positions))
+        return Picture(
+            svg=board_svg(board, marks=marks, view=view),
+            columns=[cell.label.rstrip("0123456789") for cell in rows[0][1]],
+            rows=rows,
+            player=self.player,
+            has_targets=bool(self.task.targets),
+            moves=[self.label(point) for point in line],
+            taken=sum(captures[::2]),
+            lost=sum(captures[1::2]),
+        )
+
+    def _reflected(self, point: Point) -> Point:
+        board = self.task.board
+        return Point(
+            board.width - 1 - point.column if self.transform & MIRROR else point.column,
+            board.height - 1 - point.row if self.transform & FLIP else point.row,
+        )
+
+
+def _captures(line: Line, positions: list[Position]) -> Iterator[int]:
+    for point, before in zip(line, positions, strict=False):
+        yield before.board.play(before.to_move, point)[1] if point else 0

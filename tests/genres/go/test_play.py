@@ -1,0 +1,155 @@
+from pathlib import Path
+
+import pytest
+from bs4 import BeautifulSoup
+from jinja2 import Environment, FileSystemLoader
+
+from puzzleswiss import go
+from puzzleswiss.genres import PuzzleError
+from puzzleswiss.genres.go import Go, puzzle_from_problem, review_sgf, right_lines, suggested_lines
+from tests.reference_data import DATA, needs_reference_data
+
+GENRE = Go()
+SETUP = "SZ[9:7]AB[ba][ab][bc]AW[ca][bb][db][cc]"
+TREE = (
+    "C[Secret hint]LB[ea:A](;B[ea];W[da]C[Wrong.])"
+    "(;B[cb](;W[ed])(;W[ad];B[bb]C[RIGHT]))(;B[ac];W[bd]C[RIGHT])"
+)
+
+
+def problem(tree=TREE):
+    return go.find_problems(go.parse(f"(;{SETUP}{tree})"))[0]
+
+
+PUZZLE = puzzle_from_problem(problem())
+
+
+def play(moves, puzzle=PUZZLE):
+    entered = GENRE.enter(puzzle, "", {})
+    for move in moves.split():
+        entered = GENRE.enter(puzzle, entered.entries, {"move": move})
+    return entered
+
+
+def draw(puzzle, entries, playable=True):
+    loader = FileSystemLoader(Path(__file__).resolve().parents[3] / "templates")
+    environment = Environment(loader=loader, autoescape=True, extensions=["jinja2.ext.i18n"])
+    environment.install_null_translations(newstyle=True)
+    return str(environment.get_template("genres/go.html").module.board(puzzle, entries, playable))
+
+
+def test_the_reply_leaves_a_win_and_any_right_line_wins():
+    assert play("C6").entries == "C6 A4"
+    assert not GENRE.check(PUZZLE, "C6 A4")
+    for moves in ("C6 B6", "A5", "A5 E4"):
+        assert GENRE.check(PUZZLE, play(moves).entries)
+
+
+def test_wrong_moves_get_the_files_reply_and_unknown_ones_are_answered_too():
+    assert play("E7").entries == "E7 D7"
+    for move in ("F3", "pass"):
+        entered = play(move)
+        assert entered.notice is None and entered.entries.split()[1] != "pass"
+        assert not GENRE.check(PUZZLE, entered.entries)
+
+
+def test_undo_takes_back_a_move_with_its_reply():
+    assert play("C6 E4 undo").entries == "C6 A4"
+    assert play("C6 undo undo").entries == ""
+
+
+def test_the_form_cannot_supply_history_or_replies():
+    assert GENRE.enter(PUZZLE, "", {"entries": "A5 B4"}).entries == ""
+    tricky = puzzle_from_problem(problem(), lines="C6 A4 B6\nC6 E4 E3")
+    assert not GENRE.check(tricky, "C6 E4 E3 F3")
+
+
+@pytest.mark.parametrize(("move", "words"), [("B7", "already a stone"), ("J1", "not on the board")])
+def test_unusable_points_are_explained(move, words):
+    entered = play(move)
+    assert words in str(entered.notice) and entered.entries == ""
+
+
+def test_self_capture_and_ko_are_refused():
+    ko = puzzle_from_problem(problem(), to_move="W", lines="E4 C6 E3")
+    assert "ko" in str(play("E4 B6", ko).notice)
+    assert "no liberties" in str(play("E4 A7", ko).notice)
+    assert play("E4 B6", ko).entries == "E4 C6"
+
+
+def test_every_copy_looks_different_and_plays_alike():
+    copies = [GENRE.copy_for(PUZZLE, number) for number in range(16)]
+    assert len({draw(copy, "") for copy in copies}) == 16
+    unknown = PUZZLE.replay(play("F3").entries).line
+    for copy in copies:
+        assert GENRE.parse(GENRE.dump(copy)) == copy
+        assert GENRE.check(copy, GENRE.solution(copy))
+        assert copy.replay(play(copy.label(unknown[0]), copy).entries).line == unknown
+
+
+def test_the_drawing_is_the_same_whatever_the_answer():
+    other = puzzle_from_problem(problem(""), to_move="B", lines="E4")
+    for entries in ("", "C6 A4", "A5 B4"):
+        assert draw(PUZZLE, entries) == draw(other, entries)
+
+
+def test_the_drawing_is_cropped_and_shows_captures():
+    page = BeautifulSoup(draw(PUZZLE, "C6 A4"), "html.parser")
+    names = {button["value"]: button["aria-label"] for button in page.select("table button")}
+    assert (names["C6"], names["B6"], names["A4"]) == ("C6, black stone", "B6", "A4, white stone")
+    assert "J1" not in names
+    assert "You have captured 1 stone." in page.text
+    assert "<button" not in draw(PUZZLE, "C6 A4", playable=False)
+
+
+def test_teachers_lines_may_be_typed_loosely():
+    typed = "\ufeff1. B c6, 2. W a4 → b6\r\n\r\nＡ５ - Pass\n"
+    assert right_lines(puzzle_from_problem(problem(), lines=typed)) == ["C6 A4 B6", "A5 pass"]
+    assert suggested_lines(problem()) == right_lines(PUZZLE) == ["C6 A4 B6", "A5 B4"]
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"lines": " \n"}, "at least one"),
+        ({"lines": "E4\nI3"}, "Line 2: “I3” is not a point"),
+        ({"lines": "E4 E4"}, "move 2: there is already a stone on E4"),
+        ({"lines": "C6 B6"}, "B6 takes a ko back"),
+        ({"lines": "C6 A7"}, "A7 would have no liberties"),
+        ({"lines": "W E4"}, "not the turn"),
+        ({"lines": "pass " * 201}, "more than 200"),
+        ({"to_move": "W"}, "does not settle"),
+        ({"to_move": "green"}, "Black or White"),
+    ],
+)
+def test_teachers_mistakes_are_explained(options, words):
+    with pytest.raises(PuzzleError, match=words):
+        puzzle_from_problem(problem(), **options)
+
+
+def test_the_review_shows_the_players_copy_with_comments_and_their_moves():
+    copy = GENRE.copy_for(PUZZLE, 13)
+    entries = play(copy.label(go.Point(5, 4)), copy).entries
+    games = go.parse(review_sgf(copy, entries))
+    root = games[0].root
+    assert root.board == copy.shown_board(PUZZLE.task.board)
+    assert "swapped" in root.comments[0] and "Secret hint" in root.comments[0]
+    assert root.marks[0].sgf == copy.shown_point(go.Point(4, 0)).sgf
+    assert suggested_lines(go.find_problems(games)[0]) == right_lines(copy)
+    assert list(root.walk())[-1].comments == ["Your moves ended here."]
+
+
+@needs_reference_data
+def test_every_settled_reference_problem_can_be_won_by_each_right_first_move():
+    won = 0
+    for path in sorted((DATA / "sgf" / "problems").iterdir()):
+        for found in go.find_problems(go.read(path)):
+            if not found.right_lines:
+                continue
+            puzzle = GENRE.parse(GENRE.dump(GENRE.copy_for(puzzle_from_problem(found), won)))
+            lines = puzzle.task.right_lines
+            assert {line[0] for line in lines} == {line[0] for line in found.right_lines}, path
+            for line in {line[0]: line for line in reversed(lines)}.values():
+                assert GENRE.check(puzzle, play(puzzle.labels(line[::2]), puzzle).entries), path
+            won += 1
+    assert won > 170
