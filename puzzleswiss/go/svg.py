@@ -9,6 +9,7 @@ from puzzleswiss.go.points import COLUMN_NAMES, Area, Point
 from puzzleswiss.go.values import Mark
 
 _CELL = 40
+_RIM = 8
 _WOOD, _LINE, _DARK, _LIGHT = "#f2cb7c", "#5b4217", "#1b1d29", "#fff"
 _SHAPES = {
     "TR": "m0-11 10 17h-20z",
@@ -29,13 +30,15 @@ def board_svg(
 ) -> str:
     """Draw ``view``, or the whole board, as equal squares with a row and a column of labels.
 
-    Without a ``title`` it is a decoration for an HTML page, hidden from screen readers.
+    Without a ``title`` it is a decoration for an HTML page: hidden from screen readers, and with
+    no rim, so that a table can be laid exactly over it.
     """
     view = view or board.area
     width, height = (len(view.columns) + 1) * _CELL, (len(view.rows) + 1) * _CELL
     if title is None:
         opening = 'aria-hidden="true">'
     else:
+        width, height = width + _RIM, height + _RIM
         opening = f'xmlns="http://www.w3.org/2000/svg" role="img"><title>{_text(title)}</title>'
     parts = [
         f'<svg viewBox="0 0 {width} {height}" width="{width}" height="{height}" direction="ltr" '

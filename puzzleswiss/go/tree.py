@@ -96,10 +96,11 @@ class Node:
     @property
     def other(self) -> dict[str, list[str]]:
         """The properties that are not moves, edits, marks, comments or the game's own."""
+        is_leading = self.move_no == len(self.moves)
         return {
             name: found
             for name, found in self.properties.items()
-            if name not in values.HANDLED and (self.move_no or name not in self.game.properties)
+            if name not in values.HANDLED and not (is_leading and name in self.game.properties)
         }
 
     @property

@@ -45,7 +45,7 @@ def test_tt_is_a_point_on_a_big_board():
 
 
 def test_every_node_has_its_own_id():
-    games = go.parse("(;;B[aa];C[x](;W[bb](;B[cc])(;B[dd]))(;C[y];W[ee]))(;B[aa])")
+    games = go.parse("(;;;B[aa];C[x](;W[bb](;B[cc])(;B[dd]))(;C[y];W[ee]))(;B[aa])")
     assert games.node_list() == {
         "game #1": [
             ["1-root", "1-root-2", "1-1", "1-1-2", "1-2", "1-3"],

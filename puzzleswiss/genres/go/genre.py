@@ -24,10 +24,10 @@ class Go:
         N_("Capture a marked stone, or play the best moves if none is marked, then press Check."),
     )
     example = (
-        '{"board":"...../..X../.XOX./.XO../..XO.","to_move":"B","view":"aaee",'
+        '{"board":"...../..X../.XOX./.XO../..X..","to_move":"B","view":"aaee",'
         '"right":["dd"],"targets":"cccd"}'
     )
-    example_hint = N_("The two marked stones had one liberty left, at D2, so Black played there.")
+    example_hint = N_("White’s stones on C2 and C3 had one liberty left, so D2 captured them.")
     default_size = generator.SIZE
     offers: Mapping[int, tuple[Level, ...]] = {generator.SIZE: LEVELS}
     presets: Mapping[AgeGroup, tuple[int, Level]] = {

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from puzzleswiss.genres.go.puzzle import TRANSFORMS, GoPuzzle
-from puzzleswiss.genres.go.task import Note, Task, legal_length
+from puzzleswiss.genres.go.task import Note, Task, first_fault
 from puzzleswiss.genres.protocol import PuzzleError
 from puzzleswiss.go.board import Board, opponent
 from puzzleswiss.go.conventions import Line
@@ -66,7 +66,7 @@ def _puzzle(fields: Any) -> GoPuzzle:
         tuple(_line(text, board.area) for text in fields.get("other", [])),
         tuple(_note(board.area, *note) for note in fields.get("notes", [])),
     )
-    _require(all(0 < legal_length(task.start, line) == len(line) for line in task.right_lines))
+    _require(all(line and not first_fault(task.start, line)[1] for line in task.right_lines))
     _require(all(board.at(target) == opponent(task.to_move) for target in task.targets))
     transform = fields.get("transform", 0)
     _require(isinstance(transform, int) and 0 <= transform < TRANSFORMS)

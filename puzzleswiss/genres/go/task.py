@@ -39,12 +39,12 @@ class Task:
         return any(board.at(target) != self.board.at(target) for target in self.targets)
 
 
-def legal_length(start: Position, line: Line) -> int:
-    """How many of the line's moves can be played before an illegal one."""
+def first_fault(start: Position, line: Line) -> tuple[int, str | None]:
+    """How many of the line's moves are legal, and what is wrong with the next, if there is one."""
     position = start
     for played, point in enumerate(line):
         try:
             position = position.play(point)
-        except IllegalMove:
-            return played
-    return len(line)
+        except IllegalMove as illegal:
+            return played, illegal.template
+    return len(line), None

@@ -5,9 +5,9 @@ import unicodedata
 from itertools import islice
 
 from puzzleswiss.genres.go import storage
-from puzzleswiss.genres.go.position import Position
+from puzzleswiss.genres.go.position import KO, OCCUPIED, SELF_CAPTURE, Position
 from puzzleswiss.genres.go.puzzle import PASS, GoPuzzle
-from puzzleswiss.genres.go.task import Note, Task, legal_length
+from puzzleswiss.genres.go.task import Note, Task, first_fault
 from puzzleswiss.genres.protocol import PuzzleError
 from puzzleswiss.go.board import Board
 from puzzleswiss.go.conventions import Line, Step
@@ -20,6 +20,11 @@ _MAX_STEPS = 5_000
 _PHONE_COLUMNS = 12
 _SEPARATORS = re.compile(r"[\s,;、.:()>→–—-]+")
 _COLOUR_WORDS = {"b": "B", "black": "B", "w": "W", "white": "W"}
+_FAULTS_IN_A_LINE = {
+    OCCUPIED: N_("Line %(line)d, move %(move)d: there is already a stone on %(point)s."),
+    SELF_CAPTURE: N_("Line %(line)d, move %(move)d: a stone on %(point)s would have no liberties."),
+    KO: N_("Line %(line)d, move %(move)d: %(point)s takes a ko back straight away."),
+}
 
 
 def puzzle_from_problem(
@@ -38,6 +43,8 @@ def puzzle_from_problem(
         right_lines = _typed_lines(lines, start)
     elif problem.right_lines and file_applies:
         right_lines = _playable(problem.right_lines, start)
+        if not right_lines:
+            _refuse_if_illegal(problem.right_lines[0], 1, start)
     else:
         raise PuzzleError(N_("The file does not settle the answer. Enter at least one right line."))
 
@@ -62,8 +69,7 @@ def suggested_lines(problem: Problem) -> list[str]:
     """The detected right lines, or else the likeliest line, for the teacher to confirm."""
     lines = problem.suggested_lines
     if problem.to_move:
-        start = Position(problem.board, problem.to_move)
-        lines = tuple(line for line in lines if legal_length(start, line) == len(line)) or lines
+        lines = _playable(lines, Position(problem.board, problem.to_move)) or lines
     height = problem.board.height
     return [" ".join(point.label(height) if point else PASS for point in line) for line in lines]
 
@@ -89,11 +95,13 @@ def _note(step: Step) -> Note | None:
 
 
 def _playable(lines: tuple[Line, ...], start: Position) -> tuple[Line, ...]:
-    """Files may retake a ko at once, which a pupil cannot, so such lines are left out."""
-    legal = tuple(line for line in lines if legal_length(start, line) == len(line))
-    if not legal:
-        _refuse_if_illegal(lines[0], 1, start)
-    return legal
+    """Files leave out ko threats, so a line stops at a ko. Other illegal lines are dropped."""
+    kept = []
+    for line in lines:
+        length, fault = first_fault(start, line)
+        if fault in (None, KO):
+            kept.append(line[:length])
+    return tuple(dict.fromkeys(kept))
 
 
 def _typed_lines(text: str, start: Position) -> tuple[Line, ...]:
@@ -137,19 +145,10 @@ def _typed_line(row: str, number: int, start: Position) -> Line:
 
 
 def _refuse_if_illegal(line: Line, number: int, start: Position) -> None:
-    length = legal_length(start, line)
-    if length == len(line) or (point := line[length]) is None:
-        return
-    position = start
-    for earlier in line[:length]:
-        position = position.play(earlier)
-    if position.board.at(point):
-        fault = N_("Line %(line)d, move %(move)d: there is already a stone on %(point)s.")
-    elif position.board.play(position.to_move, point)[2]:
-        fault = N_("Line %(line)d, move %(move)d: a stone on %(point)s would have no liberties.")
-    else:
-        fault = N_("Line %(line)d, move %(move)d: %(point)s takes a ko back straight away.")
-    raise PuzzleError(fault, line=number, move=length + 1, point=point.label(start.board.height))
+    length, fault = first_fault(start, line)
+    if fault and (point := line[length]):
+        label = point.label(start.board.height)
+        raise PuzzleError(_FAULTS_IN_A_LINE[fault], line=number, move=length + 1, point=label)
 
 
 def _view(problem: Problem, lines: tuple[Line, ...]) -> Area:

@@ -77,6 +77,12 @@ def test_self_capture_and_ko_are_refused():
     assert play("E4 B6", ko).entries == "E4 C6"
 
 
+def test_a_line_in_a_file_stops_at_a_ko_and_an_impossible_one_is_refused():
+    assert right_lines(puzzle_from_problem(problem(";B[cb];W[bb];B[ee]"))) == ["C6"]
+    with pytest.raises(PuzzleError, match="already a stone"):
+        puzzle_from_problem(problem(";B[ee];W[ee]"))
+
+
 def test_every_copy_looks_different_and_plays_alike():
     copies = [GENRE.copy_for(PUZZLE, number) for number in range(16)]
     assert len({draw(copy, "") for copy in copies}) == 16
