@@ -15,6 +15,8 @@ from puzzleswiss.messages import N_, Message
 MAX_GAMES = 20_000
 MAX_MOVES_IN_LINE = 20_000
 MAX_LISTED_POINTS = 2_000_000
+# Every node's position may be kept, so bigger boards allow fewer nodes than 19 by 19 does.
+_MAX_BOARD_POINTS = syntax.MAX_NODES * 19 * 19
 _MAX_WARNINGS = 20
 _SIZE = re.compile(r"([0-9]{1,3})(?:\s*[:xX]\s*([0-9]{1,3}))?")
 # Most nodes are a move and then nothing that needs checking.
@@ -33,6 +35,7 @@ class Builder:
     def __init__(self, text: str) -> None:
         self._text = text
         self._listed_points = 0
+        self._board_points = 0
 
     def game(self, number: int, tree: RawTree) -> Game:
         if number > MAX_GAMES:
@@ -40,10 +43,15 @@ class Builder:
             raise error_at(self._text, tree.offsets[0], fault, limit=MAX_GAMES)
         game = self._empty_game(number, tree)
         tracing = log.isEnabledFor(TRACE)
+        points = game.empty_board.width * game.empty_board.height
         usual_moves = values.USUAL_MOVES if min(game.size) >= 19 else {}
         stack: list[tuple[RawTree, Node | None]] = [(tree, None)]
         while stack:
             tree, parent = stack.pop()
+            self._board_points += len(tree.texts) * points
+            if self._board_points > _MAX_BOARD_POINTS:
+                fault = N_("The file has too many nodes for a board of this size.")
+                raise error_at(self._text, tree.offsets[0], fault)
             for text, offset in zip(tree.texts, tree.offsets, strict=True):
                 moves, has_edits = usual_moves.get(text[:5]), False
                 if moves is None or (len(text) > 5 and not _only_remarks(text, 5)):

@@ -96,6 +96,7 @@ def test_deep_nesting_needs_no_recursion():
         (lambda: "(;" * (syntax.MAX_NESTING + 1), "nested"),
         (lambda: "(" + ";" * (syntax.MAX_NODES + 1) + ")", "nodes"),
         (lambda: "(;C" + "[]" * (syntax.MAX_VALUES + 1) + ")", "values"),
+        (lambda: "(;SZ[52]" + ";" * 40_000 + ")", "board of this size"),
         (lambda: "(;)" * (builder.MAX_GAMES + 1), "games"),
         (lambda: "(;SZ[52]" + ";AB[aa:ZZ]" * 800 + ")", "points"),
         (lambda: "(;" + "B[]" * (builder.MAX_MOVES_IN_LINE + 1) + ")", "moves"),
