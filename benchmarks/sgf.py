@@ -16,7 +16,7 @@ from sgfmill import sgf, sgf_grammar, sgf_moves
 from puzzleswiss import go
 
 REFERENCE = Path(__file__).resolve().parents[2] / "shared" / "data" / "sgf"
-REPEATS = 5
+REPEATS = 15
 
 
 def ours(data: bytes) -> None:

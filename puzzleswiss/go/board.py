@@ -103,10 +103,17 @@ def place(cells: bytearray, stride: int, index: int, stone: int) -> tuple[int, i
     breathes = False
     for near in (index - 1, index + 1, index - stride, index + stride):
         cell = cells[near]
-        if cell == enemy:
-            taken += _remove_if_dead(cells, stride, near)
-        elif cell == EMPTY:
+        if cell == EMPTY:
             breathes = True
+        elif (
+            # Most stones have a liberty of their own, which saves searching their group.
+            cell == enemy
+            and cells[near - 1] != EMPTY
+            and cells[near + 1] != EMPTY
+            and cells[near - stride] != EMPTY
+            and cells[near + stride] != EMPTY
+        ):
+            taken += _remove_if_dead(cells, stride, near)
     return taken, 0 if taken or breathes else _remove_if_dead(cells, stride, index)
 
 

@@ -71,6 +71,8 @@ def from_label(label: str, width: int, height: int) -> Point | None:
 
 def areas(value: str) -> list[Area] | None:
     """What a value such as ``aa``, ``aa:cc`` or ``aa,bb`` covers. None if it is not points."""
+    if value.count(",") > len(POINTS):
+        return None
     found = []
     for part in filter(None, "".join(value.split()).split(",")):
         first, colon, last = part.partition(":")

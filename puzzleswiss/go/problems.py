@@ -138,7 +138,7 @@ def _steps(top: Node, own_moves: bool) -> tuple[Step, Colour | None]:
     stack = [(node, start, ()) for node in ([top] if own_moves else top.kids[::-1])]
     while stack:
         node, step, waiting = stack.pop()
-        if node is not top and node.has_edits and _changes_position(node):
+        if node is not top and node.has_edits and (step is start or _changes_position(node)):
             continue  # A new diagram, which no play can reach.
         if not node.moves:
             opens_branch = (

@@ -11,8 +11,8 @@ MAX_NODES = 250_000
 MAX_NESTING = 20_000
 MAX_VALUES = 1_000_000
 
-_GAP = r"[\s\ufeff\0]*+"
-_INSIDE = r"(?:[^\]\\]++|\\.)*+"
+_GAP = r"[\0- \x85\xa0\u2000-\u200b\u2028\u2029\u3000\ufeff]*+"
+_INSIDE = r"[^\]\\]*+(?:\\.[^\]\\]*+)*+"
 _NAME = r"[A-Za-z][A-Za-z0-9]*+"
 _PROPERTY = rf"{_GAP}{_NAME}(?:{_GAP}\[{_INSIDE}\])++"
 # The groups are a node, "(", ")", and a node whose ";" was left out.
