@@ -1,0 +1,93 @@
+"""The database handle, and the one way to write through it."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from typing import Annotated, Any
+
+from flask_sqlalchemy import SQLAlchemy
+from sqlalchemy import BigInteger, Connection, Engine, ForeignKey, MetaData, event
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+Millis = Annotated[int, mapped_column(BigInteger)]
+
+
+class Base(DeclarativeBase):
+    # SQLite can only alter a constraint that has a name.
+    metadata = MetaData(
+        naming_convention={
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "pk": "pk_%(table_name)s",
+        }
+    )
+
+
+class Row(Base):
+    __abstract__ = True
+
+    id: Mapped[int] = mapped_column(primary_key=True, sort_order=-1)
+
+
+#: For ``__table_args__``: cookies, caches and open pages hold ids of rows that may be deleted.
+NEVER_REUSE_IDS: dict[str, Any] = {"sqlite_autoincrement": True}
+
+db = SQLAlchemy(model_class=Base)
+
+# SQLite's own waiting is a sleep-and-retry, in which an unlucky writer can starve.
+_sqlite_writer = threading.Lock()
+
+
+def belongs_to(table: str) -> Mapped[int]:
+    """A reference to the row that owns this one. Deleting the owner deletes this too."""
+    return mapped_column(ForeignKey(f"{table}.id", ondelete="CASCADE"), index=True)
+
+
+def refers_to(table: str) -> Mapped[int | None]:
+    """A reference that is emptied when its row is deleted."""
+    return mapped_column(ForeignKey(f"{table}.id", ondelete="SET NULL"), index=True)
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    """One transaction, committed at the end. Inside another, it is part of that one.
+
+    Rows loaded earlier are read afresh inside it, so nothing acts on a stale value.
+    """
+    session = db.session()
+    if session.info.get("writing"):
+        yield
+        return
+    session.rollback()
+    with _sqlite_writer if db.engine.name == "sqlite" else nullcontext():
+        session.info["writing"] = True
+        try:
+            session.connection(execution_options={"writing": True})
+            yield
+            session.commit()
+        except BaseException:
+            session.rollback()
+            raise
+        finally:
+            session.info["writing"] = False
+
+
+def prepare_sqlite(engine: Engine) -> None:
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _record: object) -> None:
+        connection.isolation_level = None  # the driver must not begin transactions by itself
+        for pragma in (
+            "busy_timeout=15000",
+            "journal_mode=WAL",
+            "synchronous=FULL",
+            "foreign_keys=ON",
+            "secure_delete=ON",
+        ):
+            connection.execute(f"PRAGMA {pragma}")
+
+    @event.listens_for(engine, "begin")
+    def begin(connection: Connection) -> None:
+        # A plain BEGIN that later writes fails at once if another writer got in between.
+        will_write = connection.get_execution_options().get("writing")
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if will_write else "BEGIN")

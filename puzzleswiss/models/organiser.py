@@ -1,0 +1,26 @@
+from sqlalchemy.orm import Mapped, mapped_column
+
+from puzzleswiss.models.base import NEVER_REUSE_IDS, Millis, Row
+
+
+class Organiser(Row):
+    __tablename__ = "organiser"
+    __table_args__ = NEVER_REUSE_IDS
+
+    name: Mapped[str]
+    name_key: Mapped[str] = mapped_column(unique=True)
+    password_hash: Mapped[str]
+    #: Stands for the organiser in cookies. A new password replaces it, which ends old sign-ins.
+    session_key: Mapped[str] = mapped_column(unique=True)
+    #: The first account, which invites the others.
+    is_owner: Mapped[bool] = mapped_column(default=False)
+    created_at: Mapped[Millis]
+
+
+class Invitation(Row):
+    """A link that makes one account."""
+
+    __tablename__ = "invitation"
+
+    token_hash: Mapped[str] = mapped_column(unique=True)
+    expires_at: Mapped[Millis]

@@ -1,0 +1,37 @@
+"""The codes that people type, and the keys in secret links. A code's length tells its kind."""
+
+import secrets
+import unicodedata
+
+from sqlalchemy import select
+from sqlalchemy.orm import InstrumentedAttribute
+
+from puzzleswiss.models.base import db
+
+# Nothing that a child could mistake (0 O Q D, 1 I L, 2 Z, 5 S, 6 G, 8 B, U V), and no vowels,
+# so that a code never spells a word.
+ALPHABET = "CFHJKMNPRTWX3479"
+CONTEST_CODE_LENGTH = 6
+PLAYER_CODE_LENGTH = 9
+GROUP_LENGTH = 3
+
+
+def unused_code(column: InstrumentedAttribute[str], length: int) -> str:
+    while True:
+        code = "".join(secrets.choice(ALPHABET) for _ in range(length))
+        if db.session.scalar(select(column).where(column == code)) is None:
+            return code
+
+
+def new_key() -> str:
+    return secrets.token_urlsafe(16)
+
+
+def read_code(typed: str) -> str:
+    """A code as stored, whatever the case, spacing and digits in which it was typed."""
+    folded = unicodedata.normalize("NFKC", typed[:100]).upper()
+    return "".join(str(unicodedata.digit(char, char)) for char in folded if char.isalnum())
+
+
+def spaced(code: str) -> str:
+    return " ".join(code[at : at + GROUP_LENGTH] for at in range(0, len(code), GROUP_LENGTH))

@@ -1,0 +1,239 @@
+"""A read-only picture of one contest, built once per revision and shared by all requests."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+from sqlalchemy import select
+
+from puzzleswiss.genres import GENRES, Genre
+from puzzleswiss.models.base import db
+from puzzleswiss.models.contest import Contest, Puzzle
+from puzzleswiss.models.play import Player, Round, Seat, Status
+from puzzleswiss.rules.table import RoundResult, Standing, standings
+from puzzleswiss.rules.timeline import RoundTimes, Timeline
+from puzzleswiss.services.errors import NotFound
+from puzzleswiss.services.runtime import runtime
+
+MAX_CACHED_CONTESTS = 100
+
+#: ``waiting`` is the lead-in or a break; ``closing`` lasts from the deadline until the close.
+Phase = Literal["lobby", "waiting", "playing", "closing", "finished"]
+
+
+class PlayerInfo(NamedTuple):
+    id: int
+    name: str
+    shown_name: str
+    code: str
+    session_key: str
+    status: Status
+    draw: int
+    time_percent: int
+    excused_round: int | None
+    school_id: int | None
+    pupil_id: int | None
+    is_computer: bool
+
+    def plays(self, round_number: int) -> bool:
+        return self.status == "playing" and self.excused_round != round_number
+
+
+class SeatInfo(NamedTuple):
+    opponent: int | None
+    pair_number: int
+    seed: int
+    copy_number: int
+    time_percent: int
+
+
+@dataclass(frozen=True)
+class RoundInfo:
+    id: int
+    number: int
+    times: RoundTimes
+    is_closed: bool
+    is_void: bool
+    is_replay: bool
+    repeats: int
+    genre: Genre[Any]
+    level: str | None
+    puzzle_text: str
+    seats: Mapping[int, SeatInfo]
+    pairs: Sequence[tuple[int, int]]
+    bye: int | None
+    #: Empty until the round is closed: answers in an open round do not raise the revision.
+    solve_ms: Mapping[int, int | None]
+
+    @property
+    def result(self) -> RoundResult[int]:
+        return RoundResult(self.pairs, self.bye, self.solve_ms, self.times.length_ms)
+
+    @cached_property
+    def puzzle(self) -> Any:
+        return self.genre.parse(self.puzzle_text)
+
+    def puzzle_of(self, player_id: int) -> Any:
+        return self.genre.copy_for(self.puzzle, self.seats[player_id].copy_number)
+
+
+@dataclass(frozen=True)
+class ContestState:
+    #: The contest's columns. It is a plain row, tied to no database session.
+    contest: Any
+    timeline: Timeline
+    players: Mapping[int, PlayerInfo]
+    rounds: Sequence[RoundInfo]
+
+    @property
+    def latest(self) -> RoundInfo | None:
+        return self.rounds[-1] if self.rounds else None
+
+    @cached_property
+    def last_closed(self) -> RoundInfo | None:
+        return next((round_ for round_ in reversed(self.rounds) if round_.is_closed), None)
+
+    @cached_property
+    def counted_rounds(self) -> list[RoundInfo]:
+        return [round_ for round_ in self.rounds if round_.is_closed and not round_.is_void]
+
+    @cached_property
+    def playing(self) -> list[PlayerInfo]:
+        return [player for player in self.players.values() if player.status == "playing"]
+
+    @cached_property
+    def table(self) -> list[Standing[int]]:
+        seated = {player_id for round_ in self.rounds for player_id in round_.seats}
+        entrants = [
+            player
+            for player in self.players.values()
+            if player.status in ("playing", "withdrawn") or player.id in seated
+        ]
+        results = [round_.result for round_ in self.counted_rounds]
+        drawn = sorted(entrants, key=lambda player: player.draw)
+        return standings([player.id for player in drawn], results)
+
+    @cached_property
+    def positions(self) -> dict[int, int]:
+        """Each player's index in ``table``."""
+        return {row.player: index for index, row in enumerate(self.table)}
+
+    def standing_of(self, player_id: int) -> Standing[int] | None:
+        index = self.positions.get(player_id)
+        return None if index is None else self.table[index]
+
+    def round_by_id(self, round_id: int) -> RoundInfo:
+        for round_ in self.rounds:
+            if round_.id == round_id:
+                return round_
+        raise NotFound
+
+    def phase(self, now: int) -> Phase:
+        if self.contest.finished_at is not None:
+            return "finished"
+        if self.latest is None:
+            return "lobby"
+        reading = self.timeline.reading(now)
+        if not self.latest.times.has_opened(reading):
+            return "waiting"
+        return "closing" if self.latest.times.is_over(reading) else "playing"
+
+    def ms_left(self, now: int, time_percent: int = 100) -> int | None:
+        """Until the start, the round's opening or its deadline, whichever comes next."""
+        if self.contest.finished_at is not None:
+            return None
+        if self.latest is None:
+            starts_at: int | None = self.contest.starts_at
+            return None if starts_at is None else max(0, starts_at - now)
+        times, reading = self.latest.times, self.timeline.reading(now)
+        target = times.deadline(time_percent) if times.has_opened(reading) else times.opens_ms
+        return None if target is None else max(0, target - reading)
+
+
+def state_of(contest_id: int, revision: int | None = None) -> ContestState:
+    """The committed state. Pass the revision if it has just been read."""
+    if revision is None:
+        revision = _revision(contest_id)
+    process = runtime()
+    state: ContestState | None = process.states.get(contest_id)
+    if state is not None and state.contest.revision >= revision:
+        return state
+    with process.state_lock:  # one request builds it while the others wait
+        state = process.states.pop(contest_id, None)
+        while state is None or state.contest.revision < revision:
+            state = load_state(contest_id)
+            # PostgreSQL may have shown part of a change that was committed while we read.
+            revision = _revision(contest_id)
+        if len(process.states) >= MAX_CACHED_CONTESTS:
+            del process.states[next(iter(process.states))]
+        process.states[contest_id] = state
+        return state
+
+
+def load_state(contest_id: int) -> ContestState:
+    """The state as this transaction sees it. Never cached, since that may be rolled back."""
+    db.session.flush()
+    columns = db.session.execute(select(Contest.__table__).filter_by(id=contest_id)).first()
+    contest = db.session.get(Contest, contest_id, populate_existing=True)
+    if columns is None or contest is None:
+        raise NotFound
+    players = db.session.execute(
+        select(*(getattr(Player, name) for name in PlayerInfo._fields))
+        .filter_by(contest_id=contest_id)
+        .order_by(Player.id)
+    )
+    by_id = {row.id: PlayerInfo(*row) for row in players}
+    rounds = db.session.execute(
+        select(Round, Puzzle)
+        .join(Round.puzzle)
+        .where(Round.contest_id == contest_id)
+        .order_by(Round.sequence),
+        execution_options={"populate_existing": True},
+    ).all()
+    return ContestState(columns, contest.timeline, by_id, [_round_info(*row) for row in rounds])
+
+
+def _revision(contest_id: int) -> int:
+    revision = db.session.scalar(select(Contest.revision).filter_by(id=contest_id))
+    if revision is None:
+        raise NotFound
+    return revision
+
+
+def _round_info(round_: Round, puzzle: Puzzle) -> RoundInfo:
+    rows = db.session.execute(
+        select(
+            Seat.player_id,
+            Seat.pair_number,
+            Seat.seed,
+            Seat.copy_number,
+            Seat.time_percent,
+            Seat.solve_ms,
+        )
+        .filter_by(round_id=round_.id)
+        .order_by(Seat.pair_number, Seat.seed)
+    ).all()
+    tables: dict[int, list[int]] = defaultdict(list)
+    for row in rows:
+        tables[row[1]].append(row[0])
+    pairs = [(table[0], table[1]) for table in tables.values() if len(table) == 2]
+    opponents = dict(pairs) | {second: first for first, second in pairs}
+    is_closed = round_.closed_at is not None
+    return RoundInfo(
+        id=round_.id,
+        number=round_.number,
+        times=round_.times,
+        is_closed=is_closed,
+        is_void=round_.is_void,
+        is_replay=round_.is_replay,
+        repeats=round_.repeats,
+        genre=GENRES[puzzle.genre],
+        level=puzzle.level,
+        puzzle_text=puzzle.text,
+        seats={row[0]: SeatInfo(opponents.get(row[0]), *row[1:5]) for row in rows},
+        pairs=pairs,
+        bye=next((table[0] for table in tables.values() if len(table) == 1), None),
+        solve_ms={row[0]: row[5] for row in rows} if is_closed else {},
+    )

@@ -1,0 +1,41 @@
+"""Tidying the short texts that people type."""
+
+import unicodedata
+
+from puzzleswiss.messages import N_
+from puzzleswiss.services.errors import FieldError
+
+MAX_NAME_LENGTH = 60
+# Persian and Indic words and joined emoji need these. Other unseen characters could disguise a
+# name or turn round the text beside it.
+JOINERS = "\u200c\u200d"
+BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
+
+
+def tidy(typed: str) -> str:
+    """One line of visible text, with single spaces."""
+    kept = "".join(
+        char
+        for char in unicodedata.normalize("NFC", typed)
+        if char.isspace()
+        or char in JOINERS
+        or not (unicodedata.category(char) in ("Cc", "Cf", "Cs") or char in BLANK_LETTERS)
+    )
+    return " ".join(kept.split()).strip(JOINERS + " ")
+
+
+def tidy_name(typed: str, field: str = "name", max_length: int = MAX_NAME_LENGTH) -> str:
+    name = tidy(typed)
+    if not name:
+        raise FieldError(field, N_("Please type a name."))
+    if len(name) > max_length:
+        raise FieldError(
+            field, N_("That name is too long. Use at most %(limit)d letters."), limit=max_length
+        )
+    return name
+
+
+def name_key(name: str) -> str:
+    """Equal for names that people would take to be the same."""
+    folded = unicodedata.normalize("NFKC", tidy(name)).casefold()
+    return "".join(char for char in folded if char not in JOINERS)

@@ -1,0 +1,1 @@
+"""The clock, which enqueues what is due, and the RQ workers, which do it."""

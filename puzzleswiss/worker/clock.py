@@ -1,0 +1,72 @@
+"""Looks for what is due and enqueues it. Any number of clocks may run."""
+
+import logging
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from flask import Flask
+
+from puzzleswiss.services import presence, progress
+from puzzleswiss.services.runtime import runtime
+from puzzleswiss.worker import queues
+from puzzleswiss.worker.jobs import JobModule, all_jobs
+
+TICK_MS = 100
+HEARTBEAT_MS = 1000
+#: What is still due after this long is enqueued again, in case its job was lost.
+RESEND_MS = 3000
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Chore:
+    name: str
+    every_ms: int
+    do: Callable[[int], None]
+    done_at: int = 0
+    is_failing: bool = False
+
+
+class Clock:
+    def __init__(self, app: Flask) -> None:
+        self._app = app
+        self._sent: dict[str, dict[tuple[int, object], int]] = {}
+        self._chores = [
+            Chore("heartbeat", HEARTBEAT_MS, progress.keep_alive),
+            *(Chore(job.__name__, job.SWEEP_MS, partial(self._sweep, job)) for job in all_jobs()),
+            Chore("presence", HEARTBEAT_MS, lambda now: presence.share()),
+        ]
+
+    def run(self, stop: threading.Event) -> None:
+        self.tick()
+        while not stop.wait(TICK_MS / 1000):
+            self.tick()
+
+    def tick(self) -> None:
+        for chore in self._chores:
+            with self._app.app_context():
+                now = runtime().config.clock()
+                # abs: the machine's time may have been set back.
+                if abs(now - chore.done_at) < chore.every_ms:
+                    continue
+                chore.done_at = now
+                try:
+                    chore.do(now)
+                    chore.is_failing = False
+                except Exception:  # the clock outlives any outage of the database or Redis
+                    if not chore.is_failing:
+                        logger.exception("%s failed and will be tried again", chore.name)
+                    chore.is_failing = True
+
+    def _sweep(self, job: JobModule, now: int) -> None:
+        before, sent = self._sent.get(job.__name__, {}), {}
+        for work in job.due(now).items():
+            if work in before and abs(now - before[work]) < RESEND_MS:
+                sent[work] = before[work]
+            else:
+                queues.enqueue(queues.queue(job.QUEUE, runtime().redis), job.__name__, work[0])
+                sent[work] = now
+        self._sent[job.__name__] = sent

@@ -1,0 +1,17 @@
+"""Start contests, close rounds and pair the next."""
+
+from contextlib import suppress
+
+from puzzleswiss.services import progress
+from puzzleswiss.services.errors import NotFound
+from puzzleswiss.services.runtime import runtime
+from puzzleswiss.worker.jobs import URGENT
+
+QUEUE = URGENT
+SWEEP_MS = 100
+due = progress.due_contests
+
+
+def run(contest_id: int) -> None:
+    with suppress(NotFound):  # deleted meanwhile
+        progress.advance(contest_id, runtime().config.clock())

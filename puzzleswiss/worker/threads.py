@@ -1,0 +1,67 @@
+"""The clock and the RQ workers as threads, which works in any process and on Windows."""
+
+import logging
+import threading
+from typing import Any
+
+from flask import Flask
+from rq import SimpleWorker
+from rq.serializers import JSONSerializer
+from rq.timeouts import TimerDeathPenalty
+
+from puzzleswiss.worker.clock import Clock
+from puzzleswiss.worker.jobs import SLOW, URGENT
+from puzzleswiss.worker.queues import queue
+
+RESTART_SECONDS = 0.5
+
+logger = logging.getLogger(__name__)
+
+
+class ThreadWorker(SimpleWorker):
+    death_penalty_class = TimerDeathPenalty
+    max_connection_wait_time = 1.0
+    app: Flask
+
+    def _install_signal_handlers(self) -> None:
+        """Only the main thread may handle signals."""
+
+    def subscribe(self) -> None:
+        """Nobody sends these workers commands, so they need no thread to listen for them."""
+
+    def perform_job(self, *args: Any, **kwargs: Any) -> bool:
+        with self.app.app_context():
+            return super().perform_job(*args, **kwargs)
+
+
+def make_worker(app: Flask, queue_name: str) -> ThreadWorker:
+    redis = app.extensions["puzzleswiss"].redis
+    # On a single queue RQ waits with BLMOVE, which fakeredis answers at once: it would spin.
+    worker = ThreadWorker(
+        [queue(queue_name, redis), queue("unused", redis)],
+        connection=redis,
+        serializer=JSONSerializer,
+    )
+    worker.app = app
+    return worker
+
+
+def start_background(app: Flask, *, with_workers: bool) -> threading.Event:
+    """Start the clock, and the workers if asked. Setting the returned event stops the clock.
+
+    The threads end with the process. A job cut short is a transaction that never happened.
+    """
+    stop = threading.Event()
+    threading.Thread(target=Clock(app).run, args=(stop,), name="clock", daemon=True).start()
+    for name in (URGENT, SLOW) if with_workers else ():
+        threading.Thread(target=_work, args=(app, name, stop), name=name, daemon=True).start()
+    return stop
+
+
+def _work(app: Flask, queue_name: str, stop: threading.Event) -> None:
+    while not stop.is_set():  # RQ's loop ends on any unexpected error
+        try:
+            make_worker(app, queue_name).work(logging_level="WARNING")
+        except Exception as error:
+            logger.error("The %s worker stopped and will start again: %s", queue_name, error)
+        stop.wait(RESTART_SECONDS)
