@@ -1,0 +1,62 @@
+"""The first thing done with a request: bound its size and read the clock, once."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from flask import Flask, abort, current_app, g, request
+from werkzeug.routing import IntegerConverter
+
+from puzzleswiss.services.runtime import runtime
+
+FORM_BYTES = 64_000
+LARGEST_UPLOAD_BYTES = 25_000_000
+
+View = TypeVar("View", bound=Callable[..., object])
+
+
+class IdConverter(IntegerConverter):
+    regex = "[0-9]{1,9}"  # a longer number would overflow the database's integers
+
+
+def accepts_upload(max_bytes: int) -> Callable[[View], View]:
+    """Let one view take more than an ordinary form. Put it directly under the route."""
+
+    def mark(view: View) -> View:
+        vars(view)["max_bytes"] = min(max_bytes, LARGEST_UPLOAD_BYTES)
+        return view
+
+    return mark
+
+
+def now() -> int:
+    """When this request arrived."""
+    if "now" not in g:
+        g.now = runtime().config.clock()
+    arrived_at: int = g.now
+    return arrived_at
+
+
+def posted_number(name: str) -> int:
+    """A whole number from a hidden field or a button, which only a broken form gets wrong."""
+    value = request.form.get(name, "")
+    if not (value.isascii() and value.isdigit() and len(value) <= 9):
+        abort(400)
+    return int(value)
+
+
+def init_app(app: Flask) -> None:
+    app.url_map.converters["int"] = IdConverter
+    app.before_request(_receive)
+    app.add_template_global(now)
+
+
+def _receive() -> None:
+    if request.method == "POST":
+        view = current_app.view_functions.get(request.endpoint or "")
+        limit = getattr(view, "max_bytes", FORM_BYTES)
+        request.max_content_length = request.max_form_memory_size = limit
+        # An answer has arrived when all of it has, not when its first byte did.
+        request.form  # noqa: B018
+    now()
+    if "\0" in request.path:
+        abort(404)

@@ -1,0 +1,51 @@
+"""Friendly pages for whatever goes wrong."""
+
+import logging
+
+from flask import Flask, render_template, request
+from flask_wtf.csrf import CSRFError
+from sqlalchemy.exc import InterfaceError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
+from werkzeug.exceptions import HTTPException
+
+from puzzleswiss.messages import N_, Message, UserError
+from puzzleswiss.services.errors import NotFound
+
+EXPLANATIONS = {
+    400: N_("That did not arrive properly. Go back and try again."),
+    403: N_("This page is not for you."),
+    404: N_("There is no such page. It may have been deleted."),
+    405: N_("That button does not work from here. Go back and try again."),
+    413: N_("That is too big to send. Go back and send less."),
+    429: N_("That was a lot of wrong tries. Wait a minute, then try again."),
+}
+OUT_OF_DATE = N_("This page was out of date. Go back, reload it and try again. It needs cookies.")
+TRY_AGAIN = N_("The server could not do that just now. Nothing is lost. Please try again.")
+
+logger = logging.getLogger(__name__)
+
+
+def init_app(app: Flask) -> None:
+    app.register_error_handler(HTTPException, _http_error)
+    app.register_error_handler(CSRFError, lambda _: _page(Message(OUT_OF_DATE), 400))
+    app.register_error_handler(NotFound, lambda _: _page(Message(EXPLANATIONS[404]), 404))
+    app.register_error_handler(UserError, lambda error: _page(error.message, 409))
+    for storage_error in (OperationalError, InterfaceError, PoolTimeout):
+        app.register_error_handler(storage_error, _storage_is_down)
+
+
+def _page(message: Message, status: int, **context: object) -> tuple[str, int]:
+    return render_template("error.html", message=message, **context), status
+
+
+def _http_error(error: HTTPException) -> tuple[str, int]:
+    status = error.code or 500
+    usual = TRY_AGAIN if status >= 500 else EXPLANATIONS[400]
+    return _page(Message(EXPLANATIONS.get(status, usual)), status)
+
+
+def _storage_is_down(error: Exception) -> tuple[str, int]:
+    logger.error("The database failed in %s: %s", request.endpoint, getattr(error, "orig", error))
+    # The page carries the form, so that a pupil without script can send their entries again.
+    fields = [pair for pair in request.form.items(multi=True) if "password" not in pair[0]]
+    return _page(Message(TRY_AGAIN), 503, resend=fields)

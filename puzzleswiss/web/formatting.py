@@ -1,0 +1,82 @@
+"""Template filters and globals for times, codes, addresses and puzzles."""
+
+from datetime import datetime
+from typing import Any
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+import segno
+from babel import dates
+from flask import Flask, get_template_attribute, request
+from flask_babel import get_locale
+from markupsafe import Markup
+
+from puzzleswiss.genres import GENRES, Genre
+from puzzleswiss.messages import N_
+from puzzleswiss.network import local_addresses, url_of
+from puzzleswiss.services.codes import spaced
+from puzzleswiss.services.runtime import runtime
+from puzzleswiss.web.tables import rows_around
+
+LEVEL_NAMES = {"easy": N_("Easy"), "medium": N_("Medium"), "hard": N_("Hard")}
+
+
+def init_app(app: Flask) -> None:
+    for template_filter in (clock_face, solve_time, time_of_day, day, day_and_time, spaced):
+        app.add_template_filter(template_filter)
+    for template_global in (board, public_url, qr_code, rows_around):
+        app.add_template_global(template_global)
+    app.jinja_env.globals.update(GENRES=GENRES, LEVEL_NAMES=LEVEL_NAMES)
+
+
+def clock_face(ms: int | None) -> str:
+    """Time left, rounded up so that 0:00 means over."""
+    if ms is None:
+        return ""
+    minutes, seconds = divmod(-(-ms // 1000), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+
+
+def solve_time(ms: int | None, digits: int = 1) -> str:
+    if ms is None:
+        return "–"
+    minutes, seconds = divmod(ms // 1000, 60)
+    return f"{minutes}:{seconds:02}." + f"{ms % 1000:03}"[:digits]
+
+
+def local_time(at: int, time_zone: str) -> datetime:
+    return datetime.fromtimestamp(at / 1000, ZoneInfo(time_zone))
+
+
+def time_of_day(at: int, time_zone: str, length: str = "short") -> str:
+    return dates.format_time(local_time(at, time_zone), length, locale=get_locale())
+
+
+def day(at: int, time_zone: str) -> str:
+    return dates.format_date(local_time(at, time_zone), "medium", locale=get_locale())
+
+
+def day_and_time(at: int, time_zone: str) -> str:
+    return f"{day(at, time_zone)}, {time_of_day(at, time_zone)}"
+
+
+def board(genre: Genre[Any], puzzle: Any, entries: str = "", playable: bool = False) -> Markup:
+    draw = get_template_attribute(f"genres/{genre.key}.html", "board")
+    return Markup(draw(puzzle, entries, playable))
+
+
+def public_url(path: str = "") -> str:
+    """An address that works from other devices, even if this browser says "localhost"."""
+    config, here = runtime().config, urlsplit(request.host_url)
+    if config.public_url:
+        return config.public_url + path
+    is_local = here.hostname in ("localhost", "127.0.0.1", "0.0.0.0", "::1")
+    if config.listens_everywhere and is_local and (addresses := local_addresses()):
+        return url_of(addresses[0], here.port or 80) + path
+    return request.host_url.rstrip("/") + path
+
+
+def qr_code(text: str, label: str) -> Markup:
+    picture = segno.make(text, micro=False).svg_data_uri(border=2, light="#fff", omitsize=True)
+    return Markup('<img class="qr" src="{}" alt="{}">').format(picture, label)

@@ -1,0 +1,125 @@
+"""The one page that carries a pupil through a contest."""
+
+from contextlib import suppress
+
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from htmx_flask import make_response
+from werkzeug import Response
+
+from puzzleswiss.genres.plan import PuzzlePlan
+from puzzleswiss.messages import Message
+from puzzleswiss.services import play
+from puzzleswiss.services.errors import NotFound
+from puzzleswiss.services.situation import Situation
+from puzzleswiss.web.arrival import now, posted_number
+from puzzleswiss.web.formatting import clock_face
+from puzzleswiss.web.identity import situation, situation_if_any
+from puzzleswiss.web.language import say
+from puzzleswiss.web.play_view import Seen, pace_ms
+from puzzleswiss.web.polling import answer_poll, is_htmx, live_fragment, with_countdown
+from puzzleswiss.web.tables import page_of
+
+bp = Blueprint("play", __name__, url_prefix="/play")
+bp.add_app_template_global(situation_if_any)
+
+
+@bp.get("")
+def page() -> str:
+    return _render("play/page.html", situation())
+
+
+@bp.get("/poll")
+def poll() -> Response:
+    """Usually just the countdown's text; otherwise the parts of the page that have changed."""
+    me = situation()
+    shown, current = Seen.parse(request.args.get("seen", "")), Seen.of(me)
+    if shown == current:
+        return with_countdown(Response(clock_face(me.ms_left), mimetype="text/plain"), me.ms_left)
+    if shown.stage != current.stage:
+        return _swap("#live", _render("play/_live.html", me))
+    has_news = shown.feedback != current.feedback and me.stage == "solving"
+    return _swap("#bar", _render("play/_update.html", me, with_feedback=has_news))
+
+
+@bp.post("/start")
+def start() -> Response:
+    turn = _turn()
+    with suppress(NotFound):  # the round was paired again or taken back: show what there is now
+        play.start(turn)
+    return _show(None, redraw=True)
+
+
+@bp.post("/check")
+def check() -> Response:
+    """Takes every button of the grid's form: Check, Clear, and a genre's own moves."""
+    turn, form, notice = _turn(), request.form, None
+    is_check = "move" not in form and "clear" not in form
+    with suppress(NotFound):
+        if is_check:
+            notice = play.check(turn, form)
+        else:
+            notice = play.save(turn, None if "clear" in form else form)
+    return _show(notice, redraw=not is_check, posted_round_id=turn.round_id)
+
+
+@bp.post("/save")
+def save() -> Response:
+    play.save(_turn(), request.form)
+    return Response(status=204, mimetype="text/plain")
+
+
+@bp.get("/table")
+def table() -> str:
+    me = situation()
+    rows = [] if me.state.contest.hides_table else me.state.table
+    found = page_of(rows, lambda row: me.state.players[row.player].shown_name)
+    return render_template("play/table.html", me=me, state=me.state, page=found)
+
+
+@bp.get("/call")
+def call() -> Response:
+    """Calls a player back from the rules, the table or a warm-up."""
+    me = situation_if_any()
+    if me is None:
+        return Response(status=286)  # htmx stops polling
+    return answer_poll(live_fragment("play/_call.html", me=situation()))
+
+
+@bp.app_template_global()
+def call_back(me: Situation) -> str:
+    return live_fragment("play/_call.html", me=me)
+
+
+def _turn() -> play.Turn:
+    me = situation()
+    return play.Turn(me.state.contest.id, me.player.id, posted_number("round"), now())
+
+
+def _show(notice: Message | None, redraw: bool, posted_round_id: int | None = None) -> Response:
+    if not is_htmx():
+        if notice:
+            flash(say(notice), "bad")
+        return redirect(url_for(".page"), 303)
+    me = situation()
+    same_grid = me.stage == "solving" and me.round is not None and me.round.id == posted_round_id
+    if same_grid and not redraw:
+        return _swap("#bar", _render("play/_update.html", me, with_feedback=True, notice=notice))
+    return _swap("#live", _render("play/_live.html", me, notice=notice, moved=same_grid))
+
+
+def _swap(target: str, html: str) -> Response:
+    response: Response = make_response(html, retarget=target)
+    return response
+
+
+def _render(template: str, me: Situation, **context: object) -> str:
+    return render_template(
+        template,
+        me=me,
+        state=me.state,
+        contest=me.state.contest,
+        plan=PuzzlePlan.from_data(me.state.contest.puzzle_plan),
+        seen=Seen.of(me),
+        pace_ms=pace_ms(me),
+        **context,
+    )

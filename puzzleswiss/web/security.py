@@ -1,0 +1,50 @@
+"""CSRF protection, cookies and security headers."""
+
+from datetime import timedelta
+
+from flask import Flask, Response, request
+from flask.sessions import SecureCookieSessionInterface
+from flask_wtf import CSRFProtect
+from werkzeug.middleware.proxy_fix import ProxyFix
+
+from puzzleswiss.config import Config
+
+CONTENT_SECURITY_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+SIGNED_IN_FOR = timedelta(days=14)
+
+
+class CookieSession(SecureCookieSessionInterface):
+    def get_cookie_secure(self, app: Flask) -> bool:
+        # A classroom's own network has no TLS, and there a Secure cookie would never come back.
+        return request.is_secure
+
+
+def init_app(app: Flask, config: Config) -> None:
+    app.session_interface = CookieSession()
+    app.config.update(
+        SESSION_COOKIE_NAME="puzzleswiss",
+        SESSION_COOKIE_SAMESITE="Lax",
+        PERMANENT_SESSION_LIFETIME=SIGNED_IN_FOR,
+        # A slow poll that set the cookie could overwrite a newer sign-in.
+        SESSION_REFRESH_EACH_REQUEST=False,
+        # A page may stay open for a whole lesson, and school filters strip the referrer.
+        WTF_CSRF_TIME_LIMIT=None,
+        WTF_CSRF_SSL_STRICT=False,
+    )
+    CSRFProtect(app)
+    app.after_request(_add_headers)
+    if hops := config.proxies:
+        app.wsgi_app = ProxyFix(app.wsgi_app, x_for=hops, x_proto=hops, x_host=hops)  # type: ignore[method-assign]
+
+
+def _add_headers(response: Response) -> Response:
+    headers = response.headers
+    headers.setdefault("Cache-Control", "no-store")
+    headers["X-Content-Type-Options"] = "nosniff"
+    if response.mimetype != "text/plain":  # a routine poll stays small
+        headers["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
+        headers["Referrer-Policy"] = "same-origin"
+    return response

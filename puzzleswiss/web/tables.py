@@ -1,0 +1,48 @@
+"""Choosing which rows of a long table to show."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from flask import request
+
+from puzzleswiss.rules.table import Standing
+from puzzleswiss.services.state import ContestState
+from puzzleswiss.services.typed_text import name_key
+
+PAGE_LENGTH = 50
+TOP_ROWS = 10
+NEIGHBOURS = 3
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Page(Generic[T]):
+    """For the ``pager`` and ``search`` macros."""
+
+    rows: Sequence[T]
+    number: int
+    pages: int
+    query: str
+
+
+def page_of(rows: Sequence[T], name_of: Callable[[T], str]) -> Page[T]:
+    """The rows that this request's ``q`` and ``page`` ask for."""
+    query = request.args.get("q", "")[:100]
+    if wanted := name_key(query):
+        rows = [row for row in rows if wanted in name_key(name_of(row))]
+    pages = max(1, -(-len(rows) // PAGE_LENGTH))
+    number = min(pages, max(1, request.args.get("page", 1, type=int)))
+    return Page(rows[(number - 1) * PAGE_LENGTH : number * PAGE_LENGTH], number, pages, query)
+
+
+def rows_around(state: ContestState, player_id: int) -> list[Standing[int] | None]:
+    """A short table whole; of a long one the top and the player's neighbours. None is a gap."""
+    table = state.table
+    if len(table) <= PAGE_LENGTH:
+        return list(table)
+    own = state.positions.get(player_id, 0)
+    first, end = max(TOP_ROWS, own - NEIGHBOURS), max(TOP_ROWS, own + NEIGHBOURS + 1)
+    gap = [None] if first > TOP_ROWS else []
+    return [*table[:TOP_ROWS], *gap, *table[first:end]]

@@ -1,0 +1,61 @@
+/* Makes the countdown tick between polls, and asks the server as soon as it reaches zero. */
+(function () {
+  "use strict";
+  var shown = null;
+  var endsAt = null;
+  var lastSeconds = null;
+
+  // The device's own date may be wrong or may jump, so only elapsed time is used.
+  function elapsed() {
+    return window.performance && performance.now ? performance.now() : +new Date();
+  }
+
+  function two(number) {
+    return (number < 10 ? "0" : "") + number;
+  }
+
+  function face(seconds) {
+    var minutes = Math.floor(seconds / 60);
+    var front = minutes < 60 ? minutes : Math.floor(minutes / 60) + ":" + two(minutes % 60);
+    return front + ":" + two(seconds % 60);
+  }
+
+  function askServer() {
+    var poll = document.querySelector(".poll");
+    if (poll && window.htmx) htmx.trigger(poll, "due");
+  }
+
+  function tick() {
+    var clock = document.querySelector(".countdown");
+    if (clock !== shown) {
+      var left = clock && clock.getAttribute("data-ms-left");
+      shown = clock;
+      endsAt = left ? elapsed() + Number(left) : null;
+      lastSeconds = null;
+    }
+    if (endsAt === null || / still/.test(clock.className)) return;
+    var seconds = Math.max(0, Math.ceil((endsAt - elapsed()) / 1000));
+    var warning = clock.getAttribute("data-last-minute");
+    if (clock.textContent !== face(seconds)) clock.textContent = face(seconds);
+    if (warning && seconds <= 60) {
+      if (!/ hurry/.test(clock.className)) clock.className += " hurry";
+      if (lastSeconds > 60) document.getElementById("say").textContent = warning;
+    }
+    if (seconds === 0 && lastSeconds > 0) {
+      // Spread out, so that a whole hall does not ask in the same instant.
+      setTimeout(askServer, 50 + Math.random() * (clock.getAttribute("data-spread-ms") || 500));
+    }
+    lastSeconds = seconds;
+  }
+
+  document.addEventListener("htmx:afterRequest", function (event) {
+    var left = event.detail.xhr.getResponseHeader("X-Ms-Left");
+    if (left) endsAt = elapsed() + Number(left);
+    tick();
+  });
+  document.addEventListener("htmx:afterSwap", tick);
+  document.addEventListener("visibilitychange", askServer);
+  window.addEventListener("online", askServer);
+  setInterval(tick, 200);
+  tick();
+})();
