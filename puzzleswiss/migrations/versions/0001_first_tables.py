@@ -36,6 +36,9 @@ def upgrade() -> None:
         sa.Column("organiser_id", sa.Integer(), nullable=False),
         sa.Column("name", sa.String(), nullable=False),
         sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.Column("counted_players", sa.Integer(), nullable=False),
+        sa.Column("keeps_schools_apart", sa.Boolean(), nullable=False),
+        sa.Column("results_key", sa.String(), nullable=True),
         sa.ForeignKeyConstraint(
             ["organiser_id"],
             ["organiser.id"],
@@ -43,6 +46,7 @@ def upgrade() -> None:
             ondelete="CASCADE",
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_final")),
+        sa.UniqueConstraint("results_key", name=op.f("uq_final_results_key")),
         sqlite_autoincrement=True,
     )
     with op.batch_alter_table("final", schema=None) as batch_op:
@@ -159,6 +163,10 @@ def upgrade() -> None:
         sa.Column("final_id", sa.Integer(), nullable=False),
         sa.Column("organiser_id", sa.Integer(), nullable=True),
         sa.Column("name", sa.String(), nullable=False),
+        sa.Column("invitation_hash", sa.String(), nullable=True),
+        sa.Column("invitation_expires_at", sa.BigInteger(), nullable=True),
+        sa.Column("is_withdrawn", sa.Boolean(), nullable=False),
+        sa.Column("returning_ids", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(
             ["final_id"], ["final.id"], name=op.f("fk_school_final_id"), ondelete="CASCADE"
         ),
@@ -169,6 +177,7 @@ def upgrade() -> None:
             ondelete="SET NULL",
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_school")),
+        sa.UniqueConstraint("invitation_hash", name=op.f("uq_school_invitation_hash")),
         sqlite_autoincrement=True,
     )
     with op.batch_alter_table("school", schema=None) as batch_op:
@@ -297,6 +306,26 @@ def upgrade() -> None:
     with op.batch_alter_table("round", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_round_contest_id"), ["contest_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_round_puzzle_id"), ["puzzle_id"], unique=False)
+
+    op.create_table(
+        "excusal",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("round_id", sa.Integer(), nullable=False),
+        sa.Column("school_id", sa.Integer(), nullable=False),
+        sa.Column("seats", sa.JSON(), nullable=False),
+        sa.Column("drawn", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["round_id"], ["round.id"], name=op.f("fk_excusal_round_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["school_id"], ["school.id"], name=op.f("fk_excusal_school_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_excusal")),
+        sa.UniqueConstraint("round_id", "school_id", name=op.f("uq_excusal_round_id_school_id")),
+    )
+    with op.batch_alter_table("excusal", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_excusal_round_id"), ["round_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_excusal_school_id"), ["school_id"], unique=False)
 
     op.create_table(
         "seat",
