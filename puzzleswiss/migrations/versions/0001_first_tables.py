@@ -31,6 +31,45 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "board_tournament",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("organiser_id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("code", sa.String(), nullable=False),
+        sa.Column("public_key", sa.String(), nullable=False),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.Column("changed_at", sa.BigInteger(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("game", sa.String(), nullable=False),
+        sa.Column("rounds", sa.Integer(), nullable=False),
+        sa.Column("shows_full_names", sa.Boolean(), nullable=False),
+        sa.Column("initial_colour", sa.String(), nullable=False),
+        sa.Column("keeps_order", sa.Boolean(), nullable=False),
+        sa.Column("imported", sa.JSON(), nullable=False),
+        sa.Column("round_to_pair", sa.Integer(), nullable=True),
+        sa.Column("allows_repeats", sa.Boolean(), nullable=False),
+        sa.Column("is_stuck", sa.Boolean(), nullable=False),
+        sa.Column("is_cut_short", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["organiser_id"],
+            ["organiser.id"],
+            name=op.f("fk_board_tournament_organiser_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_board_tournament")),
+        sa.UniqueConstraint("code", name=op.f("uq_board_tournament_code")),
+        sa.UniqueConstraint("public_key", name=op.f("uq_board_tournament_public_key")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("board_tournament", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_board_tournament_organiser_id"), ["organiser_id"], unique=False
+        )
+        batch_op.create_index(
+            batch_op.f("ix_board_tournament_round_to_pair"), ["round_to_pair"], unique=False
+        )
+
+    op.create_table(
         "final",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("organiser_id", sa.Integer(), nullable=False),
@@ -185,6 +224,37 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_school_organiser_id"), ["organiser_id"], unique=False)
 
     op.create_table(
+        "entrant",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("tournament_id", sa.Integer(), nullable=False),
+        sa.Column("pupil_id", sa.Integer(), nullable=True),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("shown_name", sa.String(), nullable=False),
+        sa.Column("rating", sa.Integer(), nullable=True),
+        sa.Column("title", sa.String(), nullable=False),
+        sa.Column("details", sa.JSON(), nullable=False),
+        sa.Column("acceleration", sa.JSON(), nullable=False),
+        sa.Column("first_round", sa.Integer(), nullable=False),
+        sa.Column("last_round", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["pupil_id"], ["pupil.id"], name=op.f("fk_entrant_pupil_id"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["tournament_id"],
+            ["board_tournament.id"],
+            name=op.f("fk_entrant_tournament_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_entrant")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("entrant", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_entrant_pupil_id"), ["pupil_id"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_entrant_tournament_id"), ["tournament_id"], unique=False
+        )
+
+    op.create_table(
         "pause",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("contest_id", sa.Integer(), nullable=False),
@@ -254,6 +324,44 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("puzzle", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_puzzle_contest_id"), ["contest_id"], unique=False)
+
+    op.create_table(
+        "board_card",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("tournament_id", sa.Integer(), nullable=False),
+        sa.Column("round_number", sa.Integer(), nullable=False),
+        sa.Column("board_number", sa.Integer(), nullable=True),
+        sa.Column("white_id", sa.Integer(), nullable=False),
+        sa.Column("black_id", sa.Integer(), nullable=True),
+        sa.Column("result", sa.String(), nullable=True),
+        sa.Column("is_rated", sa.Boolean(), nullable=False),
+        sa.Column("is_coloured", sa.Boolean(), nullable=False),
+        sa.Column("is_by_hand", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["black_id"], ["entrant.id"], name=op.f("fk_board_card_black_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["tournament_id"],
+            ["board_tournament.id"],
+            name=op.f("fk_board_card_tournament_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["white_id"], ["entrant.id"], name=op.f("fk_board_card_white_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_board_card")),
+        sa.UniqueConstraint(
+            "black_id", "round_number", name=op.f("uq_board_card_black_id_round_number")
+        ),
+        sa.UniqueConstraint(
+            "white_id", "round_number", name=op.f("uq_board_card_white_id_round_number")
+        ),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("board_card", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_board_card_tournament_id"), ["tournament_id"], unique=False
+        )
 
     op.create_table(
         "log_entry",
