@@ -35,7 +35,8 @@ def changing(contest_id: int, now: int) -> Iterator[Contest]:
         if contest is None:
             raise NotFound
         if had_outage(contest, now):
-            _pause_at_last_sign_of_life(contest, now)
+            contest.pauses.append(Pause(started_at=last_sign_of_life(contest), is_outage=True))
+            log(contest, Act(now), "outage")
         yield contest
         contest.revision += 1
         contest.due_at = due_at(contest)
@@ -69,13 +70,16 @@ def had_outage(contest: Contest, now: int) -> bool:
     return contest.alive_at is not None and now - contest.alive_at > OUTAGE_MS
 
 
-def _pause_at_last_sign_of_life(contest: Contest, now: int) -> None:
-    # Play since the last heartbeat is a sign of life too, and must not fall inside the pause.
+def last_sign_of_life(contest: Contest) -> int:
+    """The latest instant at which anything is known to have happened. No pause may begin sooner."""
     last_play = db.session.execute(
         select(func.max(Seat.started_at), func.max(Seat.solved_at))
         .join(Round)
         .where(Round.contest_id == contest.id)
     ).one()
-    last_alive = max(at for at in (contest.alive_at, *last_play) if at is not None)
-    contest.pauses.append(Pause(started_at=last_alive, is_outage=True))
-    log(contest, Act(now), "outage")
+    return max(at or 0 for at in (contest.alive_at, *last_play))
+
+
+def end_pause(contest: Contest, now: int) -> None:
+    if contest.is_paused:
+        contest.pauses[-1].ended_at = max(now, contest.pauses[-1].started_at)

@@ -8,7 +8,7 @@ from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.play import Round
 from puzzleswiss.rules.rounds import lead_in_ms
 from puzzleswiss.services import puzzles, seeding
-from puzzleswiss.services.changes import OUTAGE_MS, Act, changing, had_outage, log
+from puzzleswiss.services.changes import OUTAGE_MS, Act, changing, end_pause, had_outage, log
 from puzzleswiss.services.contests import playing_count, rounds_for
 from puzzleswiss.services.schedule import due_at, end_reading, latest_round
 
@@ -69,14 +69,20 @@ def close_round(contest: Contest, now: int) -> None:
     """Close the latest round, then pair the next or finish. The caller holds the contest."""
     round_ = latest_round(contest.id)
     assert round_ is not None and round_.closed_at is None
-    end = end_reading(contest, round_)
-    assert end is not None
-    round_.cut_ms = end
-    round_.closed_at = now
+    end = stop_round(contest, round_, now)
     # A late worker eats into the break, but leaves time to read who one's opponent is.
     notice_ms = lead_in_ms(contest.break_ms // 2)
     opens_ms = max(end + contest.break_ms, contest.timeline.reading(now) + notice_ms)
     go_on_after(contest, round_, opens_ms, now)
+
+
+def stop_round(contest: Contest, round_: Round, now: int) -> int:
+    """Close an open round, early if it still has time left. Returns the reading at its end."""
+    end = end_reading(contest, round_)
+    assert end is not None
+    round_.cut_ms = min(end, contest.timeline.reading(now))
+    round_.closed_at = now
+    return round_.cut_ms
 
 
 def go_on_after(contest: Contest, closed: Round, opens_ms: int, now: int) -> None:
@@ -84,7 +90,18 @@ def go_on_after(contest: Contest, closed: Round, opens_ms: int, now: int) -> Non
         contest.finished_at = None
         seeding.seat_players(contest, seeding.add_round(contest, closed.number + 1, opens_ms, now))
     else:
-        contest.finished_at = now
+        finish(contest, now)
+
+
+def after_lead_in(contest: Contest, now: int) -> int:
+    """The reading at which a round opens if it is called now."""
+    return contest.timeline.reading(now) + lead_in_ms(contest.break_ms)
+
+
+def finish(contest: Contest, now: int) -> None:
+    contest.finished_at = now
+    contest.is_held = False
+    end_pause(contest, now)
 
 
 def _begin(contest: Contest, act: Act) -> None:

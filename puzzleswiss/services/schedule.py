@@ -6,6 +6,7 @@ from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.play import Player, Round, Seat
 from puzzleswiss.rules.timeline import NORMAL_TIME_PERCENT
+from puzzleswiss.services.errors import NotFound
 
 #: Lets answers that arrived in time be stored before the next round is paired. One that is
 #: stored later still counts in the table.
@@ -16,6 +17,32 @@ def latest_round(contest_id: int) -> Round | None:
     """The round in play or about to open; in a finished contest, the last."""
     newest_first = select(Round).filter_by(contest_id=contest_id).order_by(Round.sequence.desc())
     return db.session.scalar(newest_first.limit(1))
+
+
+def round_of(contest: Contest, round_id: int) -> Round:
+    round_ = db.session.get(Round, round_id)
+    if round_ is None or round_.contest_id != contest.id:
+        raise NotFound
+    return round_
+
+
+def coming_round(contest: Contest, now: int) -> Round | None:
+    """The round that is paired but has not opened: there is one in the lead-in and in a break."""
+    round_ = latest_round(contest.id)
+    if round_ is None or round_.closed_at is not None:
+        return None
+    if round_.times.has_opened(contest.timeline.reading(now)):
+        return None
+    # A request that waited for the lock may have been overtaken by the opening and a Start.
+    started = select(Seat.id).where(Seat.round_id == round_.id, Seat.started_at.is_not(None))
+    return None if db.session.scalar(started.limit(1)) else round_
+
+
+def round_in_play(contest: Contest, now: int) -> Round | None:
+    """The round that has opened and is not yet closed."""
+    round_ = latest_round(contest.id)
+    is_open = round_ is not None and round_.closed_at is None and not coming_round(contest, now)
+    return round_ if is_open else None
 
 
 def due_at(contest: Contest) -> int | None:

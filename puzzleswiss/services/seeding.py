@@ -13,7 +13,7 @@ from puzzleswiss.models.play import Round, Seat
 from puzzleswiss.rules.pairing import Pairing, pair_closest
 from puzzleswiss.rules.table import games_of
 from puzzleswiss.services import puzzles
-from puzzleswiss.services.schedule import latest_round
+from puzzleswiss.services.schedule import coming_round, latest_round
 from puzzleswiss.services.state import ContestState, load_state
 
 
@@ -73,10 +73,8 @@ def add_seats(
 
 def pair_again_if_unopened(contest: Contest, now: int) -> None:
     """After a change to the field or the table, bring the coming round's pairing up to date."""
-    round_ = latest_round(contest.id)
-    if round_ is None or round_.closed_at is not None or round_.is_replay:
-        return
-    if not round_.times.has_opened(contest.timeline.reading(now)):
+    round_ = coming_round(contest, now)
+    if round_ is not None and not round_.is_replay:
         seat_players(contest, round_)
 
 
