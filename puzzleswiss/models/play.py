@@ -23,7 +23,8 @@ class Player(Row):
     name: Mapped[str]
     name_key: Mapped[str]
     shown_name: Mapped[str]
-    code: Mapped[str] = mapped_column(unique=True)
+    #: A pupil has the code on their card in every contest of their class.
+    code: Mapped[str] = mapped_column(index=True)
     #: Kept in the player's cookie. Replacing it signs out all their devices.
     session_key: Mapped[str]
     status: Mapped[Status] = mapped_column(String, default="playing")

@@ -24,6 +24,8 @@ class Pupil(Row):
     class_id: Mapped[int] = belongs_to("school_class")
     name: Mapped[str]
     given_name: Mapped[str] = mapped_column(default="")
+    #: As last imported, so that importing again finds a pupil whom the teacher has renamed.
+    listed_name: Mapped[str] = mapped_column(default="")
     #: On the login card.
     code: Mapped[str] = mapped_column(unique=True)
     time_percent: Mapped[int] = mapped_column(default=NORMAL_TIME_PERCENT)

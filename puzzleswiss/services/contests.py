@@ -11,6 +11,7 @@ from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest, Puzzle
 from puzzleswiss.models.play import Player
 from puzzleswiss.rules.rounds import automatic_rounds, rounds_that_fit
+from puzzleswiss.services import enrolment, naming
 from puzzleswiss.services.changes import changing
 from puzzleswiss.services.codes import CONTEST_CODE_LENGTH, new_key, unused_code
 from puzzleswiss.services.errors import NotFound
@@ -50,6 +51,7 @@ def create(organiser_id: int, settings: Mapping[str, Any], now: int) -> int:
         contest.due_at = contest.starts_at
         db.session.add(contest)
         db.session.flush()
+        enrolment.enter_class(contest, now)
         return contest.id
 
 
@@ -59,8 +61,13 @@ def edit(contest_id: int, settings: Mapping[str, Any], now: int) -> None:
             raise UserError(N_("The contest has started, so its settings are fixed."))
         if settings.get("puzzle_plan", contest.puzzle_plan) != contest.puzzle_plan:
             db.session.execute(delete(Puzzle).filter_by(contest_id=contest_id, is_chosen=False))
+        old_class_id, old_naming = contest.class_id, contest.naming
         for name, value in settings.items():
             setattr(contest, name, value)
+        if contest.class_id != old_class_id:
+            enrolment.change_class(contest, old_class_id, now)
+        if contest.naming != old_naming:
+            naming.name_everyone(contest)
         contest.rounds_chosen = contest.rounds is not None
         contest.missed_start = False
         contest.needs_puzzles = True

@@ -184,6 +184,7 @@ def upgrade() -> None:
         sa.Column("class_id", sa.Integer(), nullable=False),
         sa.Column("name", sa.String(), nullable=False),
         sa.Column("given_name", sa.String(), nullable=False),
+        sa.Column("listed_name", sa.String(), nullable=False),
         sa.Column("code", sa.String(), nullable=False),
         sa.Column("time_percent", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(
@@ -296,11 +297,11 @@ def upgrade() -> None:
             ["school_id"], ["school.id"], name=op.f("fk_player_school_id"), ondelete="SET NULL"
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_player")),
-        sa.UniqueConstraint("code", name=op.f("uq_player_code")),
         sa.UniqueConstraint("contest_id", "name_key", name=op.f("uq_player_contest_id_name_key")),
         sqlite_autoincrement=True,
     )
     with op.batch_alter_table("player", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_player_code"), ["code"], unique=False)
         batch_op.create_index(batch_op.f("ix_player_contest_id"), ["contest_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_player_pupil_id"), ["pupil_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_player_school_id"), ["school_id"], unique=False)

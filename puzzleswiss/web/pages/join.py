@@ -1,10 +1,11 @@
-"""The front door: one box for any code, then a name."""
+"""The front door: one box for any code, then a name or a login card."""
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from puzzleswiss.messages import N_, Message, UserError
-from puzzleswiss.services import contests, enrolment
+from puzzleswiss.models.play import Player
+from puzzleswiss.services import cards, contests, enrolment
 from puzzleswiss.services.codes import read_code
 from puzzleswiss.web import identity, throttle
 from puzzleswiss.web.arrival import now
@@ -22,15 +23,30 @@ def home() -> str:
 @bp.post("/")
 def enter_code() -> ResponseReturnValue:
     code = read_code(request.form.get("code", ""))
-    if player := enrolment.by_code(code):
-        throttle.judge_code(player.contest_id)
-        identity.sign_in_player(player)
-        return redirect(url_for("play.page"), 303)
+    if found := cards.by_code(code):
+        _judge(found)
+        entries = found.open_entries if found.is_lasting else found.open_entries or found.entries
+        if len(entries) == 1:
+            return _sign_in(entries[0][0])
+        return redirect(url_for(".card", code=code), 303)
     contest = contests.by_code(code)
     throttle.judge_code(contest.id if contest else None)
     if contest is None:
         return _home_page(UNKNOWN_CODE), 422
     return redirect(url_for(".name", code=code), 303)
+
+
+@bp.route("/card/<code>", methods=["GET", "POST"])
+def card(code: str) -> ResponseReturnValue:
+    """Where a login card's QR code leads. A scanner may fetch it unasked, so it only asks."""
+    found = cards.by_code(read_code(code))
+    _judge(found)
+    if found is None:
+        return _home_page(UNKNOWN_CODE), 404
+    for player, contest in found.entries:
+        if request.method == "POST" and request.form.get("contest") == str(contest.id):
+            return _sign_in(player)
+    return render_template("join/card.html", card=found)
 
 
 @bp.route("/join/<code>", methods=["GET", "POST"])
@@ -48,8 +64,7 @@ def name(code: str) -> ResponseReturnValue:
         player = enrolment.join(contest.id, request.form.get("name", ""), now())
     except UserError as error:
         return render_template("join/name.html", contest=contest, error=error.message), 422
-    identity.sign_in_player(player)
-    return redirect(url_for("play.page"), 303)
+    return _sign_in(player)
 
 
 @bp.post("/not-me")
@@ -63,6 +78,19 @@ def unregister() -> ResponseReturnValue:
     me = identity.situation()
     enrolment.unregister(me.state.contest.id, me.player.id, now())
     return sign_out()
+
+
+def _judge(found: cards.Card | None) -> None:
+    if found is None:
+        throttle.judge_code(None)
+    else:  # a right code that leads to no contest is not a wrong guess
+        entries = found.open_entries or found.entries
+        throttle.judge_code(entries[0][1].id if entries else 0)
+
+
+def _sign_in(player: Player) -> ResponseReturnValue:
+    identity.sign_in_player(enrolment.arrive(player.contest_id, player.id, now()))
+    return redirect(url_for("play.page"), 303)
 
 
 def _home_page(error: Message | None = None) -> str:
