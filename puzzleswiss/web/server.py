@@ -14,7 +14,7 @@ from puzzleswiss.web.arrival import LARGEST_UPLOAD_BYTES
 
 THREADS = 8
 # Windows has no poll(), and its select() takes 512 sockets.
-CONNECTIONS = 480 if sys.platform == "win32" else 4000
+CONNECTIONS = 480 if sys.platform == "win32" else 6000
 
 
 class CannotListen(Exception):
@@ -41,7 +41,7 @@ def make_server(app: Flask, listener: socket.socket) -> Any:
         app,
         sockets=[listener],
         threads=THREADS,
-        connection_limit=_connections_allowed(),
+        connection_limit=allow_open_files(CONNECTIONS),
         backlog=2048,
         asyncore_use_poll=True,
         channel_timeout=30,
@@ -53,16 +53,17 @@ def make_server(app: Flask, listener: socket.socket) -> Any:
     )
 
 
-def _connections_allowed() -> int:
+def allow_open_files(wanted: int) -> int:
+    """Raise this process's limit to hold so many connections. Returns how many it can hold."""
     if sys.platform == "win32":
-        return CONNECTIONS
+        return wanted
     import resource
 
     spare_files = 100
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = CONNECTIONS + spare_files
-    if 0 <= soft < wanted:  # macOS starts at 256
+    if 0 <= soft < wanted + spare_files:  # macOS starts at 256
         with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (min(wanted, hard % 2**63), hard))
+            raised = min(wanted + spare_files, hard % 2**63)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (raised, hard))
         return resource.getrlimit(resource.RLIMIT_NOFILE)[0] - spare_files
-    return CONNECTIONS
+    return wanted

@@ -1,0 +1,194 @@
+"""One simulated pupil, who does what the page's script and a child would do together."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import inf
+from random import Random
+from time import monotonic
+
+from puzzleswiss.simulation.browser import NO_ANSWER, Browser, Reply
+from puzzleswiss.simulation.report import Answer, Failure, Report, SimulationError
+from puzzleswiss.simulation.screen import Screen, csrf_token
+
+#: htmx gives up on a request after this long.
+TIMEOUT_SECONDS = 10
+RETRY_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class Habits:
+    #: The chances, in each round, of giving up and of checking a wrong answer first.
+    gives_up: float = 0.08
+    errs: float = 0.25
+    #: Start is pressed within this many seconds of the round's opening, or in its first sixth.
+    start_within: float = 10.0
+    #: The share of the time left that a middling player takes.
+    usual_share: float = 0.4
+
+
+class Player:
+    def __init__(self, url: str, name: str, rng: Random, habits: Habits, report: Report) -> None:
+        self.name = name
+        self.browser = Browser(url)
+        self.screen = Screen()
+        self._rng, self._habits, self._report = rng, habits, report
+        # Apart from the choices, so that a seed gives the same ones however often it polls.
+        self._jitter = Random(rng.random())
+        self._slowness = rng.lognormvariate(0, 0.3)
+        self._poll_at = self._lag = 0.0
+        self._asked_at_zero = -inf
+
+    async def join(self, code: str) -> None:
+        path = f"/join/{code}"
+        token = csrf_token((await self._insist("join", path)).text)
+        for _ in range(5):
+            reply = await self._insist("join", path, {"csrf_token": token, "name": self.name})
+            if reply.status == 303:
+                self._show(await self._insist("join", reply.headers["location"]))
+                self._report.joined += 1
+                return
+            self.name += "x"  # taken, by an attempt of our own whose answer was lost
+        raise SimulationError(f"The server did not let anyone join with the code {code}.")
+
+    async def play(self) -> None:
+        while self.screen.stage != "finished":
+            if self.screen.stage in ("ready", "solving"):
+                await self._play_round()
+            else:
+                await self._poll()
+        self._report.finished += 1
+
+    async def _play_round(self) -> None:
+        screen, rng, habits = self.screen, self._rng, self._habits
+        number, fields = screen.round_number, screen.hidden_fields
+        haste, luck = rng.random(), rng.lognormvariate(0, 0.25)
+        gives_up, errs = rng.random() < habits.gives_up, rng.random() < habits.errs
+
+        # A countdown that has just run out says when the round opened.
+        opened_at = max(self._asked_at_zero, monotonic() - screen.spread - 0.05)
+        window = min(habits.start_within, self._seconds_left() / 6)
+        pressed_at = max(monotonic(), opened_at + haste * window)
+        self._report.starts[number].append(pressed_at)
+        await self._press("start", pressed_at, fields, number)
+        if not self._is_solving(number):
+            return
+
+        shown_at, answer = monotonic(), screen.solve()
+        takes = self._seconds_left() * min(0.95, habits.usual_share * self._slowness * luck)
+        if errs:
+            cell = self._jitter.choice(list(answer))
+            wrong = answer | {cell: "1" if answer[cell] != "1" else "2"}
+            await self._type(fields, wrong, shown_at + takes * 0.8, number)
+            await self._press("check", shown_at + takes * 0.8, fields | wrong, number)
+        else:
+            await self._type(fields, answer, shown_at + takes, number)
+        if not gives_up:
+            await self._press("check", shown_at + takes, fields | answer, number)
+        while self._is_in(number) and screen.stage != "done":
+            if screen.stage == "solving" and not gives_up:  # the last Check fell in a pause
+                await self._press("check", monotonic() + RETRY_SECONDS, fields | answer, number)
+            else:
+                await self._poll()
+        if screen.stage == "done" and screen.round_number == number:
+            waited_ms = (shown_at - pressed_at) * 1000
+            counted = Answer(self.name, number, screen.own_time_ms, takes * 1000, waited_ms)
+            self._report.counted.append(counted)
+            self._report.solved[number] += 1
+
+    async def _type(
+        self, fields: dict[str, str], digits: Mapping[str, str], until: float, number: int
+    ) -> None:
+        """Fill the cells at an even rate, saving them as often as the page asks."""
+        began_at, delay, cells = monotonic(), self.screen.save_delay, list(digits.items())
+        per_cell = (until - began_at) / (len(cells) + 1)
+        typed = 0
+        while typed < len(cells) and (due := began_at + (typed + 1) * per_cell + delay) < until:
+            await self._wait(due)
+            if not self._is_solving(number):
+                return
+            typed = max(typed + 1, int((due - began_at) / per_cell))
+            await self._send("save", due, "/play/save", fields | dict(cells[:typed]), until)
+
+    async def _press(self, button: str, due: float, form: Mapping[str, str], number: int) -> None:
+        """Press Start or Check when due, and again for as long as it does not get through."""
+        stage = "ready" if button == "start" else "solving"
+        while True:
+            await self._wait(due)
+            if self.screen.stage != stage or self.screen.round_number != number:
+                return
+            if reply := await self._send(button, due, f"/play/{button}", form):
+                self._show(reply)
+                return
+            due = monotonic() + RETRY_SECONDS
+
+    async def _wait(self, until: float) -> None:
+        while self._next_poll_at() < until and monotonic() < until:
+            await self._poll(abandon_at=until)
+        await asyncio.sleep(until - monotonic())
+
+    async def _poll(self, abandon_at: float = inf) -> None:
+        due = self._next_poll_at()
+        if due < self._poll_at:
+            self._asked_at_zero, self.screen.zero_at = self.screen.zero_at or due, None
+        await asyncio.sleep(due - monotonic())
+        reply = await self._send("poll", due, self.screen.poll_path, None, abandon_at)
+        while self._poll_at <= monotonic():  # htmx drops the turns that fall during a request
+            self._poll_at += self.screen.pace
+        if reply:
+            self._show(reply)
+
+    def _next_poll_at(self) -> float:
+        """At the server's pace, and once more just after the countdown reaches zero."""
+        if self.screen.zero_at is None:
+            return self._poll_at
+        return min(self._poll_at, self.screen.zero_at + 0.05 + self._lag * self.screen.spread)
+
+    def _show(self, reply: Reply) -> None:
+        self.screen.show(reply, monotonic())
+        if "x-ms-left" not in reply.headers and reply.text:  # a new bar starts a new timer
+            self._poll_at, self._lag = monotonic() + self.screen.pace, self._jitter.random()
+
+    async def _send(
+        self,
+        kind: str,
+        due: float,
+        path: str,
+        form: Mapping[str, str] | None,
+        abandon_at: float = inf,
+    ) -> Reply | None:
+        """None if it failed, or if the player pressed a button before the answer came."""
+        patience = min(TIMEOUT_SECONDS, abandon_at - monotonic())
+        reply, reason = None, ""
+        try:
+            async with asyncio.timeout(patience):
+                reply = await self.browser.request(path, form, htmx=kind not in ("join", "save"))
+        except NO_ANSWER as error:
+            if not isinstance(error, TimeoutError) or patience == TIMEOUT_SECONDS:
+                reason = type(error).__name__
+        if reply and reply.status >= 400 and (kind, reply.status) != ("join", 422):
+            if kind == "join" and reply.status < 500:
+                raise SimulationError(f"Joining at {path} was answered with {reply.status}.")
+            reason = f"HTTP {reply.status}"
+        if reason:
+            self._report.failures.append(Failure(self.name, kind, reason))
+            return None
+        if kind == "poll" and reply and reply.headers.get("hx-retarget") == "#live":
+            kind = "page"
+        self._report.latencies[kind].append((monotonic() - due) * 1000)
+        return reply
+
+    async def _insist(self, kind: str, path: str, form: Mapping[str, str] | None = None) -> Reply:
+        while (reply := await self._send(kind, monotonic(), path, form)) is None:
+            await asyncio.sleep(RETRY_SECONDS)
+        return reply
+
+    def _seconds_left(self) -> float:
+        return max(0.0, (self.screen.zero_at or 0) - monotonic())
+
+    def _is_solving(self, number: int) -> bool:
+        return self.screen.stage == "solving" and self.screen.round_number == number
+
+    def _is_in(self, number: int) -> bool:
+        is_open = self.screen.stage in ("solving", "paused", "done")
+        return is_open and self.screen.round_number == number

@@ -1,0 +1,96 @@
+"""What a simulated player can read on the play page."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from html import unescape
+
+from puzzleswiss.genres import GENRES
+from puzzleswiss.genres.sudoku import Sudoku
+from puzzleswiss.simulation.browser import Reply
+from puzzleswiss.simulation.report import SimulationError
+
+STAGE = re.compile(r'data-stage="(\w+)"')
+POLL = re.compile(
+    r'id="countdown"[^>]*?hx-get="([^"]+)"[^>]*?every (\d+)ms[^>]*?'
+    r'data-spread-ms="(\d+)"[^>]*?data-ms-left="(\d*)"'
+)
+ROUND_NUMBER = re.compile(r"<b>Round (\d+) of")
+ROUND_ID = re.compile(r'name="round" value="(\d+)"')
+CSRF_TOKEN = re.compile(r'name="csrf_token" value="([^"]+)"')
+SAVE_MS = re.compile(r'data-save-ms="(\d+)"')
+OWN_TIME = re.compile(r'id="own-time">(\d+):(\d+\.\d+)')
+GRID_FORM = re.compile(r'id="grid".*?</table>', re.DOTALL)
+CELL = re.compile(r'<td class="cell[^>]*>\s*(?:<b>(\d)</b>|<input[^>]*? name="(\w+)")')
+
+
+@dataclass
+class Screen:
+    """The page as it stands after every swap. Instants are seconds on the monotonic clock."""
+
+    stage: str = ""
+    stage_html: str = ""
+    round_number: int = 0
+    poll_path: str = ""
+    pace: float = 1.0
+    spread: float = 0.5
+    #: When the countdown reaches zero, if it is running.
+    zero_at: float | None = None
+
+    def show(self, reply: Reply, now: float) -> None:
+        ms_left = reply.headers.get("x-ms-left")
+        if poll := POLL.search(reply.text):
+            self.poll_path, ms_left = unescape(poll[1]), poll[4]
+            self.pace, self.spread = int(poll[2]) / 1000, int(poll[3]) / 1000
+            self.zero_at = None
+            if number := ROUND_NUMBER.search(reply.text):
+                self.round_number = int(number[1])
+        if stage := STAGE.search(reply.text):
+            self.stage, self.stage_html = stage[1], reply.text
+        if ms_left and int(ms_left) and self.stage != "paused":
+            self.zero_at = now + int(ms_left) / 1000
+
+    @property
+    def hidden_fields(self) -> dict[str, str]:
+        round_id = _find(ROUND_ID, self.stage_html)[1]
+        return {"csrf_token": csrf_token(self.stage_html), "round": round_id}
+
+    @property
+    def save_delay(self) -> float:
+        return int(_find(SAVE_MS, self.stage_html)[1]) / 1000
+
+    @property
+    def own_time_ms(self) -> int:
+        minutes, seconds = _find(OWN_TIME, self.stage_html).groups()
+        return int(minutes) * 60_000 + round(float(seconds) * 1000)
+
+    def solve(self) -> dict[str, str]:
+        """The right digit for each empty cell of the sudoku, by the name of its input."""
+        cells = CELL.findall(_find(GRID_FORM, self.stage_html)[0])
+        # Solved with its digits renamed in order of appearance, which many copies share.
+        digits = list(dict.fromkeys(given for given, _ in cells if given))
+        renamed = tuple(digits.index(given) + 1 if given else 0 for given, _ in cells)
+        digits += sorted(set("123456789") - set(digits))
+        return {
+            name: digits[int(digit) - 1]
+            for (_, name), digit in zip(cells, _solution(renamed), strict=True)
+            if name
+        }
+
+
+def csrf_token(html: str) -> str:
+    return _find(CSRF_TOKEN, html)[1]
+
+
+@lru_cache(maxsize=1024)
+def _solution(givens: tuple[int, ...]) -> str:
+    sudoku = GENRES["sudoku"]
+    assert isinstance(sudoku, Sudoku)
+    return sudoku.solution(sudoku.from_digits(givens))
+
+
+def _find(pattern: re.Pattern[str], html: str) -> re.Match[str]:
+    found = pattern.search(html)
+    if found is None:
+        raise SimulationError(f"The page has nothing that matches {pattern.pattern}")
+    return found
