@@ -1,0 +1,77 @@
+import pytest
+
+from puzzleswiss.services import play
+from puzzleswiss.services.situation import progress_of_round
+
+
+@pytest.fixture
+def contest(school):
+    return school.contest(players=2, rounds=1).start()
+
+
+def seat(school, contest, name="P1"):
+    return school.call(progress_of_round, contest.state.rounds[0].id)[contest.player(name).id]
+
+
+def test_the_timer_runs_from_the_first_start_to_the_first_right_check(school, contest):
+    school.wait(20_000)
+    for form in ({}, contest.answer("P1"), contest.answer("P1"), {}):
+        school.call(play.start, contest.turn("P1"))
+        school.wait(1234)
+        school.call(play.check, contest.turn("P1"), form)
+    assert seat(school, contest)[1:4] == (2468, 2, "counted")
+
+
+@pytest.mark.parametrize(("ms", "verdict"), [(299_999, "counted"), (300_000, "too_late")])
+def test_a_late_start_does_not_extend_the_round(school, contest, ms, verdict):
+    school.wait(290_000)
+    school.call(play.start, contest.turn("P1"))
+    school.wait(ms - 290_000, worker=False)
+    school.call(play.check, contest.turn("P1"), contest.answer("P1"))
+    assert seat(school, contest).verdict == verdict
+
+
+def test_an_answer_that_arrived_in_time_counts_when_stored_after_the_close(school, contest):
+    school.call(play.start, contest.turn("P2"))
+    school.wait(299_000)
+    arrived = contest.turn("P2")
+    contest.wait_for_close()
+    assert [row[2] for row in contest.table()] == [0, 0]
+    school.call(play.check, arrived, contest.answer("P2"))
+    assert contest.table() == [(1, "P2", 2, 0), (2, "P1", 0, 2)]
+
+
+def test_of_two_devices_the_answer_that_arrived_first_counts(school, contest):
+    school.call(play.start, contest.turn("P1"))
+    first, second = (contest.turn("P1")._replace(now=school.now + ms) for ms in (700, 900))
+    for turn in (second, first, second):
+        school.call(play.check, turn, contest.answer("P1"))
+    assert seat(school, contest).solve_ms == 700
+
+
+def test_check_before_start_does_nothing(school, contest):
+    school.call(play.check, contest.turn("P1"), contest.answer("P1"))
+    assert seat(school, contest)[:3] == (None, None, 0)
+
+
+@pytest.mark.parametrize("ms", [-1, 300_000])
+def test_start_outside_the_round_does_nothing(school, contest, ms):
+    school.call(play.start, contest.turn("P1")._replace(now=school.now + ms))
+    assert seat(school, contest).started_at is None
+
+
+def test_a_slow_save_does_not_spoil_a_solved_grid(school, contest):
+    school.call(play.start, contest.turn("P1"))
+    school.call(play.check, contest.turn("P1"), contest.answer("P1"))
+    solved = seat(school, contest).entries
+    school.call(play.save, contest.turn("P1"), None)
+    assert seat(school, contest).entries == solved != ""
+
+
+def test_opponents_get_different_copies_unless_that_is_switched_off(school, contest):
+    def copies(contest):
+        round_ = contest.state.latest
+        return {round_.genre.dump(round_.puzzle_of(player_id)) for player_id in round_.seats}
+
+    assert len(copies(contest)) == 2
+    assert len(copies(school.contest(players=2, own_copies=False).start())) == 1

@@ -1,0 +1,79 @@
+import pytest
+
+
+@pytest.fixture
+def contest(school):
+    return school.contest(players=1)
+
+
+def join(school, contest, name):
+    code = contest.state.contest.code
+    return school.browser().open("/").press("Go", code=code).press("Join", name=name)
+
+
+def test_a_code_forgives_case_and_spaces(school, contest):
+    typed = " " + " - ".join(contest.state.contest.code.lower())
+    assert "Class cup" in school.browser().open("/").press("Go", code=typed).text
+
+
+@pytest.mark.parametrize("name", ["P1", " p1 ", "Ｐ１", "P\u200b1"])
+def test_a_taken_name_gets_a_message(school, contest, name):
+    assert "already called" in join(school, contest, name).text
+    assert len(contest.state.players) == 1
+
+
+@pytest.mark.parametrize("name", ["Zoë O'Neil", "محمد", "Олена", "李雷", "<b>Al</b> %(x)s"])
+def test_a_name_stays_as_typed(school, contest, name):
+    assert f"You are in, {name}!" in join(school, contest, name).text
+
+
+@pytest.mark.parametrize(("name", "message"), [("\u3164 ", "type a name"), ("x" * 61, "too long")])
+def test_an_unusable_name_gets_a_message(school, contest, name, message):
+    assert message in join(school, contest, name).text
+
+
+def test_a_pupil_can_unregister_until_the_start(school, contest):
+    join(school, contest, "Ada").press("Leave this contest")
+    assert len(contest.state.players) == 1
+    ada = join(school, contest, "Ada")
+    contest.start()
+    assert "no longer leave" in ada.press("Leave this contest").text
+    assert len(contest.state.latest.seats) == 2
+
+
+def test_guessing_stops_that_browser_only(school, contest):
+    guesser, code = school.browser().open("/"), contest.state.contest.code
+    statuses = [guesser.press("Go", code="WRONG").status for _ in range(11)]
+    assert statuses == [422] * 10 + [429]
+    assert guesser.open(f"/join/{code}").status == 429
+    assert "You are in" in join(school, contest, "Ada").text
+
+
+def test_a_flood_from_the_classroom_does_not_shut_the_class_out(school, contest):
+    other = school.contest()
+    join(school, contest, "Ada")
+    statuses = [school.app.test_client().get("/join/WRONG").status_code for _ in range(301)]
+    assert statuses == [404] * 300 + [429]
+    assert school.browser().open(f"/join/{other.state.contest.code}").status == 429
+    assert "You are in" in join(school, contest, "Ben").text
+    assert "You are in" in contest.pupil("P1").text
+
+
+def test_a_post_without_its_token_is_refused(school, contest):
+    pupil = contest.pupil("P1")
+    assert pupil.client.post("/unregister").status_code == 400
+    assert len(contest.state.players) == 1
+
+
+def test_an_oversized_post_gets_a_friendly_page(school):
+    visitor = school.browser().open("/").press("Go", code="x" * 70_000)
+    assert (visitor.status, "too big" in visitor.text) == (413, True)
+
+
+def test_cookies_and_headers_are_strict(school):
+    client = school.app.test_client()
+    response = client.get("/", base_url="https://localhost")
+    assert {"Secure", "HttpOnly", "SameSite=Lax"} <= set(response.headers["Set-Cookie"].split("; "))
+    policy = response.headers["Content-Security-Policy"]
+    assert "default-src 'none'" in policy
+    assert "unsafe" not in policy
