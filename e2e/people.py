@@ -83,3 +83,24 @@ def fill_digits(page, server, name, contest_id=1):
     page.locator("#grid .board input").first.wait_for()
     for cell in page.locator("#grid .board input").all():
         cell.fill(solution[int(cell.get_attribute("name")[1:])])
+
+
+def press_start(page):
+    page.get_by_role("button", name="Start").click()
+    page.locator("#grid").wait_for()
+
+
+def solve(page, server, name):
+    fill_digits(page, server, name)
+    page.locator("#check").click()
+    page.get_by_text("Your answer counted").wait_for()
+
+
+def final_table(page):
+    """Place, name, points and Buchholz, as a pupil sees them. Ties are in the order of names."""
+    page.get_by_role("heading", name="Final table").wait_for()
+    rows = [row.locator("td, th").all_inner_texts() for row in page.locator("tbody tr").all()]
+    return sorted(
+        (int(place), name.removesuffix("you").strip(), int(points), int(buchholz))
+        for place, name, points, buchholz, *_ in rows
+    )
