@@ -1,6 +1,5 @@
 """The entry for other WSGI servers: ``gunicorn wsgi:app``. Settings come from the environment."""
 
-from puzzleswiss.app import create_running_app
-from puzzleswiss.config import Config
+from puzzleswiss.app import create_wsgi_app
 
-app = application = create_running_app(Config.from_environment())
+app = application = create_wsgi_app()

@@ -1,15 +1,17 @@
 """Puts the application together."""
 
-import logging
-
 from flask import Flask
-from flask_migrate import Migrate, upgrade
+from flask_migrate import Migrate
 
 from puzzleswiss import models, web
-from puzzleswiss.config import PACKAGE, RESOURCES, Config
+from puzzleswiss.config import RESOURCES, Config, SetupError
+from puzzleswiss.logs import start_logging
 from puzzleswiss.models.base import db, prepare_sqlite
+from puzzleswiss.services import accounts
 from puzzleswiss.services.runtime import Runtime
-from puzzleswiss.worker.threads import start_background
+from puzzleswiss.storage.errors import explaining_storage_errors
+from puzzleswiss.storage.schema import MIGRATIONS, migrate
+from puzzleswiss.worker.threads import BackgroundOnDemand, start_background
 
 
 def create_app(config: Config | None = None) -> Flask:
@@ -30,7 +32,7 @@ def create_app(config: Config | None = None) -> Flask:
     app.extensions["puzzleswiss"] = Runtime.connect(config)
     models.load_all()
     db.init_app(app)
-    Migrate(app, db, directory=str(PACKAGE / "migrations"))
+    Migrate(app, db, directory=str(MIGRATIONS))
     if is_sqlite:
         with app.app_context():
             prepare_sqlite(db.engine)
@@ -40,9 +42,8 @@ def create_app(config: Config | None = None) -> Flask:
 
 def create_migrated_app(config: Config) -> Flask:
     app = create_app(config)
-    logging.getLogger("alembic").setLevel(logging.WARNING)
     with app.app_context():
-        upgrade()
+        migrate(db.engine)
     return app
 
 
@@ -50,4 +51,24 @@ def create_running_app(config: Config) -> Flask:
     """Migrated, with its clock running, and with its own workers unless there is a real Redis."""
     app = create_migrated_app(config)
     start_background(app, with_workers=config.redis_url is None)
+    return app
+
+
+def create_wsgi_app() -> Flask:
+    """Like ``create_running_app``, for a server that may fork after loading it.
+
+    Threads and connections do not survive a fork, so each process starts its own.
+    """
+    start_logging()
+    try:
+        with explaining_storage_errors():
+            app = create_migrated_app(Config.from_environment())
+    except SetupError as error:
+        raise SystemExit(f"Error: {error}") from None
+    with app.app_context():
+        if not accounts.has_organisers():
+            app.logger.warning("There is no account yet. `puzzleswiss invite` prints its link.")
+        db.session.close()
+        db.engine.dispose()
+    app.wsgi_app = app.extensions["background"] = BackgroundOnDemand(app)  # type: ignore[method-assign]
     return app

@@ -10,6 +10,7 @@ import click
 COMMANDS = {
     "serve": "serve:serve",
     "worker": "worker:worker",
+    "invite": "accounts:invite",
     "reset-password": "accounts:reset_password",
     "simulate": "simulate:simulate",
     "puzzle": "puzzle:puzzle",

@@ -9,6 +9,20 @@ from puzzleswiss.messages import UserError
 from puzzleswiss.services import accounts
 
 
+@click.command()
+@data_option
+def invite(data_dir: Path | None) -> None:
+    """Print a one-time link that makes an organiser's account. The first is the owner's."""
+    with explaining_storage_errors():
+        config = Config.from_environment(data_dir)
+        with create_migrated_app(config).app_context():
+            is_first = not accounts.has_organisers()
+            token = accounts.first_account_token() if is_first else accounts.invite(config.clock())
+    click.echo(f"{config.public_url or 'http://127.0.0.1:8000'}/welcome/{token}")
+    if not config.public_url:
+        click.echo("If the server has another address, put that before /welcome.", err=True)
+
+
 @click.command("reset-password")
 @click.argument("name", required=False)
 @data_option

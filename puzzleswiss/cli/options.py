@@ -1,6 +1,5 @@
 """What the commands that open the database share."""
 
-import logging
 import signal
 import sys
 from collections.abc import Iterator
@@ -8,7 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import click
-from sqlalchemy.exc import DBAPIError
+
+from puzzleswiss.config import SetupError
+from puzzleswiss.logs import start_logging
+from puzzleswiss.storage import errors
 
 data_option = click.option(
     "--data",
@@ -21,17 +23,14 @@ data_option = click.option(
 @contextmanager
 def explaining_storage_errors() -> Iterator[None]:
     try:
-        yield
-    except OSError as error:
-        raise click.ClickException(
-            f"Cannot use the data folder: {error}. Choose another with --data."
-        ) from error
-    except DBAPIError as error:
-        raise click.ClickException(f"Cannot open the database: {error.orig}") from error
+        with errors.explaining_storage_errors():
+            yield
+    except SetupError as error:
+        raise click.ClickException(str(error)) from error
 
 
 def prepare_to_run_for_long() -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    start_logging()
     # SIGINT too, since a process started in the background inherits it as ignored.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: sys.exit(0))

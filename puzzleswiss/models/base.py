@@ -1,6 +1,8 @@
 """The database handle, and the one way to write through it."""
 
+import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from typing import Annotated, Any
@@ -34,6 +36,8 @@ class Row(Base):
 NEVER_REUSE_IDS: dict[str, Any] = {"sqlite_autoincrement": True}
 
 db = SQLAlchemy(model_class=Base)
+
+SQLITE_PATIENCE_SECONDS = 15
 
 # SQLite's own waiting is a sleep-and-retry, in which an unlucky writer can starve.
 _sqlite_writer = threading.Lock()
@@ -77,13 +81,9 @@ def prepare_sqlite(engine: Engine) -> None:
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _record: object) -> None:
         connection.isolation_level = None  # the driver must not begin transactions by itself
-        for pragma in (
-            "busy_timeout=15000",
-            "journal_mode=WAL",
-            "synchronous=FULL",
-            "foreign_keys=ON",
-            "secure_delete=ON",
-        ):
+        connection.execute(f"PRAGMA busy_timeout={SQLITE_PATIENCE_SECONDS * 1000}")
+        _use_write_ahead_log(connection)
+        for pragma in ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
             connection.execute(f"PRAGMA {pragma}")
 
     @event.listens_for(engine, "begin")
@@ -91,3 +91,16 @@ def prepare_sqlite(engine: Engine) -> None:
         # A plain BEGIN that later writes fails at once if another writer got in between.
         will_write = connection.get_execution_options().get("writing")
         connection.exec_driver_sql("BEGIN IMMEDIATE" if will_write else "BEGIN")
+
+
+def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
+    # When two processes switch a new file at once, SQLite fails one without any waiting.
+    deadline = time.monotonic() + SQLITE_PATIENCE_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode=WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.05)

@@ -2,9 +2,11 @@
 
 import logging
 import threading
+from collections.abc import Iterable
 from typing import Any
 
 from flask import Flask
+from redis import Redis
 from rq import SimpleWorker
 from rq.serializers import JSONSerializer
 from rq.timeouts import TimerDeathPenalty
@@ -14,6 +16,8 @@ from puzzleswiss.worker.jobs import SLOW, URGENT
 from puzzleswiss.worker.queues import queue
 
 RESTART_SECONDS = 0.5
+#: A worker that has died, or a connection that has gone quiet, is given up after about this long.
+WORKER_TTL_SECONDS = 30
 
 logger = logging.getLogger(__name__)
 
@@ -35,12 +39,16 @@ class ThreadWorker(SimpleWorker):
 
 
 def make_worker(app: Flask, queue_name: str) -> ThreadWorker:
-    redis = app.extensions["puzzleswiss"].redis
+    process = app.extensions["puzzleswiss"]
+    # RQ lengthens its connection's timeout to wait for jobs, so it gets one of its own.
+    url = process.config.redis_url
+    redis = Redis.from_url(url) if url else process.redis
     # On a single queue RQ waits with BLMOVE, which fakeredis answers at once: it would spin.
     worker = ThreadWorker(
         [queue(queue_name, redis), queue("unused", redis)],
         connection=redis,
         serializer=JSONSerializer,
+        worker_ttl=WORKER_TTL_SECONDS,
     )
     worker.app = app
     return worker
@@ -56,6 +64,24 @@ def start_background(app: Flask, *, with_workers: bool) -> threading.Event:
     for name in (URGENT, SLOW) if with_workers else ():
         threading.Thread(target=_work, args=(app, name, stop), name=name, daemon=True).start()
     return stop
+
+
+class BackgroundOnDemand:
+    """WSGI middleware that starts the background threads in the process that serves requests."""
+
+    def __init__(self, app: Flask) -> None:
+        self._app = app
+        self._wsgi_app = app.wsgi_app
+        self._first_call = threading.Lock()
+
+    def __call__(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+        self.start()
+        return self._wsgi_app(environ, start_response)
+
+    def start(self) -> None:
+        if self._first_call.acquire(blocking=False):
+            config = self._app.extensions["puzzleswiss"].config
+            start_background(self._app, with_workers=config.redis_url is None)
 
 
 def _work(app: Flask, queue_name: str, stop: threading.Event) -> None:

@@ -1,0 +1,78 @@
+"""Copies of an SQLite database, kept beside it before anything drastic is done."""
+
+import sqlite3
+import time
+from contextlib import closing
+from pathlib import Path
+
+from sqlalchemy import URL, Engine, NullPool, create_engine
+
+from puzzleswiss.models.base import prepare_sqlite
+
+# A copy holds pupils' names, even those erased since, so few are kept and not for long.
+COPIES_KEPT = 3
+COPIES_KEPT_DAYS = 30
+
+
+def file_of(engine: Engine) -> Path | None:
+    is_file = engine.name == "sqlite" and engine.url.database
+    return Path(engine.url.database or "") if is_file else None
+
+
+def engine_for(path: Path) -> Engine:
+    url = URL.create("sqlite", database=str(path))
+    engine = create_engine(url, poolclass=NullPool, hide_parameters=True)
+    prepare_sqlite(engine)
+    return engine
+
+
+def snapshot(source: Path, target: Path) -> None:
+    """Copy one consistent moment into a single file, without holding up any writer."""
+    with (
+        closing(sqlite3.connect(source, timeout=15)) as original,
+        closing(sqlite3.connect(target)) as copy,
+    ):
+        original.backup(copy)
+        copy.execute("PRAGMA journal_mode=DELETE")
+
+
+def keep_copy(database: Path, occasion: str) -> Path:
+    copy = _new_copy_path(database, occasion)
+    try:
+        snapshot(database, copy)
+    except BaseException:
+        copy.unlink(missing_ok=True)
+        raise
+    drop_old_copies(database)
+    return copy
+
+
+def set_aside(database: Path) -> Path:
+    """Move a database that cannot be read to where its copies are."""
+    copy = _new_copy_path(database, "unreadable")
+    for ending in ("", "-wal", "-shm"):
+        if (part := Path(f"{database}{ending}")).exists():
+            part.replace(f"{copy}{ending}")
+    copy.touch()
+    return copy
+
+
+def drop_old_copies(database: Path) -> None:
+    copies = _folder(database).glob(f"{database.stem}-*.sqlite3")
+    oldest_kept = time.time() - COPIES_KEPT_DAYS * 86_400
+    for rank, copy in enumerate(sorted(copies, key=lambda path: -path.stat().st_mtime)):
+        if rank >= COPIES_KEPT or copy.stat().st_mtime < oldest_kept:
+            for ending in ("", "-wal", "-shm"):
+                Path(f"{copy}{ending}").unlink(missing_ok=True)
+
+
+def _folder(database: Path) -> Path:
+    return database.parent / "copies"
+
+
+def _new_copy_path(database: Path, occasion: str) -> Path:
+    _folder(database).mkdir(mode=0o700, exist_ok=True)
+    stem = f"{database.stem}-{time.strftime('%Y%m%d-%H%M%S')}-{occasion}"
+    while (path := _folder(database) / f"{stem}.sqlite3").exists():
+        stem += "-again"
+    return path
