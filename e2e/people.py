@@ -37,7 +37,9 @@ class People:
 
     def pupil(self, code, name=None, **options):
         """Types a code on a new device, and a name if it is a contest's code."""
-        page = self.device(**options)
+        return self.join(self.device(**options), code, name)
+
+    def join(self, page, code, name=None):
         page.goto("/")
         page.get_by_label("Type your code").fill(code)
         page.get_by_role("button", name="Go").click()

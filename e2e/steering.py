@@ -4,9 +4,32 @@ from e2e.server import wait_until
 from puzzleswiss.config import wall_clock
 from puzzleswiss.models.base import db
 from puzzleswiss.models.play import Player
-from puzzleswiss.services.changes import changing
+from puzzleswiss.services import accounts, contests, enrolment, progress
+from puzzleswiss.services.changes import Act, changing
+from tests.school import CHEAP_HASH, SMALL_SUDOKU
 
 LAST_MOMENT_MS = 500
+
+
+def make_contest(server, others=(), **settings):
+    """A lobby that these others have joined, made without a teacher's browser. Gives its code."""
+
+    def make():
+        now = wall_clock()
+        organiser = accounts.by_name("Teacher") or accounts.add_organiser(
+            "Teacher", CHEAP_HASH, now
+        )
+        usual = {"name": "Class cup", "puzzle_plan": SMALL_SUDOKU}
+        contest_id = contests.create(organiser.id, usual | settings, now)
+        for name in others:
+            enrolment.join(contest_id, name, now)
+        return contest_id
+
+    return server.state(server.call(make)).contest.code
+
+
+def start_contest(server, contest_id=1):
+    server.call(progress.start, contest_id, Act(wall_clock()))
 
 
 def draw_in_joining_order(server, contest_id=1):
