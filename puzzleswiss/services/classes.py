@@ -18,7 +18,6 @@ from puzzleswiss.services.naming import Names
 from puzzleswiss.services.typed_text import name_key, tidy_name
 
 MAX_PUPILS = 2000
-MAX_CLASSES = 500
 
 
 def owned_by(organiser_id: int) -> list[tuple[SchoolClass, int]]:

@@ -1,7 +1,9 @@
 """Setting contests up."""
 
 from collections.abc import Mapping
+from datetime import datetime, timedelta
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from sqlalchemy import delete, func, select
 
@@ -36,6 +38,9 @@ DEFAULT_SETTINGS: Mapping[str, Any] = {
     "class_id": None,
     "final_id": None,
 }
+
+#: A contest that starts this soon after its "finish by" time is late, not a day early.
+RUNNING_LATE = timedelta(hours=1)
 
 
 def create(organiser_id: int, settings: Mapping[str, Any], now: int) -> int:
@@ -78,6 +83,30 @@ def settings_of(contest: Contest) -> dict[str, Any]:
     return settings | {"rounds": contest.rounds if contest.rounds_chosen else None}
 
 
+def settings_for_copy(contest: Contest) -> dict[str, Any]:
+    """A copy is an ordinary contest, for another time."""
+    fresh = ("starts_at", "finish_by_at", "final_id", "keeps_schools_apart", "is_rehearsal")
+    return settings_of(contest) | {name: DEFAULT_SETTINGS[name] for name in fresh}
+
+
+def chosen_puzzles(contest_id: int) -> list[Puzzle]:
+    chosen = select(Puzzle).filter_by(contest_id=contest_id, is_chosen=True)
+    return list(db.session.scalars(chosen.where(Puzzle.round_number.is_not(None))))
+
+
+def create_with_puzzles_of(
+    original_id: int, organiser_id: int, settings: Mapping[str, Any], now: int
+) -> int:
+    """A new contest with the puzzles that the organiser chose for another."""
+    with writing():
+        contest_id = create(organiser_id, settings, now)
+        kept = {column.key for column in Puzzle.__table__.columns} - {"id", "contest_id"}
+        for puzzle in chosen_puzzles(original_id):
+            columns = {name: getattr(puzzle, name) for name in kept}
+            db.session.add(Puzzle(contest_id=contest_id, **columns))
+        return contest_id
+
+
 def remove(contest_id: int) -> None:
     with writing():
         db.session.execute(delete(Contest).filter_by(id=contest_id))
@@ -114,10 +143,23 @@ def playing_count(contest_id: int) -> int:
 
 def rounds_for(contest: Contest, players: int, now: int) -> int:
     """The rounds that the contest has, or would have if it started with this many players."""
-    if contest.rounds is not None:
-        return contest.rounds
-    rounds = automatic_rounds(players)
-    if contest.finish_by_at is None:
+    rounds = automatic_rounds(players) if contest.rounds is None else contest.rounds
+    if contest.finish_by_at is None or (contest.started_at is not None and contest.rounds):
         return rounds
-    available_ms = contest.finish_by_at - max(now, contest.starts_at or 0)
-    return min(rounds, max(1, rounds_that_fit(available_ms, contest.round_ms, contest.break_ms)))
+    start = max(now, contest.starts_at or 0)
+    most_time = db.session.scalar(
+        select(func.max(Player.time_percent)).filter_by(contest_id=contest.id, status="playing")
+    )
+    longest_round_ms = contest.round_ms * (most_time or 100) // 100
+    available_ms = _next_finish(contest.finish_by_at, contest.time_zone, start) - start
+    return min(rounds, max(1, rounds_that_fit(available_ms, longest_round_ms, contest.break_ms)))
+
+
+def _next_finish(finish_by_at: int, time_zone: str, start: int) -> int:
+    """The finish is a time of day, and a contest is often set up days before it is played."""
+    zone = ZoneInfo(time_zone)
+    finish = datetime.fromtimestamp(finish_by_at / 1000, zone)
+    earliest = datetime.fromtimestamp(start / 1000, zone) - RUNNING_LATE
+    if finish < earliest:
+        finish += timedelta(days=(earliest - finish).days + 1)
+    return round(finish.timestamp() * 1000)

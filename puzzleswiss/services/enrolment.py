@@ -22,15 +22,16 @@ MAX_PLAYERS = 5000
 
 
 def join(contest_id: int, typed_name: str, now: int) -> Player:
-    """After the start, or in a class's contest, the player waits to be let in."""
+    """After the start, or where players are entered from lists, the player waits to be let in."""
     name = tidy_name(typed_name)
     with changing(contest_id, now) as contest:
         refuse_if_finished(contest)
         if contest.is_locked:
             raise UserError(N_("This contest is closed to new players. Ask your teacher."))
-        must_ask = contest.is_running or contest.class_id is not None
+        has_list = contest.class_id is not None or contest.final_id is not None
+        must_ask = contest.is_running or has_list
         # Refusing a name would tell the pupil who else is here, which only typed names may.
-        if contest.naming == "typed" and contest.class_id is None:
+        if contest.naming == "typed" and not has_list:
             refuse_namesake(contest, name)
         entry = {"name": name, "status": "late" if must_ask else "playing"}
         return add_players(contest, [entry], now)[0]

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from sqlalchemy import select, update
 
-from puzzleswiss.messages import N_
+from puzzleswiss.messages import N_, UserError
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.play import Player, Seat, Status
@@ -42,6 +42,26 @@ def admit(contest_id: int, player_id: int, act: Act) -> None:
             _move(contest, player, "playing", action, act)
 
 
+def admit_as(contest_id: int, player_id: int, expected_id: int, act: Act) -> None:
+    """The organiser vouches that someone who typed a name is a pupil who is still expected.
+
+    They keep their own code: only the card itself opens the pupil's other contests.
+    """
+    with _changing_player(contest_id, player_id, act) as (contest, guest):
+        if guest.pupil_id is not None:
+            return
+        enrolment.refuse_if_finished(contest)
+        listed = enrolment.player_in(contest_id, expected_id)
+        if listed.status != "expected" or listed.pupil_id is None or _has_played(expected_id):
+            raise UserError(N_("%(name)s is already here."), name=listed.name)
+        db.session.delete(listed)
+        db.session.flush()
+        guest.pupil_id, guest.school_id = listed.pupil_id, listed.school_id
+        set_name(contest, guest, listed.name)
+        set_time_percent(contest_id, player_id, listed.time_percent, act)
+        admit(contest_id, player_id, act)
+
+
 def withdraw(contest_id: int, player_id: int, act: Act) -> None:
     """The player keeps their points, and their seat in a round that has opened."""
     with _changing_player(contest_id, player_id, act) as (contest, player):
@@ -68,8 +88,7 @@ def readmit(contest_id: int, player_id: int, act: Act) -> None:
     with _changing_player(contest_id, player_id, act) as (contest, player):
         if player.status != "removed":
             return
-        has_played = db.session.scalar(select(Seat.id).filter_by(player_id=player_id).limit(1))
-        missed_it_all = contest.finished_at is not None and not has_played
+        missed_it_all = contest.finished_at is not None and not _has_played(player_id)
         _move(contest, player, "expected" if missed_it_all else "playing", "readmit", act)
         naming.name_one(contest, player)
 
@@ -133,6 +152,10 @@ def _move(contest: Contest, player: Player, status: Status, action: str, act: Ac
     log(contest, act, action, player_id=player.id)
     if changes_field:
         pair_again_if_unopened(contest, act.now)
+
+
+def _has_played(player_id: int) -> bool:
+    return db.session.scalar(select(Seat.id).filter_by(player_id=player_id).limit(1)) is not None
 
 
 def _refuse_namesake(contest: Contest, name: str, own_id: int | None = None) -> None:

@@ -45,7 +45,9 @@ def own_time_zone() -> str:
 
 class ContestForm(FlaskForm):
     name = StringField(_l("Name of the contest"))
-    class_id = SelectField(_l("Who plays"), default="")
+    class_id = SelectField(
+        _l("Who plays"), default="", description=_l("A class signs in with its login cards.")
+    )
     genre = SelectField(_l("Puzzle"))
     age = SelectField(
         _l("Pupils' age"), choices=[("7-9", "7–9"), ("10-12", "10–12"), ("13+", "13+")]
@@ -56,7 +58,9 @@ class ContestForm(FlaskForm):
     break_seconds = StringField(_l("Break, in seconds"))
     rounds = StringField(_l("Rounds"), description=_l("Leave empty for automatic."))
     finish_by = TimeField(
-        _l("Finish by"), [Optional()], description=_l("Plays fewer rounds if time is short.")
+        _l("Finish by"),
+        [Optional()],
+        description=_l("At the start, rounds that would not fit are dropped."),
     )
     starts = DateTimeLocalField(
         _l("Start by itself at"),
@@ -67,6 +71,7 @@ class ContestForm(FlaskForm):
     time_zone = SelectField(_l("Time zone"))
     naming = SelectField(
         _l("Names on shared screens"),
+        description=_l("You always see the real names."),
         choices=[
             ("typed", _l("As typed")),
             ("initial", _l("First name and initial")),

@@ -1,0 +1,25 @@
+import pytest
+
+from puzzleswiss.services.naming import Screen, with_initial
+
+
+@pytest.mark.parametrize(
+    ("name", "given_name", "shown"),
+    [
+        ("Ada", "", "Ada"),
+        ("ada lovelace", "", "ada L."),
+        ("Jan van Dam", "", "Jan D."),
+        ("Anna Maria Ruiz", "Anna Maria", "Anna Maria R."),
+        ("Little Mo", "Mohammed", "Little M."),
+        ("Mo Ali (2)", "Mo", "Mo A."),
+        ("राम सिंह", "", "राम सिं."),
+    ],
+)
+def test_first_name_and_initial(name, given_name, shown):
+    assert with_initial(name, given_name) == shown
+
+
+@pytest.mark.parametrize("naming", ["typed", "initial", "nickname"])
+def test_no_two_shown_names_are_alike(naming):
+    screen = Screen(naming)
+    assert len({screen.name_for("Mo Ali", "", draw % 700) for draw in range(1500)}) == 1500

@@ -1,0 +1,188 @@
+"""A class from contest to contest: its pupils, their cards and their places."""
+
+import pytest
+
+from puzzleswiss.models.base import db
+from puzzleswiss.models.school_class import SchoolClass
+from puzzleswiss.services.codes import spaced
+from tests.class_lists import codes, import_class
+
+ADA, ALAN = "Ada Lovelace", "Alan Turing"
+
+
+class Lesson:
+    def __init__(self, school):
+        self.school = school
+        self.teacher = school.teacher()
+        self.id = import_class(self.teacher)
+        self.url = f"/teacher/classes/{self.id}"
+        self.codes = codes(school, self.id)
+
+    def contest(self, **settings):
+        return self.school.contest(class_id=self.id, **settings)
+
+    def types(self, name):
+        return self.school.browser().open("/").press("Go", code=spaced(self.codes[name]).lower())
+
+    def edit(self, name):
+        return self.teacher.open(self.teacher.open(self.url).row(name).select("a")[-1]["href"])
+
+    def started(self, **settings):
+        contest = self.contest(**settings)
+        self.types(ADA), self.types(ALAN)
+        return contest.start()
+
+
+@pytest.fixture
+def lesson(school):
+    return Lesson(school)
+
+
+def statuses(contest):
+    return {player.name: player.status for player in contest.state.players.values()}
+
+
+def test_cards_show_each_name_with_its_code_and_a_qr_code(lesson):
+    cards = lesson.teacher.follow("Login cards").page.select(".login-cards li")
+    assert len(cards) == 4
+    for card, (name, code) in zip(cards, lesson.codes.items(), strict=True):
+        assert name in card.text and spaced(code) in card.text and card.select("img.qr")
+    assert len(lesson.edit(ADA).follow("Print the card").page.select(".login-cards li")) == 1
+
+
+def test_scanning_a_card_only_asks_until_the_pupil_says_yes(school, lesson):
+    contest = lesson.contest()
+    ada = school.browser().open(f"/card/{lesson.codes[ADA]}")
+    assert set(statuses(contest).values()) == {"expected"}
+    assert "You are in" in ada.press(f"I am {ADA}").text
+    assert statuses(contest)[ADA] == "playing" and statuses(contest)[ALAN] == "expected"
+    ada.press("Leave this contest")
+    assert statuses(contest)[ADA] == "expected"
+
+
+def test_one_card_lasts_from_contest_to_contest(school, lesson):
+    assert "No contest is open for you" in lesson.types(ADA).text
+    lesson.started().play_round({ADA: 5})
+    assert "Your place: 1 of 2" in lesson.types(ADA).press("See my last contest").text
+    assert "See my last" not in lesson.types("Grace Hopper").text
+    second = lesson.contest()
+    assert "You are in" in lesson.types(ADA).text and statuses(second)[ADA] == "playing"
+
+
+def test_with_two_open_contests_the_pupil_chooses(lesson):
+    older, newer = lesson.contest(name="Monday"), lesson.contest(name="Friday")
+    assert "Which contest" in lesson.types(ADA).text
+    lesson.types(ADA).press(f"I am {ADA}")
+    assert (statuses(older)[ADA], statuses(newer)[ADA]) == ("expected", "playing")
+
+
+def test_a_pupil_who_comes_after_the_start_waits_to_be_let_in(lesson):
+    contest = lesson.started()
+    assert "Nearly in" in lesson.types("Grace Hopper").text
+    assert statuses(contest)["Grace Hopper"] == "late" and len(contest.table()) == 2
+
+
+def test_a_new_code_ends_the_old_one_and_its_sign_ins(school, lesson):
+    contest = lesson.contest()
+    thief = lesson.types(ADA)
+    question = lesson.edit(ADA).follow("New code").path
+    lesson.teacher.press("Make a new code")
+    new_code = codes(school, lesson.id)[ADA]
+    lesson.teacher.post(question, old_code=lesson.codes[ADA])  # a second press
+    assert codes(school, lesson.id)[ADA] == new_code == contest.player(ADA).code
+    assert "Type your code" in thief.reload().text
+    assert "We do not know that code" in lesson.types(ADA).text
+    assert "You are in" in contest.pupil(ADA).text
+
+
+def test_guessing_at_cards_is_throttled(school, lesson):
+    guesser = school.browser()
+    assert [guesser.open("/card/CCCCCCCCC").status for _ in range(11)] == [404] * 10 + [429]
+    assert guesser.open(f"/card/{lesson.codes[ADA]}").status == 429
+
+
+def test_the_contest_code_gives_nobody_a_classmates_place_or_name(school, lesson):
+    contest = lesson.contest(naming="nickname")
+    guest = school.browser().open(f"/join/{contest.state.contest.code}")
+    assert "Type the code on your card" in guest.text and "Ada" not in guest.text
+    assert "Nearly in" in guest.press("Join", name=ADA).text and "Ada" not in guest.text
+    assert statuses(contest)[ADA] == "expected"
+
+
+def test_the_teacher_can_vouch_for_a_pupil_without_a_card(school, lesson):
+    contest = lesson.contest()
+    pupil_id = contest.player(ADA).pupil_id
+    guest = school.browser().open(f"/join/{contest.state.contest.code}").press("Join", name="ada")
+    lesson.teacher.open(f"{contest.url}/players").press(f"Let in as {ADA}")
+    assert f"You are in, {ADA}" in guest.reload().text
+    assert spaced(lesson.codes[ADA]) not in guest.text
+    assert len(statuses(contest)) == 4 and contest.player(ADA).pupil_id == pupil_id
+    assert f"You are in, {ADA}" in lesson.types(ADA).text
+
+
+def test_changes_to_the_class_reach_its_open_contest(lesson):
+    contest = lesson.started(naming="initial")
+    teacher = lesson.teacher.open(lesson.url).press("Add", name="Ivy Wu")
+    assert "already a Ivy Wu" in teacher.press("Add", name="Ivy Wu").text
+    lesson.edit(ADA).press("Save changes", name="Ada King", time_percent="150")
+    for name in (ALAN, "Emmy Noether"):
+        lesson.edit(name).follow("Delete from the class").press("Delete from the class")
+    assert statuses(contest) == {
+        "Ada King": "playing",
+        ALAN: "playing",
+        "Grace Hopper": "expected",
+        "Ivy Wu": "expected",
+    }
+    ada = contest.player("Ada King")
+    assert (ada.shown_name, ada.time_percent) == ("Ada K.", 150)
+
+
+def test_extra_time_given_in_one_contest_is_remembered_for_the_next(lesson):
+    contest = lesson.contest()
+    lesson.teacher.open(f"{contest.url}/players/{contest.player(ADA).id}")
+    lesson.teacher.press("Save changes", time_percent="125")
+    assert lesson.contest().player(ADA).time_percent == 125
+
+
+def test_changing_who_plays_before_the_start(lesson):
+    other_id = import_class(lesson.teacher, "Tom Berg", "6C")
+    contest = lesson.contest()
+    lesson.types(ADA)
+    lesson.teacher.open(f"{contest.url}/settings").press("Save changes", class_id="")
+    assert statuses(contest) == {ADA: "playing"}
+    lesson.teacher.follow("Settings").press("Save changes", class_id=lesson.id)
+    assert len(statuses(contest)) == 4
+    lesson.teacher.follow("Settings").press("Save changes", class_id=other_id, naming="initial")
+    assert [player.shown_name for player in contest.state.players.values()] == ["Tom B."]
+
+
+def test_a_deleted_class_leaves_results_but_not_the_absent(lesson):
+    contest = lesson.started()
+    contest.play_round({ADA: 5})
+    lesson.teacher.open(lesson.url).follow("Delete this class").press("Delete it")
+    assert lesson.teacher.open(lesson.url).status == 404
+    assert contest.table() == [(1, ADA, 2, 0), (2, ALAN, 0, 2)]
+    assert len(statuses(contest)) == 2 and contest.state.contest.class_id is None
+
+
+def test_playing_counts_as_using_the_class(school, lesson):
+    lesson.contest()
+    school.wait(86_400_000)
+    lesson.types(ADA)
+    assert school.call(lambda: db.session.get(SchoolClass, lesson.id).used_at) == school.now
+
+
+def test_a_class_can_be_renamed_but_not_to_anothers_name(lesson):
+    import_class(lesson.teacher, "Tom Berg", "6C")
+    assert lesson.teacher.open(lesson.url).press("Rename", class_name="6c").status == 422
+    assert lesson.teacher.press("Rename", class_name="6B").page.h1.bdi.text == "6B"
+
+
+def test_another_teacher_can_neither_see_nor_enter_the_class(school, lesson):
+    pupil, other = lesson.edit(ADA).path, school.teacher("Other")
+    changing = [lesson.url + end for end in ("", "/import", "/delete")]
+    changing += [pupil + end for end in ("", "/new-code", "/delete")]
+    assert {other.open(path).status for path in [*changing, f"{lesson.url}/cards"]} == {404}
+    assert {other.post(path).status for path in changing} == {404}
+    other.open("/teacher/contests/new").press("Open the lobby", class_id=lesson.id)
+    assert other.status == 422
