@@ -56,7 +56,7 @@ def rename(class_id: int, typed_name: str, now: int) -> None:
         for other, _ in owned_by(school_class.organiser_id):
             is_alike = (name_key(other.name), other.school) == (name_key(name), school_class.school)
             if is_alike and other.id != class_id:
-                raise FieldError("class_name", N_("There is already a %(name)s here."), name=name)
+                raise FieldError("class_name", N_("The name %(name)s is already taken."), name=name)
         school_class.name = name
 
 
@@ -160,4 +160,4 @@ def _in_open_contests(pupil: Pupil) -> Sequence[Player]:
 
 def _refuse_namesake(class_id: int, name: str, own_id: int | None = None) -> None:
     if name in Names(name_key(pupil.name) for pupil in pupils_of(class_id) if pupil.id != own_id):
-        raise FieldError("name", N_("There is already a %(name)s here."), name=name)
+        raise FieldError("name", N_("The name %(name)s is already taken."), name=name)

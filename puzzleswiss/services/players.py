@@ -162,4 +162,4 @@ def _refuse_namesake(contest: Contest, name: str, own_id: int | None = None) -> 
     try:
         enrolment.refuse_namesake(contest, name, own_id)
     except FieldError as error:  # its wording is for the pupil
-        raise FieldError("name", N_("There is already a %(name)s here."), name=name) from error
+        raise FieldError("name", N_("The name %(name)s is already taken."), name=name) from error

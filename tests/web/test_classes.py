@@ -123,7 +123,7 @@ def test_the_teacher_can_vouch_for_a_pupil_without_a_card(school, lesson):
 def test_changes_to_the_class_reach_its_open_contest(lesson):
     contest = lesson.started(naming="initial")
     teacher = lesson.teacher.open(lesson.url).press("Add", name="Ivy Wu")
-    assert "already a Ivy Wu" in teacher.press("Add", name="Ivy Wu").text
+    assert "Ivy Wu is already taken" in teacher.press("Add", name="Ivy Wu").text
     lesson.edit(ADA).press("Save changes", name="Ada King", time_percent="150")
     for name in (ALAN, "Emmy Noether"):
         lesson.edit(name).follow("Delete from the class").press("Delete from the class")

@@ -48,7 +48,8 @@ def test_a_rude_name_is_renamed(school, teacher):
     contest = school.contest(players=1)
     pupil = join(school, contest, "Stinky")
     assert (
-        "already a p1" in page_of(teacher, contest, "Stinky").press("Save changes", name="p1").text
+        "p1 is already taken"
+        in page_of(teacher, contest, "Stinky").press("Save changes", name="p1").text
     )
     teacher.press("Save changes", name="Sam")
     assert "You are in, Sam" in pupil.reload().text and "Stinky" not in pupil.text
