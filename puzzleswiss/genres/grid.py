@@ -2,14 +2,15 @@
 
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import islice
 from random import Random
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from puzzleswiss.genres import solver
 from puzzleswiss.genres.geometry import TURNS, Turn
-from puzzleswiss.genres.protocol import AgeGroup, Entered, Level, PuzzleError
+from puzzleswiss.genres.protocol import AgeGroup, Entered, Level, MarkedEntries, PuzzleError, Review
 from puzzleswiss.genres.solver import Budget, Logic
 from puzzleswiss.messages import N_, Message
 
@@ -148,10 +149,24 @@ class GridGenre(ABC, Generic[P]):
         return self.obeys_rules(puzzle, values)
 
     def solution(self, puzzle: P) -> str:
-        found = self.solutions(puzzle, limit=1)
-        if not found:
-            raise PuzzleError(N_("This puzzle has no solution."))
-        return found[0]
+        return _solution(self, puzzle)
+
+    def review(self, puzzle: P, entries: str, translate: Callable[[str], str]) -> Review:
+        solution = self.solution(puzzle)
+        if not entries:
+            return Review(entries, solution)
+        zero_may_be_blank = self.check(puzzle, solution.replace("0", BLANK))
+        compared = entries.replace(BLANK, "0") if zero_may_be_blank else entries
+        fixed, width = self.fixed(puzzle), self.shape(puzzle)[0]
+        cells = [
+            cell
+            for cell, (own, right) in enumerate(zip(compared, solution, strict=True))
+            if own != right and cell not in fixed
+        ]
+        own_marked, solution_marked = MarkedEntries(entries), MarkedEntries(solution)
+        own_marked.ringed = solution_marked.ringed = frozenset(cells)
+        places = tuple((cell // width + 1, cell % width + 1) for cell in cells)
+        return Review(own_marked, solution_marked, places)
 
     def solutions(self, puzzle: P, limit: int = 2, budget: Budget | None = None) -> list[str]:
         """Up to ``limit`` solutions, each a digit for every cell. May raise OutOfBudget."""
@@ -163,6 +178,15 @@ class GridGenre(ABC, Generic[P]):
     def grade(self, puzzle: P, budget: Budget | None = None) -> Level | None:
         """The level of a puzzle that has a solution; None if our techniques cannot finish it."""
         return solver.grade(self.logic(puzzle), budget)
+
+
+# A whole class asks for the same few at once, and an imported puzzle can be slow to solve.
+@lru_cache(maxsize=128)
+def _solution(genre: GridGenre[Any], puzzle: Any) -> str:
+    found = genre.solutions(puzzle, limit=1)
+    if not found:
+        raise PuzzleError(N_("This puzzle has no solution."))
+    return found[0]
 
 
 def plain_symbols(text: str) -> str:

@@ -2,16 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from puzzleswiss.genres import GENRES, LEVELS, AgeGroup, Level, PuzzleError
+from puzzleswiss.genres.kinds import PuzzleKind
 from puzzleswiss.messages import N_
 
-
-class PuzzleKind(NamedTuple):
-    genre: str
-    size: int
-    level: Level
+__all__ = ["PuzzleKind", "PuzzlePlan"]
 
 
 @dataclass(frozen=True)
@@ -53,8 +50,6 @@ class PuzzlePlan:
         elif self.level is not None:
             level = self.level
         if self.size is not None:
-            offered = genre.offers[self.size]
-            nearest = min(offered, key=lambda each: abs(LEVELS.index(each) - LEVELS.index(level)))
-            return PuzzleKind(genre.key, self.size, nearest)
+            return PuzzleKind.nearest(genre.key, self.size, level)
         sizes = [size for size, levels in genre.offers.items() if level in levels]
         return PuzzleKind(genre.key, min(sizes, key=lambda size: abs(size - usual_size)), level)

@@ -1,6 +1,6 @@
 """What the app knows of a genre. Routes and services use nothing else."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from random import Random
 from typing import Literal, Protocol, TypeVar
@@ -27,6 +27,24 @@ class Entered:
     entries: str
     #: Tells the player about input that could not be used, such as an illegal move.
     notice: Message | None = None
+
+
+class MarkedEntries(str):
+    """Entries with cells for the template to ring."""
+
+    ringed: frozenset[int] = frozenset()
+
+
+@dataclass(frozen=True)
+class Review:
+    """A player's work beside the answer. It is only for after the round."""
+
+    entries: str
+    solution: str
+    #: The row and column, from 1, of each cell in which the two differ.
+    differences: tuple[tuple[int, int], ...] = ()
+    #: For a puzzle of moves: every line, to step through in the viewer.
+    sgf: str | None = None
 
 
 class Genre(Protocol[P]):
@@ -78,3 +96,6 @@ class Genre(Protocol[P]):
 
     def solution(self, puzzle: P) -> str:
         """Entries that solve the puzzle."""
+
+    def review(self, puzzle: P, entries: str, translate: Callable[[str], str]) -> Review:
+        """Compare the entries with the solution."""

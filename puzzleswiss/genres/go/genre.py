@@ -1,13 +1,14 @@
 """Go problems behind the genre protocol."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from random import Random
 
 from puzzleswiss.genres.go import generator, storage
 from puzzleswiss.genres.go.position import IllegalMove
 from puzzleswiss.genres.go.puzzle import PASS, GoPuzzle
 from puzzleswiss.genres.go.replies import reply
-from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Entered, Level, PuzzleError
+from puzzleswiss.genres.go.review import review_sgf
+from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Entered, Level, PuzzleError, Review
 from puzzleswiss.go.conventions import Line
 from puzzleswiss.go.problems import MAX_LINE_MOVES
 from puzzleswiss.messages import N_, Message
@@ -96,3 +97,6 @@ class Go:
         for point in puzzle.task.right_lines[0][::2]:
             entries = self.enter(puzzle, entries, {"move": puzzle.label(point)}).entries
         return entries
+
+    def review(self, puzzle: GoPuzzle, entries: str, translate: Callable[[str], str]) -> Review:
+        return Review(entries, self.solution(puzzle), sgf=review_sgf(puzzle, entries, translate))

@@ -42,6 +42,7 @@ class Picture:
     columns: list[str]
     rows: list[tuple[int, list[Cell]]]
     player: Colour
+    aim: str
     has_targets: bool
     moves: list[str]
     taken: int
@@ -102,7 +103,8 @@ class GoPuzzle:
     def copies(self) -> "list[GoPuzzle]":
         """This copy, and then each that looks different."""
         found: dict[object, GoPuzzle] = {}
-        for change in range(TRANSFORMS):
+        # An aim may name a colour, so the colours then stay as they are.
+        for change in range(SWAP_COLOURS if self.task.aim else TRANSFORMS):
             copy = replace(self, transform=self.transform ^ change)
             targets = frozenset(map(copy.shown_point, self.task.targets))
             found.setdefault((copy.shown_board(self.task.board), copy.player, targets), copy)
@@ -149,6 +151,7 @@ class GoPuzzle:
             columns=[cell.label.rstrip("0123456789") for cell in rows[0][1]],
             rows=rows,
             player=self.player,
+            aim=self.task.aim,
             has_targets=bool(self.task.targets),
             moves=[self.label(point) for point in line],
             taken=sum(captures[::2]),

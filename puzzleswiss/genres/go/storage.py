@@ -32,6 +32,7 @@ def dump(puzzle: GoPuzzle) -> str:
             [_line_text(note.line), note.comment, [[m.kind, m.sgf, m.text] for m in note.marks]]
             for note in task.notes
         ],
+        "aim": task.aim,
         "transform": puzzle.transform,
     }
     return json.dumps(
@@ -65,6 +66,7 @@ def _puzzle(fields: Any) -> GoPuzzle:
         tuple(filter(None, _line(fields.get("targets", ""), view))),
         tuple(_line(text, board.area) for text in fields.get("other", [])),
         tuple(_note(board.area, *note) for note in fields.get("notes", [])),
+        str(fields.get("aim", "")),
     )
     _require(all(line and not first_fault(task.start, line)[1] for line in task.right_lines))
     _require(all(board.at(target) == opponent(task.to_move) for target in task.targets))

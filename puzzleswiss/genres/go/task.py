@@ -30,6 +30,8 @@ class Task:
     #: The file's other lines, which supply the replies to wrong moves.
     other_lines: tuple[Line, ...] = ()
     notes: tuple[Note, ...] = ()
+    #: The teacher's words for the pupil, such as "Black to live".
+    aim: str = ""
 
     @property
     def start(self) -> Position:

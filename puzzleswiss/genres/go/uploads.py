@@ -28,7 +28,7 @@ _FAULTS_IN_A_LINE = {
 
 
 def puzzle_from_problem(
-    problem: Problem, *, to_move: str | None = None, lines: str | None = None
+    problem: Problem, *, to_move: str | None = None, lines: str | None = None, aim: str = ""
 ) -> GoPuzzle:
     """A puzzle with the detected answer, or with the side (``B`` or ``W``) and lines given.
 
@@ -58,6 +58,7 @@ def puzzle_from_problem(
         right_lines,
         other_lines=tuple(line for line in dict.fromkeys(ends) if line not in known),
         notes=tuple(filter(None, map(_note, steps or [problem.start]))),
+        aim=aim,
     )
     puzzle = GoPuzzle(task)
     if len(storage.dump(puzzle)) > storage.MAX_CHARACTERS:

@@ -388,6 +388,20 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_log_entry_player_id"), ["player_id"], unique=False)
 
     op.create_table(
+        "puzzle_order",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("puzzle_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["puzzle_id"], ["puzzle.id"], name=op.f("fk_puzzle_order_puzzle_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_puzzle_order")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("puzzle_order", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_puzzle_order_puzzle_id"), ["puzzle_id"], unique=False)
+
+    op.create_table(
         "round",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("contest_id", sa.Integer(), nullable=False),

@@ -1,0 +1,74 @@
+"""A kind of puzzle is a genre, a size and a level. Making one, and telling repeats apart."""
+
+from collections.abc import Collection
+from functools import lru_cache
+from hashlib import blake2b
+from random import Random
+from typing import NamedTuple
+
+from puzzleswiss.genres import GENRES, LEVELS, Level
+
+MAX_TRIES_FOR_A_NEW_PUZZLE = 200
+#: Eight turns, each with or without a swap.
+PLAIN_COPIES = 16
+
+
+class PuzzleKind(NamedTuple):
+    genre: str
+    size: int
+    level: Level
+
+    @classmethod
+    def nearest(cls, genre: str, size: int, level: str | None) -> "PuzzleKind":
+        """The closest that is on offer. An unknown level counts as easy."""
+        offers = GENRES[genre].offers
+        size = min(offers, key=lambda offered: abs(offered - size))
+        rank = next((rank for rank, known in enumerate(LEVELS) if known == level), 0)
+        return cls(genre, size, min(offers[size], key=lambda each: abs(LEVELS.index(each) - rank)))
+
+    @property
+    def key(self) -> str:
+        return f"{self.genre}-{self.size}-{self.level}"
+
+    @property
+    def is_slow(self) -> bool:
+        """Hard puzzles are rare among a generator's tries, so one can take seconds to find."""
+        return self.level == "hard"
+
+    def quick(self) -> "PuzzleKind":
+        """This kind, or the closest that can be made while somebody waits."""
+        return self.nearest(self.genre, self.size, "medium") if self.is_slow else self
+
+    def easier(self) -> "PuzzleKind | None":
+        """A level down, or else a size down."""
+        offers = GENRES[self.genre].offers
+        if rank := offers[self.size].index(self.level):
+            return self._replace(level=offers[self.size][rank - 1])
+        smaller = [size for size in offers if size < self.size]
+        return self.nearest(self.genre, max(smaller), "easy") if smaller else None
+
+    def generate(self, rng: Random, used: Collection[str] = ()) -> str:
+        """The text of a new puzzle, whose fingerprint is not among ``used``."""
+        genre = GENRES[self.genre]
+        for _ in range(MAX_TRIES_FOR_A_NEW_PUZZLE):
+            text = genre.dump(genre.generate(self.size, self.level, rng))
+            if fingerprint(self.genre, text) not in used:
+                break
+        return text
+
+
+KINDS: dict[str, PuzzleKind] = {
+    kind.key: kind
+    for genre in GENRES.values()
+    for size, levels in genre.offers.items()
+    for kind in (PuzzleKind(genre.key, size, level) for level in levels)
+}
+
+
+@lru_cache(maxsize=512)
+def fingerprint(genre_key: str, text: str) -> str:
+    """Equal for equal puzzles and, where a genre has few copies, for turned and mirrored ones."""
+    genre = GENRES[genre_key]
+    puzzle = genre.parse(text)
+    least = min(genre.dump(genre.copy_for(puzzle, number)) for number in range(PLAIN_COPIES))
+    return blake2b(f"{genre_key} {least}".encode(), digest_size=16).hexdigest()
