@@ -30,6 +30,7 @@ class GridGenre(ABC, Generic[P]):
     key: str
     name: str
     rules: tuple[str, str, str]
+    paper_rules: tuple[str, ...] = ()
     example: str
     example_hint: str
     default_size: int

@@ -58,6 +58,8 @@ class Genre(Protocol[P]):
     name: str
     #: Three short sentences.
     rules: tuple[str, str, str]
+    #: For worksheets, where the rules speak of the screen.
+    paper_rules: tuple[str, ...]
     #: A small stored puzzle, shown solved, and a sentence on how to find its first step.
     example: str
     example_hint: str

@@ -24,6 +24,10 @@ class Go:
         N_("Stones are captured when no line leads from them to an empty point (a liberty)."),
         N_("Capture a marked stone, or play the best moves if none is marked, then press Check."),
     )
+    paper_rules: tuple[str, ...] = (
+        N_("Write 1 where you would play, 2 where the other side would answer, and so on."),
+        rules[1],
+    )
     example = (
         '{"board":"...../..X../.XOX./.XO../..X..","to_move":"B","view":"aaee",'
         '"right":["dd"],"targets":"cccd"}'

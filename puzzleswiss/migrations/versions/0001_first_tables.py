@@ -31,6 +31,26 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "bank_upload",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("organiser_id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.Column("refusals", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["organiser_id"],
+            ["organiser.id"],
+            name=op.f("fk_bank_upload_organiser_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_bank_upload")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("bank_upload", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_bank_upload_organiser_id"), ["organiser_id"], unique=False
+        )
+
+    op.create_table(
         "board_tournament",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("organiser_id", sa.Integer(), nullable=False),
@@ -112,6 +132,74 @@ def upgrade() -> None:
         batch_op.create_index(
             batch_op.f("ix_school_class_organiser_id"), ["organiser_id"], unique=False
         )
+
+    op.create_table(
+        "sgf_file",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("organiser_id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.Column("encoding", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["organiser_id"],
+            ["organiser.id"],
+            name=op.f("fk_sgf_file_organiser_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_sgf_file")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("sgf_file", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_sgf_file_organiser_id"), ["organiser_id"], unique=False
+        )
+
+    op.create_table(
+        "bank_item",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("organiser_id", sa.Integer(), nullable=False),
+        sa.Column("upload_id", sa.Integer(), nullable=True),
+        sa.Column("title", sa.String(), nullable=False),
+        sa.Column("line", sa.Integer(), nullable=True),
+        sa.Column("genre", sa.String(), nullable=False),
+        sa.Column("shape", sa.String(), nullable=False),
+        sa.Column("level", sa.String(), nullable=True),
+        sa.Column("text", sa.String(), nullable=False),
+        sa.Column("has_answer", sa.Boolean(), nullable=False),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("sgf_file_id", sa.Integer(), nullable=True),
+        sa.Column("node", sa.String(), nullable=True),
+        sa.Column("is_game", sa.Boolean(), nullable=False),
+        sa.Column("starts_after_node", sa.Boolean(), nullable=False),
+        sa.Column("is_edited", sa.Boolean(), nullable=False),
+        sa.Column("doubt", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["organiser_id"],
+            ["organiser.id"],
+            name=op.f("fk_bank_item_organiser_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["sgf_file_id"],
+            ["sgf_file.id"],
+            name=op.f("fk_bank_item_sgf_file_id"),
+            ondelete="SET NULL",
+        ),
+        sa.ForeignKeyConstraint(
+            ["upload_id"],
+            ["bank_upload.id"],
+            name=op.f("fk_bank_item_upload_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_bank_item")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("bank_item", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_bank_item_organiser_id"), ["organiser_id"], unique=False
+        )
+        batch_op.create_index(batch_op.f("ix_bank_item_sgf_file_id"), ["sgf_file_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_bank_item_upload_id"), ["upload_id"], unique=False)
 
     op.create_table(
         "contest",

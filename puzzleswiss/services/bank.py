@@ -1,0 +1,98 @@
+"""Keeping an organiser's own puzzles. An upload waits in a preview until it is saved."""
+
+from collections.abc import Collection, Sequence
+
+from sqlalchemy import delete, select
+
+from puzzleswiss.messages import N_, UserError
+from puzzleswiss.models.bank import BankItem, BankUpload, SgfFile
+from puzzleswiss.models.base import db, writing
+from puzzleswiss.models.organiser import Organiser
+from puzzleswiss.services.errors import NotFound
+
+MAX_ITEMS = 10_000
+PREVIEW_KEPT_MS = 7 * 86_400_000
+ALREADY_THERE = N_("This is already in your puzzle bank.")
+
+
+def items_of(organiser_id: int, upload_id: int | None = None) -> list[BankItem]:
+    """Those that are saved or, given an upload, those in its preview. The oldest come first."""
+    items = select(BankItem).filter_by(organiser_id=organiser_id, upload_id=upload_id)
+    return list(db.session.scalars(items.order_by(BankItem.id)))
+
+
+def owned(organiser_id: int, item_id: int) -> BankItem:
+    item = db.session.get(BankItem, item_id)
+    if item is None or item.organiser_id != organiser_id:
+        raise NotFound
+    return item
+
+
+def playable(organiser_id: int, item_id: int) -> BankItem:
+    item = owned(organiser_id, item_id)
+    if item.upload_id is not None or not item.has_answer:
+        raise NotFound
+    return item
+
+
+def digests_of(organiser_id: int) -> set[str]:
+    saved = select(BankItem.digest).filter_by(organiser_id=organiser_id, upload_id=None)
+    return set(db.session.scalars(saved))
+
+
+def uploads_of(organiser_id: int) -> list[BankUpload]:
+    uploads = select(BankUpload).filter_by(organiser_id=organiser_id)
+    return list(db.session.scalars(uploads.order_by(BankUpload.id)))
+
+
+def find_upload(organiser_id: int, upload_id: int) -> BankUpload | None:
+    return db.session.scalar(select(BankUpload).filter_by(id=upload_id, organiser_id=organiser_id))
+
+
+def hold(organiser_id: int, items: Sequence[BankItem], refusals: list[list[str]], now: int) -> int:
+    """Put new items in a preview, and return its id."""
+    with writing():
+        forgotten = BankUpload.created_at < now - PREVIEW_KEPT_MS
+        db.session.execute(delete(BankUpload).filter_by(organiser_id=organiser_id).where(forgotten))
+        upload = BankUpload(organiser_id=organiser_id, created_at=now, refusals=refusals)
+        db.session.add(upload)
+        db.session.flush()
+        for item in items:
+            item.organiser_id, item.upload_id = organiser_id, upload.id
+        db.session.add_all(items)
+        _drop_unused_files(organiser_id)
+        return upload.id
+
+
+def save(organiser_id: int, upload_id: int, wanted: Collection[int]) -> int:
+    """Close the preview, keeping the wanted items that are not doubles. Returns how many."""
+    with writing():
+        db.session.get(Organiser, organiser_id, with_for_update={"key_share": True})
+        digests, kept = digests_of(organiser_id), 0
+        for item in items_of(organiser_id, upload_id):
+            if item.id in wanted and item.digest not in digests:
+                digests.add(item.digest)
+                item.upload_id, item.doubt = None, ""
+                kept += 1
+        if kept and len(digests) > MAX_ITEMS:
+            fault = N_("A puzzle bank holds up to %(limit)d puzzles. Delete some first.")
+            raise UserError(fault, limit=MAX_ITEMS)
+        db.session.flush()
+        db.session.execute(delete(BankUpload).filter_by(id=upload_id, organiser_id=organiser_id))
+        _drop_unused_files(organiser_id)
+        return kept
+
+
+def remove(organiser_id: int, item_ids: Collection[int]) -> None:
+    """Contests keep their own copy of a puzzle, so they lose nothing."""
+    with writing():
+        own = delete(BankItem).filter_by(organiser_id=organiser_id)
+        db.session.execute(own.where(BankItem.id.in_(item_ids)))
+        _drop_unused_files(organiser_id)
+
+
+def _drop_unused_files(organiser_id: int) -> None:
+    db.session.flush()
+    is_used = select(BankItem.id).where(BankItem.sgf_file_id == SgfFile.id).exists()
+    unused = delete(SgfFile).where(SgfFile.organiser_id == organiser_id, ~is_used)
+    db.session.execute(unused, execution_options={"synchronize_session": False})
