@@ -1,0 +1,1 @@
+"""Chess and Go tournaments: `puzzleswiss.fide`, kept in the database."""

@@ -1,0 +1,229 @@
+"""A stored tournament as the library sees it, and the frame around every change to one."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+from sqlalchemy import select
+
+from puzzleswiss import fide
+from puzzleswiss.fide import Card, Colour, Result, Standing, Tiebreak
+from puzzleswiss.messages import N_, Message
+from puzzleswiss.models.base import db, writing
+from puzzleswiss.models.board import BoardCard, BoardTournament, Entrant
+from puzzleswiss.services.errors import NotFound
+
+#: Who moves first, then who moves second.
+ROLES = {"chess": (N_("White"), N_("Black")), "go": (N_("Black"), N_("White"))}
+PUBLIC_CACHE_MS = 10_000
+
+
+class Board(NamedTuple):
+    """A stored card. A bye or an absence has no ``number``."""
+
+    id: int
+    number: int | None
+    card: Card
+    is_by_hand: bool
+
+
+@dataclass
+class Event:
+    """Plain data, which requests may share. The ids of its players are those of entrants."""
+
+    swiss: fide.Tournament
+    boards: dict[int, list[Board]]
+    rounds: int
+    is_cut_short: bool
+
+    @property
+    def is_over(self) -> bool:
+        return self.is_cut_short or self.swiss.rounds_finished == self.rounds
+
+    @property
+    def is_in_play(self) -> bool:
+        return self.swiss.rounds_finished < self.swiss.rounds_paired
+
+    def name(self, player_id: int) -> str:
+        return self.swiss.player(player_id).name
+
+    def games(self, round_number: int) -> list[Board]:
+        return [board for board in self.boards.get(round_number, []) if board.number]
+
+    def without_game(self, round_number: int) -> list[Board]:
+        return [board for board in self.boards.get(round_number, []) if not board.number]
+
+    def board_of(self, player_id: int, round_number: int) -> Board | None:
+        return self._seats.get((player_id, round_number))
+
+    def has_been_paired(self, player_id: int) -> bool:
+        cards = (self.swiss.card(number, player_id) for number in self.boards)
+        return any(card and card.is_paired for card in cards)
+
+    def reasons(self, boards: Sequence[Board]) -> dict[int, list[Message]]:
+        """Why each of these boards is as it is, by its id."""
+        explained = fide.explain(self.swiss, [board.card for board in boards])
+        by_hand = [Message(N_("The teacher arranged this by hand."))]
+        return {
+            board.id: by_hand if board.is_by_hand else reasons
+            for board, reasons in zip(boards, explained, strict=True)
+        }
+
+    @cached_property
+    def tiebreaks(self) -> Sequence[Tiebreak]:
+        """Those that an imported file lists and that we know, or else the usual ones."""
+        listed = self.swiss.details.get("tiebreaks", "").upper().replace("-", "/")
+        codes = dict.fromkeys(listed.replace(",", " ").split())
+        known = [Tiebreak(code) for code in codes if code in tuple(Tiebreak)]
+        return known or fide.DEFAULT_TIEBREAKS
+
+    @cached_property
+    def table(self) -> list[Standing]:
+        return fide.standings(self.swiss, self.tiebreaks)
+
+    @cached_property
+    def deciders(self) -> dict[int, list[Tiebreak]]:
+        """For each player, every tiebreak that parts them from somebody still level with them."""
+        found: dict[int, list[Tiebreak]] = {row.player.id: [] for row in self.table}
+        so_far = {row.player.id: [row.points] for row in self.table}
+        for tiebreak in self.tiebreaks:
+            level: dict[tuple[float, ...], list[Standing]] = defaultdict(list)
+            for row in self.table:
+                level[tuple(so_far[row.player.id])].append(row)
+                so_far[row.player.id].append(row.tiebreaks[tiebreak].value)
+            for rows in level.values():
+                differs = len({so_far[row.player.id][-1] for row in rows}) > 1
+                for row in rows:
+                    # Direct encounter can differ without deciding, while games are missing.
+                    decides = differs and tiebreak is not Tiebreak.DIRECT_ENCOUNTER
+                    if row.decided_by is tiebreak or (decides and row.decided_by):
+                        found[row.player.id].append(tiebreak)
+        return found
+
+    @cached_property
+    def _seats(self) -> dict[tuple[int, int], Board]:
+        return {
+            (player_id, number): board
+            for number, boards in self.boards.items()
+            for board in boards
+            for player_id in board.card.players
+        }
+
+
+@contextmanager
+def changing(tournament_id: int, now: int) -> Iterator[BoardTournament]:
+    """Hold a tournament alone for one transaction."""
+    with writing():
+        db.session.flush()
+        tournament = db.session.get(
+            BoardTournament, tournament_id, with_for_update=True, populate_existing=True
+        )
+        if tournament is None:
+            raise NotFound
+        tournament.is_stuck = False  # any change may open a way
+        yield tournament
+        tournament.revision += 1
+        tournament.changed_at = now
+
+
+def entrants_of(tournament_id: int) -> Sequence[Entrant]:
+    query = select(Entrant).filter_by(tournament_id=tournament_id).order_by(Entrant.id)
+    return db.session.scalars(query).all()
+
+
+def load(tournament: BoardTournament, *, public: bool = False) -> Event:
+    """With ``public``, players have the names that pupils see, and no other personal details."""
+    boards = _boards(tournament.id)  # first, so that no card names an entrant who is not loaded
+    entrants = {entrant.id: entrant for entrant in entrants_of(tournament.id)}
+    players = [_player(entrant) for entrant in entrants.values()]
+    if not tournament.keeps_order:
+        players = fide.Tournament(players, tournament.rounds).players
+    if public:
+        column = "name" if tournament.shows_full_names else "shown_name"
+        players = [
+            fide.Player(
+                player.id,
+                getattr(entrants[player.id], column),
+                first_round=player.first_round,
+                last_round=player.last_round,
+            )
+            for player in players
+        ]
+    imported = tournament.imported
+    swiss = fide.Tournament(
+        players,
+        tournament.rounds,
+        [board.card for round_ in boards.values() for board in round_],
+        points=fide.Points(**imported.get("points", {})),
+        initial_colour=Colour(tournament.initial_colour),
+        roles=ROLES[tournament.game],
+        keep_order=True,
+        forbidden=[
+            fide.Forbidden(members, first, last)
+            for group, first, last in imported.get("forbidden", [])
+            if len(members := tuple(member for member in group if member in entrants)) > 1
+        ],
+        acceleration={entrant.id: entrant.acceleration for entrant in entrants.values()},
+        details=imported.get("details", {}) | {"name": tournament.name},
+    )
+    return Event(swiss, boards, tournament.rounds, tournament.is_cut_short)
+
+
+def load_public(tournament: BoardTournament, now: int) -> Event:
+    """The same for a whole room, since every pupil asks at once when a round is paired."""
+    return _shared(tournament.public_key, tournament.revision, now // PUBLIC_CACHE_MS)
+
+
+def store(
+    tournament_id: int, card: Card, board_number: int | None = None, *, by_hand: bool = False
+) -> None:
+    db.session.add(
+        BoardCard(
+            tournament_id=tournament_id,
+            round_number=card.round,
+            board_number=board_number,
+            white_id=card.white,
+            black_id=card.black,
+            result=card.result.value if card.result else None,
+            is_rated=card.rated,
+            is_coloured=card.coloured,
+            is_by_hand=by_hand,
+        )
+    )
+
+
+def store_round(tournament_id: int, cards: Sequence[Card]) -> None:
+    """``cards`` are in table order, with the games first."""
+    for number, card in enumerate(cards, 1):
+        store(tournament_id, card, None if card.black is None else number)
+
+
+@lru_cache(maxsize=8)
+def _shared(public_key: str, _revision: int, _period: int) -> Event:
+    tournament = db.session.scalar(select(BoardTournament).filter_by(public_key=public_key))
+    if tournament is None:
+        raise NotFound
+    return load(tournament, public=True)
+
+
+def _player(entrant: Entrant) -> fide.Player:
+    details: dict[str, Any] = entrant.details
+    stay = entrant.first_round, entrant.last_round
+    return fide.Player(entrant.id, entrant.name, entrant.rating, entrant.title, *stay, **details)
+
+
+def _boards(tournament_id: int) -> dict[int, list[Board]]:
+    query = select(BoardCard.__table__).filter_by(tournament_id=tournament_id)
+    boards: dict[int, list[Board]] = {}
+    for row in db.session.execute(query.order_by(BoardCard.board_number, BoardCard.id)):
+        result = Result(row.result) if row.result else None
+        card = Card(
+            row.round_number, row.white_id, row.black_id, result, row.is_rated, row.is_coloured
+        )
+        boards.setdefault(card.round, []).append(
+            Board(row.id, row.board_number, card, row.is_by_hand)
+        )
+    return boards

@@ -1,0 +1,92 @@
+"""Making, finding, editing and deleting board tournaments."""
+
+import secrets
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import delete, func, select
+
+from puzzleswiss.fide import Colour
+from puzzleswiss.messages import N_
+from puzzleswiss.models.base import db, writing
+from puzzleswiss.models.board import BoardCard, BoardTournament, Entrant, Game
+from puzzleswiss.services.boards.event import changing, load
+from puzzleswiss.services.codes import new_key, unused_code
+from puzzleswiss.services.errors import FieldError, NotFound
+
+BOARD_CODE_LENGTH = 7
+
+
+class Settings(NamedTuple):
+    name: str
+    game: Game
+    rounds: int
+    shows_full_names: bool
+
+
+def create(organiser_id: int, settings: Settings, now: int) -> int:
+    with writing():
+        tournament = BoardTournament(
+            organiser_id=organiser_id,
+            code=unused_code(BoardTournament.code, BOARD_CODE_LENGTH),
+            public_key=new_key(),
+            initial_colour=secrets.choice(list(Colour)).value,
+            created_at=now,
+            changed_at=now,
+            **settings._asdict(),
+        )
+        db.session.add(tournament)
+        db.session.flush()
+        return tournament.id
+
+
+def edit(tournament_id: int, settings: Settings, now: int) -> None:
+    with changing(tournament_id, now) as tournament:
+        paired = load(tournament).swiss.rounds_paired
+        if settings.rounds < paired:
+            raise FieldError("rounds", N_("Round %(round)d is already paired."), round=paired)
+        if paired and settings.game != tournament.game:
+            raise FieldError("game", N_("Round %(round)d is already paired."), round=paired)
+        for column, value in settings._asdict().items():
+            setattr(tournament, column, value)
+        beyond = delete(BoardCard).where(BoardCard.round_number > settings.rounds)
+        db.session.execute(beyond.filter_by(tournament_id=tournament_id))
+
+
+def remove(tournament_id: int) -> None:
+    with writing():
+        db.session.execute(delete(BoardTournament).filter_by(id=tournament_id))
+
+
+def owned(organiser_id: int, tournament_id: int) -> BoardTournament:
+    tournament = db.session.get(BoardTournament, tournament_id)
+    if tournament is None or tournament.organiser_id != organiser_id:
+        raise NotFound
+    return tournament
+
+
+def owned_by(organiser_id: int) -> Sequence[tuple[BoardTournament, int, int | None, int]]:
+    """Newest first, each with its players, its latest paired round and its games in play."""
+    games = (BoardCard.tournament_id == BoardTournament.id, BoardCard.black_id.is_not(None))
+    counts = (
+        select(func.count(Entrant.id)).where(Entrant.tournament_id == BoardTournament.id),
+        select(func.max(BoardCard.round_number)).where(*games),
+        select(func.count(BoardCard.id)).where(*games, BoardCard.result.is_(None)),
+    )
+    query = (
+        select(BoardTournament, *(count.scalar_subquery() for count in counts))
+        .where(BoardTournament.organiser_id == organiser_id)
+        .order_by(BoardTournament.id.desc())
+    )
+    return [(row[0], row[1], row[2], row[3]) for row in db.session.execute(query)]
+
+
+def by_code(code: str) -> BoardTournament | None:
+    return db.session.scalar(select(BoardTournament).filter_by(code=code))
+
+
+def by_public_key(key: str) -> BoardTournament:
+    tournament = db.session.scalar(select(BoardTournament).filter_by(public_key=key))
+    if tournament is None:
+        raise NotFound
+    return tournament

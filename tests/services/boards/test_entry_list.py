@@ -1,0 +1,58 @@
+import pytest
+
+from puzzleswiss.messages import UserError
+from puzzleswiss.services.boards.entry_list import read_entry_list
+
+
+def read(source):
+    return [(player.name, player.rating, player.title) for player in read_entry_list(source)[0]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ana Silva 1850 WCM\nBen Okoro\nZoë Berg 900",
+        "1. WCM Ana Silva (1850)\n2. Ben Okoro\n\n3. Zoë Berg - 900\n",
+        "Ana Silva, 1850, WCM\nBen Okoro\nZoë Berg, 900",
+        "Ana Silva\t1850\twcm\nBen Okoro\tunrated\t\nZoë Berg\t900\t",
+        "Silva, Ana 1850 WCM\nOkoro, Ben\nBerg, Zoë 900",
+        "Silva, Ana, 1850, WCM\nOkoro, Ben\nBerg, Zoë, 900",
+        "Ana Silva,1850,WCM\nBen Okoro\nZoë Berg 900",
+        'Name,Rating,Title\nAna Silva,"1,850",wcm\nBen Okoro,-,Mr\nZoë Berg,900.0,',
+        "Chess club\n\nID;Vorname;Nachname;Titel;DWZ\n1001;Ana;Silva;WCM;1.850\n"
+        "1002;Ben;Okoro;;0\n1003;Zoë;Berg;;900",
+        "Name Rating Title\nAna Silva 1850 WCM\nBen Okoro\nZoë Berg 900",
+        "Name\nAna Silva 1850 WCM\nBen Okoro\nZoë Berg 900",
+    ],
+)
+def test_a_list_gives_the_same_players_however_it_is_typed(text):
+    expected = [("Ana Silva", 1850, "WCM"), ("Ben Okoro", None, ""), ("Zoë Berg", 900, "")]
+    assert read(text) == read(text.encode("utf-16")) == expected
+
+
+def test_an_unrated_first_player_is_not_a_heading():
+    players = read("Ana,Silva\nBen,Okoro,1200\nZoë,Berg,900\nDev,Patel,800")
+    assert players[:2] == [("Ana Silva", None, ""), ("Ben Okoro", 1200, "")]
+
+
+def test_a_player_may_be_called_elo():
+    assert read("Elo,Tamm,1200\nBen,Okoro,900")[0] == ("Elo Tamm", 1200, "")
+
+
+def test_a_number_under_another_heading_is_not_a_rating():
+    assert read("Name,Pupil ID\nAna Silva,1234") == [("Ana Silva", None, "")]
+    assert "No ratings were read" in str(read_entry_list("1234,Ana Silva\n1235,Ben Okoro")[1])
+
+
+def test_one_late_entry_with_a_rating():
+    assert read("Ana Silva, 1200") == read("Ana Silva 1200") == [("Ana Silva", 1200, "")]
+
+
+def test_namesakes_are_told_apart():
+    assert read("Ana 900\nAna 800") == [("Ana (1)", 900, ""), ("Ana (2)", 800, "")]
+
+
+@pytest.mark.parametrize("rating", ["9000", "12k", "1200.5"])
+def test_a_rating_that_is_not_one_is_refused(rating):
+    with pytest.raises(UserError, match="Ana has the rating"):
+        read(f"Name;Rating\nAna;{rating}")
