@@ -2,6 +2,9 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from puzzleswiss.models.base import NEVER_REUSE_IDS, Millis, Row
 
+#: A school year, and a month in which to look back on it.
+USUAL_RETENTION_DAYS = 400
+
 
 class Organiser(Row):
     __tablename__ = "organiser"
@@ -15,6 +18,8 @@ class Organiser(Row):
     #: The first account, which invites the others.
     is_owner: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[Millis]
+    #: How long pupils' data is kept after its last use.
+    retention_days: Mapped[int] = mapped_column(default=USUAL_RETENTION_DAYS)
 
 
 class Invitation(Row):

@@ -25,6 +25,7 @@ def upgrade() -> None:
         sa.Column("session_key", sa.String(), nullable=False),
         sa.Column("is_owner", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.Column("retention_days", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_organiser")),
         sa.UniqueConstraint("name_key", name=op.f("uq_organiser_name_key")),
         sa.UniqueConstraint("session_key", name=op.f("uq_organiser_session_key")),

@@ -1,13 +1,18 @@
-"""A contest's table and downloads."""
+"""A contest's table: on screen, on paper, in files and behind a public link."""
 
-import json
+from flask import Blueprint, Response, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext as _
 
-from flask import Blueprint, Response, render_template
-
+from puzzleswiss.services import publishing, retention
 from puzzleswiss.services.record import record_of
 from puzzleswiss.services.state import state_of
-from puzzleswiss.web.identity import own_contest
+from puzzleswiss.web import downloads
+from puzzleswiss.web.arrival import now, posted_number
+from puzzleswiss.web.identity import act, organiser, own_contest
+from puzzleswiss.web.result_rows import awards, result_rows
 from puzzleswiss.web.tables import page_of
+from puzzleswiss.web.tiebreaks import Tiebreaks
 
 bp = Blueprint("results", __name__, url_prefix="/teacher/contests/<int:contest_id>")
 
@@ -15,15 +20,67 @@ bp = Blueprint("results", __name__, url_prefix="/teacher/contests/<int:contest_i
 @bp.get("/results")
 def index(contest_id: int) -> str:
     contest, state = own_contest(contest_id), state_of(contest_id)
-    page = page_of(state.table, lambda row: state.players[row.player].name)
-    return render_template("results/index.html", contest=contest, state=state, page=page)
+    return render_template(
+        "results/index.html",
+        contest=contest,
+        state=state,
+        page=page_of(state.table, lambda row: state.players[row.player].name),
+        tiebreaks=Tiebreaks(state),
+        deleted_at=retention.contest_deleted_at(contest, organiser().retention_days),
+    )
+
+
+@bp.get("/results/print")
+def printable(contest_id: int) -> str:
+    contest, state = own_contest(contest_id), state_of(contest_id)
+    return render_template(
+        "results/printable.html", contest=contest, state=state, tiebreaks=Tiebreaks(state)
+    )
+
+
+@bp.get("/certificates")
+def certificates(contest_id: int) -> str:
+    contest, everyone = own_contest(contest_id), request.args.get("for") == "everyone"
+    earned = awards(state_of(contest_id), everyone=everyone)
+    return render_template(
+        "results/certificates.html", contest=contest, awards=earned, everyone=everyone
+    )
+
+
+@bp.get(f"/results.{downloads.SPREADSHEET}")
+def spreadsheet(contest_id: int, kind: str) -> Response:
+    contest = own_contest(contest_id)
+    return downloads.spreadsheet(kind, contest.name, result_rows(state_of(contest_id)))
 
 
 @bp.get("/record.json")
 def record(contest_id: int) -> Response:
+    return downloads.json_file(own_contest(contest_id).name, record_of(state_of(contest_id)))
+
+
+@bp.post("/results/hide")
+def hide_table(contest_id: int) -> ResponseReturnValue:
     own_contest(contest_id)
-    return Response(
-        json.dumps(record_of(state_of(contest_id)), ensure_ascii=False),
-        mimetype="application/json",
-        headers={"Content-Disposition": f"attachment; filename=contest-{contest_id}.json"},
-    )
+    publishing.set_table_hidden(contest_id, bool(posted_number("hidden")), act())
+    return _to_results(contest_id)
+
+
+@bp.post("/results/link")
+def make_link(contest_id: int) -> ResponseReturnValue:
+    own_contest(contest_id)
+    publishing.make_link(contest_id, now())
+    return _to_results(contest_id)
+
+
+@bp.route("/results/link/withdraw", methods=["GET", "POST"])
+def withdraw_link(contest_id: int) -> ResponseReturnValue:
+    contest = own_contest(contest_id)
+    if request.method != "POST":
+        return render_template("results/withdraw_link.html", contest=contest)
+    publishing.withdraw_link(contest_id, now())
+    flash(_("The link no longer works."))
+    return _to_results(contest_id)
+
+
+def _to_results(contest_id: int) -> ResponseReturnValue:
+    return redirect(url_for(".index", contest_id=contest_id), 303)
