@@ -11,6 +11,7 @@ from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.play import Player
 from puzzleswiss.models.school_class import Pupil, SchoolClass
+from puzzleswiss.services.accounts import token_hash
 from puzzleswiss.services.cards import fresh_codes
 from puzzleswiss.services.changes import changing
 from puzzleswiss.services.codes import new_key
@@ -21,10 +22,17 @@ from puzzleswiss.services.typed_text import name_key, tidy_name
 MAX_PLAYERS = 5000
 
 
-def join(contest_id: int, typed_name: str, now: int) -> Player:
-    """After the start, or where players are entered from lists, the player waits to be let in."""
+def join(contest_id: int, typed_name: str, now: int, ticket: str = "") -> Player:
+    """After the start, or where players are entered from lists, the player waits to be let in.
+
+    ``ticket`` is a secret of the form that was sent. Sending it twice makes one player.
+    """
     name = tidy_name(typed_name)
+    session_key = token_hash(f"{ticket} {name}")[:32] if ticket else new_key()
     with changing(contest_id, now) as contest:
+        sent_before = select(Player).filter_by(contest_id=contest_id, session_key=session_key)
+        if player := db.session.scalar(sent_before):
+            return player
         refuse_if_finished(contest)
         if contest.is_locked:
             raise UserError(N_("This contest is closed to new players. Ask your teacher."))
@@ -33,7 +41,8 @@ def join(contest_id: int, typed_name: str, now: int) -> Player:
         # Refusing a name would tell the pupil who else is here, which only typed names may.
         if contest.naming == "typed" and not has_list:
             refuse_namesake(contest, name)
-        entry = {"name": name, "status": "late" if must_ask else "playing"}
+        status = "late" if must_ask else "playing"
+        entry = {"name": name, "status": status, "session_key": session_key}
         return add_players(contest, [entry], now)[0]
 
 
@@ -58,7 +67,12 @@ def add_players(contest: Contest, entries: Sequence[Mapping[str, Any]], now: int
     screen = Screen(contest.naming, (shown for _, shown in present))
     players = []
     for entry, code in zip(entries, fresh_codes(len(entries)), strict=True):
-        columns = {"code": code, "draw": secrets.randbelow(2**31), **entry}
+        columns = {
+            "code": code,
+            "session_key": new_key(),
+            "draw": secrets.randbelow(2**31),
+            **entry,
+        }
         name, given_name = names.take(columns.pop("name")), columns.pop("given_name", "")
         if "shown_name" not in columns:
             columns["shown_name"] = screen.name_for(name, given_name or "", columns["draw"])
@@ -67,7 +81,6 @@ def add_players(contest: Contest, entries: Sequence[Mapping[str, Any]], now: int
                 contest_id=contest.id,
                 name=name,
                 name_key=name_key(name),
-                session_key=new_key(),
                 joined_at=now,
                 **columns,
             )

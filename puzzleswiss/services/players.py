@@ -86,7 +86,7 @@ def remove(contest_id: int, player_id: int, act: Act) -> None:
 
 def readmit(contest_id: int, player_id: int, act: Act) -> None:
     with _changing_player(contest_id, player_id, act) as (contest, player):
-        if player.status != "removed":
+        if player.status != "removed" or player.name == naming.NO_NAME:  # erased for good
             return
         missed_it_all = contest.finished_at is not None and not _has_played(player_id)
         _move(contest, player, "expected" if missed_it_all else "playing", "readmit", act)

@@ -11,6 +11,7 @@ from flask_babel import lazy_gettext as _l
 from flask_wtf import FlaskForm
 from tzlocal import get_localzone_name
 from wtforms import BooleanField, DateTimeLocalField, SelectField, StringField, TimeField
+from wtforms.fields import SelectChoice
 from wtforms.validators import Optional
 
 from puzzleswiss.genres import GENRES, LEVELS, PuzzleError
@@ -43,6 +44,10 @@ def own_time_zone() -> str:
     return name if name in time_zones() and name != "Etc/UTC" else "UTC"
 
 
+def _choices(*labels: Mapping[Any, Any]) -> list[SelectChoice]:
+    return [SelectChoice(str(value), label) for part in labels for value, label in part.items()]
+
+
 class ContestForm(FlaskForm):
     name = StringField(_l("Name of the contest"))
     class_id = SelectField(
@@ -50,7 +55,7 @@ class ContestForm(FlaskForm):
     )
     genre = SelectField(_l("Puzzle"))
     age = SelectField(
-        _l("Pupils' age"), choices=[("7-9", "7–9"), ("10-12", "10–12"), ("13+", "13+")]
+        _l("Pupils' age"), choices=_choices({"7-9": "7–9", "10-12": "10–12", "13+": "13+"})
     )
     size = SelectField(_l("Size"), default="", validate_choice=False)
     level = SelectField(_l("Level"), default="")
@@ -72,15 +77,17 @@ class ContestForm(FlaskForm):
     naming = SelectField(
         _l("Names on shared screens"),
         description=_l("You always see the real names."),
-        choices=[
-            ("typed", _l("As typed")),
-            ("initial", _l("First name and initial")),
-            ("nickname", _l("Made-up nicknames")),
-        ],
+        choices=_choices(
+            {
+                "typed": _l("As typed"),
+                "initial": _l("First name and initial"),
+                "nickname": _l("Made-up nicknames"),
+            }
+        ),
     )
     pairing_rule = SelectField(
         _l("Pairing"),
-        choices=[("closest", _l("Closest opponent")), ("dutch", _l("FIDE Dutch system"))],
+        choices=_choices({"closest": _l("Closest opponent"), "dutch": _l("FIDE Dutch system")}),
     )
     own_copies = BooleanField(_l("Give everyone their own turned or relabelled copy"))
     timed_from_opening = BooleanField(_l("Time everyone from the start of the round"))
@@ -106,16 +113,15 @@ class ContestForm(FlaskForm):
                 "finish_by": finish_by_at and local_time(finish_by_at, zone).time(),
             }
         )
-        form.class_id.choices = [("", _("Anyone with the code"))]
-        form.class_id.choices += [(str(class_id), name) for class_id, name in classes.items()]
-        form.genre.choices = [(key, say(genre.name)) for key, genre in GENRES.items()]
-        form.genre.choices += [(MIX, _("A different puzzle each round"))]
-        form.size.choices = size_choices(form.genre.data)
-        form.level.choices = [
-            ("", _("Right for their age")),
-            *((level, say(LEVEL_NAMES[level])) for level in LEVELS),
-            ("ladder", _("From easy to hard")),
-        ]
+        form.class_id.choices = _choices({"": _("Anyone with the code")}, classes)
+        genre_names = {key: say(genre.name) for key, genre in GENRES.items()}
+        form.genre.choices = _choices(genre_names, {MIX: _("A different puzzle each round")})
+        form.size.choices = _choices(dict(size_choices(form.genre.data)))
+        form.level.choices = _choices(
+            {"": _("Right for their age")},
+            {level: say(LEVEL_NAMES[level]) for level in LEVELS},
+            {"ladder": _("From easy to hard")},
+        )
         form.time_zone.choices = time_zones()
         return form
 

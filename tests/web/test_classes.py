@@ -82,6 +82,15 @@ def test_a_pupil_who_comes_after_the_start_waits_to_be_let_in(lesson):
     assert statuses(contest)["Grace Hopper"] == "late" and len(contest.table()) == 2
 
 
+def test_in_a_locked_lobby_even_a_listed_pupil_waits_to_be_let_in(lesson):
+    contest = lesson.contest()
+    lesson.teacher.open(f"{contest.url}/players").press("Lock the lobby")
+    ada = lesson.types(ADA)
+    assert "Nearly in" in ada.text
+    lesson.teacher.reload().press("Let in")
+    assert "You are in" in ada.reload().text
+
+
 def test_a_new_code_ends_the_old_one_and_its_sign_ins(school, lesson):
     contest = lesson.contest()
     thief = lesson.types(ADA)

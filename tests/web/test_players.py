@@ -1,6 +1,7 @@
 import pytest
 
 from puzzleswiss.services.codes import spaced
+from tests.browser import form_fields
 
 
 @pytest.fixture
@@ -42,6 +43,17 @@ def test_real_names_stay_with_the_teacher(school, teacher, naming):
     row = teacher.open(f"{contest.url}/players").row("Ada Laurent").text
     player = contest.player("Ada Laurent")
     assert player.shown_name in row and spaced(player.code) in row
+
+
+def test_pressing_join_twice_makes_one_player(school):
+    contest = school.contest(naming="nickname")
+    pupil = school.browser().open(f"/join/{contest.state.contest.code}")
+    path, form = pupil.path, form_fields(pupil.page.main.form) | {"name": "Ada"}
+    cookie = pupil.client.get_cookie("puzzleswiss").value
+    for _ in range(2):
+        pupil.client.set_cookie("puzzleswiss", cookie)  # the first answer never arrived
+        assert "You are in" in pupil.post(path, **form).text
+    assert len(contest.state.players) == 1
 
 
 def test_a_rude_name_is_renamed(school, teacher):

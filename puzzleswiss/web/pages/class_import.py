@@ -62,7 +62,7 @@ def _posted_preview(into: SchoolClass | None) -> Preview:
 def _posted_list() -> bytes | str:
     upload, pasted = request.files.get("file"), request.form.get("pasted", "")
     if upload and upload.filename:
-        return upload.read(rosters.MAX_BYTES + 1)
+        return upload.stream.read(rosters.MAX_BYTES + 1)
     if not pasted.strip():
         raise UserError(N_("Paste the names, or choose a file."))
     return pasted

@@ -4,9 +4,10 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from puzzleswiss.messages import N_, Message, UserError
+from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.play import Player
 from puzzleswiss.services import cards, contests, enrolment
-from puzzleswiss.services.codes import read_code
+from puzzleswiss.services.codes import new_key, read_code
 from puzzleswiss.web import identity, throttle
 from puzzleswiss.web.arrival import now
 
@@ -59,11 +60,12 @@ def name(code: str) -> ResponseReturnValue:
     if already and already.state.contest.id == contest.id:
         return redirect(url_for("play.page"), 303)
     if request.method != "POST":
-        return render_template("join/name.html", contest=contest)
+        return _name_page(contest)
+    typed_name, ticket = request.form.get("name", ""), request.form.get("ticket", "")
     try:
-        player = enrolment.join(contest.id, request.form.get("name", ""), now())
+        player = enrolment.join(contest.id, typed_name, now(), ticket)
     except UserError as error:
-        return render_template("join/name.html", contest=contest, error=error.message), 422
+        return _name_page(contest, error.message), 422
     return _sign_in(player)
 
 
@@ -91,6 +93,10 @@ def _judge(found: cards.Card | None) -> None:
 def _sign_in(player: Player) -> ResponseReturnValue:
     identity.sign_in_player(enrolment.arrive(player.contest_id, player.id, now()))
     return redirect(url_for("play.page"), 303)
+
+
+def _name_page(contest: Contest, error: Message | None = None) -> str:
+    return render_template("join/name.html", contest=contest, error=error, ticket=new_key())
 
 
 def _home_page(error: Message | None = None) -> str:

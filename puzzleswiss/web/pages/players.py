@@ -13,6 +13,7 @@ from puzzleswiss.services import cards, players
 from puzzleswiss.services.class_import import loose_key
 from puzzleswiss.services.codes import spaced
 from puzzleswiss.services.errors import NotFound
+from puzzleswiss.services.naming import NO_NAME
 from puzzleswiss.services.state import PlayerInfo, state_of
 from puzzleswiss.services.typed_text import name_key
 from puzzleswiss.web.arrival import posted_number
@@ -158,20 +159,25 @@ def _back(contest_id: int) -> ResponseReturnValue:
 
 def _player(contest_id: int, player_id: int) -> PlayerInfo:
     player = state_of(contest_id).players.get(player_id)
-    if player is None:
+    if player is None or _is_erased(player):
         raise NotFound
     return player
 
 
 def _in_order(contest_id: int) -> list[PlayerInfo]:
     """Those who are waiting to be let in come first."""
-    everyone = state_of(contest_id).players.values()
+    everyone = [each for each in state_of(contest_id).players.values() if not _is_erased(each)]
     return sorted(everyone, key=lambda player: (player.status != "late", name_key(player.name)))
 
 
 def _tell_code(contest_id: int, player_id: int) -> None:
     player = _player(contest_id, player_id)
     flash(_("The code for %(name)s is %(code)s.", name=player.name, code=spaced(player.code)))
+
+
+def _is_erased(player: PlayerInfo) -> bool:
+    """Only the row is left, for the sake of their opponents' results."""
+    return player.status == "removed" and player.name == NO_NAME
 
 
 def _is_guest(player: PlayerInfo) -> bool:
