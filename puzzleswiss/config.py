@@ -72,6 +72,14 @@ class Config:
         )
 
 
+def adopt_secret(config: Config, secret_key: str) -> bool:
+    """Use this key from the next start. False if SECRET_KEY insists on another."""
+    if _setting("SECRET_KEY", str):
+        return secret_key == config.secret_key
+    _private_draft(config.data_dir, secret_key).replace(config.data_dir / SECRET_FILE)
+    return True
+
+
 def _setting(name: str, read: Callable[[str], T]) -> T | None:
     text = os.environ.get(name, "").strip()
     return read(text) if text else None
@@ -139,19 +147,24 @@ def _stored_secret(data_dir: Path) -> str:
     data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     path = data_dir / SECRET_FILE
     if not path.exists():
-        handle, draft = tempfile.mkstemp(dir=data_dir)
-        with os.fdopen(handle, "w") as file:
-            file.write(secrets.token_hex(32))
-            file.flush()
-            os.fsync(handle)
+        draft = _private_draft(data_dir, secrets.token_hex(32))
         try:
             # Of several processes that start together, the first link wins.
             os.link(draft, path)
         except FileExistsError:
             pass
         except OSError:  # a file system without links, such as a USB stick's
-            Path(draft).replace(path)
-        Path(draft).unlink(missing_ok=True)
+            draft.replace(path)
+        draft.unlink(missing_ok=True)
     if not (secret := path.read_text(encoding="utf-8", errors="replace").strip()):
         raise SetupError(f"{path} is empty. Delete it, and a new key will be made.")
     return secret
+
+
+def _private_draft(folder: Path, text: str) -> Path:
+    handle, name = tempfile.mkstemp(dir=folder)
+    with os.fdopen(handle, "w", encoding="utf-8") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(handle)
+    return Path(name)

@@ -12,6 +12,8 @@ COMMANDS = {
     "worker": "worker:worker",
     "invite": "accounts:invite",
     "reset-password": "accounts:reset_password",
+    "backup": "backup:backup",
+    "restore": "backup:restore_backup",
     "simulate": "simulate:simulate",
     "puzzle": "puzzle:puzzle",
     "roster": "roster:roster",

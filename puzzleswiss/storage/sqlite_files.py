@@ -36,6 +36,15 @@ def snapshot(source: Path, target: Path) -> None:
         copy.execute("PRAGMA journal_mode=DELETE")
 
 
+def check(database: Path) -> None:
+    """Raises sqlite3.DatabaseError if the file is damaged."""
+    with closing(sqlite3.connect(database, timeout=15)) as connection:
+        if connection.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+            error = sqlite3.DatabaseError("the file is damaged")
+            error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+            raise error
+
+
 def keep_copy(database: Path, occasion: str) -> Path:
     copy = _new_copy_path(database, occasion)
     try:

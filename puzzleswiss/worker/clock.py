@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from functools import partial
 
 from flask import Flask
+from redis import RedisError
+from sqlalchemy.exc import OperationalError
 
-from puzzleswiss.services import presence, progress
+from puzzleswiss.services import health, presence, progress
 from puzzleswiss.services.runtime import runtime
 from puzzleswiss.worker import queues
 from puzzleswiss.worker.jobs import JobModule, all_jobs
@@ -31,12 +33,14 @@ class Chore:
 
 
 class Clock:
-    def __init__(self, app: Flask) -> None:
+    def __init__(self, app: Flask, *, sends_jobs: bool = True) -> None:
+        """A web process beside separate workers leaves the sending of jobs to their clocks."""
+        jobs = all_jobs() if sends_jobs else []
         self._app = app
         self._sent: dict[str, dict[tuple[int, object], int]] = {}
         self._chores = [
             Chore("heartbeat", HEARTBEAT_MS, progress.keep_alive),
-            *(Chore(job.__name__, job.SWEEP_MS, partial(self._sweep, job)) for job in all_jobs()),
+            *(Chore(job.__name__, job.SWEEP_MS, partial(self._sweep, job)) for job in jobs),
             Chore("presence", HEARTBEAT_MS, lambda now: presence.share()),
         ]
 
@@ -47,18 +51,21 @@ class Clock:
 
     def tick(self) -> None:
         for chore in self._chores:
+            now = self._app.extensions["puzzleswiss"].config.clock()
+            # abs: the machine's time may have been set back.
+            if abs(now - chore.done_at) < chore.every_ms:
+                continue
+            chore.done_at = now
             with self._app.app_context():
-                now = runtime().config.clock()
-                # abs: the machine's time may have been set back.
-                if abs(now - chore.done_at) < chore.every_ms:
-                    continue
-                chore.done_at = now
                 try:
                     chore.do(now)
                     chore.is_failing = False
-                except Exception:  # the clock outlives any outage of the database or Redis
+                except Exception as error:  # the clock outlives any outage
                     if not chore.is_failing:
-                        logger.exception("%s failed and will be tried again", chore.name)
+                        is_fault = not isinstance(error, (OperationalError, RedisError))
+                        message = "%s failed and will be tried again: %s"
+                        cause = getattr(error, "orig", error)
+                        logger.error(message, chore.name, cause, exc_info=is_fault)
                     chore.is_failing = True
 
     def _sweep(self, job: JobModule, now: int) -> None:
@@ -67,6 +74,8 @@ class Clock:
             if work in before and abs(now - before[work]) < RESEND_MS:
                 sent[work] = before[work]
             else:
-                queues.enqueue(queues.queue(job.QUEUE, runtime().redis), job.__name__, work[0])
+                queues.enqueue(
+                    health.queue_named(job.QUEUE, runtime().redis), job.__name__, work[0]
+                )
                 sent[work] = now
         self._sent[job.__name__] = sent

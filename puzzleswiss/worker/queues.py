@@ -1,15 +1,9 @@
-from redis import Redis
 from rq import Queue
-from rq.serializers import JSONSerializer
 
 JOB_TIMEOUT_SECONDS = 300
 #: A wake-up that nobody takes is dropped; the clock sends another.
 WAITING_SECONDS = 60
 FAILURES_KEPT_SECONDS = 86_400
-
-
-def queue(name: str, redis: Redis) -> Queue:
-    return Queue(f"puzzleswiss-{name}", connection=redis, serializer=JSONSerializer)
 
 
 def enqueue(target: Queue, job_module: str, subject_id: int) -> None:

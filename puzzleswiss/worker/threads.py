@@ -8,12 +8,13 @@ from typing import Any
 from flask import Flask
 from redis import Redis
 from rq import SimpleWorker
+from rq.job import Job
 from rq.serializers import JSONSerializer
 from rq.timeouts import TimerDeathPenalty
 
+from puzzleswiss.services.health import queue_named
 from puzzleswiss.worker.clock import Clock
 from puzzleswiss.worker.jobs import SLOW, URGENT
-from puzzleswiss.worker.queues import queue
 
 RESTART_SECONDS = 0.5
 #: A worker that has died, or a connection that has gone quiet, is given up after about this long.
@@ -45,9 +46,10 @@ def make_worker(app: Flask, queue_name: str) -> ThreadWorker:
     redis = Redis.from_url(url) if url else process.redis
     # On a single queue RQ waits with BLMOVE, which fakeredis answers at once: it would spin.
     worker = ThreadWorker(
-        [queue(queue_name, redis), queue("unused", redis)],
+        [queue_named(queue_name, redis), queue_named("unused", redis)],
         connection=redis,
         serializer=JSONSerializer,
+        exception_handlers=[_note_cause],
         worker_ttl=WORKER_TTL_SECONDS,
     )
     worker.app = app
@@ -60,7 +62,9 @@ def start_background(app: Flask, *, with_workers: bool) -> threading.Event:
     The threads end with the process. A job cut short is a transaction that never happened.
     """
     stop = threading.Event()
-    threading.Thread(target=Clock(app).run, args=(stop,), name="clock", daemon=True).start()
+    threading.Thread(
+        target=Clock(app, sends_jobs=with_workers).run, args=(stop,), name="clock", daemon=True
+    ).start()
     for name in (URGENT, SLOW) if with_workers else ():
         threading.Thread(target=_work, args=(app, name, stop), name=name, daemon=True).start()
     return stop
@@ -82,6 +86,11 @@ class BackgroundOnDemand:
         if self._first_call.acquire(blocking=False):
             config = self._app.extensions["puzzleswiss"].config
             start_background(self._app, with_workers=config.redis_url is None)
+
+
+def _note_cause(job: Job, kind: type[BaseException], *_: object) -> None:
+    job.meta["cause"] = kind.__name__
+    job.save_meta()
 
 
 def _work(app: Flask, queue_name: str, stop: threading.Event) -> None:

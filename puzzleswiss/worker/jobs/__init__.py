@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from importlib import import_module
 from typing import Protocol, cast
 
-#: Closing rounds has a worker to itself, so that slow work never delays it.
-URGENT = "urgent"
-SLOW = "slow"
+from puzzleswiss.services.health import SLOW, URGENT
+
+__all__ = ["SLOW", "URGENT", "JobModule", "all_jobs"]
 
 
 class JobModule(Protocol):
