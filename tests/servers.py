@@ -122,6 +122,14 @@ class Process:
     def close(self):
         self.kill()
 
+    def limit_file_size(self, limit):
+        """With 0, every write to a file fails, as on a full disk. "unlimited" ends that."""
+        program = require(shutil.which("prlimit"), "prlimit")
+        for member in self.family:
+            command = [program, f"--pid={member.pid}", f"--fsize={limit}:"]
+            done = subprocess.run(command, capture_output=True, **self.popen_options)
+            assert done.returncode == 0 or not _is_alive(member), done.stderr
+
     def is_ready(self):
         raise NotImplementedError
 
@@ -241,8 +249,8 @@ class AppProcess(Process):
 
 
 class Worker(AppProcess):
-    def __init__(self, folder, **settings):
-        super().__init__([*PUZZLESWISS, "worker"], folder, **settings)
+    def __init__(self, folder, program=PUZZLESWISS, **settings):
+        super().__init__([*program, "worker"], folder, **settings)
 
     def is_ready(self):
         return self.has_said("The worker is running")
@@ -262,9 +270,9 @@ class WebProcess(AppProcess):
 
 
 class Serve(WebProcess):
-    def __init__(self, folder, **settings):
+    def __init__(self, folder, program=PUZZLESWISS, **settings):
         port = free_port()
-        command = [*PUZZLESWISS, "serve", "--host", "127.0.0.1", "--port", port]
+        command = [*program, "serve", "--host", "127.0.0.1", "--port", port]
         super().__init__(command, folder, port, **settings)
 
 

@@ -33,16 +33,17 @@ class Chore:
 
 
 class Clock:
-    def __init__(self, app: Flask, *, sends_jobs: bool = True) -> None:
-        """A web process beside separate workers leaves the sending of jobs to their clocks."""
-        jobs = all_jobs() if sends_jobs else []
+    def __init__(self, app: Flask, *, sends_jobs: bool = True, serves_pages: bool = True) -> None:
+        """Only a process that serves pages shows signs of life: without one, nobody can play."""
         self._app = app
         self._sent: dict[str, dict[tuple[int, object], int]] = {}
         self._chores = [
-            Chore("heartbeat", HEARTBEAT_MS, progress.keep_alive),
-            *(Chore(job.__name__, job.SWEEP_MS, partial(self._sweep, job)) for job in jobs),
-            Chore("presence", HEARTBEAT_MS, lambda now: presence.share()),
+            Chore(job.__name__, job.SWEEP_MS, partial(self._sweep, job))
+            for job in (all_jobs() if sends_jobs else [])
         ]
+        if serves_pages:
+            self._chores.insert(0, Chore("heartbeat", HEARTBEAT_MS, progress.keep_alive))
+            self._chores.append(Chore("presence", HEARTBEAT_MS, lambda now: presence.share()))
 
     def run(self, stop: threading.Event) -> None:
         self.tick()
