@@ -1,6 +1,8 @@
 """Puts the application together."""
 
-from flask import Flask
+from typing import Any
+
+from flask import Flask, request
 from flask_migrate import Migrate
 
 from puzzleswiss import models, web
@@ -14,10 +16,16 @@ from puzzleswiss.storage.schema import MIGRATIONS, migrate
 from puzzleswiss.worker.threads import BackgroundOnDemand, start_background
 
 
+class DiscreetFlask(Flask):
+    def log_exception(self, exc_info: Any) -> None:
+        """Name the route. The path may hold a code or a secret link."""
+        self.logger.error("Fault in %s %s", request.method, request.url_rule, exc_info=exc_info)
+
+
 def create_app(config: Config | None = None) -> Flask:
     """The application, with nothing started and the database untouched."""
     config = config or Config.from_environment()
-    app = Flask("puzzleswiss", template_folder=RESOURCES / "templates", static_folder=None)
+    app = DiscreetFlask("puzzleswiss", template_folder=RESOURCES / "templates", static_folder=None)
     is_sqlite = config.database_url.startswith("sqlite")
     app.config.update(
         SECRET_KEY=config.secret_key,

@@ -1,21 +1,54 @@
+"""Tests in services/ run on both databases. TEST_DATABASE=postgresql moves all the others there."""
+
 import os
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from puzzleswiss.app import create_migrated_app
 from puzzleswiss.config import Config
+from puzzleswiss.models.base import db
 from tests.school import School, TestClock
+from tests.servers import Postgres
+
+SERVICE_TESTS = Path(__file__).parent / "services"
+
+
+def pytest_generate_tests(metafunc):
+    test = metafunc.definition
+    on_both = test.path.is_relative_to(SERVICE_TESTS) or test.get_closest_marker("both_databases")
+    if on_both and "app" in metafunc.fixturenames:
+        metafunc.parametrize("app", ["sqlite", "postgresql"], indirect=True)
 
 
 @pytest.fixture(scope="session")
-def app(tmp_path_factory):
-    config = replace(Config.for_folder(tmp_path_factory.mktemp("data")), clock=TestClock())
-    if url := os.environ.get("TEST_DATABASE_URL"):
-        config = replace(config, database_url=url)
-    app = create_migrated_app(config)
-    app.config["PROPAGATE_EXCEPTIONS"] = True
-    return app
+def postgres():
+    with Postgres(durable=False) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def apps():
+    """One application for each kind of database, made when first needed."""
+    made = {}
+    yield made
+    for app in made.values():
+        with app.app_context():
+            db.engine.dispose()
+
+
+@pytest.fixture(scope="session")
+def app(request, apps, tmp_path_factory):
+    kind = getattr(request, "param", os.environ.get("TEST_DATABASE", "sqlite"))
+    if kind not in apps:
+        config = replace(Config.for_folder(tmp_path_factory.mktemp("data")), clock=TestClock())
+        if kind == "postgresql":
+            url = request.getfixturevalue("postgres").new_database()
+            config = replace(config, database_url=url)
+        apps[kind] = create_migrated_app(config)
+        apps[kind].config["PROPAGATE_EXCEPTIONS"] = True
+    return apps[kind]
 
 
 @pytest.fixture

@@ -26,14 +26,14 @@ class NewerData(SetupError):
 def revision_of(connection: Connection) -> str | None:
     """None for an empty database. Raises NewerData for one that this program does not know."""
     revision = MigrationContext.configure(connection).get_current_revision()
-    if revision is not None and revision not in _revisions():
+    if revision is not None and revision not in revisions():
         raise NewerData(revision)
     return revision
 
 
 def migrate(engine: Engine, target: str | None = None, *, keep_copy: bool = True) -> None:
     """Upgrade to the target, or else to the newest revision: whole, or not at all."""
-    target = target or _revisions()[0]
+    target = target or revisions()[0]
     file = sqlite_files.file_of(engine) if keep_copy else None
     with changing_schema(engine) as connection:
         revision = revision_of(connection)
@@ -65,6 +65,6 @@ def changing_schema(engine: Engine) -> Iterator[Connection]:
             connection.invalidate()  # so that it is not reused with its foreign keys off
 
 
-def _revisions() -> list[str]:
+def revisions() -> list[str]:
     """The newest first."""
     return [script.revision for script in ScriptDirectory(MIGRATIONS).walk_revisions()]

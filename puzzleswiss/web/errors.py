@@ -4,7 +4,7 @@ import logging
 
 from flask import Flask, render_template, request
 from flask_wtf.csrf import CSRFError
-from sqlalchemy.exc import InterfaceError, OperationalError
+from sqlalchemy.exc import DataError, InterfaceError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from werkzeug.exceptions import HTTPException
 
@@ -30,6 +30,8 @@ def init_app(app: Flask) -> None:
     app.register_error_handler(CSRFError, lambda _: _page(Message(OUT_OF_DATE), 400))
     app.register_error_handler(NotFound, lambda _: _page(Message(EXPLANATIONS[404]), 404))
     app.register_error_handler(UserError, lambda error: _page(error.message, 409))
+    # PostgreSQL refuses a few values that SQLite takes, such as text with a NUL in it.
+    app.register_error_handler(DataError, lambda _: _page(Message(EXPLANATIONS[400]), 400))
     for storage_error in (OperationalError, InterfaceError, PoolTimeout):
         app.register_error_handler(storage_error, _storage_is_down)
 
@@ -40,12 +42,17 @@ def _page(message: Message, status: int, **context: object) -> tuple[str, int]:
 
 def _http_error(error: HTTPException) -> tuple[str, int]:
     status = error.code or 500
-    usual = TRY_AGAIN if status >= 500 else EXPLANATIONS[400]
-    return _page(Message(EXPLANATIONS.get(status, usual)), status)
+    if status >= 500:
+        return _try_again(status)
+    return _page(Message(EXPLANATIONS.get(status, EXPLANATIONS[400])), status)
 
 
 def _storage_is_down(error: Exception) -> tuple[str, int]:
     logger.error("The database failed in %s: %s", request.endpoint, getattr(error, "orig", error))
+    return _try_again(503)
+
+
+def _try_again(status: int) -> tuple[str, int]:
     # The page carries the form, so that a pupil without script can send their entries again.
     fields = [pair for pair in request.form.items(multi=True) if "password" not in pair[0]]
-    return _page(Message(TRY_AGAIN), 503, resend=fields)
+    return _page(Message(TRY_AGAIN), status, resend=fields)

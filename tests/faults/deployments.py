@@ -23,6 +23,7 @@ AUDITED = {
 
 @dataclass
 class Deployment:
+    kind: str
     web: WebProcess
     workers: list[Worker]
     redis: Redis | None
@@ -64,7 +65,9 @@ def deployment(kind, folder):
 
         config = Config.for_folder(web.data_dir)
         config = replace(config, database_url=postgres.url) if postgres else config
-        site = Deployment(web, workers, redis, postgres, stack.enter_context(closing(Host(config))))
+        site = Deployment(
+            kind, web, workers, redis, postgres, stack.enter_context(closing(Host(config)))
+        )
         site.call(_add_audit)
         yield site
 

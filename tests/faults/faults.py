@@ -1,6 +1,7 @@
 """What can go wrong in the middle of a contest. Each takes a deployment and a Random."""
 
 import time
+from contextlib import contextmanager
 
 from tests.faults.launcher import DELIVER_TWICE, DIE_IN_MID_JOB
 from tests.servers import wait_until
@@ -47,10 +48,16 @@ def kill_postgres(site, rng):
 
 
 def fill_disk(site, rng):
+    with full_disk(site):
+        _last_a_while(rng)
+
+
+@contextmanager
+def full_disk(site):
     writers = [site.postgres] if site.postgres else [site.web, *site.workers]
     for process in writers:
         process.limit_file_size(0)
-    _last_a_while(rng)
+    yield
     for process in writers:
         process.limit_file_size("unlimited")
     if site.postgres:  # it shuts itself down when it cannot write its log
