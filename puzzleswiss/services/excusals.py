@@ -40,9 +40,10 @@ def coming_number(state: ContestState, now: int) -> int | None:
 
 
 def opened_number(state: ContestState, now: int) -> int | None:
-    """The round in play or, in a break or at the end, the one just played."""
+    """The round in play or, in a break, the one just played."""
     round_ = state.last_closed if state.phase(now) == "waiting" else state.latest
-    return None if round_ is None or round_.is_void else round_.number
+    is_over = state.contest.finished_at is not None
+    return None if round_ is None or round_.is_void or is_over else round_.number
 
 
 def in_force(

@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import delete, or_, select
 
+from puzzleswiss.genres import AgeGroup
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.messages import N_, UserError
 from puzzleswiss.models.base import db, writing
@@ -87,16 +88,16 @@ def divisions(final_id: int) -> list[ContestState]:
     return [state_of(*row) for row in db.session.execute(rows).all()]
 
 
-def add_division(final: Final, typed_name: str, age: str, time_zone: str, now: int) -> None:
+def add_division(final: Final, typed_name: str, age: AgeGroup, time_zone: str, now: int) -> None:
     """It keeps the timing of the division before it, so that their rounds run side by side."""
-    name = tidy_name(typed_name)
+    name = tidy_name(typed_name, "division")
     with writing():
         others = [db.session.get_one(Contest, each) for each in division_ids(final.id)]
         if name_key(name) in {name_key(other.name) for other in others}:
-            raise FieldError("name", N_("That name is taken. Please choose another."))
+            raise FieldError("division", N_("That name is taken. Please choose another."))
         if len(others) >= MAX_DIVISIONS:
             raise FieldError(
-                "name", N_("A final can have at most %(limit)d divisions."), limit=MAX_DIVISIONS
+                "division", N_("A final can have at most %(limit)d divisions."), limit=MAX_DIVISIONS
             )
         settings: dict[str, Any] = {"naming": "initial", "time_zone": time_zone}
         if others:
@@ -107,7 +108,7 @@ def add_division(final: Final, typed_name: str, age: str, time_zone: str, now: i
             "final_id": final.id,
             "is_locked": True,
             "keeps_schools_apart": final.keeps_schools_apart,
-            "puzzle_plan": PuzzlePlan(age=age).as_data(),  # type: ignore[arg-type]
+            "puzzle_plan": PuzzlePlan(age=age).as_data(),
         }
         contests.create(final.organiser_id, settings, now)
 

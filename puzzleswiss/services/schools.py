@@ -65,11 +65,6 @@ def invite(school: School, now: int) -> str:
     return token
 
 
-def dismiss_teacher(school: School) -> None:
-    with writing():
-        school.organiser_id = school.invitation_hash = school.invitation_expires_at = None
-
-
 def invited(token: str, now: int, *, lock: bool = False) -> tuple[Final, School]:
     query = select(School).filter_by(invitation_hash=accounts.token_hash(token))
     query = query.where(School.invitation_expires_at > now)
