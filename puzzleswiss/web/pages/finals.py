@@ -2,7 +2,7 @@
 
 from typing import cast, get_args
 
-from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask import Blueprint, abort, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from markupsafe import Markup
@@ -74,7 +74,7 @@ def pause(final_id: int) -> Response:
 def hide_tables(final_id: int) -> Response:
     own_final(final_id)
     is_on, by = _is_on(), act()
-    finals.in_every_division(final_id, lambda each: publishing.hide_table(each, is_on, by))
+    finals.in_every_division(final_id, lambda each: publishing.set_table_hidden(each, is_on, by))
     return _go(".live", final_id)
 
 
@@ -91,7 +91,9 @@ def announce(final_id: int) -> Response:
 
 @bp.get("/<int:final_id>/setup")
 def setup(final_id: int) -> str:
-    return _setup_page(own_final(final_id))
+    final = own_final(final_id)
+    school_id, token = session.pop("invited", (None, None))
+    return _setup_page(final, invited_id=school_id, token=token)
 
 
 @bp.post("/<int:final_id>/divisions")
@@ -114,7 +116,9 @@ def add_school(final_id: int) -> ResponseReturnValue:
         school = schools.add(final_id, request.form.get("school", ""))
     except FieldError as error:
         return _setup_page(final, error), 422
-    return _setup_page(final, invited=school, token=schools.invite(school, now()))
+    # Only its hash is stored, so the link is shown once.
+    session["invited"] = [school.id, schools.invite(school, now())]
+    return _go(".setup", final_id)
 
 
 @bp.post("/<int:final_id>/settings")
@@ -166,6 +170,11 @@ def _fragment(final: Final) -> Markup:
         "finals/_overview.html",
         final=final,
         divisions=divisions,
+        are_paused={
+            state.timeline.is_paused(now())
+            for state in divisions
+            if state.latest and not state.contest.finished_at
+        },
         schools=schools.of_final(final.id),
         counts=head_counts(divisions),
         excused=excusals.in_force(final.id, divisions, now()),
