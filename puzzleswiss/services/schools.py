@@ -25,7 +25,7 @@ def of_final(final_id: int) -> list[School]:
 
 def teacher_names(final_id: int) -> dict[int, str]:
     rows = select(School.id, Organiser.name).join(Organiser).where(School.final_id == final_id)
-    return {school_id: name for school_id, name in db.session.execute(rows)}
+    return dict(db.session.execute(rows).all())
 
 
 def add(final_id: int, typed_name: str) -> School:

@@ -41,6 +41,8 @@ def test_polling_measures_the_slowest_round_trip(school, ms, verdict):
     for delay in (9000, 5, ms, 5, 5, 5):
         school.sleep(delay)
         url = page.select_one("[hx-get]")["hx-get"]
-        page = BeautifulSoup(browser.client.get(url, headers={"HX-Request": "true"}).text, "html.parser")
+        page = BeautifulSoup(
+            browser.client.get(url, headers={"HX-Request": "true"}).text, "html.parser"
+        )
     assert not page.select("[hx-get]") and f"{ms} ms" in page.text
     assert verdicts(page) == {"JavaScript": "Good", "Live updates": "Good", "Delay": verdict}

@@ -122,7 +122,9 @@ def test_an_invitation_makes_one_account_once(school, final):
     link = final.invite("Oak")
     teacher = school.browser().open(link).press("Make my account", name="host", password=PASSWORD)
     assert "That name is taken" in teacher.text
-    assert teacher.press("Make my account", name="Oona", password=PASSWORD).path == final.urls["Oak"]
+    assert (
+        teacher.press("Make my account", name="Oona", password=PASSWORD).path == final.urls["Oak"]
+    )
     assert "County cup Oak" in teacher.follow("Finals").text
     assert school.browser().open(link).status == 404
 

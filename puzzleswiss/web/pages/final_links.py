@@ -56,7 +56,9 @@ def division(key: str, contest_id: int) -> str:
         raise NotFound
     state = state_of(contest_id)
     is_shown = state.counted_rounds and not state.contest.hides_table
-    page = page_of(state.table if is_shown else [], lambda row: state.players[row.player].shown_name)
+    page = page_of(
+        state.table if is_shown else [], lambda row: state.players[row.player].shown_name
+    )
     return render_template(
         "finals/public.html",
         final=final,
