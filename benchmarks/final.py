@@ -12,7 +12,6 @@ from statistics import median
 
 from puzzleswiss.app import create_migrated_app
 from puzzleswiss.config import Config
-from puzzleswiss.rosters import Pupil
 from puzzleswiss.services import accounts, entries, finals, presence, progress, schools
 from puzzleswiss.services.changes import Act, changing
 from puzzleswiss.services.state import state_of
@@ -32,7 +31,7 @@ def fill() -> tuple[int, int, int, str | None]:
     [contest_id] = finals.division_ids(final.id)
     for number in range(SCHOOLS):
         school = schools.add(final.id, f"School {number}")
-        pupils = [Pupil(f"Pupil{each} Name") for each in range(PUPILS_EACH)]
+        pupils = [entries.Entry(f"Pupil{each} Name") for each in range(PUPILS_EACH)]
         entries.enter(school, contest_id, pupils, NOW)
         entries.check_in(school, state_of(contest_id).players, Act(NOW))
     finals.start_all(final.id, Act(NOW))

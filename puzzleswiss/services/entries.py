@@ -5,6 +5,7 @@ A name need only be unique within its school, so no answer here depends on anoth
 
 from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from sqlalchemy import select
 
@@ -13,7 +14,6 @@ from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.final import School
 from puzzleswiss.models.play import Player, Seat
-from puzzleswiss.rosters import Pupil
 from puzzleswiss.services import enrolment, finals, naming
 from puzzleswiss.services.changes import Act, changing, log
 from puzzleswiss.services.errors import FieldError, NotFound
@@ -27,7 +27,14 @@ MAX_ENTRIES = 1000
 TOO_MANY = N_("A school can enter at most %(limit)d pupils in a division.")
 
 
-def enter(school: School, contest_id: int, pupils: Sequence[Pupil], now: int) -> int:
+class Entry(NamedTuple):
+    name: str
+    given_name: str = ""
+    #: For a pupil of a class: their card then works here, and erasing them reaches here.
+    pupil_id: int | None = None
+
+
+def enter(school: School, contest_id: int, pupils: Sequence[Entry], now: int) -> int:
     """Expect those of these pupils who are not yet entered. Returns how many that is."""
     with _changing_division(school, contest_id, now) as contest:
         return len(_add(contest, school, pupils, now))
@@ -59,7 +66,7 @@ def check_in(school: School, player_ids: Container[int], act: Act) -> None:
                     continue
                 for player in coming:
                     player.status = "playing"
-                    log(contest, act, "check_in", player_id=player.id)
+                log(contest, act, "check_in", school=school.name, players=len(coming))
                 pair_again_if_unopened(contest, act.now)
 
 
@@ -92,7 +99,7 @@ def substitute(school: School, player_id: int, typed_name: str, act: Act) -> Non
     """The substitute gets a code of their own, and none of the other pupil's points."""
     name = tidy_name(typed_name, "substitute", MAX_NAME_LENGTH)
     with _changing_player(school, player_id, act) as (contest, player):
-        added = _add(contest, school, [Pupil(name)], act.now)
+        added = _add(contest, school, [Entry(name)], act.now)
         if not added:
             raise FieldError("substitute", N_("There is already a %(name)s here."), name=name)
         if player.status == "playing":
@@ -101,21 +108,20 @@ def substitute(school: School, player_id: int, typed_name: str, act: Act) -> Non
         _take_off(contest, player, act)
 
 
-def _add(contest: Contest, school: School, pupils: Sequence[Pupil], now: int) -> list[Player]:
+def _add(contest: Contest, school: School, pupils: Sequence[Entry], now: int) -> list[Player]:
     present = players_of(school, contest.id)
     taken = {name_key(player.name) for player in present}
     excused_round = max((player.excused_round or 0 for player in present), default=0) or None
     shared = {"school_id": school.id, "status": "expected", "excused_round": excused_round}
-    new: dict[str, str] = {}
+    new: dict[str, Entry] = {}
     for pupil in pupils:
         name = tidy_name(pupil.name, max_length=MAX_NAME_LENGTH)
         if name_key(name) not in taken:
             taken.add(name_key(name))
-            new[name] = tidy(pupil.given or "")
+            new[name] = Entry(name, tidy(pupil.given_name), pupil.pupil_id)
     if len(present) + len(new) > MAX_ENTRIES:
         raise UserError(TOO_MANY, limit=MAX_ENTRIES)
-    rows = [{"name": name, "given_name": given, **shared} for name, given in new.items()]
-    added = enrolment.add_players(contest, rows, now)
+    added = enrolment.add_players(contest, [each._asdict() | shared for each in new.values()], now)
     for player, name in zip(added, new, strict=True):
         _set_name(player, name)
     return added

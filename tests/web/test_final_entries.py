@@ -64,10 +64,11 @@ def test_entering_from_a_class_of_ones_own(school, final):
         db.session.add(class_)
         db.session.flush()
         class_id = class_.id
-        db.session.add_all(Pupil(class_id=class_id, name=each, code=each) for each in "ABC")
+        db.session.add_all(Pupil(class_id=class_id, name=each, code=each * 9) for each in "ABC")
     oak.follow("Enter pupils").press("Preview", class_id=class_id)
     oak.press("Enter those ticked", tick2="on")
     assert names_in(final) == ["B"]
+    assert "Nearly in" in school.browser().open("/").press("Go", code="B" * 9).text
     oak.follow("Enter pupils").press("Preview", class_id=class_id).press("Enter everyone")
     assert names_in(final) == ["A", "B", "C"]
     assert elm.follow("Enter pupils").press("Preview", class_id=class_id).status == 404
@@ -78,12 +79,12 @@ def test_checking_in_after_the_start_admits_from_the_next_round(school, final):
     oak.press("Check out", within=oak.row("Di"))
     juniors = final.start()
     assert "Nearly in" in juniors.pupil("Di").text
-    assert "Online" in oak.reload().row("Di").text and "Not signed in" in oak.row("Ada").text
+    assert "online" in oak.reload().row("Di").text and "not signed in" in oak.row("Ada").text
     oak.press("Check in", within=oak.row("Di")).press("Check out", within=oak.row("Ada"))
     assert seated_in(juniors) == {"Ada", "Ben", "Cy"}
     juniors.play_round({})
     assert seated_in(juniors) == {"Ben", "Cy", "Di"}
-    assert "Offline" in oak.reload().row("Di").text and "Withdrawn" in oak.row("Ada").text
+    assert "offline" in oak.reload().row("Di").text and "Withdrawn" in oak.row("Ada").text
 
 
 def test_substitutes(school, final):

@@ -179,7 +179,7 @@ def test_hidden_tables_and_the_public_page(school, final):
     juniors = final.start()
     final.host.press("Hide all tables")
     play_out(juniors, {"Ben Booth": 5})
-    final.host.follow("Results").press("Make a public link")
+    final.host.follow("Results").press("Make a link")
     link = urlsplit(words(final.host.page.select_one("#public-link"))).path
     assert final.host.page.select(".school-table")
 
@@ -195,7 +195,7 @@ def test_hidden_tables_and_the_public_page(school, final):
     assert "Ben B." in public.follow("Juniors").text and "Booth" not in public.response.text
     assert not public.open(f"{public.path}?q=Booth").page.select("tbody tr")
     assert public.open(f"{link}/{school.contest(2).id}").status == 404
-    final.host.follow("Results").press("Turn the link off")
+    final.host.follow("Results").press("Withdraw the link")
     assert public.open(link).status == 404
 
 

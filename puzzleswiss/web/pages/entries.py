@@ -9,6 +9,7 @@ from flask_babel import ngettext
 from werkzeug import Response
 
 from puzzleswiss.messages import N_, UserError
+from puzzleswiss.models import school_class
 from puzzleswiss.rosters import MAX_BYTES, Pupil, Roster, read_roster, tell_apart
 from puzzleswiss.services import cards, classes, entries
 from puzzleswiss.services.errors import FieldError, NotFound
@@ -50,8 +51,9 @@ def preview(school_id: int) -> ResponseReturnValue:
 @accepts_upload(2_000_000)
 def enter(school_id: int) -> Response:
     visit, form = Visit.to(school_id), request.form
+    in_class = {each.name: each.id for each in _posted_class()}
     pupils = [
-        Pupil(form[f"name{row}"], form.get(f"given{row}"))
+        entries.Entry(form[f"name{row}"], form.get(f"given{row}", ""), in_class.get(form[f"name{row}"]))
         for row in takewhile(lambda row: f"name{row}" in form, count(1))
         if f"tick{row}" in form or ("everyone" in form and f"new{row}" in form)
     ]
@@ -96,12 +98,16 @@ def _posted_division(visit: Visit) -> ContestState:
     raise NotFound
 
 
+def _posted_class() -> list[school_class.Pupil]:
+    if not request.form.get("class_id"):
+        return []
+    return classes.pupils_of(classes.owned(organiser().id, posted_number("class_id")).id)
+
+
 def _posted_roster() -> Roster:
     upload, text = request.files.get("file"), request.form.get("text", "")
     if request.form.get("class_id"):
-        own_class = classes.owned(organiser().id, posted_number("class_id"))
-        pupils = classes.pupils_of(own_class.id)
-        roster = Roster(tuple(Pupil(each.name, each.given_name) for each in pupils))
+        roster = Roster(tuple(Pupil(each.name, each.given_name) for each in _posted_class()))
     elif upload or text.strip():
         roster = read_roster(upload.read() if upload else text)
     else:
