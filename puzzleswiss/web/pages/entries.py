@@ -53,7 +53,9 @@ def enter(school_id: int) -> Response:
     visit, form = Visit.to(school_id), request.form
     in_class = {each.name: each.id for each in _posted_class()}
     pupils = [
-        entries.Entry(form[f"name{row}"], form.get(f"given{row}", ""), in_class.get(form[f"name{row}"]))
+        entries.Entry(
+            form[f"name{row}"], form.get(f"given{row}", ""), in_class.get(form[f"name{row}"])
+        )
         for row in takewhile(lambda row: f"name{row}" in form, count(1))
         if f"tick{row}" in form or ("everyone" in form and f"new{row}" in form)
     ]
