@@ -7,14 +7,16 @@ import re
 from collections.abc import Iterable
 from contextlib import closing
 
-from sqlalchemy import delete, func, or_, select, update
+from sqlalchemy import delete, select, update
 
 from puzzleswiss.models.base import db, writing
-from puzzleswiss.models.board import BoardCard, BoardTournament, Entrant
+from puzzleswiss.models.board import BoardTournament, Entrant
 from puzzleswiss.models.contest import Contest, LogEntry
 from puzzleswiss.models.final import Excusal
 from puzzleswiss.models.play import Player, Seat
 from puzzleswiss.rules.timeline import NORMAL_TIME_PERCENT
+from puzzleswiss.services.boards import event as boards
+from puzzleswiss.services.boards.players import withdraw
 from puzzleswiss.services.cards import fresh_codes
 from puzzleswiss.services.changes import Act, changing, log
 from puzzleswiss.services.codes import new_key, spaced
@@ -100,17 +102,15 @@ def _erase_player(contest: Contest, player: Player, now: int) -> None:
 
 
 def _erase_entrant(entrant: Entrant) -> None:
-    tournament = db.session.get_one(BoardTournament, entrant.tournament_id, with_for_update=True)
-    tournament.revision += 1
-    is_theirs = or_(BoardCard.white_id == entrant.id, BoardCard.black_id == entrant.id)
-    last_round = db.session.scalar(select(func.max(BoardCard.round_number)).where(is_theirs))
-    if last_round is None:
-        db.session.delete(entrant)
-        return
-    entrant.name = entrant.shown_name = NO_NAME
-    entrant.pupil_id, entrant.rating, entrant.title, entrant.details = None, None, "", {}
-    if entrant.last_round is None and last_round < tournament.rounds:
-        entrant.last_round = last_round
+    # Passing the old time keeps an erasure from putting off the tournament's deletion.
+    changed_at = db.session.get_one(BoardTournament, entrant.tournament_id).changed_at
+    with boards.changing(entrant.tournament_id, changed_at) as tournament:
+        if not boards.load(tournament).has_been_paired(entrant.id):
+            db.session.delete(entrant)
+            return
+        withdraw(tournament.id, entrant.id, changed_at)
+        entrant.name = entrant.shown_name = NO_NAME
+        entrant.pupil_id, entrant.rating, entrant.title, entrant.details = None, None, "", {}
 
 
 def _mentions_of(person: Person) -> re.Pattern[str]:

@@ -1,9 +1,11 @@
 import pytest
 
+from puzzleswiss.fide import Colour, Result
 from puzzleswiss.models.base import db
 from puzzleswiss.models.board import BoardCard, BoardTournament, Entrant
 from puzzleswiss.models.final import Final, School
 from puzzleswiss.services import controls, enrolment
+from puzzleswiss.services.boards.event import load
 from puzzleswiss.services.changes import changing
 from puzzleswiss.services.retention import DAY_MS
 from puzzleswiss.worker.jobs import forget
@@ -11,6 +13,7 @@ from tests.browser import words
 from tests.results import NAMES, add_class, lobby, played, store, tables_holding
 
 ZOE = NAMES[0]
+WIN = Result.WHITE_WINS.value
 
 
 def add_tournament(school, pupil_id=None, name="Chess club", rounds=1):
@@ -23,7 +26,7 @@ def add_tournament(school, pupil_id=None, name="Chess club", rounds=1):
         created_at=school.now,
         changed_at=school.now,
         rounds=rounds,
-        initial_colour="w",
+        initial_colour=Colour.WHITE.value,
     )
     ids = {"tournament_id": store(school, tournament)}
     born = {"birth_date": "2016/05/04"}
@@ -31,7 +34,15 @@ def add_tournament(school, pupil_id=None, name="Chess club", rounds=1):
         school, Entrant(**ids, pupil_id=pupil_id, name=ZOE, shown_name="Zoë", details=born)
     )
     black = store(school, Entrant(**ids, name="Vic Tor", shown_name="Vic"))
-    store(school, BoardCard(**ids, round_number=1, white_id=white, black_id=black, result="1-0"))
+    game = {"white_id": white, "black_id": black, "board_number": 1, "result": WIN}
+    store(school, BoardCard(**ids, round_number=1, **game))
+    return ids["tournament_id"]
+
+
+def board_table(school, tournament_id):
+    with school.app.app_context():
+        table = load(db.session.get(BoardTournament, tournament_id)).table
+        return [(row.player.name, row.points, row.player.last_round) for row in table]
 
 
 def enter_in_final(school, pupil_id=None):
@@ -76,13 +87,13 @@ def test_an_export_holds_all_of_one_pupil_and_nobody_else(school):
     contest = played(school, class_id=class_id)
     add_tournament(school, pupils[ZOE])
     enter_in_final(school, pupils[ZOE])
-    response = find(school.teacher(), "quist zoë").follow("Export their data").response
+    response = find(school.teacher(), "quist zoë").follow("Export").response
     data = response.json
     assert data["pupil"]["class"] == "5B"
     lesson, final = data["contests"]
     assert (lesson["place"], lesson["points"], final["school"]) == (1, 6, "Elm")
     assert [round_["solve_ms"] for round_ in lesson["rounds"]] == [10_000] * 3
-    assert data["board_tournaments"][0]["games"][0]["result"] == "1-0"
+    assert data["board_tournaments"][0]["games"][0]["result"] == WIN
     for secret in (*NAMES[1:], "Vic", contest.player(ZOE).session_key):
         assert secret not in response.text
 
@@ -91,7 +102,7 @@ def test_erasing_leaves_no_trace_and_everyone_elses_results(school):
     class_id, pupils = add_class(school)
     finished = played(school, class_id=class_id)
     waiting = lobby(school, class_id=class_id)
-    add_tournament(school, pupils[ZOE])
+    chess = add_tournament(school, pupils[ZOE], rounds=3)
     enter_in_final(school, pupils[ZOE])
     running = lobby(school, class_id=class_id, naming="initial").start()
     running.play_round({ZOE: 5})
@@ -111,7 +122,7 @@ def test_erasing_leaves_no_trace_and_everyone_elses_results(school):
         assert code.encode() not in file.read_bytes()
     assert finished.table() == [(1, "—", 6, 9), *before[1:]]
     assert len(waiting.state.players) == 3
-    assert tables_holding(school, "1-0") == {"board_card"}
+    assert board_table(school, chess) == [("—", 1, 1), ("Vic Tor", 0, None)]
     assert school.browser().open("/").press("Go", code=code).status == 422
     running.play_round({})
     assert len(running.state.latest.seats) == 3

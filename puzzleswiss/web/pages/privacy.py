@@ -9,10 +9,12 @@ from puzzleswiss.models.organiser import USUAL_RETENTION_DAYS
 from puzzleswiss.services import erasure, personal_data, retention
 from puzzleswiss.services.errors import FieldError
 from puzzleswiss.services.personal_data import Person
+from puzzleswiss.storage import sqlite_files
 from puzzleswiss.web import downloads
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.contest_form import own_time_zone
 from puzzleswiss.web.identity import act, organiser, own_contest, situation_if_any
+from puzzleswiss.web.pages.language import REMEMBERED_FOR
 from puzzleswiss.web.security import SIGNED_IN_FOR
 from puzzleswiss.web.tables import page_of
 from puzzleswiss.web.typed_numbers import typed_number
@@ -35,6 +37,9 @@ def notice() -> str:
         usual_days=USUAL_RETENTION_DAYS,
         own_days=own_days,
         cookie_days=SIGNED_IN_FOR.days,
+        language_days=REMEMBERED_FOR.days,
+        copies=sqlite_files.COPIES_KEPT,
+        copy_days=sqlite_files.COPIES_KEPT_DAYS,
     )
 
 
