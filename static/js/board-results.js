@@ -3,19 +3,20 @@
   document.addEventListener("keypress", function (event) {
     var list = event.target;
     if (!/^game\d/.test(list.name) || event.metaKey) return;
-    var option = list.querySelector('[data-keys*="\\' + event.which.toString(16) + ' "]');
-    var fields = list.form.elements;
+    // The key is written as a CSS escape, since it may be any character.
+    var option = list.querySelector('[data-keys*="\\' + event.which.toString(16) + '"]');
+    if (option || event.which === 13) event.preventDefault();
     if (event.which === 13) list.form.submit();
-    else if (option) {
-      option.selected = true;
-      list.dispatchEvent(new Event("change", { bubbles: true }));
-      fields[[].indexOf.call(fields, list) + 1].focus();
-    } else return;
-    event.preventDefault();
+    if (!option) return;
+    option.selected = true;
+    list.dispatchEvent(new Event("change", { bubbles: true }));
+    list.form[[].indexOf.call(list.form, list) + 1].focus();
   });
   // Results are saved as they are typed, so going back to the first one is a change too.
   document.addEventListener("change", function (event) {
-    var option = /^game\d/.test(event.target.name) && event.target.querySelector(":checked");
-    if (option) option.value = option.value.replace("kept:", "");
+    var list = event.target;
+    if (!/^game\d/.test(list.name)) return;
+    var option = list.querySelector(":checked");
+    option.value = option.value.replace("kept:", "");
   });
 })();
