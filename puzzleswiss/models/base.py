@@ -4,11 +4,13 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Annotated, Any
 
 from flask_sqlalchemy import SQLAlchemy
+from flask_sqlalchemy.session import Session
 from sqlalchemy import BigInteger, Connection, Engine, ForeignKey, MetaData, event
+from sqlalchemy.exc import InterfaceError, OperationalError
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 Millis = Annotated[int, mapped_column(BigInteger)]
@@ -35,7 +37,15 @@ class Row(Base):
 #: For ``__table_args__``: cookies, caches and open pages hold ids of rows that may be deleted.
 NEVER_REUSE_IDS: dict[str, Any] = {"sqlite_autoincrement": True}
 
-db = SQLAlchemy(model_class=Base)
+
+class ForgivingSession(Session):
+    def close(self) -> None:
+        """A database that has gone away since the last query must not spoil finished work."""
+        with suppress(OperationalError, InterfaceError):
+            super().close()
+
+
+db = SQLAlchemy(model_class=Base, session_options={"class_": ForgivingSession})
 
 SQLITE_PATIENCE_SECONDS = 15
 

@@ -10,12 +10,14 @@ from flask import Flask
 from redis import RedisError
 from sqlalchemy.exc import OperationalError
 
+from puzzleswiss.models.base import db
 from puzzleswiss.services import health, presence, progress
 from puzzleswiss.services.runtime import runtime
 from puzzleswiss.worker import queues
 from puzzleswiss.worker.jobs import JobModule, all_jobs
 
-TICK_MS = 100
+#: Each tick asks the database, which is nearly all that an idle server spends.
+TICK_MS = 200
 HEARTBEAT_MS = 1000
 #: What is still due after this long is enqueued again, in case its job was lost.
 RESEND_MS = 3000
@@ -30,6 +32,20 @@ class Chore:
     do: Callable[[int], None]
     done_at: int = 0
     is_failing: bool = False
+
+    def attempt(self, now: int) -> None:
+        self.done_at = now
+        try:
+            self.do(now)
+            self.is_failing = False
+        except Exception as error:  # the clock outlives any outage
+            if not self.is_failing:
+                is_outage = isinstance(error, (OperationalError, RedisError))
+                message = "%s failed and will be tried again: %s"
+                cause = getattr(error, "orig", error)
+                logger.error(message, self.name, cause, exc_info=not is_outage)
+            self.is_failing = True
+            db.session.remove()  # so that the next chore starts afresh
 
 
 class Clock:
@@ -51,23 +67,12 @@ class Clock:
             self.tick()
 
     def tick(self) -> None:
-        for chore in self._chores:
-            now = self._app.extensions["puzzleswiss"].config.clock()
-            # abs: the machine's time may have been set back.
-            if abs(now - chore.done_at) < chore.every_ms:
-                continue
-            chore.done_at = now
-            with self._app.app_context():
-                try:
-                    chore.do(now)
-                    chore.is_failing = False
-                except Exception as error:  # the clock outlives any outage
-                    if not chore.is_failing:
-                        is_fault = not isinstance(error, (OperationalError, RedisError))
-                        message = "%s failed and will be tried again: %s"
-                        cause = getattr(error, "orig", error)
-                        logger.error(message, chore.name, cause, exc_info=is_fault)
-                    chore.is_failing = True
+        with self._app.app_context():
+            for chore in self._chores:
+                now = runtime().config.clock()
+                # abs: the machine's time may have been set back.
+                if abs(now - chore.done_at) >= chore.every_ms:
+                    chore.attempt(now)
 
     def _sweep(self, job: JobModule, now: int) -> None:
         before, sent = self._sent.get(job.__name__, {}), {}

@@ -6,7 +6,11 @@ from urllib.parse import urlsplit
 
 import pytest
 from bs4 import BeautifulSoup
+from sqlalchemy import select, union
 
+from puzzleswiss.models.base import db
+from puzzleswiss.models.contest import Contest
+from puzzleswiss.models.play import Player
 from puzzleswiss.simulation.browser import Browser
 from puzzleswiss.simulation.screen import Screen, csrf_token
 from tests.browser import form_fields
@@ -74,15 +78,15 @@ def test_a_pupil_keeps_their_entries_while_the_disk_is_full(site):
 
 
 def test_after_all_that_the_logs_hold_no_secrets(site):
-    state = site.host.state(site.host.create_contest().id)
+    contest = site.host.create_contest()
     where = {"DATABASE_URL": site.postgres and site.postgres.url}
     link = puzzleswiss("invite", "--data", site.web.data_dir, **where).stdout.strip()
     assert fetch(site.web.url + urlsplit(link).path)
-    assert fetch(f"{site.web.url}/join/{state.contest.code}")
+    assert fetch(f"{site.web.url}/join/{contest.code}")
 
     secrets = [link.rpartition("/")[2]]
-    for each in map(site.host.state, range(1, state.contest.id + 1)):
-        secrets += [each.contest.code, *(player.code for player in each.players.values())]
+    codes = union(select(Contest.code), select(Player.code))
+    secrets += site.call(lambda: db.session.scalars(codes).all())
     secrets += [urlsplit(site.postgres.url).password] if site.postgres else []
     logs = "".join(process.log for process in (site.web, *site.workers))
     assert [secret for secret in secrets if secret in logs] == []

@@ -68,6 +68,7 @@ def play_through(site, faults, seed, *, rounds=3, timed_ms=None):
     _verify_contest(site, contest.id, rounds, report, table_page)
     refusals = {failure.reason for failure in report.failures if "HTTP" in failure.reason}
     assert refusals <= {"HTTP 503"} and racer.statuses <= {200, 503}, (refusals, racer.statuses)
+    assert not any("Exception in thread" in each.log for each in (site.web, *site.workers))
     return Counter(
         counted=len(report.counted), raced=len(racer.counted), failed=len(report.failures)
     )

@@ -8,7 +8,7 @@ from puzzleswiss.services.runtime import runtime
 from puzzleswiss.worker.jobs import URGENT
 
 QUEUE = URGENT
-SWEEP_MS = 100
+SWEEP_MS = 0  # on every tick
 due = progress.due_contests
 
 
