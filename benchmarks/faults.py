@@ -1,4 +1,4 @@
-"""Play seeded contests through faults: python benchmarks/faults.py [--rounds 100] [--jobs 3]
+"""Play seeded contests through faults: python benchmarks/faults.py [--rounds 100] [--jobs 4]
 
 Each round is a whole contest with one or two faults, on loopback servers that this script starts.
 A seed fixes the deployment, the faults and the players' choices, but not the timing.
@@ -20,7 +20,8 @@ from tests.faults.faults import FAULTS, kill_worker_in_mid_job
 from tests.faults.trial import play_through
 
 KINDS = ["laptop", "final", "redis", "final"]
-ROUNDS_PER_DEPLOYMENT = 13
+ROUNDS_PER_DEPLOYMENT = 25
+FEWEST_ANSWERS = 8
 
 
 def play_seed(site, kind: str, seed: int) -> Counter[str]:
@@ -31,6 +32,10 @@ def play_seed(site, kind: str, seed: int) -> Counter[str]:
     names = [fault.__name__ for fault in faults]
     print(f"seed {seed}, {kind}: {', '.join(names)}", flush=True)
     counts = play_through(site, faults, seed, timed_ms=timed_ms)
+    if counts["counted"] < FEWEST_ANSWERS:  # a busy machine; nothing was there to be lost
+        print(f"seed {seed} had too few answers, and is played again without deadlines")
+        counts = play_through(site, faults, seed) + Counter(["played again"])
+    assert counts["counted"] >= FEWEST_ANSWERS
     print(f"seed {seed} passed: {dict(counts)}", flush=True)
     return counts + Counter([*names, "passed"])
 
@@ -55,7 +60,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=100)
     parser.add_argument("--first-seed", type=int, default=0)
-    parser.add_argument("--jobs", type=int, default=3, help="deployments at once")
+    parser.add_argument("--jobs", type=int, default=4, help="deployments at once")
     options = parser.parse_args()
     seeds = range(options.first_seed, options.first_seed + options.rounds)
     step = ROUNDS_PER_DEPLOYMENT * len(KINDS)

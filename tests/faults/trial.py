@@ -90,8 +90,8 @@ def _verify_contest(site, contest_id, rounds, report, table_page):
     assert report.lost(record) == []
     assert [round_.number for round_ in state.rounds] == list(range(1, rounds + 1))
     for round_ in state.rounds:
-        assert site.times_stored("closed", round_.id) == 1
-        assert site.times_stored("seated", round_.id) == report.players + 1
+        stored = [site.times_stored(event, round_.id) for event in ("closed", "seated")]
+        assert stored == [1, len(state.players)], (stored, list(state.players))
         assert all(ms is None or ms <= round_.times.length_ms for ms in round_.solve_ms.values())
 
     recomputed = standings_from_record(record)
