@@ -12,7 +12,7 @@ from sqlalchemy import delete, select, update
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.board import BoardTournament, Entrant
 from puzzleswiss.models.contest import Contest, LogEntry
-from puzzleswiss.models.final import Excusal
+from puzzleswiss.models.final import Excusal, School
 from puzzleswiss.models.play import Player, Seat
 from puzzleswiss.rules.timeline import NORMAL_TIME_PERCENT
 from puzzleswiss.services.boards import event as boards
@@ -89,7 +89,13 @@ def _erase_player(contest: Contest, player: Player, now: int) -> None:
         return
     was_playing = player.status == "playing"
     player.name = player.shown_name = NO_NAME
-    player.name_key, player.status = _erased_key(player), "removed"
+    player.name_key = _erased_key(player)
+    school = db.session.get(School, player.school_id) if player.school_id else None
+    # A removed player's points would drop out of their school's total.
+    counts_for_school = school and player.status in ("playing", "withdrawn")
+    player.status = "withdrawn" if counts_for_school else "removed"
+    if school:
+        school.returning_ids = [each for each in school.returning_ids if each != player.id]
     player.code, player.session_key = fresh_codes(1)[0], new_key()
     player.pupil_id, player.time_percent = None, NORMAL_TIME_PERCENT
     db.session.execute(update(Seat).filter_by(player_id=player.id).values(BLANK_SEAT))

@@ -7,6 +7,7 @@ from flask_babel import gettext as _
 from flask_babel import ngettext
 
 from puzzleswiss.rules.table import Game, Standing
+from puzzleswiss.services.naming import NO_NAME
 from puzzleswiss.services.state import ContestState
 
 PRIZE_PLACES = 3
@@ -61,7 +62,8 @@ def awards(
     for row in _standings_of(state, player_ids):
         player = state.players[row.player]
         has_won = row.place <= PRIZE_PLACES and row.points > 0
-        if player.status == "removed" or not any(row.games) or not (has_won or everyone):
+        is_gone = player.status == "removed" or player.name == NO_NAME
+        if is_gone or not any(row.games) or not (has_won or everyone):
             continue
         if row.points:
             points = ngettext("%(num)d point", "%(num)d points", row.points)

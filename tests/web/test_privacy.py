@@ -8,6 +8,7 @@ from puzzleswiss.services import controls, enrolment
 from puzzleswiss.services.boards.event import load
 from puzzleswiss.services.changes import changing
 from puzzleswiss.services.retention import DAY_MS
+from puzzleswiss.web.final_view import school_tables
 from puzzleswiss.worker.jobs import forget
 from tests.browser import words
 from tests.results import NAMES, add_class, lobby, played, store, tables_holding
@@ -52,8 +53,9 @@ def enter_in_final(school, pupil_id=None):
     school_id = store(
         school, School(final_id=final_id, organiser_id=school.organiser(), name="Elm")
     )
-    division = school.contest(players=1, organiser="Host", name="Juniors", final_id=final_id)
+    division = school.contest(organiser="Host", name="Juniors", final_id=final_id)
     with school.app.app_context(), changing(division.id, school.now) as contest:
+        enrolment.add_player(contest, "Guest", school.now)
         enrolment.add_player(contest, ZOE, school.now, pupil_id=pupil_id, school_id=school_id)
     return division
 
@@ -154,6 +156,18 @@ def test_a_host_erases_a_guest_from_the_final_but_not_from_their_class(school):
     enter_in_final(school, pupils[ZOE])
     find(school.teacher("Host"), ZOE).follow("Erase").press("Erase")
     assert tables_holding(school, "Quist") == {"pupil"}
+
+
+def test_erasing_a_finalist_keeps_their_schools_total(school):
+    division = enter_in_final(school).start()
+    division.play_round({ZOE: 5})
+    find(school.teacher(), ZOE).follow("Erase").press("Erase")
+    with school.app.test_request_context():
+        final = db.session.get(Final, division.state.contest.final_id)
+        [table] = school_tables(final, with_hidden=True)
+        assert [row.points for row in table.rows] == [2]
+    host = school.teacher("Host").open(f"{division.url}/certificates")
+    assert "Nobody has a result yet." in host.text
 
 
 def test_another_teacher_can_neither_find_nor_export_nor_erase(school):
