@@ -7,6 +7,7 @@ from puzzleswiss.messages import N_, Message, UserError
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.play import Player
 from puzzleswiss.services import cards, contests, enrolment
+from puzzleswiss.services.boards import tournaments
 from puzzleswiss.services.codes import new_key, read_code
 from puzzleswiss.web import identity, throttle
 from puzzleswiss.web.arrival import now
@@ -30,6 +31,9 @@ def enter_code() -> ResponseReturnValue:
         if len(entries) == 1:
             return _sign_in(entries[0][0])
         return redirect(url_for(".card", code=code), 303)
+    if tournament := tournaments.by_code(code):
+        throttle.judge_code(-tournament.id)  # negative, so that it is no contest's id
+        return redirect(url_for("board_hall.boards", key=tournament.public_key), 303)
     contest = contests.by_code(code)
     throttle.judge_code(contest.id if contest else None)
     if contest is None:

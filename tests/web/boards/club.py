@@ -75,6 +75,6 @@ class Club:
     def exported(self):
         return fide.read_trf(self.open("/table").follow("TRF").response.data)
 
-    def pupil(self):
+    def pupil(self, door="/boards"):
         code = words(self.open("/rounds/1/sheet").page.select_one("#board-code"))
-        return self.school.browser().open("/boards").press("Go", code=code.lower())
+        return self.school.browser().open(door).press("Go", code=code.lower())

@@ -45,3 +45,7 @@ def test_guessing_codes_is_slowed_down(school):
     page = school.browser()
     assert "do not know that code" in page.open("/boards/CCCCCCC").text
     assert [page.open("/boards/CCCCCCC").status for _ in range(10)][-2:] == [404, 429]
+
+
+def test_the_code_also_works_at_the_front_door(school):
+    assert "Eli C." in Club(school).start().pupil(door="/").text
