@@ -41,7 +41,7 @@ def test_the_one_missing_cell_is_ringed_and_named(school, key):
 
     row, column = divmod(int(missing[1:]), round(len(answer) ** 0.5))
     assert len(pupil.page.select(".ring")) == 2
-    assert f"It has a ring. Row {row + 1}, column {column + 1}." in pupil.text
+    assert f"It has a dashed ring. Row {row + 1}, column {column + 1}." in pupil.text
 
 
 def test_a_cell_left_blank_is_as_good_as_one_marked_empty(school):
