@@ -34,6 +34,11 @@ class Timeline:
             at += end - start
         return at
 
+    @property
+    def is_stopped(self) -> bool:
+        """Whether the last pause has yet to end."""
+        return bool(self.pauses) and self.pauses[-1][1] is None
+
     def is_paused(self, at: int) -> bool:
         return any(start <= at and (end is None or at < end) for start, end in self.pauses)
 

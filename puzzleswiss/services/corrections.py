@@ -14,6 +14,7 @@ from puzzleswiss.services.schedule import coming_round, round_of
 from puzzleswiss.services.state import load_state, state_of
 
 NOT_PLAYED = N_("That round has not been played yet.")
+IMPOSSIBLE_TIME = N_("The time must be more than 0 and no longer than the round.")
 
 
 def void(contest_id: int, round_id: int, act: Act) -> None:
@@ -109,7 +110,7 @@ def correct(contest_id: int, round_id: int, player_id: int, solve_ms: int | None
         if seat.solve_ms == solve_ms:
             return
         if solve_ms is not None and not 0 < solve_ms <= round_.length_ms:
-            raise UserError(N_("The time must be more than 0 and no longer than the round."))
+            raise UserError(IMPOSSIBLE_TIME)
         log(contest, act, "correct", round_.number, player_id, old=seat.solve_ms, new=solve_ms)
         seat.solve_ms = solve_ms
         seat.is_corrected = True

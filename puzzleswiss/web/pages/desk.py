@@ -1,4 +1,6 @@
-"""The teacher's live view of a contest: the lobby, the pairs in play and the table."""
+"""The Live tab. Its three parts are polled apart, so that play never redraws a button in use."""
+
+from typing import Any
 
 from flask import Blueprint, flash, redirect, render_template, url_for
 from markupsafe import Markup
@@ -7,26 +9,53 @@ from werkzeug import Response
 from puzzleswiss.messages import UserError
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.rules.rounds import duration_ms, may_force_rematch
-from puzzleswiss.services import contests, progress
-from puzzleswiss.services.situation import progress_of_round
-from puzzleswiss.services.state import state_of
+from puzzleswiss.services import contests, health, progress, projector, watch
+from puzzleswiss.services.controls import MAX_ANNOUNCEMENT_LENGTH
+from puzzleswiss.services.state import ContestState, state_of
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.identity import act, own_contest
 from puzzleswiss.web.language import say
 from puzzleswiss.web.polling import answer_poll, live_fragment
 
+#: Lists stop here, so that the tab stays light. The other tabs have everyone.
+SHOWN_PAIRS = 24
+SHOWN_NAMES = 60
+SHOWN_ALERTS = 8
+SHOWN_ROWS = 10
+#: Below this share of solvers, an easier puzzle is suggested.
+TOO_HARD_SHARE = 0.4
+
 bp = Blueprint("desk", __name__, url_prefix="/teacher/contests/<int:contest_id>")
+bp.add_app_template_global(may_force_rematch)
 
 
 @bp.get("")
 def live(contest_id: int) -> str:
     contest = own_contest(contest_id)
-    return render_template("desk/live.html", contest=contest, fragment=_fragment(contest))
+    return render_template(
+        "desk/live.html",
+        contest=contest,
+        controls=_controls(contest),
+        players=_players(contest),
+        more=_more(contest),
+        projector_code=projector.code_for(contest.projector_key),
+        max_announcement=MAX_ANNOUNCEMENT_LENGTH,
+    )
 
 
 @bp.get("/poll")
 def poll(contest_id: int) -> Response:
-    return answer_poll(_fragment(own_contest(contest_id)), state_of(contest_id).ms_left(now()))
+    return answer_poll(_controls(own_contest(contest_id)), state_of(contest_id).ms_left(now()))
+
+
+@bp.get("/poll/players")
+def poll_players(contest_id: int) -> Response:
+    return answer_poll(_players(own_contest(contest_id)))
+
+
+@bp.get("/poll/more")
+def poll_more(contest_id: int) -> Response:
+    return answer_poll(_more(own_contest(contest_id)))
 
 
 @bp.post("/start")
@@ -39,18 +68,56 @@ def start(contest_id: int) -> Response:
     return redirect(url_for(".live", contest_id=contest_id), 303)
 
 
-def _fragment(contest: Contest) -> Markup:
+def _controls(contest: Contest) -> Markup:
+    state = state_of(contest.id)
+    rounds = contests.rounds_for(contest, len(state.playing), now())
+    return _fragment(
+        "desk/_controls.html",
+        state,
+        rounds=rounds,
+        minutes=-(-duration_ms(rounds, contest.round_ms, contest.break_ms) // 60_000),
+        had_outage=contest.is_paused and contest.pauses[-1].is_outage,
+        worker_is_alive=health.worker_is_alive(),
+    )
+
+
+def _players(contest: Contest) -> Markup:
     state = state_of(contest.id)
     if state.latest is None:
-        rounds = contests.rounds_for(contest, len(state.playing), now())
-        return live_fragment(
-            "desk/_lobby.html",
-            contest=contest,
-            state=state,
-            rounds=rounds,
-            minutes=-(-duration_ms(rounds, contest.round_ms, contest.break_ms) // 60_000),
-            may_force_rematch=may_force_rematch(len(state.playing), rounds),
-        )
+        return _fragment("desk/_lobby.html", state, shown_names=SHOWN_NAMES)
+    room = watch.Watch(state, now())
+    # In a break, the figures are those of the round just played.
+    measured = state.last_closed if state.phase(now()) == "waiting" else state.latest
+    work = room.work if measured is state.latest else watch.work_in(measured.id) if measured else {}
+    solved = sum(each.solve_ms is not None for each in work.values())
+    return _fragment(
+        "desk/_play.html",
+        state,
+        room=room,
+        measured=measured,
+        work=work,
+        solved=solved,
+        was_too_hard=measured is not state.latest and solved < TOO_HARD_SHARE * len(work),
+        fast=[state.players[id_] for id_ in watch.implausibly_fast(work) if id_ in state.players],
+        next_puzzle=watch.next_puzzle(state, now()),
+        shown_pairs=SHOWN_PAIRS,
+        shown_alerts=SHOWN_ALERTS,
+        shown_rows=SHOWN_ROWS,
+    )
+
+
+def _more(contest: Contest) -> Markup:
+    state = state_of(contest.id)
+    return _fragment("desk/_more.html", state, next_puzzle=watch.next_puzzle(state, now()))
+
+
+def _fragment(template: str, state: ContestState, **context: Any) -> Markup:
     return live_fragment(
-        "desk/_play.html", contest=contest, state=state, seats=progress_of_round(state.latest.id)
+        template,
+        state=state,
+        contest=state.contest,
+        round=state.latest,
+        phase=state.phase(now()),
+        is_paused=state.timeline.is_stopped,
+        **context,
     )
