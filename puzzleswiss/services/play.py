@@ -1,15 +1,16 @@
 """Start and Check. ``now`` is when the request arrived, however long it then waited."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import NamedTuple
+from dataclasses import dataclass, fields
+from typing import Any, NamedTuple
 
-from sqlalchemy import select, update
+from sqlalchemy import bindparam, select, update
 
 from puzzleswiss.messages import Message
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
-from puzzleswiss.models.play import Seat
+from puzzleswiss.models.play import Seat, Verdict
 from puzzleswiss.rules.timeline import NORMAL_TIME_PERCENT, comparable_ms
 from puzzleswiss.services.changes import had_outage
 from puzzleswiss.services.errors import NotFound
@@ -25,10 +26,41 @@ class Turn(NamedTuple):
     now: int
 
 
+@dataclass
+class _Seat:
+    """A seat's columns. Loading and flushing the model would cost more than all the rest."""
+
+    id: int
+    time_percent: int
+    is_corrected: bool
+    started_at: int | None
+    entries: str
+    checks: int
+    verdict: Verdict | None
+    solved_at: int | None
+    solve_ms: int | None
+
+
+_contests: Any = Contest.__table__
+_seats: Any = Seat.__table__
+# Players share this lock with each other, but not with a close or an organiser's change.
+_SHARE_CONTEST = (
+    select(_contests.c.revision, _contests.c.alive_at)
+    .where(_contests.c.id == bindparam("contest"))
+    .with_for_update(read=True, key_share=True)
+)
+_HOLD_SEAT = (
+    select(*(_seats.c[field.name] for field in fields(_Seat)))
+    .where(_seats.c.player_id == bindparam("player"), _seats.c.round_id == bindparam("round"))
+    .with_for_update()
+)
+_STORE_SEAT = update(_seats).where(_seats.c.id == bindparam("seat"))
+
+
 class _Desk(NamedTuple):
     state: ContestState
     round: RoundInfo
-    seat: Seat
+    seat: _Seat
     reading: int
     is_paused: bool
 
@@ -37,12 +69,16 @@ class _Desk(NamedTuple):
         return self.round.times.is_over(self.reading, self.seat.time_percent)
 
 
-def start(turn: Turn) -> None:
-    """Start the player's timer. Pressing again, or outside the round, changes nothing."""
+def start(turn: Turn, clock: Callable[[], int] | None = None) -> None:
+    """Start the player's timer. Pressing again, or outside the round, changes nothing.
+
+    With a ``clock`` the timer runs from when the press is dealt with. Until then the player has
+    no grid, and a queue must not decide a duel.
+    """
     with _at_desk(turn) as desk:
         is_open = desk.round.times.has_opened(desk.reading) and not desk.is_over
         if is_open and not desk.is_paused and desk.seat.started_at is None:
-            desk.seat.started_at = turn.now
+            desk.seat.started_at = max(turn.now, clock()) if clock else turn.now
 
 
 def save(turn: Turn, form: Mapping[str, str] | None) -> Message | None:
@@ -105,21 +141,20 @@ def _count(desk: _Desk, started_at: int, now: int) -> None:
 @contextmanager
 def _at_desk(turn: Turn) -> Iterator[_Desk]:
     with writing():
-        # Players share this lock with each other, but not with a close or an organiser's change.
-        contest = db.session.scalar(
-            select(Contest).filter_by(id=turn.contest_id).with_for_update(read=True, key_share=True)
-        )
-        seat = db.session.scalar(
-            select(Seat)
-            .filter_by(player_id=turn.player_id, round_id=turn.round_id)
-            .with_for_update()
-        )
-        if contest is None or seat is None:
+        connection = db.session.connection()
+        ids = {"contest": turn.contest_id, "player": turn.player_id, "round": turn.round_id}
+        contest: Any = connection.execute(_SHARE_CONTEST, ids).first()
+        stored = connection.execute(_HOLD_SEAT, ids).first()
+        if contest is None or stored is None:
             raise NotFound
-        state = state_of(contest.id, contest.revision)
+        state = state_of(turn.contest_id, contest.revision)
         if state.players[turn.player_id].status != "playing":
             raise NotFound
         # Just after waking, the worker has not yet stored the pause.
         is_paused = state.timeline.is_paused(turn.now) or had_outage(contest, turn.now)
         reading = state.timeline.reading(turn.now)
+        seat = _Seat(*stored)
         yield _Desk(state, state.round_by_id(turn.round_id), seat, reading, is_paused)
+        before = stored._asdict()
+        if changed := {name: value for name, value in vars(seat).items() if value != before[name]}:
+            connection.execute(_STORE_SEAT, {"seat": seat.id, **changed})

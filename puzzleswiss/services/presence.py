@@ -8,10 +8,24 @@ from redis import RedisError
 from puzzleswiss.services.runtime import runtime
 
 KEPT_FOR_SECONDS = 6 * 3600
+QUIET_AFTER_MS = 30_000
 
 
 def note(contest_id: int, player_id: int, now: int) -> None:
-    runtime().sightings[contest_id, player_id] = now
+    process = runtime()
+    process.sightings[contest_id, player_id] = process.contests_heard[contest_id] = now
+
+
+def crowd(now: int) -> int:
+    """How many players the server is serving, in all the unfinished contests that it hears from."""
+    process, players = runtime(), 0
+    for contest_id, heard_at in process.contests_heard.copy().items():
+        state = process.states.get(contest_id)
+        if abs(now - heard_at) > QUIET_AFTER_MS:
+            process.contests_heard.pop(contest_id, None)
+        elif state is not None and state.contest.finished_at is None:
+            players += len(state.players)
+    return players
 
 
 def share() -> None:

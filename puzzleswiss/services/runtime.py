@@ -8,6 +8,7 @@ from flask import current_app
 from redis import Redis
 
 from puzzleswiss.config import Config
+from puzzleswiss.services.quick_read import QuickRead
 
 
 @dataclass
@@ -19,6 +20,9 @@ class Runtime:
     state_lock: threading.Lock = field(default_factory=threading.Lock)
     #: When each (contest id, player id) last asked for anything, until Redis is told.
     sightings: dict[tuple[int, int], int] = field(default_factory=dict)
+    #: When any player of each contest last asked for anything.
+    contests_heard: dict[int, int] = field(default_factory=dict)
+    progress_reader: QuickRead | None = None
 
     @classmethod
     def connect(cls, config: Config) -> "Runtime":

@@ -9,6 +9,8 @@ from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.play import Round, Seat, Verdict
 from puzzleswiss.rules.table import Game
+from puzzleswiss.services.quick_read import QuickRead
+from puzzleswiss.services.runtime import runtime
 from puzzleswiss.services.state import ContestState, PlayerInfo, RoundInfo, SeatInfo, state_of
 
 Stage = Literal[
@@ -101,8 +103,10 @@ class Situation:
 
 def situation_of(contest_id: int, player_id: int, session_key: str, now: int) -> Situation | None:
     """None if the player or the contest is gone, or the player was signed out."""
-    ids = {"contest": contest_id, "player": player_id}
-    row = db.session.connection().execute(_REVISION_AND_PROGRESS, ids).first()
+    process = runtime()
+    if process.progress_reader is None:
+        process.progress_reader = QuickRead(db.engine, _REVISION_AND_PROGRESS)
+    row = process.progress_reader.first({"contest": contest_id, "player": player_id})
     if row is None:
         return None
     revision, round_id, *progress = row

@@ -16,6 +16,7 @@ from puzzleswiss.web import (
     language,
     navigation,
     pages,
+    routine_poll,
     security,
     throttle,
 )
@@ -29,5 +30,6 @@ def init_app(app: Flask, config: Config) -> None:
     throttle.init_app(app, config)
     for part in (language, identity, assets, errors, formatting, navigation):
         part.init_app(app)
+    routine_poll.init_app(app)
     for module in pkgutil.iter_modules(pages.__path__):
         app.register_blueprint(import_module(f"{pages.__name__}.{module.name}").bp)

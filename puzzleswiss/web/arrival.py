@@ -1,5 +1,6 @@
 """The first thing done with a request: bound its size and read the clock, once."""
 
+import time
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -7,6 +8,7 @@ from flask import Flask, abort, current_app, g, request
 from werkzeug.routing import IntegerConverter
 
 from puzzleswiss.services.runtime import runtime
+from puzzleswiss.web.lanes import queued_at
 
 FORM_BYTES = 64_000
 LARGEST_UPLOAD_BYTES = 25_000_000
@@ -29,9 +31,11 @@ def accepts_upload(max_bytes: int) -> Callable[[View], View]:
 
 
 def now() -> int:
-    """When this request arrived."""
+    """When this request arrived, however long it then stood in the server's queue."""
     if "now" not in g:
-        g.now = runtime().config.clock()
+        since = queued_at.get()
+        waited_ms = 0 if since is None else int((time.monotonic() - since) * 1000)
+        g.now = runtime().config.clock() - waited_ms
     arrived_at: int = g.now
     return arrived_at
 

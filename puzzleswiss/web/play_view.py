@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from puzzleswiss.services import presence
 from puzzleswiss.services.situation import Situation
 from puzzleswiss.web.polling import digest
 
@@ -9,6 +10,11 @@ USUAL_PACE_MS = 2000
 SLOWEST_PACE_MS = 10_000
 #: Keeps a large contest to about 125 polls a second.
 PACE_MS_PER_PLAYER = 8
+#: Keep all of a server's contests together to about 250 polls and 100 saves a second.
+PACE_MS_PER_ONLINE_PLAYER = 4
+SAVE_MS_PER_ONLINE_PLAYER = 10
+USUAL_SAVE_MS = 1000
+SLOWEST_SAVE_MS = 20_000
 
 
 class Seen(NamedTuple):
@@ -48,9 +54,16 @@ def pace_ms(situation: Situation) -> int:
     if stage == "finished":  # only a correction or an added round is still to come
         return SLOWEST_PACE_MS
     pace = USUAL_PACE_MS * (2 if stage == "solving" else 1)
-    pace = min(SLOWEST_PACE_MS, max(pace, PACE_MS_PER_PLAYER * len(state.players)))
+    for_server = PACE_MS_PER_ONLINE_PLAYER * presence.crowd(situation.now)
+    pace = min(SLOWEST_PACE_MS, max(pace, PACE_MS_PER_PLAYER * len(state.players), for_server))
     if stage == "time_up":  # the result is a moment away
         pace //= 2
     pace = min(pace, max(250, int(state.contest.round_ms) // 8))
     # Each player has a pace of their own, so that a class drifts out of step.
     return pace + pace * (situation.player.id * 7 % 20) // 100
+
+
+def save_ms(situation: Situation) -> int:
+    """How long after an edit the page sends the entries. Leaving the page sends them at once."""
+    for_server = SAVE_MS_PER_ONLINE_PLAYER * presence.crowd(situation.now)
+    return min(SLOWEST_SAVE_MS, max(USUAL_SAVE_MS, for_server))

@@ -5,14 +5,14 @@ import logging
 import socket
 import sys
 from contextlib import suppress
-from typing import Any
 
 from flask import Flask
-from waitress.server import create_server
+from waitress.adjustments import Adjustments
 
+from puzzleswiss.web import lanes
 from puzzleswiss.web.arrival import LARGEST_UPLOAD_BYTES
+from puzzleswiss.web.waitress_server import LaneDispatcher, Server
 
-THREADS = 8
 # Windows has no poll(), and its select() takes 512 sockets.
 CONNECTIONS = 480 if sys.platform == "win32" else 6000
 
@@ -34,22 +34,27 @@ def listen(host: str, port: int) -> socket.socket:
         raise CannotListen(f"Cannot listen on {host}, port {port}: {error.strerror}") from error
 
 
-def make_server(app: Flask, listener: socket.socket) -> Any:
+def make_server(app: Flask, listener: socket.socket, connections: int = CONNECTIONS) -> Server:
     # A queue is normal when a class presses Start together.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    return create_server(
-        app,
+    lanes.prepare_to_serve(app)
+    settings = Adjustments(
         sockets=[listener],
-        threads=THREADS,
-        connection_limit=allow_open_files(CONNECTIONS),
+        connection_limit=allow_open_files(connections),
         backlog=2048,
-        asyncore_use_poll=True,
         channel_timeout=30,
-        cleanup_interval=10,
         max_request_body_size=2 * LARGEST_UPLOAD_BYTES,
         max_request_header_size=32_768,
         clear_untrusted_proxy_headers=False,  # believed only if PUZZLESWISS_PROXIES says so
         ident="",
+    )
+    return Server(
+        app,
+        _sock=listener,
+        sockinfo=(listener.family, listener.type, listener.proto, listener.getsockname()),
+        bind_socket=False,
+        dispatcher=LaneDispatcher(),
+        adj=settings,
     )
 
 

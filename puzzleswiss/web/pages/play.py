@@ -10,17 +10,19 @@ from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.messages import Message
 from puzzleswiss.services import play
 from puzzleswiss.services.errors import NotFound
+from puzzleswiss.services.runtime import runtime
 from puzzleswiss.services.situation import Situation
 from puzzleswiss.web.arrival import now, posted_number
 from puzzleswiss.web.formatting import clock_face
 from puzzleswiss.web.identity import situation, situation_if_any
 from puzzleswiss.web.language import say
-from puzzleswiss.web.play_view import Seen, pace_ms
+from puzzleswiss.web.play_view import Seen, pace_ms, save_ms
 from puzzleswiss.web.polling import answer_poll, is_htmx, live_fragment, with_countdown
 from puzzleswiss.web.tables import page_of
 
 bp = Blueprint("play", __name__, url_prefix="/play")
 bp.add_app_template_global(situation_if_any)
+bp.add_app_template_global(save_ms)
 
 
 @bp.get("")
@@ -30,7 +32,7 @@ def page() -> str:
 
 @bp.get("/poll")
 def poll() -> Response:
-    """Usually just the countdown's text; otherwise the parts of the page that have changed."""
+    """The parts of the page that have changed. ``routine_poll`` answers most polls sooner."""
     me = situation()
     shown, current = Seen.parse(request.args.get("seen", "")), Seen.of(me)
     if shown == current:
@@ -45,7 +47,7 @@ def poll() -> Response:
 def start() -> Response:
     turn = _turn()
     with suppress(NotFound):  # the round was paired again or taken back: show what there is now
-        play.start(turn)
+        play.start(turn, runtime().config.clock)
     return _show(None, redraw=True)
 
 
