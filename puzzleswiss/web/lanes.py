@@ -10,7 +10,7 @@ from flask import Flask
 #: Each lane has a queue and threads of its own. Few threads are quicker than many, since they
 #: take turns at the interpreter, and the holder of the write lock must wait for its turn too.
 THREADS = {"check": 3, "start": 2, "poll": 2, "password": 1, "other": 4}
-PASSWORD_PATHS = ("/sign-in", "/welcome/", "/teacher/account/password")
+PASSWORD_PATHS = ("/sign-in", "/welcome/", "/invitation/", "/teacher/account/password")
 #: The longest that a busy thread keeps the others waiting. Python's own choice is 5 ms.
 TURN_SECONDS = 0.001
 PLAY_TEMPLATES = ("play/", "parts/", "layouts/", "join/", "genres/")

@@ -1,0 +1,245 @@
+"""A whole hall plays on real servers, with the players on the same machine.
+
+    python -m benchmarks.load default                 1,000 players, one process and SQLite
+    python -m benchmarks.load large                   2,000 players, gunicorn, PostgreSQL and Redis
+    python -m benchmarks.load default --classes 40    forty contests of 30, all in step
+
+The last rounds of a contest are played, since they have the widest table and the hardest pairing.
+The earlier ones are given random results. In the last round, 35 teachers sign in at once.
+"""
+
+import argparse
+import asyncio
+import sys
+import time
+from collections import Counter
+from random import Random
+
+import psutil
+from sqlalchemy import func, select, update
+
+from benchmarks.load_servers import SETUPS, running
+from puzzleswiss.config import wall_clock
+from puzzleswiss.models.base import db
+from puzzleswiss.models.play import Round, Seat
+from puzzleswiss.rules.record import standings_from_record
+from puzzleswiss.rules.rounds import automatic_rounds
+from puzzleswiss.services import accounts, progress
+from puzzleswiss.services.changes import changing
+from puzzleswiss.services.schedule import latest_round
+from puzzleswiss.simulation import Crowd, percentile
+from puzzleswiss.simulation.browser import Browser
+from puzzleswiss.simulation.screen import csrf_token
+
+PLAYERS = {"default": 1000, "large": 2000}
+PAIRING_MS = {"default": 2000, "large": 3000}
+MEMORY_MB = {"default": 300, "large": 1000}
+CHECK_MS, START_MS = 250, 1000
+CLASS_SIZE = 30
+TEACHERS = 35
+PASSWORD = "a password to measure"
+KINDS = ("poll", "page", "start", "save", "check")
+
+
+class Run:
+    def __init__(self, site, options):
+        self.site, self.options = site, options
+        self.players = options.players or (
+            CLASS_SIZE if options.classes else PLAYERS[options.setup]
+        )
+        self.rounds = max(options.rounds, automatic_rounds(self.players))
+        lengths = {
+            "round_ms": options.round_seconds * 1000,
+            "break_ms": options.break_seconds * 1000,
+        }
+        self.crowds = {}
+        for seed in range(options.classes or 1):
+            contest = site.host.create_contest(rounds=self.rounds, **lengths)
+            self.crowds[contest.id] = Crowd(site.url, contest.code, self.players, seed=seed)
+        self.reports = [crowd.report for crowd in self.crowds.values()]
+        self.peak_mb = 0
+        #: When each (contest id, round number) could first be read from the database.
+        self.stored_at = {}
+        self.in_lobby, self.during_sign_ins = {}, {}
+
+    async def play(self):
+        watching = [asyncio.create_task(job) for job in (self._weigh(), self._watch_pairings())]
+        limit = 600 + self.options.rounds * 2 * (self.options.round_seconds + 60)
+        async with asyncio.timeout(limit):
+            await asyncio.gather(self._conduct(), *(crowd.run() for crowd in self.crowds.values()))
+        for task in watching:
+            task.cancel()
+
+    def latencies(self, kind, since, until=None):
+        return [
+            ms
+            for index, report in enumerate(self.reports)
+            for ms in report.latencies[kind][since[index, kind] : until and until[index, kind]]
+        ]
+
+    def _mark(self):
+        reports = enumerate(self.reports)
+        return {(at, kind): len(each.latencies[kind]) for at, each in reports for kind in KINDS}
+
+    async def _conduct(self):
+        await asyncio.to_thread(self._add_teachers)
+        while any(report.joined < report.players for report in self.reports):
+            await asyncio.sleep(0.2)
+        await asyncio.to_thread(self._start)
+        self.in_lobby = self._mark()
+        while self.rounds not in self.reports[0].starts:
+            await asyncio.sleep(0.2)
+        await asyncio.sleep(self.options.round_seconds * 0.3)  # when the Checks come thickest
+        before, began = self._mark(), time.monotonic()
+        statuses = await asyncio.gather(*map(self._sign_in, range(TEACHERS)))
+        self.signed_in, self.sign_in_seconds = statuses.count(303), time.monotonic() - began
+        after = self._mark()
+        self.during_sign_ins = {kind: self.latencies(kind, before, after) for kind in KINDS}
+
+    def _add_teachers(self):
+        with self.site.host.app.app_context():
+            password_hash = accounts.hash_password(PASSWORD)
+            for number in range(TEACHERS):
+                accounts.add_organiser(f"Teacher {number}", password_hash, wall_clock())
+
+    async def _sign_in(self, number):
+        browser = Browser(self.site.url)
+        token = csrf_token((await browser.request("/sign-in")).text)
+        form = {"csrf_token": token, "name": f"Teacher {number}", "password": PASSWORD}
+        reply = await browser.request("/sign-in", form)
+        browser.close()
+        return reply.status
+
+    def _start(self):
+        """Every contest's first real round opens at the same instant."""
+        opens_at, rng = wall_clock() + self.options.lead_seconds * 1000, Random(0)
+        for contest_id in self.crowds:
+            self.site.host.start(contest_id)
+            with self.site.host.app.app_context(), changing(contest_id, wall_clock()) as contest:
+                while (
+                    round_ := latest_round(contest_id)
+                ).number <= self.rounds - self.options.rounds:
+                    seats = db.session.scalars(select(Seat.id).filter_by(round_id=round_.id))
+                    times = [
+                        {"id": id_, "solve_ms": rng.randrange(round_.length_ms)} for id_ in seats
+                    ]
+                    db.session.execute(update(Seat), times)
+                    round_.opens_ms, round_.cut_ms, round_.closed_at = 0, 0, wall_clock()
+                    progress.go_on_after(contest, round_, 0, wall_clock())
+                round_.opens_ms = contest.timeline.reading(opens_at)
+        assert wall_clock() < opens_at, "starting took too long: raise --lead-seconds"
+
+    async def _weigh(self):
+        while True:
+            self.peak_mb = max(self.peak_mb, await asyncio.to_thread(self.site.memory_mb))
+            await asyncio.sleep(3)
+
+    async def _watch_pairings(self):
+        latest = select(Round.contest_id, func.max(Round.number)).group_by(Round.contest_id)
+
+        def look():
+            with self.site.host.app.app_context():
+                for contest_id, number in db.session.execute(latest):
+                    self.stored_at.setdefault((contest_id, number), wall_clock())
+
+        while True:
+            await asyncio.to_thread(look)
+            await asyncio.sleep(0.1)
+
+
+def spread(values):
+    middle, high, worst = (percentile(values, percent) for percent in (50, 99, 100))
+    return f"{len(values):>7}{middle:>9.0f}{high:>9.0f}{worst:>9.0f}"
+
+
+def summarise(run):
+    """Print the figures, and return whether every target was met."""
+    setup, lost, wrong_tables, pairing_ms, stray, stray_from_press = (
+        run.options.setup,
+        0,
+        0,
+        [],
+        [],
+        [],
+    )
+    for contest_id, crowd in run.crowds.items():
+        state, record = run.site.host.state(contest_id), run.site.host.record(contest_id)
+        lost += len(crowd.report.lost(record))
+        wrong_tables += record["standings"] != standings_from_record(record)
+        for round_ in state.rounds[-run.options.rounds : -1]:
+            deadline_at = state.timeline.instant(round_.times.deadline())
+            pairing_ms.append(run.stored_at[contest_id, round_.number + 1] - deadline_at)
+        for answer, stored_ms in crowd.report.stored_ms(record):
+            if stored_ms is not None:
+                stray.append(abs(stored_ms - answer.own_ms))
+                stray_from_press.append(abs(stored_ms - answer.own_ms - answer.start_wait_ms))
+
+    print(f"\n{'Milliseconds':<44}{'count':>7}{'median':>9}{'99%':>9}{'worst':>9}")
+    rows = {kind: run.latencies(kind, run.in_lobby) for kind in KINDS}
+    rows |= {
+        f"{kind}, during the sign-ins": run.during_sign_ins[kind] for kind in ("poll", "check")
+    }
+    rows["stored time against the time from the grid"] = stray
+    rows["stored time against the time from Start"] = stray_from_press
+    rows["deadline to pairings"] = pairing_ms
+    for name, values in rows.items():
+        print(f"{name:<44}{spread(values)}")
+    starts = [pressed for report in run.reports for pressed in report.starts.values()]
+    print(f"\nA round's Starts fell within {max(max(at) - min(at) for at in starts):.1f} s.")
+    print(f"{run.signed_in} of {TEACHERS} teachers signed in within {run.sign_in_seconds:.1f} s.")
+    failures = Counter(each[1:] for report in run.reports for each in report.failures)
+    if failures:
+        print("Failures:", dict(failures))
+
+    targets = [
+        ("Failed requests", failures.total() + TEACHERS - run.signed_in, 0),
+        ("Lost answers", lost, 0),
+        ("Tables that differ from their record", wrong_tables, 0),
+        ("Check, 99th percentile (ms)", percentile(rows["check"], 99), CHECK_MS),
+        ("The same during the sign-ins", percentile(run.during_sign_ins["check"], 99), CHECK_MS),
+        ("Start, 99th percentile (ms)", percentile(rows["start"], 99), START_MS),
+        ("Deadline to pairings, worst (ms)", max(pairing_ms), PAIRING_MS[setup]),
+        ("Memory of the server (MB)", run.peak_mb, MEMORY_MB[setup]),
+    ]
+    print()
+    for name, value, limit in targets:
+        print(f"{name:<44}{value:>7.0f}  at most {limit:<6}{'met' if value <= limit else 'MISSED'}")
+    return all(value <= limit for _, value, limit in targets)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("setup", choices=SETUPS)
+    parser.add_argument("--players", type=int, help="in each contest")
+    parser.add_argument("--classes", type=int, help="how many contests run at once")
+    parser.add_argument("--rounds", type=int, default=3, choices=range(2, 31), metavar="2..30")
+    parser.add_argument("--round-seconds", type=int, default=60)
+    parser.add_argument("--break-seconds", type=int, default=20)
+    parser.add_argument("--lead-seconds", type=int, default=25)
+    options = parser.parse_args()
+    with running(options.setup) as site:
+        run = Run(site, options)
+        print(
+            f"{len(run.crowds)} x {run.players} players, the last {options.rounds} of {run.rounds} "
+            f"rounds, of {options.round_seconds} s with breaks of {options.break_seconds} s.",
+            flush=True,
+        )
+        began, own, servers = time.monotonic(), time.process_time(), site.cpu_seconds()
+        machine = _machine_cpu_seconds()
+        asyncio.run(run.play())
+        own, servers = time.process_time() - own, site.cpu_seconds() - servers
+        print(
+            f"CPU in {time.monotonic() - began:.0f} s: server {servers:.0f} s, "
+            f"players {own:.0f} s, all else {_machine_cpu_seconds() - machine - own - servers:.0f} s."
+        )
+        is_met = summarise(run)
+    sys.exit(0 if is_met else 1)
+
+
+def _machine_cpu_seconds():
+    times = psutil.cpu_times()
+    return times.user + times.system + getattr(times, "nice", 0)
+
+
+if __name__ == "__main__":
+    main()
