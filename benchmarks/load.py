@@ -228,9 +228,10 @@ def main():
         machine = _machine_cpu_seconds()
         asyncio.run(run.play())
         own, servers = time.process_time() - own, site.cpu_seconds() - servers
+        others = _machine_cpu_seconds() - machine - own - servers
         print(
             f"CPU in {time.monotonic() - began:.0f} s: server {servers:.0f} s, "
-            f"players {own:.0f} s, all else {_machine_cpu_seconds() - machine - own - servers:.0f} s."
+            f"players {own:.0f} s, all else {others:.0f} s."
         )
         is_met = summarise(run)
     sys.exit(0 if is_met else 1)

@@ -76,7 +76,14 @@ class RoundInfo:
         return self.genre.parse(self.puzzle_text)
 
     def puzzle_of(self, player_id: int) -> Any:
-        return self.genre.copy_for(self.puzzle, self.seats[player_id].copy_number)
+        number = self.seats[player_id].copy_number
+        if number not in self._copies:
+            self._copies[number] = self.genre.copy_for(self.puzzle, number)
+        return self._copies[number]
+
+    @cached_property
+    def _copies(self) -> dict[int, Any]:
+        return {}
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from puzzleswiss.web import (
     assets,
     errors,
     formatting,
+    fragments,
     identity,
     language,
     navigation,
@@ -28,7 +29,7 @@ def init_app(app: Flask, config: Config) -> None:
     arrival.init_app(app)  # first, so that nothing delays its reading of the clock
     security.init_app(app, config)
     throttle.init_app(app, config)
-    for part in (language, identity, assets, errors, formatting, navigation):
+    for part in (language, fragments, identity, assets, errors, formatting, navigation):
         part.init_app(app)
     routine_poll.init_app(app)
     for module in pkgutil.iter_modules(pages.__path__):

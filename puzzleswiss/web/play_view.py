@@ -63,6 +63,15 @@ def pace_ms(situation: Situation) -> int:
     return pace + pace * (situation.player.id * 7 % 20) // 100
 
 
+def spread_ms(situation: Situation) -> int:
+    """The time over which pages ask for news when their countdowns reach zero together."""
+    pace = pace_ms(situation)
+    if situation.stage not in ("ready", "solving", "done"):
+        return pace // 4
+    # A result can wait a little, and each brings a table to draw.
+    return max(pace // 4, min(pace, PACE_MS_PER_ONLINE_PLAYER * presence.crowd(situation.now)))
+
+
 def save_ms(situation: Situation) -> int:
     """How long after an edit the page sends the entries. Leaving the page sends them at once."""
     for_server = SAVE_MS_PER_ONLINE_PLAYER * presence.crowd(situation.now)

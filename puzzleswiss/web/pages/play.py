@@ -16,13 +16,14 @@ from puzzleswiss.web.arrival import now, posted_number
 from puzzleswiss.web.formatting import clock_face
 from puzzleswiss.web.identity import situation, situation_if_any
 from puzzleswiss.web.language import say
-from puzzleswiss.web.play_view import Seen, pace_ms, save_ms
+from puzzleswiss.web.play_view import Seen, pace_ms, save_ms, spread_ms
 from puzzleswiss.web.polling import answer_poll, is_htmx, live_fragment, with_countdown
 from puzzleswiss.web.tables import page_of
 
 bp = Blueprint("play", __name__, url_prefix="/play")
 bp.add_app_template_global(situation_if_any)
 bp.add_app_template_global(save_ms)
+bp.add_app_template_global(spread_ms)
 
 
 @bp.get("")
