@@ -31,10 +31,12 @@ def accepts_upload(max_bytes: int) -> Callable[[View], View]:
 
 
 def now() -> int:
-    """When this request arrived, however long it then stood in the server's queue."""
+    """When this request arrived. For a post, that is before any wait in the server's queue."""
     if "now" not in g:
         since = queued_at.get()
-        waited_ms = 0 if since is None else int((time.monotonic() - since) * 1000)
+        waited_ms = 0
+        if since is not None and request.method == "POST":  # a page should show the present
+            waited_ms = int((time.monotonic() - since) * 1000)
         g.now = runtime().config.clock() - waited_ms
     arrived_at: int = g.now
     return arrived_at

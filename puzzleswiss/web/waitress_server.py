@@ -25,7 +25,9 @@ SILENT_SECONDS_WHEN_FULL = 2
 
 
 class StampedRequest(HTTPRequestParser):
-    command = path = ""  # a malformed request has neither
+    # A malformed request has neither.
+    command: Any = ""
+    path: Any = ""
     arrived_at: float | None = None
 
     def received(self, data: bytes) -> int:
@@ -71,7 +73,7 @@ class LaneDispatcher:
 
 class Server(TcpWSGIServer):
     channel_class = Channel
-    active_channels: dict[int, Channel]
+    active_channels: Any
     task_dispatcher: Any
     trigger: Any
 

@@ -1,0 +1,117 @@
+"""The short cuts that make a busy server quick must not change any answer."""
+
+import time
+from contextvars import copy_context
+
+import pytest
+from flask import render_template_string, request_started
+
+from puzzleswiss.services import play, players, presence
+from puzzleswiss.services.situation import progress_of_round, situation_of
+from puzzleswiss.web import lanes
+from puzzleswiss.web.play_view import pace_ms, save_ms
+from tests.web.test_play_page import poll
+
+
+@pytest.fixture
+def contest(school):
+    return school.contest(players=2, rounds=2).start()
+
+
+@pytest.fixture
+def reached_flask(app):
+    requests = []
+    with request_started.connected_to(lambda sender: requests.append(sender), app):
+        yield requests
+
+
+def test_a_poll_without_news_gets_the_routes_answer_without_the_route(contest, reached_flask):
+    pupil = contest.pupil("P1")
+    reached_flask.clear()
+    quick = poll(pupil)
+    assert not reached_flask
+    usual = pupil.client.get(quick.request.full_path + "&the-long-way")
+    assert reached_flask
+    assert quick.text == usual.text
+    assert dict(quick.headers) == {name: value for name, value in usual.headers if name != "Vary"}
+
+
+def test_a_quick_poll_shows_the_player_as_online(school, contest):
+    pupil = contest.pupil("P1")
+    school.wait(5000)
+    poll(pupil)
+    assert school.call(presence.last_seen, contest.id)[contest.player("P1").id] == school.now
+
+
+def test_a_poll_notices_another_device_and_the_teacher(school, contest):
+    pupil, other = contest.pupil("P1"), contest.pupil("P2")
+    assert poll(pupil).mimetype == poll(other).mimetype == "text/plain"
+    school.call(play.start, contest.turn("P1"))
+    assert 'data-stage="solving"' in poll(pupil).text
+    school.call(players.remove, contest.id, contest.player("P2").id, school.act())
+    assert 'data-stage="outside"' in poll(other).text
+
+
+def test_a_remembered_cookie_cannot_be_altered_and_still_expires(contest, monkeypatch):
+    pupil = contest.pupil("P1")
+    assert poll(pupil).status_code == 200
+    cookie = pupil.client.get_cookie("puzzleswiss").value
+    pupil.client.set_cookie("puzzleswiss", cookie.rpartition(".")[0] + ".forged")
+    assert poll(pupil).status_code == 401
+    pupil.client.set_cookie("puzzleswiss", cookie)
+    in_a_month = time.time() + 30 * 86_400
+    monkeypatch.setattr(time, "time", lambda: in_a_month)
+    assert poll(pupil).status_code == 401
+
+
+def test_a_poll_survives_the_loss_of_its_database_connection(school, contest):
+    pupil = contest.pupil("P1")
+    for connection in filter(None, school.runtime.progress_reader._idle):
+        connection.close()
+    assert [poll(pupil).text for _ in range(6)] == ["5:00"] * 6
+
+
+def test_time_in_the_servers_queue_is_not_solving_time(school, contest):
+    def after_queueing(seconds, *button, **typed):
+        school.wait(seconds * 1000, worker=False)
+        server_thread = copy_context()
+        server_thread.run(lanes.queued_at.set, time.monotonic() - seconds)
+        server_thread.run(pupil.press, *button, **typed)
+
+    pupil, round_id = contest.pupil("P1"), contest.state.latest.id
+    school.wait(1000)
+    after_queueing(100, "Start")
+    school.wait(150_000)
+    cells = {cell["name"] for cell in pupil.page.select(".board input")}
+    answer = {name: digit for name, digit in contest.answer("P1").items() if name in cells}
+    after_queueing(100, "Check", **answer)  # dealt with after the deadline
+
+    seat = school.call(progress_of_round, round_id)[contest.player("P1").id]
+    assert seat.verdict == "counted"
+    assert 140_000 < seat.solve_ms <= 150_000  # less the real time that the request took
+
+
+def test_a_small_contest_slows_down_while_the_server_is_crowded(school, contest, monkeypatch):
+    def paces():
+        me = situation_of(contest.id, player.id, player.session_key, school.now)
+        return pace_ms(me), save_ms(me)
+
+    monkeypatch.setattr("puzzleswiss.web.play_view.PACE_MS_PER_ONLINE_PLAYER", 400)
+    monkeypatch.setattr("puzzleswiss.web.play_view.SAVE_MS_PER_ONLINE_PLAYER", 400)
+    player = contest.player("P1")
+    alone = school.call(paces)
+    school.contest(players=12).pupil("P1")
+    crowded = school.call(paces)
+    assert crowded[0] > alone[0] and crowded[1] > alone[1]
+    school.wait(presence.QUIET_AFTER_MS + 1)
+    assert school.call(paces) == alone
+
+
+def test_remembered_phrases_and_blocks_are_kept_apart_by_language_and_escaped(app):
+    page = (
+        "{% call same_for_all('test') %}{{ get_locale() }}{% endcall %} "
+        "{{ _('%(a)d%%', a=number) }} {{ _('%(name)s', name='<b>') }}"
+    )
+    for number, language in enumerate(["en", "fr", "en"]):
+        with app.test_request_context(headers={"Accept-Language": language}):
+            assert render_template_string(page, number=number) == f"{language} {number}% &lt;b&gt;"
