@@ -1,0 +1,39 @@
+"""Solving any genre's board by clicks and keys, as a pupil would."""
+
+from playwright.sync_api import expect
+
+
+def solve(page, genre, puzzle, area="#grid"):
+    """Enter the solution, leaving cells blank where the rules allow it, and press Check."""
+    board = page.locator(f"{area} .board")
+    board.wait_for()
+    solution = genre.solution(puzzle)
+    if board.locator("[name=move]").count():
+        for point in solution.split()[::2]:
+            play(page, point)
+    elif board.locator("[type=radio]").count():
+        blank_is_zero = genre.check(puzzle, solution.replace("0", "."))
+        _click_cells(board, solution, {"1": 1, "0": 0} if blank_is_zero else {"0": 1, "1": 2})
+    else:
+        board.locator("input").first.focus()
+        cells = _open_cells(board)
+        for cell in cells:
+            page.keyboard.type(solution[cell])
+            page.keyboard.press("Tab")
+    page.locator(f"{area} #check").click()
+
+
+def play(page, point):
+    page.locator(f"#go-{point}").click()
+    expect(page.locator(".go-news")).to_contain_text(f"You played {point}.")
+
+
+def _click_cells(board, solution, clicks):
+    for cell in _open_cells(board):
+        if count := clicks[solution[cell]]:
+            board.locator(f"td:has([name=c{cell}])").click(click_count=count, force=True)
+
+
+def _open_cells(board):
+    names = board.locator("input").evaluate_all("inputs => inputs.map(input => input.name)")
+    return [int(name[1:]) for name in dict.fromkeys(names)]
