@@ -25,4 +25,4 @@ CONTEST_TABS = [
 
 
 def init_app(app: Flask) -> None:
-    app.jinja_env.globals.update(MENU=MENU, CONTEST_TABS=CONTEST_TABS, ENDPOINTS=app.view_functions)
+    app.jinja_env.globals.update(MENU=MENU, CONTEST_TABS=CONTEST_TABS)
