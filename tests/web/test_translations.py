@@ -1,0 +1,91 @@
+import re
+from pathlib import Path
+
+import pytest
+from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
+from babel.messages.frontend import parse_mapping_cfg
+from babel.messages.pofile import read_po
+
+from puzzleswiss.web.language import CATALOGUES, LANGUAGES
+
+ROOT = Path(__file__).resolve().parents[2]
+TRANSLATED = [language for language in LANGUAGES if language != "en"]
+PLACE = re.compile(r"%\(\w+\)[.\d]*[a-z]|%.?")
+COUNT = "%(num)d"
+
+
+def is_source_folder(path):
+    return Path(path).resolve().relative_to(ROOT).parts[0] in ("puzzleswiss", "templates")
+
+
+@pytest.fixture(scope="module")
+def marked():
+    with (ROOT / "babel.cfg").open() as file:
+        methods, options = parse_mapping_cfg(file)
+    keywords = DEFAULT_KEYWORDS | {"_l": None}
+    found = extract_from_dir(ROOT, methods, options, keywords, directory_filter=is_source_folder)
+    return {text if isinstance(text, str) else text[0] for _, _, text, _, _ in found}
+
+
+def catalogue(language):
+    with (CATALOGUES / f"{language}.po").open("rb") as file:
+        return read_po(file)
+
+
+def forms(text):
+    return [text] if isinstance(text, str) else list(text)
+
+
+@pytest.mark.parametrize("language", TRANSLATED)
+def test_every_marked_string_is_translated_and_no_other(marked, language):
+    done = {
+        forms(message.id)[0]
+        for message in catalogue(language)
+        if message.id and not message.fuzzy and all(forms(message.string))
+    }
+    assert sorted(marked - done) == []
+    assert sorted(done - marked) == []
+
+
+@pytest.mark.parametrize("language", TRANSLATED)
+def test_translations_keep_their_places_and_add_no_markup(language):
+    for message in filter(lambda message: message.id, catalogue(language)):
+        english = forms(message.id)[-1]
+        # "One round" or an Arabic dual says its number in words.
+        optional = {COUNT} if message.pluralizable else set()
+        for text in forms(message.string):
+            assert set(PLACE.findall(text)) | optional == set(PLACE.findall(english)) | optional
+            # Templates trust translations, and put some of them in attributes.
+            assert set(text) & set('<>"&') <= set(english), text
+
+
+@pytest.mark.parametrize(
+    ("accepted", "language", "direction"),
+    [
+        ("de-AT,de;q=0.9,en;q=0.5", "de", "ltr"),
+        ("pl,uk;q=0.8,en;q=0.3", "uk", "ltr"),
+        ("es-419", "es", "ltr"),
+        ("ar-EG", "ar", "rtl"),
+        ("fr-ZZ", "fr", "ltr"),
+        ("ja, *;q=0.1, ;;-", "en", "ltr"),
+    ],
+)
+def test_the_browser_chooses_the_language(school, accepted, language, direction):
+    visitor = school.browser(HTTP_ACCEPT_LANGUAGE=accepted).open("/")
+    assert (visitor.page.html["lang"], visitor.page.html["dir"]) == (language, direction)
+    assert ("Ready to puzzle?" in visitor.text) == (language == "en")
+
+
+def test_a_pupil_changes_the_language_and_stays_in_the_round(school):
+    pupil = school.contest(players=2).start().pupil("P1").press("Start").press("العربية")
+    assert (pupil.path, pupil.page.html["dir"]) == ("/play", "rtl")
+    assert pupil.page.select_one("#grid .board")["dir"] == "ltr"
+    assert "Check" not in pupil.text
+    assert "Check" in pupil.press("English").text
+
+
+@pytest.mark.parametrize(("accepted", "time"), [("en-US", "9:05:15 AM"), ("en-GB", "09:05:15")])
+def test_times_are_written_as_the_readers_region_writes_them(school, accepted, time):
+    pupil = school.contest(players=2).start().pupil("P1")
+    pupil.client.environ_base["HTTP_ACCEPT_LANGUAGE"] = accepted
+    assert f"Ends at {time}" in pupil.reload().text
