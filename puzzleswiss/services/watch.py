@@ -120,8 +120,23 @@ class Watch:
             player
             for player in self.state.playing
             if self.work.get(player.id, Work()).started_at is None
+            and player.id not in self._still_on_last_grid
             and (player.id in idle or self._silence_ms(player) > GONE_MS)
         ]
+
+    @cached_property
+    def _still_on_last_grid(self) -> set[int]:
+        """Those who may be solving without script, and so not know that the round has ended."""
+        closed = self.state.last_closed
+        if closed is None:
+            return set()
+        if self.state.timeline.reading(self.now) - (closed.times.cut_ms or 0) > GONE_MS:
+            return set()
+        return {
+            player_id
+            for player_id, work in work_in(closed.id).items()
+            if work.solve_ms is None and self._may_lack_script(player_id, work)
+        }
 
     @cached_property
     def _last_seen(self) -> dict[int, int]:
