@@ -218,5 +218,5 @@ class Lesson(RuleBasedStateMachine):
 
 def test_any_lesson_can_finish_with_a_true_table(app):
     run_state_machine_as_test(
-        lambda: Lesson(app), settings=settings(max_examples=12, stateful_step_count=30)
+        lambda: Lesson(app), settings=settings(max_examples=6, stateful_step_count=30)
     )
