@@ -28,7 +28,7 @@ def play_seed(site, kind: str, seed: int) -> Counter[str]:
     rng = Random(seed)
     faults = rng.sample(FAULTS[kind], rng.randint(1, 2))
     faults.sort(key=lambda fault: fault is not kill_worker_in_mid_job)
-    timed_ms = rng.choice([None, 5000, 5000])
+    timed_ms = rng.choice([None, 8000, 8000])
     names = [fault.__name__ for fault in faults]
     print(f"seed {seed}, {kind}: {', '.join(names)}", flush=True)
     counts = play_through(site, faults, seed, timed_ms=timed_ms)
@@ -50,7 +50,7 @@ def play_seeds(kind: str, seeds: list[int]) -> Counter[str]:
                 try:
                     totals += play_seed(site, kind, seed)
                 except Exception:
-                    logs = "\n".join(each.log[-4000:] for each in (site.web, *site.workers))
+                    logs = "\n".join(each.log[-20_000:] for each in (site.web, *site.workers))
                     print(f"seed {seed} FAILED\n{traceback.format_exc()}{logs}", flush=True)
                     break
     return totals
@@ -59,10 +59,10 @@ def play_seeds(kind: str, seeds: list[int]) -> Counter[str]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=100)
-    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--seeds", type=int, nargs="+", help="play just these")
     parser.add_argument("--jobs", type=int, default=4, help="deployments at once")
     options = parser.parse_args()
-    seeds = range(options.first_seed, options.first_seed + options.rounds)
+    seeds = options.seeds or range(options.rounds)
     step = ROUNDS_PER_DEPLOYMENT * len(KINDS)
     batches = [
         (kind, [seed for seed in seeds[at : at + step] if seed % len(KINDS) == index])

@@ -4,7 +4,7 @@ import logging
 
 from flask import Flask, render_template, request
 from flask_wtf.csrf import CSRFError
-from sqlalchemy.exc import DataError, InterfaceError, OperationalError
+from sqlalchemy.exc import DataError, InterfaceError, InternalError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from werkzeug.exceptions import HTTPException
 
@@ -32,7 +32,8 @@ def init_app(app: Flask) -> None:
     app.register_error_handler(UserError, lambda error: _page(error.message, 409))
     # PostgreSQL refuses a few values that SQLite takes, such as text with a NUL in it.
     app.register_error_handler(DataError, lambda _: _page(Message(EXPLANATIONS[400]), 400))
-    for storage_error in (OperationalError, InterfaceError, PoolTimeout):
+    # InternalError is how PostgreSQL reports some failed writes, and being read-only.
+    for storage_error in (OperationalError, InterfaceError, InternalError, PoolTimeout):
         app.register_error_handler(storage_error, _storage_is_down)
 
 

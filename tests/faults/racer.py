@@ -31,7 +31,7 @@ class Racer:
                 await self._look("/play/start", screen.hidden_fields)
             elif screen.stage == "solving":
                 await self._race(screen)
-            await asyncio.sleep(0.2)
+            await asyncio.sleep(0.5)
 
     async def table_page(self):
         return (await self._devices[0].request("/play/table")).text

@@ -12,13 +12,14 @@ from sqlalchemy.exc import OperationalError
 from puzzleswiss.config import wall_clock
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.rules.record import standings_from_record
-from puzzleswiss.services import controls
+from puzzleswiss.services import controls, enrolment
 from puzzleswiss.services.changes import Act
+from puzzleswiss.services.situation import progress_of_round
 from puzzleswiss.simulation import Crowd, Habits
 from tests.faults.launcher import DELIVER_TWICE
 from tests.faults.racer import Racer
 
-TIME_LIMIT_SECONDS = 300
+TIME_LIMIT_SECONDS = 200
 
 
 def play_through(site, faults, seed, *, rounds=3, timed_ms=None):
@@ -37,7 +38,6 @@ def play_through(site, faults, seed, *, rounds=3, timed_ms=None):
 
     async def do_harm():
         # Among the first round's Starts and Checks, however slow the machine is.
-        await asyncio.to_thread(site.host.start, contest.id)
         while not crowd.report.starts and len(site.host.state(contest.id).rounds) < 2:
             await asyncio.sleep(0.1)
         for fault in faults:
@@ -53,13 +53,19 @@ def play_through(site, faults, seed, *, rounds=3, timed_ms=None):
             tasks.create_task(crowd.run())
             while crowd.report.joined < crowd.report.players:
                 await asyncio.sleep(0.1)
+            await asyncio.to_thread(_start, site, contest.id)
             tasks.create_task(racer.play())
             tasks.create_task(do_harm())
         return await racer.table_page()
 
     async def play_and_close():
         with closing(racer):
-            return await play()
+            try:
+                return await play()
+            except TimeoutError:
+                state = site.host.state(contest.id)
+                seats = state.latest and site.call(progress_of_round, state.latest.id)
+                raise AssertionError(("never ended", state.contest, seats, crowd.report)) from None
 
     table_page = asyncio.run(play_and_close())
     (site.web.data_dir / DELIVER_TWICE).unlink(missing_ok=True)
@@ -72,6 +78,16 @@ def play_through(site, faults, seed, *, rounds=3, timed_ms=None):
     return Counter(
         counted=len(report.counted), raced=len(racer.counted), failed=len(report.failures)
     )
+
+
+def _start(site, contest_id):
+    # A player whose joining timed out joins again with an x. The first would never play.
+    players = {player.name: player.id for player in site.host.state(contest_id).playing}
+    for name, player_id in players.items():
+        if name + "x" in players:
+            print(f"{name} joined twice")
+            site.call(enrolment.unregister, contest_id, player_id, wall_clock())
+    site.host.start(contest_id)
 
 
 def _look_after(site, contest_id):
@@ -99,5 +115,5 @@ def _verify_contest(site, contest_id, rounds, report, table_page):
     # The page comes from the web process's cache, which must have missed nothing.
     names = {player["id"]: player["name"] for player in record["players"]}
     rows = BeautifulSoup(table_page, "html.parser").select("tbody th")
-    shown = [re.search(r"Player \d+|Racer", row.text)[0] for row in rows]
+    shown = [re.search(r"Player \d+x*|Racer", row.text)[0] for row in rows]
     assert shown == [names[row["id"]] for row in recomputed]
