@@ -82,6 +82,12 @@ def database_is_alive() -> bool:
     return True
 
 
+def has_deadline_ahead(now: int) -> bool:
+    """Whether a contest is in play, or is set to start within a minute."""
+    is_timed = Contest.alive_at.is_not(None) | (Contest.due_at < now + 60_000)
+    return db.session.scalar(select(Contest.id).where(is_timed).limit(1)) is not None
+
+
 def status(now: int) -> Status:
     earliest_due = db.session.scalar(select(func.min(Contest.due_at)))
     is_running = Contest.started_at.is_not(None) & Contest.finished_at.is_(None)

@@ -18,6 +18,7 @@ from puzzleswiss.worker.jobs import JobModule, all_jobs
 
 #: Each tick asks the database, which is nearly all that an idle server spends.
 TICK_MS = 200
+RESTING_TICK_MS = 700
 HEARTBEAT_MS = 1000
 #: What is still due after this long is enqueued again, in case its job was lost.
 RESEND_MS = 3000
@@ -57,13 +58,16 @@ class Clock:
             Chore(job.__name__, job.SWEEP_MS, partial(self._sweep, job))
             for job in (all_jobs() if sends_jobs else [])
         ]
+        self.tick_ms = TICK_MS
+        if sends_jobs:
+            self._chores.append(Chore("pace", HEARTBEAT_MS, self._set_pace))
         if serves_pages:
             self._chores.insert(0, Chore("heartbeat", HEARTBEAT_MS, progress.keep_alive))
             self._chores.append(Chore("presence", HEARTBEAT_MS, lambda now: presence.share()))
 
     def run(self, stop: threading.Event) -> None:
         self.tick()
-        while not stop.wait(TICK_MS / 1000):
+        while not stop.wait(self.tick_ms / 1000):
             self.tick()
 
     def tick(self) -> None:
@@ -73,6 +77,9 @@ class Clock:
                 # abs: the machine's time may have been set back.
                 if abs(now - chore.done_at) >= chore.every_ms:
                     chore.attempt(now)
+
+    def _set_pace(self, now: int) -> None:
+        self.tick_ms = TICK_MS if health.has_deadline_ahead(now) else RESTING_TICK_MS
 
     def _sweep(self, job: JobModule, now: int) -> None:
         before, sent = self._sent.get(job.__name__, {}), {}

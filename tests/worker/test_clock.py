@@ -4,7 +4,7 @@ from redis import ConnectionError
 from puzzleswiss.services import health
 from puzzleswiss.services.changes import OUTAGE_MS
 from puzzleswiss.worker import queues
-from puzzleswiss.worker.clock import RESEND_MS, TICK_MS, Clock
+from puzzleswiss.worker.clock import RESEND_MS, RESTING_TICK_MS, TICK_MS, Clock
 from puzzleswiss.worker.jobs import URGENT
 from puzzleswiss.worker.threads import make_worker
 
@@ -72,6 +72,15 @@ def test_a_contest_pauses_when_only_workers_are_up(school, serves_pages):
         tick_after(school, clock, OUTAGE_MS // 2)
         work(school)
     assert contest.state.timeline.is_paused(school.now) is not serves_pages
+
+
+def test_the_clock_rests_until_a_deadline_is_near(school):
+    clock = Clock(school.app)
+    school.contest(players=2, starts_at=school.now + 600_000)
+    tick_after(school, clock, 0)
+    assert clock.tick_ms == RESTING_TICK_MS
+    tick_after(school, clock, 590_000)
+    assert clock.tick_ms == TICK_MS
 
 
 def test_healthz_needs_a_worker_that_takes_jobs(school):
