@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from puzzleswiss.genres import GENRES, Genre
 from puzzleswiss.models.base import db
@@ -21,6 +21,19 @@ MAX_CACHED_CONTESTS = 100
 
 #: ``waiting`` is the lead-in or a break; ``closing`` lasts from the deadline until the close.
 Phase = Literal["lobby", "waiting", "playing", "closing", "finished"]
+
+_SEATS = (
+    select(
+        Seat.player_id,
+        Seat.pair_number,
+        Seat.seed,
+        Seat.copy_number,
+        Seat.time_percent,
+        Seat.solve_ms,
+    )
+    .where(Seat.round_id == bindparam("round"))
+    .order_by(Seat.pair_number, Seat.seed)
+)
 
 
 class PlayerInfo(NamedTuple):
@@ -186,12 +199,12 @@ def load_state(contest_id: int) -> ContestState:
     contest = db.session.get(Contest, contest_id, populate_existing=True)
     if columns is None or contest is None:
         raise NotFound
-    players = db.session.execute(
+    players = db.session.connection().execute(
         select(*(getattr(Player, name) for name in PlayerInfo._fields))
         .filter_by(contest_id=contest_id)
         .order_by(Player.id)
     )
-    by_id = {row.id: PlayerInfo(*row) for row in players}
+    by_id = {row[0]: PlayerInfo._make(row) for row in players.all()}
     rounds = db.session.execute(
         select(Round, Puzzle)
         .join(Round.puzzle)
@@ -210,18 +223,7 @@ def _revision(contest_id: int) -> int:
 
 
 def _round_info(round_: Round, puzzle: Puzzle) -> RoundInfo:
-    rows = db.session.execute(
-        select(
-            Seat.player_id,
-            Seat.pair_number,
-            Seat.seed,
-            Seat.copy_number,
-            Seat.time_percent,
-            Seat.solve_ms,
-        )
-        .filter_by(round_id=round_.id)
-        .order_by(Seat.pair_number, Seat.seed)
-    ).all()
+    rows = db.session.connection().execute(_SEATS, {"round": round_.id}).all()
     tables: dict[int, list[int]] = defaultdict(list)
     for row in rows:
         tables[row[1]].append(row[0])
