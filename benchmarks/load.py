@@ -38,7 +38,7 @@ CHECK_MS, START_MS = 250, 1000
 CLASS_SIZE = 30
 TEACHERS = 35
 PASSWORD = "a password to measure"
-KINDS = ("poll", "page", "start", "save", "check")
+KINDS = ("poll", "page", "start", "save", "check", "extra")
 
 
 class Run:

@@ -130,12 +130,15 @@ def _count(desk: _Desk, started_at: int, now: int) -> None:
     seat.solved_at = now
     seat.solve_ms = comparable_ms(desk.reading - timer_start, seat.time_percent)
 
-    this_contest = update(Contest).filter_by(id=contest.id)
     if desk.round.is_closed:  # it arrived in time but was stored late, so the table changes
-        db.session.execute(this_contest.values(revision=Contest.revision + 1))
+        _change_contest(contest.id, revision=Contest.revision + 1)
     elif contest.ends_when_solved or seat.time_percent != NORMAL_TIME_PERCENT:
         # The round may have been waiting for this answer alone. The worker will look.
-        db.session.execute(this_contest.values(due_at=now))
+        _change_contest(contest.id, due_at=now)
+
+
+def _change_contest(contest_id: int, **values: object) -> None:
+    db.session.execute(update(Contest).filter_by(id=contest_id).values(**values))
 
 
 @contextmanager

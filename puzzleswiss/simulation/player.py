@@ -95,6 +95,8 @@ class Player:
             counted = Answer(self.name, number, screen.own_time_ms, takes * 1000, waited_ms)
             self._report.counted.append(counted)
             self._report.solved[number] += 1
+            for path in screen.extra_paths:
+                await self._send("extra", monotonic(), path, None)
 
     async def _type(
         self, fields: dict[str, str], digits: Mapping[str, str], until: float, number: int

@@ -37,7 +37,7 @@ class Report:
     #: How many reached the final table.
     finished: int = 0
     #: Milliseconds from when a request was due to its answer, by kind: join, poll, page (a poll
-    #: that brought a new stage), start, save and check.
+    #: that brought a new stage), start, save, check and extra (an early finisher's puzzle).
     latencies: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
     #: Every request that got no answer or an error, even if trying again then worked.
     failures: list[Failure] = field(default_factory=list)

@@ -20,6 +20,7 @@ ROUND_ID = re.compile(r'name="round" value="(\d+)"')
 CSRF_TOKEN = re.compile(r'name="csrf_token" value="([^"]+)"')
 SAVE_MS = re.compile(r'data-save-ms="(\d+)"')
 OWN_TIME = re.compile(r'id="own-time">(\d+):(\d+\.\d+)')
+LOADED_AT_ONCE = re.compile(r'hx-get="([^"]+)" hx-trigger="load"')
 GRID_FORM = re.compile(r'id="grid".*?</table>', re.DOTALL)
 CELL = re.compile(r'<td class="cell[^>]*>\s*(?:<b>(\d)</b>|<input[^>]*? name="(\w+)")')
 
@@ -58,6 +59,11 @@ class Screen:
     @property
     def save_delay(self) -> float:
         return int(_find(SAVE_MS, self.stage_html)[1]) / 1000
+
+    @property
+    def extra_paths(self) -> list[str]:
+        """What the page fetches by itself, such as an early finisher's extra puzzle."""
+        return [unescape(path) for path in LOADED_AT_ONCE.findall(self.stage_html)]
 
     @property
     def own_time_ms(self) -> int:

@@ -9,17 +9,19 @@ from flask import Flask
 
 #: Each lane has a queue and threads of its own. Few threads are quicker than many, since they
 #: take turns at the interpreter, and the holder of the write lock must wait for its turn too.
-THREADS = {"check": 3, "start": 2, "poll": 2, "password": 1, "other": 4}
+THREADS = {"check": 3, "start": 2, "poll": 2, "password": 1, "practice": 1, "other": 4}
 PASSWORD_PATHS = ("/sign-in", "/welcome/", "/invitation/", "/teacher/account/password")
 #: The longest that a busy thread keeps the others waiting. Python's own choice is 5 ms.
 TURN_SECONDS = 0.001
-PLAY_TEMPLATES = ("play/", "parts/", "layouts/", "join/", "genres/")
+PLAY_TEMPLATES = ("play/", "parts/", "layouts/", "join/", "genres/", "practice/")
 
 #: When the whole of this thread's request had arrived, on the monotonic clock, if that is known.
 queued_at: ContextVar[float | None] = ContextVar("queued_at", default=None)
 
 
 def lane_of(method: str, path: str) -> str:
+    if path.startswith("/practice"):
+        return "practice"
     if method != "POST":
         return "poll" if path.startswith(("/play/poll", "/play/call")) else "other"
     if path.startswith(("/play/check", "/play/save")):  # together, so that they keep their order
