@@ -1,6 +1,7 @@
 """Where one player stands right now. Reading it writes nothing."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from sqlalchemy import and_, bindparam, func, select
@@ -63,11 +64,11 @@ class Situation:
         seat = self.seat
         return self.state.players[seat.opponent] if seat and seat.opponent is not None else None
 
-    @property
+    @cached_property
     def ms_left(self) -> int | None:
         return self.state.ms_left(self.now, self.seat.time_percent if self.seat else 100)
 
-    @property
+    @cached_property
     def stage(self) -> Stage:
         phase = self.state.phase(self.now)
         if phase == "finished" and self.player.status != "removed":
@@ -86,7 +87,7 @@ class Situation:
             return "time_up"
         return "ready" if self.progress.started_at is None else "solving"
 
-    @property
+    @cached_property
     def last_games(self) -> tuple[Game[int], Game[int] | None] | None:
         """The player's and the opponent's side of the round just closed, if it counts."""
         row, closed = self.state.standing_of(self.player.id), self.state.last_closed

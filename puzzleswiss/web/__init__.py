@@ -25,6 +25,7 @@ from puzzleswiss.web import (
 
 def init_app(app: Flask, config: Config) -> None:
     Htmx(app)
+    app.jinja_environment = fragments.FlatEnvironment
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     arrival.init_app(app)  # first, so that nothing delays its reading of the clock
     security.init_app(app, config)

@@ -1,13 +1,21 @@
-"""Remembers the pieces of a page that are the same for everyone who reads one language."""
+"""Makes pages quicker to draw, mostly by remembering what is the same for all in a language."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, MutableMapping
 from functools import lru_cache
+from typing import Any
 
 from flask import Flask, current_app
+from flask.templating import Environment
 from flask_babel import get_locale, get_translations
 from markupsafe import Markup
 
 MAX_FRAGMENTS = 1000
+
+
+class FlatEnvironment(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Jinja walks a template's globals at every import, and its own ChainMap is slow."""
+        return super().make_globals(d) if d else self.globals
 
 
 def init_app(app: Flask) -> None:
