@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
+from flask import request
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
 from flask_wtf import FlaskForm
@@ -29,6 +30,8 @@ SWITCHES = ("own_copies", "timed_from_opening", "ends_when_solved")
 CHOICES = ("time_zone", "naming", "pairing_rule")
 START_FORMATS = ["%Y-%m-%dT%H:%M", "%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M:%S"]
 LATEST_START = timedelta(days=366)
+ROUND_MINUTES = (0.1, 60)
+BREAK_SECONDS = (1, 1800)
 
 
 @cache
@@ -99,6 +102,8 @@ class ContestForm(FlaskForm):
         plan, zone = PuzzlePlan.from_data(settings["puzzle_plan"]), settings["time_zone"]
         starts_at, finish_by_at = settings["starts_at"], settings["finish_by_at"]
         form = cls(
+            # Flask-WTF would mix in uploaded files, which no field here can take.
+            formdata=request.form if request.method == "POST" else None,
             data={name: settings[name] for name in ("name", *SWITCHES, *CHOICES)}
             | {
                 "class_id": settings["class_id"] or "",
@@ -108,10 +113,10 @@ class ContestForm(FlaskForm):
                 "level": plan.level or "",
                 "round_minutes": f"{settings['round_ms'] / 60_000:g}",
                 "break_seconds": f"{settings['break_ms'] / 1000:g}",
-                "rounds": settings["rounds"] or "",
+                "rounds": str(settings["rounds"] or ""),
                 "starts": starts_at and local_time(starts_at, zone),
                 "finish_by": finish_by_at and local_time(finish_by_at, zone).time(),
-            }
+            },
         )
         form.class_id.choices = _choices({"": _("Anyone with the code")}, classes)
         genre_names = {key: say(genre.name) for key, genre in GENRES.items()}
@@ -133,8 +138,8 @@ class ContestForm(FlaskForm):
             "name": tidy_name(self.name.data or ""),
             "class_id": int(self.class_id.data) if self.class_id.data else None,
             "puzzle_plan": self._plan().as_data(),
-            "round_ms": round(60_000 * self._number("round_minutes", 0.1, 60)),
-            "break_ms": round(1000 * self._number("break_seconds", 1, 1800)),
+            "round_ms": round(60_000 * self._number("round_minutes", *ROUND_MINUTES)),
+            "break_ms": round(1000 * self._number("break_seconds", *BREAK_SECONDS)),
             "rounds": int(self._number("rounds", 1, MAX_ROUNDS, whole=True)) if rounds else None,
             "starts_at": starts_at,
             "finish_by_at": self._finish_by_at(starts_at or now),
