@@ -44,7 +44,7 @@ OWNER, VISITOR, RIVAL = "Teacher", "Visitor", "Rival"
 CLASS = ("Ada Lovelace", "Ben Okafor", "Cleo Marsh", "Dev Patel", "Elif Kaya", "Finn Walsh")
 CHESS_CLUB = ("Hana Sato", "Ivo Novak", "Jade Moreau", "Kofi Mensah", "Lena Fischer")
 TEAMS = {
-    VISITOR: ("North School", "Mira Costa", "Noor Haddad", "Omar Farouk"),
+    VISITOR: ("North School", "Mira Castell", "Noor Haddad", "Omar Farouk"),
     RIVAL: ("South School", "Pia Lindgren", "Quinn Doyle", "Rosa Ibarra"),
 }
 QUICK = {"puzzle_plan": SMALL_SUDOKU, "round_ms": 3_600_000, "break_ms": 1000}
@@ -175,7 +175,7 @@ class FullServer:
         def hold(**texts):
             reading = Reading(self.ids.owner, None, str)
             for name, text in texts.items():
-                reading.add(self.spell(f"own-{name}"), text.encode())
+                reading.add(self.spell(f"homemade {name}"), text.encode())
             assert not reading.refusals, reading.refusals
             upload_id = bank.hold(self.ids.owner, reading.items, [], self.now())
             made = dict(zip(texts, (item.id for item in reading.items), strict=True))
@@ -198,8 +198,9 @@ class FullServer:
             rounds.record(ids.tournament, dict.fromkeys(games, fide.Result.WHITE_WINS), now)
             pairing.ask_for(ids.tournament, number, now)
             pairing.pair(ids.tournament, now)
-        entrants = select(Entrant.id).filter_by(tournament_id=ids.tournament)
-        ids.entrant = db.session.scalar(entrants.order_by(Entrant.id))
+        entrants = select(Entrant.id).order_by(Entrant.id)
+        ids.entrant = db.session.scalar(entrants.filter_by(tournament_id=ids.tournament))
+        ids.new_entrant = db.session.scalar(entrants.filter_by(tournament_id=ids.new_tournament))
 
     def _final(self):
         """Two schools in one division, each with a pupil yet to come, and a third invited."""

@@ -1,0 +1,122 @@
+"""Who may use each route. A new route needs a line here."""
+
+from typing import NamedTuple
+
+from tests.full_server import OWNER, RIVAL, VISITOR
+from tests.web.access.replayed_site import OTHER_PUPIL, PUPIL, ROLES
+
+
+class Audience(NamedTuple):
+    name: str
+    #: The roles that get through.
+    roles: tuple
+    #: Those of them who get only their own things, and must see nothing of anyone else's.
+    to_their_own: tuple = ()
+
+
+ANYONE = Audience("anyone", ROLES, tuple(role for role in ROLES if role != OWNER))
+#: The address holds a secret. With a wrong one, everyone is refused.
+LINK_HOLDERS = Audience("whoever has the link", ROLES)
+PUPILS = Audience("any pupil", (PUPIL, OTHER_PUPIL), (PUPIL, OTHER_PUPIL))
+ITS_PUPILS = Audience("the contest's pupils", (PUPIL,), (PUPIL,))
+TEACHERS = Audience("any teacher", (OWNER, VISITOR, RIVAL), (VISITOR, RIVAL))
+ITS_SCHOOL = Audience("the school's teacher and the host", (OWNER, VISITOR), (VISITOR,))
+ITS_OWNER = Audience("the teacher who made it", (OWNER,))
+SERVER_OWNER = Audience("the first account", (OWNER,))
+
+#: Blueprints and their views. A view's GET and POST have one audience.
+_TABLE = {
+    ANYONE: {
+        "": "asset",
+        "accounts": "sign_in sign_out",
+        "device_check": "poll send start verdicts",
+        "info": "healthz rules",
+        "join": "enter_code home sign_out",
+        "language": "choose",
+        "play": "call",
+        "practice": "index puzzle",
+        "privacy": "notice",
+        "projector": "enter_code",
+    },
+    LINK_HOLDERS: {
+        "accounts": "welcome",
+        "board_hall": "boards enter player projector table",
+        "final_links": "division invitation results",
+        "join": "card name",
+        "projector": "page poll",
+        "public": "results",
+    },
+    PUPILS: {"join": "unregister", "play": "page poll table"},
+    ITS_PUPILS: {"play": "check save start", "review": "round"},
+    TEACHERS: {
+        "accounts": "account change_password",
+        "bank": "add delete index preview save",
+        "boards": "index new",
+        "classes": "index",
+        "contests": "dashboard new sizes",
+        "finals": "index",
+        "privacy": "find settings",
+        "rehearsal": "begin",
+        "worksheets": "fresh index",
+    },
+    ITS_SCHOOL: {
+        "entries": "choose enter preview pupil",
+        "schools": "cards certificates check_in check_out export poll pupils results",
+    },
+    ITS_OWNER: {
+        "bank": "answer encoding item make_problem",
+        "board_players": "from_class index player player_attendance remove round_attendance "
+        "withdraw",
+        "board_results": "certificates cross_table spreadsheet table trf",
+        "board_rounds": "finish pair poll save save_as_typed sheet show swap take_back",
+        "boards": "delete settings",
+        "class_import": "begin",
+        "classes": "cards delete delete_pupil pupil reissue show",
+        "contests": "copy delete settings",
+        "controls": "add_round add_time announce end_round ends_when_solved finish hold "
+        "last_round pause resume skip_break timed_from_opening",
+        "desk": "live poll poll_more poll_players start",
+        "finals": "add_division add_school announce delete export hide_tables live pause poll "
+        "publish results settings setup start",
+        "players": "admit bring_back cards edit index lock readmit reissue remove withdraw",
+        "privacy": "erase_entrant erase_player erase_pupil export_entrant export_player "
+        "export_pupil sign_everyone_out",
+        "puzzles": "another choices choose easier index mix",
+        "reports": "contest league player pupil school_class",
+        "results": "certificates hide_table index make_link printable record spreadsheet "
+        "withdraw_link",
+        "rounds": "correct index log replay undo_void void",
+        "school_hosting": "delete excuse index invite readmit rename withdraw",
+        "worksheets": "from_bank",
+    },
+    SERVER_OWNER: {"accounts": "invite", "status": "index"},
+}
+AUDIENCES = {
+    f"{blueprint}.{view}".lstrip("."): audience
+    for audience, blueprints in _TABLE.items()
+    for blueprint, views in blueprints.items()
+    for view in views.split()
+}
+#: Where a view has a second address, with another audience.
+BY_RULE = {"/teacher/classes/import": TEACHERS, "/boards": ANYONE}
+
+#: Posts that store nothing. Every other post must change the data when its audience sends it.
+STORES_NOTHING = {
+    "accounts.sign_in",
+    "accounts.sign_out",
+    "device_check.send",
+    "entries.preview",
+    "join.card",
+    "join.enter_code",
+    "join.sign_out",
+    "language.choose",
+    "projector.enter_code",
+    # On this server, these find nothing to do, and say so.
+    "board_rounds.finish",
+    "finals.start",
+    "puzzles.easier",
+}
+
+
+def audience_of(rule):
+    return BY_RULE.get(rule.rule) or AUDIENCES[rule.endpoint]
