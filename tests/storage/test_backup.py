@@ -33,8 +33,8 @@ def saved(school, tmp_path):
 
 def fill_empty_tables(config):
     """A row in every table, including those that are added after this test was written."""
+    rows = all_rows(config)
     for table in db.metadata.sorted_tables:
-        rows = all_rows(config)
         if rows[table.name]:
             continue
         row = {}
@@ -47,7 +47,7 @@ def fill_empty_tables(config):
             elif column is not table.autoincrement_column:
                 row[column.name] = SAMPLES[column.type.python_type]
         with engine_of(config).begin() as connection:
-            connection.execute(insert(table), row)
+            rows[table.name] = connection.execute(insert(table).returning(table), row).all()
 
 
 @pytest.mark.both_databases
