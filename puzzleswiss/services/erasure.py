@@ -20,7 +20,7 @@ from puzzleswiss.services.boards.players import withdraw
 from puzzleswiss.services.cards import fresh_codes
 from puzzleswiss.services.changes import Act, changing, log
 from puzzleswiss.services.codes import new_key, spaced
-from puzzleswiss.services.naming import NO_NAME, without_number
+from puzzleswiss.services.naming import NO_NAME, erased_key, without_number
 from puzzleswiss.services.personal_data import Person
 from puzzleswiss.services.runtime import runtime
 from puzzleswiss.services.seeding import pair_again_if_unopened
@@ -41,7 +41,7 @@ def sign_everyone_out(contest_id: int, act: Act) -> None:
 
 
 def erase(person: Person, act: Act) -> None:
-    if any(player.name_key == _erased_key(player) for player in person.players):
+    if any(player.name_key == erased_key(player.id) for player in person.players):
         return  # a second press
     contest_ids = [player.contest_id for player in person.players]
     with writing():
@@ -78,10 +78,6 @@ def drop_remains(contest_ids: Iterable[int]) -> None:
             cursor.close()
 
 
-def _erased_key(player: Player) -> str:
-    return f"ERASED {player.id}"  # no name has a key in capitals
-
-
 def _erase_player(contest: Contest, player: Player, now: int) -> None:
     db.session.execute(delete(LogEntry).filter_by(player_id=player.id))
     if contest.started_at is None:
@@ -89,7 +85,7 @@ def _erase_player(contest: Contest, player: Player, now: int) -> None:
         return
     was_playing = player.status == "playing"
     player.name = player.shown_name = NO_NAME
-    player.name_key = _erased_key(player)
+    player.name_key = erased_key(player.id)
     school = db.session.get(School, player.school_id) if player.school_id else None
     # A removed player's points would drop out of their school's total.
     counts_for_school = school and player.status in ("playing", "withdrawn")

@@ -74,6 +74,11 @@ class Screen:
         return nickname
 
 
+def erased_key(player_id: int) -> str:
+    """The name key of an erased player, whose row stays for the sake of others' results."""
+    return f"ERASED {player_id}"  # no name has a key in capitals
+
+
 def without_number(name: str) -> str:
     return _NUMBER.sub("", name)
 

@@ -22,6 +22,11 @@ TIME_PERCENTS = (100, 125, 150, 200)
 MAX_NAME_LENGTH = 110
 
 
+def erased_ids(contest_id: int) -> set[int]:
+    nameless = select(Player).filter_by(contest_id=contest_id, name=naming.NO_NAME)
+    return {player.id for player in db.session.scalars(nameless) if _is_erased(player)}
+
+
 def add(contest_id: int, typed_name: str, act: Act) -> int:
     """Enter someone who is in the room. After the start they play from the next round."""
     name = tidy_name(typed_name)
@@ -36,7 +41,7 @@ def add(contest_id: int, typed_name: str, act: Act) -> int:
 def admit(contest_id: int, player_id: int, act: Act) -> None:
     """Let in someone who is late, expected or sitting out, from the next round to open."""
     with _changing_player(contest_id, player_id, act) as (contest, player):
-        if player.status in ("late", "expected", "withdrawn"):
+        if player.status in ("late", "expected", "withdrawn") and not _is_erased(player):
             enrolment.refuse_if_finished(contest)
             action = "return" if player.status == "withdrawn" else "admit"
             _move(contest, player, "playing", action, act)
@@ -86,7 +91,7 @@ def remove(contest_id: int, player_id: int, act: Act) -> None:
 
 def readmit(contest_id: int, player_id: int, act: Act) -> None:
     with _changing_player(contest_id, player_id, act) as (contest, player):
-        if player.status != "removed" or player.name == naming.NO_NAME:  # erased for good
+        if player.status != "removed" or _is_erased(player):
             return
         missed_it_all = contest.finished_at is not None and not _has_played(player_id)
         _move(contest, player, "expected" if missed_it_all else "playing", "readmit", act)
@@ -152,6 +157,10 @@ def _move(contest: Contest, player: Player, status: Status, action: str, act: Ac
     log(contest, act, action, player_id=player.id)
     if changes_field:
         pair_again_if_unopened(contest, act.now)
+
+
+def _is_erased(player: Player) -> bool:
+    return player.name_key == naming.erased_key(player.id)
 
 
 def _has_played(player_id: int) -> bool:

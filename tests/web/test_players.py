@@ -194,3 +194,11 @@ def test_only_the_contests_own_teacher_handles_its_players(school):
         assert {other.post(player + end).status for end in ends} == {404}
     assert {other.open(f"{contest.url}/players{end}").status for end in ("", "/cards")} == {404}
     assert other.post(f"{contest.url}/players/lock", locked=1).status == 404
+
+
+def test_a_player_who_is_called_a_dash_is_not_taken_for_erased(school, teacher):
+    contest = school.contest(players=2)
+    join(school, contest, "—")
+    remove(teacher, contest, "—")
+    press(teacher, contest, "—", "Readmit")
+    assert contest.player("—").status == "playing"

@@ -158,6 +158,18 @@ def test_a_host_erases_a_guest_from_the_final_but_not_from_their_class(school):
     assert tables_holding(school, "Quist") == {"pupil"}
 
 
+def test_an_erased_finalist_cannot_be_brought_back(school):
+    division = enter_in_final(school).start()
+    division.play_round({ZOE: 5})
+    player_id = division.player(ZOE).id
+    find(school.teacher(), ZOE).follow("Erase").press("Erase")
+    host = school.teacher("Host").open(f"{division.url}/players")
+    assert "Bring back" not in host.text
+    for action in ("return", "admit", "readmit"):
+        host.post(f"{division.url}/players/{player_id}/{action}")
+        assert division.state.players[player_id].status == "withdrawn"
+
+
 def test_erasing_a_finalist_keeps_their_schools_total(school):
     division = enter_in_final(school).start()
     division.play_round({ZOE: 5})

@@ -8,12 +8,9 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
 from puzzleswiss.messages import UserError
-from puzzleswiss.models.contest import Contest
-from puzzleswiss.services import cards, players
-from puzzleswiss.services.class_import import loose_key
+from puzzleswiss.services import cards, guests, players
 from puzzleswiss.services.codes import spaced
 from puzzleswiss.services.errors import NotFound
-from puzzleswiss.services.naming import NO_NAME
 from puzzleswiss.services.state import PlayerInfo, state_of
 from puzzleswiss.services.typed_text import name_key
 from puzzleswiss.web.arrival import posted_number
@@ -43,7 +40,7 @@ def index(contest_id: int) -> ResponseReturnValue:
         contest=contest,
         everyone=everyone,
         page=page,
-        likely=_likely_pupils(contest, list(page.rows)),
+        likely=guests.likely_pupils(state_of(contest_id), page.rows),
         error=error,
     )
     return html, 422 if error else 200
@@ -83,7 +80,7 @@ def edit(contest_id: int, player_id: int) -> ResponseReturnValue:
         else:
             flash(_("Your changes are saved."))
             return _back(contest_id)
-    expected = _expected_pupils(contest) if _is_guest(player) else []
+    expected = guests.expected_pupils(state_of(contest_id)) if guests.is_guest(player) else []
     html = render_template(
         "players/edit.html", contest=contest, player=player, expected=expected, error=error
     )
@@ -159,41 +156,18 @@ def _back(contest_id: int) -> ResponseReturnValue:
 
 def _player(contest_id: int, player_id: int) -> PlayerInfo:
     player = state_of(contest_id).players.get(player_id)
-    if player is None or _is_erased(player):
+    if player is None or player_id in players.erased_ids(contest_id):
         raise NotFound
     return player
 
 
 def _in_order(contest_id: int) -> list[PlayerInfo]:
     """Those who are waiting to be let in come first."""
-    everyone = [each for each in state_of(contest_id).players.values() if not _is_erased(each)]
+    erased = players.erased_ids(contest_id)
+    everyone = [each for each in state_of(contest_id).players.values() if each.id not in erased]
     return sorted(everyone, key=lambda player: (player.status != "late", name_key(player.name)))
 
 
 def _tell_code(contest_id: int, player_id: int) -> None:
     player = _player(contest_id, player_id)
     flash(_("The code for %(name)s is %(code)s.", name=player.name, code=spaced(player.code)))
-
-
-def _is_erased(player: PlayerInfo) -> bool:
-    """Only the row is left, for the sake of their opponents' results."""
-    return player.status == "removed" and player.name == NO_NAME
-
-
-def _is_guest(player: PlayerInfo) -> bool:
-    return player.pupil_id is None and player.school_id is None and player.status != "removed"
-
-
-def _expected_pupils(contest: Contest) -> list[PlayerInfo]:
-    if contest.finished_at is not None:
-        return []
-    return [p for p in _in_order(contest.id) if p.status == "expected" and p.pupil_id is not None]
-
-
-def _likely_pupils(contest: Contest, rows: list[PlayerInfo]) -> dict[int, PlayerInfo]:
-    """For each waiting guest, the one expected pupil whose name has all the words they typed."""
-    guests = [player for player in rows if player.status == "late" and _is_guest(player)]
-    expected = _expected_pupils(contest) if guests else []
-    words = {player.id: set(loose_key(player.name).split()) for player in (*guests, *expected)}
-    fitting = {g.id: [p for p in expected if words[g.id] <= words[p.id]] for g in guests}
-    return {guest_id: pupils[0] for guest_id, pupils in fitting.items() if len(pupils) == 1}
