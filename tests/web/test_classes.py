@@ -129,6 +129,22 @@ def test_the_teacher_can_vouch_for_a_pupil_without_a_card(school, lesson):
     assert f"You are in, {ADA}" in lesson.types(ADA).text
 
 
+def test_the_live_tab_shows_who_waits_in_the_lobby(school, lesson):
+    contest = lesson.contest()
+    guest = school.browser().open(f"/join/{contest.state.contest.code}").press("Join", name="ada")
+    assert "Waiting to be let in" in lesson.teacher.open(contest.url).text
+    assert "Waiting to be let in" not in lesson.teacher.press(f"Let in as {ADA}").text
+    assert f"You are in, {ADA}" in guest.reload().text
+
+
+def test_an_empty_lobby_warns_that_no_class_is_chosen(school, lesson):
+    warning = "No class is chosen"
+    assert warning in lesson.teacher.open(school.contest().url).text
+    assert warning not in lesson.teacher.open(lesson.contest().url).text
+    classless = school.contest(organiser="Host")
+    assert warning not in school.teacher("Host").open(classless.url).text
+
+
 def test_changes_to_the_class_reach_its_open_contest(lesson):
     contest = lesson.started(naming="initial")
     teacher = lesson.teacher.open(lesson.url).press("Add", name="Ivy Wu")

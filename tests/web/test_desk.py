@@ -18,7 +18,7 @@ def activities(desk):
 
 
 def listed(desk, section):
-    return [words(name) for name in desk.reload().page.select(f"#{section} li > bdi")]
+    return [words(name) for name in desk.reload().page.select(f"#{section} li bdi")]
 
 
 def test_the_desk_shows_who_is_waiting_solving_done_and_offline(school):
@@ -89,7 +89,7 @@ def test_a_latecomer_is_admitted_from_the_desk(school):
     school.call(enrolment.join, contest.id, "Zed", school.now)
     desk = school.teacher().open(contest.url)
     assert listed(desk, "late") == ["Zed"]
-    assert listed(desk.press("Admit"), "late") == []
+    assert listed(desk.press("Let in"), "late") == []
     contest.wait_for_close()
     assert contest.player("Zed").id in contest.state.latest.seats
 
@@ -124,7 +124,7 @@ def test_the_lobby_lists_who_is_missing_and_can_be_locked(school):
     school.call(expect_ada)
     desk = school.teacher().open(contest.url)
     assert (listed(desk, "missing"), listed(desk, "present")) == (["Ada"], ["P1", "P2"])
-    assert "New players cannot join" in desk.press("Stop new players joining").text
+    assert "The lobby is locked" in desk.press("Lock the lobby").text
 
 
 def test_a_silent_worker_is_reported(school):

@@ -9,7 +9,7 @@ from werkzeug import Response
 from puzzleswiss.messages import UserError
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.rules.rounds import duration_ms, may_force_rematch
-from puzzleswiss.services import contests, health, progress, projector, watch
+from puzzleswiss.services import classes, contests, guests, health, progress, projector, watch
 from puzzleswiss.services.controls import MAX_ANNOUNCEMENT_LENGTH
 from puzzleswiss.services.state import ContestState, state_of
 from puzzleswiss.web.arrival import now
@@ -83,8 +83,19 @@ def _controls(contest: Contest) -> Markup:
 
 def _players(contest: Contest) -> Markup:
     state = state_of(contest.id)
+    late = [player for player in state.players.values() if player.status == "late"]
+    likely = guests.likely_pupils(state, late[:SHOWN_ALERTS])
+    alerts = {"late": late, "likely": likely, "shown_alerts": SHOWN_ALERTS}
     if state.latest is None:
-        return _fragment("desk/_lobby.html", state, shown_names=SHOWN_NAMES)
+        # The lobby may be empty because a whole room is typing its class cards in vain.
+        is_unused = not (state.players or contest.class_id or contest.final_id)
+        return _fragment(
+            "desk/_lobby.html",
+            state,
+            may_lack_class=is_unused and bool(classes.owned_by(contest.organiser_id)),
+            shown_names=SHOWN_NAMES,
+            **alerts,
+        )
     room = watch.Watch(state, now())
     # In a break, the figures are those of the round just played.
     measured = state.last_closed if state.phase(now()) == "waiting" else state.latest
@@ -101,8 +112,8 @@ def _players(contest: Contest) -> Markup:
         fast=[state.players[id_] for id_ in watch.implausibly_fast(work) if id_ in state.players],
         next_puzzle=watch.next_puzzle(state, now()),
         shown_pairs=SHOWN_PAIRS,
-        shown_alerts=SHOWN_ALERTS,
         shown_rows=SHOWN_ROWS,
+        **alerts,
     )
 
 
