@@ -15,7 +15,9 @@ def join(school, contest, name):
 
 def press(teacher, contest, name, label):
     teacher.open(f"{contest.url}/players")
-    return teacher.press(label, within=teacher.row(name))
+    # By the name's own cell, since a random code can contain a name like "P3".
+    [cell] = [each for each in teacher.page.select("tbody th bdi") if each.text == name]
+    return teacher.press(label, within=cell.find_parent("tr"))
 
 
 def page_of(teacher, contest, name):
