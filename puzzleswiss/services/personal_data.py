@@ -90,8 +90,8 @@ def search(organiser_id: int, typed_name: str) -> list[Match]:
     pupil_ids = {row[0] for row in pupils}
     everyone = [
         *(Match("pupil", *row) for row in pupils),
-        *(Match("player", *row) for pupil_id, *row in players if pupil_id not in pupil_ids),
-        *(Match("entrant", *row) for pupil_id, *row in entrants if pupil_id not in pupil_ids),
+        *(Match("player", *row[1:]) for row in players if row[0] not in pupil_ids),
+        *(Match("entrant", *row[1:]) for row in entrants if row[0] not in pupil_ids),
     ]
     keyed = sorted((name_key(match.name), match) for match in everyone if match.name != NO_NAME)
     return [match for key, match in keyed if all(word in key for word in wanted)]

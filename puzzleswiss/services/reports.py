@@ -93,7 +93,8 @@ def outings_of_class(
     return [
         outing
         for contest_id, started_at, time_zone in contests
-        if (first or date.min) <= local_day(started_at, time_zone) <= (last or date.max)
+        if started_at is not None
+        and (first or date.min) <= local_day(started_at, time_zone) <= (last or date.max)
         # Not state_of: old contests would push those in play out of its cache.
         for outing in outings_in(load_state(contest_id))
         if outing.player.pupil_id in pupil_ids
