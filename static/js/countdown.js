@@ -4,6 +4,7 @@
   var shown = null;
   var endsAt = null;
   var lastSeconds = null;
+  var isWarningDue = false;
 
   // The device's own date may be wrong or may jump, so only elapsed time is used.
   function elapsed() {
@@ -39,8 +40,9 @@
     if (clock.textContent !== face(seconds)) clock.textContent = face(seconds);
     if (warning && seconds <= 60) {
       if (!/ hurry/.test(clock.className)) clock.className += " hurry";
-      if (lastSeconds > 60) document.getElementById("say").textContent = warning;
+      if (isWarningDue) document.getElementById("say").textContent = warning;
     }
+    isWarningDue = warning && seconds > 60;
     if (seconds === 0 && lastSeconds > 0) {
       // Spread out, so that a whole hall does not ask in the same instant.
       setTimeout(askServer, 50 + Math.random() * (clock.getAttribute("data-spread-ms") || 500));

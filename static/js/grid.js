@@ -34,11 +34,16 @@
     } while (rows[row] && column >= 0 && column < 200 && !focusIn(rows[row].cells[column]));
   }
 
+  /* Arabic, Persian and full-width digits all begin at a multiple of 16. */
+  function latinDigit(key) {
+    return /^[\u0660-\u0669\u06f0-\u06f9\uff10-\uff19]$/.test(key) ? "" + key.charCodeAt(0) % 16 : key;
+  }
+
   function pick(radios, current, event) {
     var cycles = event.keyCode === 32 || event.keyCode === 13;
     for (var i = 0; i < radios.length; i++) {
       if (cycles && radios[i] === current) return radios[(i + 1) % radios.length];
-      if (radios[i].value === event.key) return radios[i];
+      if (radios[i].value === latinDigit(event.key)) return radios[i];
     }
     return radios[PICKS[event.key]];
   }
@@ -50,6 +55,11 @@
     if (STEPS[event.keyCode]) {
       event.preventDefault();
       move(cell, STEPS[event.keyCode]);
+    } else if (event.keyCode === 9 && control.type === "submit") {
+      /* Tab leaves a Go board at once, and comes back to the same point. */
+      [].forEach.call(enclosing(cell, /^TABLE /).querySelectorAll("button"), function (point) {
+        point.tabIndex = point === control ? 0 : -1;
+      });
     } else if (control.type === "radio") {
       var radio = pick(cell.querySelectorAll("input"), control, event);
       if (!radio) return;

@@ -1,4 +1,4 @@
-/* Tells of connection trouble, saves entries while a pupil works, and keeps the focus useful. */
+/* Tells of connection trouble, and saves entries while a pupil works. */
 (function () {
   "use strict";
   var trouble = document.getElementById("trouble");
@@ -81,11 +81,12 @@
     if (event.target.id !== "live") return;
     isUnsent = false;
     tell(null);
-    // The focus was on what has just been replaced. A screen reader now reads the new heading.
-    var heading = event.target.querySelector("h1");
-    if (heading && document.activeElement === document.body) {
-      heading.focus();
-      window.scrollTo(0, 0);
-    }
   });
+
+  // If htmx did not arrive or cannot run, nothing polls, so <noscript>'s refresh is made here.
+  var fallback = document.querySelector("head noscript");
+  var seconds = fallback && /content="(\d+)"/.exec(fallback.textContent);
+  if (seconds && !window.htmx) {
+    setTimeout(function () { location.reload(); }, seconds[1] * 1000);
+  }
 })();
