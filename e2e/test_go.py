@@ -45,7 +45,7 @@ def test_an_uploaded_problem_is_played_and_reviewed(people, server):
         expect(page.get_by_text("Black to capture")).to_be_visible()
         assert "one liberty." not in page.content()
         page.locator(f"#go-{puzzle.label(Point(1, 1))}").click()
-        expect(page.locator("#feedback")).to_contain_text("already a stone")
+        expect(page.locator(".note.bad")).to_contain_text("already a stone")
         play(page, puzzle.label(Point(3, 3)))
         page.locator("#check").click()
         expect(page.get_by_text("Not right yet")).to_be_visible()
