@@ -83,8 +83,10 @@ class Run:
 
     async def _conduct(self):
         await asyncio.to_thread(self._add_teachers)
+        began = time.monotonic()
         while any(report.joined < report.players for report in self.reports):
             await asyncio.sleep(0.2)
+        print(f"Everyone joined within {time.monotonic() - began:.0f} s.", flush=True)
         await asyncio.to_thread(self._start)
         self.in_lobby = self._mark()
         while self.rounds not in self.reports[0].starts:

@@ -6,6 +6,8 @@ pupils there are. This one asks only the connections on which something is happe
 
 import selectors
 import time
+from collections import deque
+from contextvars import ContextVar
 from typing import Any
 
 from waitress import wasyncore
@@ -22,6 +24,8 @@ SWEEP_SECONDS = 1
 KEPT_SHARE = 0.75
 #: At the limit, a connection that has been silent for this long gives up its place.
 SILENT_SECONDS_WHEN_FULL = 2
+
+_being_served: ContextVar["Channel"] = ContextVar("being_served")
 
 
 class StampedRequest(HTTPRequestParser):
@@ -42,14 +46,15 @@ class Channel(HTTPChannel):
 
     def add_channel(self, map: Any = None) -> None:
         super().add_channel(map)
-        self.server.stirring.add(self)
+        self.server.stirring.append(self)
 
     def del_channel(self, map: Any = None) -> None:
         super().del_channel(map)
-        self.server.stirring.add(self)
+        self.server.stirring.append(self)
 
     def service(self) -> None:
         request = self.requests[0]
+        _being_served.set(self)
         lanes.queued_at.set(request.arrived_at)
         if len(self.server.active_channels) > KEPT_SHARE * self.adj.connection_limit:
             request.headers["CONNECTION"] = "close"
@@ -79,7 +84,7 @@ class Server(TcpWSGIServer):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         #: The connections whose wishes may have changed since the last turn.
-        self.stirring: set[Any] = set()
+        self.stirring: deque[Any] = deque()
         self._selector = selectors.DefaultSelector()
         self._watched: dict[Any, selectors.SelectorKey] = {}
         super().__init__(*args, **kwargs)
@@ -99,14 +104,17 @@ class Server(TcpWSGIServer):
             self.task_dispatcher.shutdown()
             self._selector.close()
 
+    def pull_trigger(self) -> None:
+        """A thread has finished its connection's request, or needs help to send the answer."""
+        if (channel := _being_served.get(None)) is not None:
+            self.stirring.append(channel)
+        super().pull_trigger()
+
     def _turn(self) -> None:
+        changed = {self.stirring.popleft() for _ in range(len(self.stirring))}
         # The closed go first, since a new connection may have been given the same number.
-        for channel in sorted(self.stirring, key=lambda each: each.socket is not None):
-            is_working = bool(channel.requests)  # read first: its thread may finish meanwhile
-            if self._watch(channel) == selectors.EVENT_READ and not is_working:
-                self.stirring.discard(channel)
-            if channel.socket is None:
-                self.stirring.discard(channel)
+        for channel in sorted(changed, key=lambda each: each.socket is not None):
+            self._watch(channel)
         self._watch(self)
         for key, events in self._selector.select(SWEEP_SECONDS):
             if events & selectors.EVENT_READ:
@@ -114,10 +122,10 @@ class Server(TcpWSGIServer):
             if events & selectors.EVENT_WRITE and key.data.socket is not None:
                 wasyncore.write(key.data)
             if isinstance(key.data, Channel):
-                self.stirring.add(key.data)
+                self.stirring.append(key.data)
 
-    def _watch(self, source: Any) -> int:
-        """Wait for the events that it wants now, and return them."""
+    def _watch(self, source: Any) -> None:
+        """Wait for the events that it wants now."""
         wanted = 0
         if source.socket is not None:
             wanted |= selectors.EVENT_READ if source.readable() else 0
@@ -127,7 +135,6 @@ class Server(TcpWSGIServer):
             self._selector.unregister(self._watched.pop(source).fd)
         if wanted and source not in self._watched:
             self._watched[source] = self._selector.register(source.socket.fileno(), wanted, source)
-        return wanted
 
     def _close_silent(self) -> None:
         is_full = self.in_connection_overflow
