@@ -1,7 +1,11 @@
 """Organisers' accounts, and the invitations that make them."""
 
 import hashlib
+import os
+import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 from sqlalchemy import delete, select
 from werkzeug.security import check_password_hash, generate_password_hash
@@ -18,8 +22,15 @@ MIN_PASSWORD_LENGTH = 8
 MAX_PASSWORD_LENGTH = 200
 INVITATION_DAYS = 7
 
+
+def _give_way() -> None:
+    if sys.platform == "linux":  # elsewhere a priority belongs to the whole process
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 15)
+
+
 # A hash takes 32 MB and a whole core, which a running contest needs.
-_hashing = threading.Lock()
+_hashing = ThreadPoolExecutor(1, "hashing", _give_way)
 
 
 def has_organisers() -> bool:
@@ -92,8 +103,8 @@ def authenticate(name: str, password: str) -> Organiser | None:
     organiser = by_name(name)
     if organiser is None or len(password) > MAX_PASSWORD_LENGTH:
         return None
-    with _hashing:
-        return organiser if check_password_hash(organiser.password_hash, password) else None
+    is_right = _hashing.submit(check_password_hash, organiser.password_hash, password).result()
+    return organiser if is_right else None
 
 
 def set_password(organiser: Organiser, password: str) -> None:
@@ -112,8 +123,7 @@ def hash_password(password: str) -> str:
             least=MIN_PASSWORD_LENGTH,
             most=MAX_PASSWORD_LENGTH,
         )
-    with _hashing:
-        return generate_password_hash(password)
+    return _hashing.submit(generate_password_hash, password).result()
 
 
 def token_hash(token: str) -> str:

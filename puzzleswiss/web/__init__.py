@@ -30,8 +30,9 @@ def init_app(app: Flask, config: Config) -> None:
     arrival.init_app(app)  # first, so that nothing delays its reading of the clock
     security.init_app(app, config)
     throttle.init_app(app, config)
-    for part in (language, fragments, identity, assets, errors, formatting, navigation):
+    for part in (language, identity, assets, errors, formatting, navigation):
         part.init_app(app)
+    fragments.init_app(app)  # after the globals that it makes quicker
     routine_poll.init_app(app)
     for module in pkgutil.iter_modules(pages.__path__):
         app.register_blueprint(import_module(f"{pages.__name__}.{module.name}").bp)

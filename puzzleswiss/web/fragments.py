@@ -1,7 +1,8 @@
 """Makes pages quicker to draw, mostly by remembering what is the same for all in a language."""
 
+from collections import OrderedDict
 from collections.abc import Callable, Hashable, MutableMapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from flask import Flask, current_app
@@ -9,7 +10,11 @@ from flask.templating import Environment
 from flask_babel import get_locale, get_translations
 from markupsafe import Markup
 
-MAX_FRAGMENTS = 1000
+from puzzleswiss.genres import Genre
+from puzzleswiss.web import formatting
+
+#: Enough for every player of a large contest to have their own grid waiting.
+MAX_FRAGMENTS = 2500
 
 
 class FlatEnvironment(Environment):
@@ -19,8 +24,8 @@ class FlatEnvironment(Environment):
 
 
 def init_app(app: Flask) -> None:
-    app.extensions["fragments"] = {}
-    app.jinja_env.globals.update(_=translate, same_for_all=same_for_all)
+    app.extensions["fragments"] = OrderedDict()
+    app.jinja_env.globals.update(_=translate, board=board, same_for_all=same_for_all)
 
 
 def translate(text: str, /, **values: object) -> Markup:
@@ -32,14 +37,22 @@ def translate(text: str, /, **values: object) -> Markup:
 
 def same_for_all(*key: Hashable, caller: Callable[[], Markup]) -> Markup:
     """``{% call same_for_all(key) %}``. The key must decide all that the block shows."""
-    fragments: dict[Hashable, Markup] = current_app.extensions["fragments"]
+    fragments: OrderedDict[Hashable, Markup] = current_app.extensions["fragments"]
     key = (get_locale(), *key)
     fragment = fragments.get(key)
     if fragment is None:
-        if len(fragments) >= MAX_FRAGMENTS:
-            fragments.clear()
         fragment = fragments[key] = caller()
+        if len(fragments) > MAX_FRAGMENTS:
+            fragments.popitem(last=False)
     return fragment
+
+
+def board(genre: Genre[Any], puzzle: Any, entries: str = "", playable: bool = False) -> Markup:
+    """The templates' ``board``. One that is ready to be filled in is drawn once."""
+    draw = partial(formatting.board, genre, puzzle, entries, playable)
+    if entries or not playable:
+        return draw()
+    return same_for_all("board", genre.key, genre.dump(puzzle), caller=draw)
 
 
 @lru_cache(maxsize=8192)

@@ -69,7 +69,7 @@ def spread_ms(situation: Situation) -> int:
     if situation.stage not in ("ready", "solving", "done"):
         return pace // 4
     # A result can wait a little, and each brings a table to draw.
-    return max(pace // 4, min(pace, PACE_MS_PER_ONLINE_PLAYER * presence.crowd(situation.now)))
+    return max(pace // 4, min(pace, PACE_MS_PER_PLAYER * presence.crowd(situation.now)))
 
 
 def save_ms(situation: Situation) -> int:

@@ -12,6 +12,7 @@ from puzzleswiss.services import play
 from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.runtime import runtime
 from puzzleswiss.services.situation import Situation
+from puzzleswiss.web import fragments
 from puzzleswiss.web.arrival import now, posted_number
 from puzzleswiss.web.formatting import clock_face
 from puzzleswiss.web.identity import situation, situation_if_any
@@ -116,6 +117,9 @@ def _swap(target: str, html: str) -> Response:
 
 
 def _render(template: str, me: Situation, **context: object) -> str:
+    if me.stage == "waiting" and me.round and me.seat:
+        # The break has time to spare, and the moment when everyone presses Start has none.
+        fragments.board(me.round.genre, me.round.puzzle_of(me.player.id), playable=True)
     return render_template(
         template,
         me=me,
