@@ -230,7 +230,7 @@ def main():
         machine = _machine_cpu_seconds()
         asyncio.run(run.play())
         own, servers = time.process_time() - own, site.cpu_seconds() - servers
-        others = _machine_cpu_seconds() - machine - own - servers
+        others = max(0, _machine_cpu_seconds() - machine - own - servers)
         print(
             f"CPU in {time.monotonic() - began:.0f} s: server {servers:.0f} s, "
             f"players {own:.0f} s, all else {others:.0f} s."
@@ -241,7 +241,7 @@ def main():
 
 def _machine_cpu_seconds():
     times = psutil.cpu_times()
-    return times.user + times.system + getattr(times, "nice", 0)
+    return sum(getattr(times, use, 0) for use in ("user", "system", "nice", "irq", "softirq"))
 
 
 if __name__ == "__main__":

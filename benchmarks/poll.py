@@ -18,7 +18,7 @@ from puzzleswiss.simulation import Habits, Report
 from puzzleswiss.simulation.player import Player
 
 FIELDS = (30, 2000)
-BLOCKS = 7
+BLOCKS = 5
 REQUESTS_PER_BLOCK = 2000
 MOST_TIMES_BARE = 2
 #: What still counts as "the same" at both sizes, given the noise.
