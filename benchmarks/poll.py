@@ -10,33 +10,48 @@ blocks of polls and of bare requests. The CPU is that of every server process, t
 import argparse
 import asyncio
 import sys
-from random import Random
 from statistics import median
+from typing import NamedTuple
 
 from benchmarks.load_servers import SETUPS, running
-from puzzleswiss.simulation import Habits, Report
-from puzzleswiss.simulation.player import Player
+from puzzleswiss.config import wall_clock
+from puzzleswiss.services import enrolment
+from puzzleswiss.services.changes import changing
+from puzzleswiss.simulation.browser import Browser
+from puzzleswiss.simulation.screen import Screen, csrf_token
 
 FIELDS = (30, 2000)
-BLOCKS = 5
+BLOCKS = 3
 REQUESTS_PER_BLOCK = 2000
 MOST_TIMES_BARE = 2
 #: What still counts as "the same" at both sizes, given the noise.
 MOST_GROWTH = 1.15
 
 
+class Player(NamedTuple):
+    browser: Browser
+    screen: Screen
+
+
 async def solving_players(site, count):
     contest = site.host.create_contest(round_ms=3_600_000, break_ms=1000)
-    players = [Player(site.url, f"P{n}", Random(n), Habits(), Report()) for n in range(count)]
-    for player in players:
-        await player.join(contest.code)
+    with site.host.app.app_context(), changing(contest.id, wall_clock()) as held:
+        entries = [{"name": f"P{number}", "status": "playing"} for number in range(count)]
+        codes = [player.code for player in enrolment.add_players(held, entries, wall_clock())]
     site.host.start(contest.id)
     await asyncio.sleep(1.1)
-    for player in players:
-        screen, request = player.screen, player.browser.request
-        screen.show(await request(screen.poll_path, htmx=True), 0)
-        screen.show(await request("/play/start", screen.hidden_fields, htmx=True), 0)
-        assert screen.stage == "solving"
+    # A first visit gives a CSRF token, which every player's browser can share.
+    visitor, players = Browser(site.url), []
+    token = csrf_token((await visitor.request("/")).text)
+    visitor.close()
+    start = {"csrf_token": token, "round": str(site.host.state(contest.id).latest.id)}
+    for code in codes:
+        player = Player(Browser(site.url), Screen())
+        player.browser.cookies.update(visitor.cookies)
+        await player.browser.request("/", {"csrf_token": token, "code": code})
+        player.screen.show(await player.browser.request("/play/start", start, htmx=True), 0)
+        assert player.screen.stage == "solving"
+        players.append(player)
     return players
 
 
