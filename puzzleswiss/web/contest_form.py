@@ -95,6 +95,8 @@ class ContestForm(FlaskForm):
     own_copies = BooleanField(_l("Give everyone their own turned or relabelled copy"))
     timed_from_opening = BooleanField(_l("Time everyone from the start of the round"))
     ends_when_solved = BooleanField(_l("End a round as soon as everyone has solved it"))
+    #: The genres of a mix. The Puzzles tab can narrow them, which saving this form must not undo.
+    mixed_genres = tuple(GENRES)
 
     @classmethod
     def showing(cls, settings: Mapping[str, Any], classes: Mapping[int, str]) -> "ContestForm":
@@ -118,6 +120,8 @@ class ContestForm(FlaskForm):
                 "finish_by": finish_by_at and local_time(finish_by_at, zone).time(),
             },
         )
+        if len(plan.genres) > 1:
+            form.mixed_genres = plan.genres
         form.class_id.choices = _choices({"": _("Anyone with the code")}, classes)
         genre_names = {key: say(genre.name) for key, genre in GENRES.items()}
         form.genre.choices = _choices(genre_names, {MIX: _("A different puzzle each round")})
@@ -152,7 +156,7 @@ class ContestForm(FlaskForm):
         is_mix = self.genre.data == MIX
         size = None if is_mix or not self.size.data else self._number("size", 1, 99, whole=True)
         plan = PuzzlePlan(
-            genres=tuple(GENRES) if is_mix else (self.genre.data,),
+            genres=self.mixed_genres if is_mix else (self.genre.data,),
             age=self.age.data,
             size=None if size is None else int(size),
             level=self.level.data or None,

@@ -138,3 +138,10 @@ def test_a_division_keeps_its_final_and_leaves_checking_in_to_the_school(school,
     contest = division.state.contest
     assert contest.final_id and contest.keeps_schools_apart and contest.round_ms == 240_000
     assert division.pupil("Ivy").path == "/play" and division.player("Ivy").status == "expected"
+
+
+def test_saving_the_settings_keeps_a_narrowed_mix(school):
+    plan = {"genres": ["tents", "akari"], "age": "10-12", "size": None, "level": None}
+    contest = school.contest(puzzle_plan=plan)
+    school.teacher().open(contest.url + "/settings").press("Save changes", name="Renamed")
+    assert (contest.state.contest.name, contest.state.contest.puzzle_plan) == ("Renamed", plan)
