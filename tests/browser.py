@@ -1,5 +1,6 @@
 """A browser without script, over Flask's test client. It sends only what a page's forms hold."""
 
+import re
 from urllib.parse import urljoin
 
 from bs4 import BeautifulSoup
@@ -52,7 +53,9 @@ class Browser:
         """The first table row or list item that mentions this, for ``press(within=)``."""
         rows = [row for row in self.page.select("main tr, main li") if text in words(row)]
         assert rows, f"no row {text!r} in: {self.text}"
-        return rows[0]
+        # "P3" must not find the row whose random code happens to hold "P3X".
+        whole = [row for row in rows if re.search(rf"(?<!\w){re.escape(text)}(?!\w)", words(row))]
+        return (whole or rows)[0]
 
     @property
     def text(self):

@@ -17,7 +17,7 @@ from puzzleswiss.models.play import Player, Seat
 from puzzleswiss.services import enrolment, finals, naming
 from puzzleswiss.services.changes import Act, changing, log
 from puzzleswiss.services.errors import FieldError, NotFound
-from puzzleswiss.services.players import MAX_NAME_LENGTH
+from puzzleswiss.services.players import MAX_NAME_LENGTH, erased_ids
 from puzzleswiss.services.schools import players_of
 from puzzleswiss.services.seeding import pair_again_if_unopened
 from puzzleswiss.services.typed_text import name_key, tidy, tidy_name
@@ -57,10 +57,13 @@ def check_in(school: School, player_ids: Container[int], act: Act) -> None:
             if not any(each in player_ids for each in db.session.scalars(own).all()):
                 continue
             with changing(contest_id, act.now) as contest:
+                erased = erased_ids(contest_id)
                 coming = [
                     player
                     for player in players_of(school, contest_id)
-                    if player.id in player_ids and player.status in ("expected", "withdrawn")
+                    if player.id in player_ids
+                    and player.id not in erased
+                    and player.status in ("expected", "withdrawn")
                 ]
                 if not coming or contest.finished_at is not None:
                     continue

@@ -7,6 +7,7 @@ from puzzleswiss.models.final import Final, School
 from puzzleswiss.services import controls, enrolment
 from puzzleswiss.services.boards.event import load
 from puzzleswiss.services.changes import changing
+from puzzleswiss.services.entries import check_in
 from puzzleswiss.services.retention import DAY_MS
 from puzzleswiss.web.final_view import school_tables
 from puzzleswiss.worker.jobs import forget
@@ -168,6 +169,9 @@ def test_an_erased_finalist_cannot_be_brought_back(school):
     for action in ("return", "admit", "readmit"):
         host.post(f"{division.url}/players/{player_id}/{action}")
         assert division.state.players[player_id].status == "withdrawn"
+    school_id = division.state.players[player_id].school_id
+    school.call(lambda: check_in(db.session.get(School, school_id), {player_id}, school.act()))
+    assert division.state.players[player_id].status == "withdrawn"
 
 
 def test_erasing_a_finalist_keeps_their_schools_total(school):
