@@ -17,6 +17,7 @@ from random import Random
 from statistics import mean
 
 from puzzleswiss.genres import GENRES, LEVELS, Level
+from puzzleswiss.genres.formats import grid_genres
 
 TARGET_SECONDS = 1.0
 HARD_SUDOKU = ("sudoku", 9, "hard")
@@ -93,12 +94,12 @@ def peer_mean_seconds(key: str, size: int, level: Level) -> float | None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description="CPU time to generate a puzzle.")
-    parser.add_argument("genres", nargs="*", metavar="GENRE", default=list(GENRES))
+    parser.add_argument("genres", nargs="*", metavar="GENRE", default=list(grid_genres()))
     parser.add_argument("--count", type=int, default=40, help="puzzles for each line")
     parser.add_argument("--all", action="store_true", help="every size and level on offer")
     arguments = parser.parse_args()
-    if arguments.count < 1 or not set(arguments.genres) <= set(GENRES):
-        parser.error(f"give a count of at least 1, and genres from: {', '.join(GENRES)}")
+    if arguments.count < 1 or not set(arguments.genres) <= set(grid_genres()):
+        parser.error(f"give a count of at least 1, and genres from: {', '.join(grid_genres())}")
 
     print("| Genre | Size | Level | Preset | Mean ms | p95 ms | sgt mean ms | Ratio | Target |")
     print("|---|--:|---|---|--:|--:|--:|--:|---|")

@@ -8,6 +8,7 @@ from random import Random
 import pytest
 
 from puzzleswiss.genres import GENRES
+from puzzleswiss.genres.formats import grid_genres
 
 SEARCH_PATH = os.pathsep.join([os.environ.get("PATH", ""), "/usr/games"])
 
@@ -24,7 +25,7 @@ def sgt_solve(genre, game_id):
     ("key", "size", "level"),
     [
         (key, size, level)
-        for key, genre in GENRES.items()
+        for key, genre in grid_genres().items()
         for size, levels in genre.offers.items()
         for level in levels
     ],
