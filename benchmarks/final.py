@@ -12,9 +12,11 @@ from statistics import median
 
 from puzzleswiss.app import create_migrated_app
 from puzzleswiss.config import Config
-from puzzleswiss.services import accounts, entries, finals, presence, progress, schools
-from puzzleswiss.services.changes import Act, changing
-from puzzleswiss.services.state import state_of
+from puzzleswiss.services import accounts
+from puzzleswiss.services.contest import presence, progress
+from puzzleswiss.services.contest.changes import Act, changing
+from puzzleswiss.services.contest.state import state_of
+from puzzleswiss.services.final import entries, finals, schools
 
 SCHOOLS, PUPILS_EACH, ROUNDS_PLAYED = 20, 100, 10
 PASSWORD = "benchmark"

@@ -24,9 +24,10 @@ from puzzleswiss.models.base import db
 from puzzleswiss.models.play import Round, Seat
 from puzzleswiss.rules.record import standings_from_record
 from puzzleswiss.rules.rounds import automatic_rounds
-from puzzleswiss.services import accounts, progress
-from puzzleswiss.services.changes import changing
-from puzzleswiss.services.schedule import latest_round
+from puzzleswiss.services import accounts
+from puzzleswiss.services.contest import progress
+from puzzleswiss.services.contest.changes import changing
+from puzzleswiss.services.contest.schedule import latest_round
 from puzzleswiss.simulation import Crowd, percentile
 from puzzleswiss.simulation.browser import Browser
 from puzzleswiss.simulation.screen import csrf_token

@@ -10,12 +10,12 @@ import psutil
 
 from puzzleswiss.config import Config
 from puzzleswiss.simulation import Host
-from puzzleswiss.web.server import allow_open_files
+from puzzleswiss.web.servers.server import allow_open_files
 from tests.servers import Gunicorn, Postgres, Process, Redis, Serve, Worker, wait_until
 
 SETUPS = ("default", "large")
 WORKERS = 2
-GUNICORN_OPTIONS = ("--worker-class", "puzzleswiss.web.gunicorn_worker.Worker")
+GUNICORN_OPTIONS = ("--worker-class", "puzzleswiss.web.servers.gunicorn_worker.Worker")
 
 
 @dataclass

@@ -4,7 +4,7 @@ import sys
 
 from flask import Flask
 
-from puzzleswiss.web.server import listen, make_server
+from puzzleswiss.web.servers.server import listen, make_server
 from wsgi import app
 
 bare = Flask("bare")

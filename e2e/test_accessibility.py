@@ -5,7 +5,8 @@ from axe_playwright_python.sync_playwright import Axe
 
 from e2e.routed import round_of
 from puzzleswiss.genres import GENRES
-from puzzleswiss.services import controls, progress
+from puzzleswiss.services.contest import progress
+from puzzleswiss.services.desk import controls
 from tests.full_server import OWNER, VISITOR, FullServer
 
 NARROW, WIDE = {"width": 320, "height": 640}, {"width": 1280, "height": 720}

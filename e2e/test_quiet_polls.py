@@ -2,7 +2,8 @@
 
 from playwright.sync_api import expect
 
-from puzzleswiss.services import controls, enrolment, players, progress
+from puzzleswiss.services.contest import enrolment, progress
+from puzzleswiss.services.desk import controls, players
 
 # A screen reader speaks when the focus moves, and when text comes into a live region.
 LISTEN = """() => {

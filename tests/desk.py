@@ -1,6 +1,7 @@
 """Helpers for tests of the teacher's controls."""
 
-from puzzleswiss.services import play, watch
+from puzzleswiss.services.contest import play
+from puzzleswiss.services.desk import watch
 
 
 def press_twice(teacher, label, **options):

@@ -2,7 +2,8 @@
 
 from urllib.parse import urlsplit
 
-from puzzleswiss.services import contests, finals
+from puzzleswiss.services.contest import contests
+from puzzleswiss.services.final import finals
 from tests.browser import words
 from tests.school import SMALL_SUDOKU, TestContest
 

@@ -7,7 +7,8 @@ from sqlalchemy import select
 
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.school_class import SchoolClass
-from puzzleswiss.services import classes, enrolment
+from puzzleswiss.services.contest import enrolment
+from puzzleswiss.services.pupils import classes
 
 NAMES = ["Zoë Quist", "Ben Okafor", "Cara Lind", "Dev Rao"]
 

@@ -19,17 +19,17 @@ NOT_LIMITS = {
     "genres.kinds.MAX_TRIES_FOR_A_NEW_PUZZLE",
     "genres.nonogram.MOST_BLOCKS",
     "services.boards.entry_list.LONGEST_TYPED_LINE",
-    "services.state.MAX_CACHED_CONTESTS",
+    "services.contest.state.MAX_CACHED_CONTESTS",
     "web.assets.WORTH_COMPRESSING_BYTES",
-    "web.board_forms.MAX_NOTICES",
+    "web.presenters.board_forms.MAX_NOTICES",
     "web.downloads.MAX_COLUMN_WIDTH",
     "web.fragments.MAX_FRAGMENTS",
-    "web.gunicorn_worker.PEEK_BYTES",
+    "web.servers.gunicorn_worker.PEEK_BYTES",
     "web.pages.bank.MAX_PICTURES",
     "web.pages.projector.MOST_NAMES",
     "web.pages.projector.MOST_PAIRS",
     "web.routine_poll.LONGEST_REMEMBERED_COOKIE",
-    "web.sgf_viewer.MAX_VARIATIONS_SHOWN",
+    "web.presenters.sgf_viewer.MAX_VARIATIONS_SHOWN",
 }
 
 

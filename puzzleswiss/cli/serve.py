@@ -12,7 +12,7 @@ from puzzleswiss.cli.options import data_option, explaining_storage_errors, prep
 from puzzleswiss.config import Config
 from puzzleswiss.network import local_addresses, url_of
 from puzzleswiss.services import accounts
-from puzzleswiss.web.server import CannotListen, listen, make_server
+from puzzleswiss.web.servers.server import CannotListen, listen, make_server
 
 EVERY_NETWORK = "0.0.0.0"
 

@@ -8,7 +8,7 @@ from flask import current_app
 from redis import Redis
 
 from puzzleswiss.config import Config
-from puzzleswiss.services.quick_read import QuickRead
+from puzzleswiss.services.contest.quick_read import QuickRead
 
 
 @dataclass

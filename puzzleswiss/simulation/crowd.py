@@ -7,7 +7,7 @@ from random import Random
 
 from puzzleswiss.simulation.player import Habits, Player
 from puzzleswiss.simulation.report import Report, SimulationError
-from puzzleswiss.web.server import allow_open_files
+from puzzleswiss.web.servers.server import allow_open_files
 
 JOINING_AT_ONCE = 8
 WATCH_SECONDS = 0.25

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 from puzzleswiss.app import create_app
 from puzzleswiss.config import Config
 from puzzleswiss.models.base import db
-from puzzleswiss.services import accounts, contests, progress
-from puzzleswiss.services.changes import Act
-from puzzleswiss.services.record import record_of
-from puzzleswiss.services.state import ContestState, load_state
+from puzzleswiss.services import accounts
+from puzzleswiss.services.contest import contests, progress
+from puzzleswiss.services.contest.changes import Act
+from puzzleswiss.services.contest.record import record_of
+from puzzleswiss.services.contest.state import ContestState, load_state
 
 ORGANISER = "Simulation"
 #: No password has this hash, so nobody can sign in to the account.

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from puzzleswiss.app import create_running_app
 from puzzleswiss.config import PACKAGE, Config
 from puzzleswiss.simulation.report import SimulationError
-from puzzleswiss.web.server import listen, make_server
+from puzzleswiss.web.servers.server import listen, make_server
 
 # The child finds this very package, wherever it is installed and whatever folder it starts in.
 CHILD = (

@@ -8,7 +8,7 @@ from flask import Flask, abort, current_app, g, request
 from werkzeug.routing import IntegerConverter
 
 from puzzleswiss.services.runtime import runtime
-from puzzleswiss.web.lanes import queued_at
+from puzzleswiss.web.servers.lanes import queued_at
 
 FORM_BYTES = 64_000
 LARGEST_UPLOAD_BYTES = 25_000_000

@@ -9,9 +9,10 @@ from werkzeug import Response
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.organiser import Organiser
 from puzzleswiss.models.play import Player
-from puzzleswiss.services import accounts, contests, presence
-from puzzleswiss.services.changes import Act
-from puzzleswiss.services.situation import Situation, situation_of
+from puzzleswiss.services import accounts
+from puzzleswiss.services.contest import contests, presence
+from puzzleswiss.services.contest.changes import Act
+from puzzleswiss.services.contest.situation import Situation, situation_of
 from puzzleswiss.services.typed_text import tidy
 from puzzleswiss.web import throttle
 from puzzleswiss.web.arrival import now

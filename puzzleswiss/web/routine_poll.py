@@ -16,12 +16,12 @@ from itsdangerous import BadData
 from sqlalchemy.exc import SQLAlchemyError
 from werkzeug.http import parse_cookie
 
-from puzzleswiss.services import presence
+from puzzleswiss.services.contest import presence
+from puzzleswiss.services.contest.situation import Situation, situation_of
 from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.runtime import runtime
-from puzzleswiss.services.situation import Situation, situation_of
 from puzzleswiss.web.formatting import clock_face
-from puzzleswiss.web.play_view import Seen
+from puzzleswiss.web.presenters.play_view import Seen
 
 PATH = "/play/poll"
 REMEMBERED_COOKIES = 10_000

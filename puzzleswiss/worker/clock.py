@@ -11,7 +11,8 @@ from redis import RedisError
 from sqlalchemy.exc import OperationalError
 
 from puzzleswiss.models.base import db
-from puzzleswiss.services import health, presence, progress
+from puzzleswiss.services import health
+from puzzleswiss.services.contest import presence, progress
 from puzzleswiss.services.runtime import runtime
 from puzzleswiss.worker import queues
 from puzzleswiss.worker.jobs import JobModule, all_jobs

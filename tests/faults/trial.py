@@ -12,9 +12,10 @@ from sqlalchemy.exc import OperationalError
 from puzzleswiss.config import wall_clock
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.rules.record import standings_from_record
-from puzzleswiss.services import controls, enrolment
-from puzzleswiss.services.changes import Act
-from puzzleswiss.services.situation import progress_of_round
+from puzzleswiss.services.contest import enrolment
+from puzzleswiss.services.contest.changes import Act
+from puzzleswiss.services.contest.situation import progress_of_round
+from puzzleswiss.services.desk import controls
 from puzzleswiss.simulation import Crowd, Habits
 from tests.faults.launcher import DELIVER_TWICE
 from tests.faults.racer import Racer

@@ -18,10 +18,11 @@ from puzzleswiss.messages import UserError
 from puzzleswiss.models.base import db
 from puzzleswiss.models.play import Round, Seat
 from puzzleswiss.rules import standings_from_record
-from puzzleswiss.services import controls, corrections, enrolment, play, players, progress
+from puzzleswiss.services.contest import enrolment, play, progress
+from puzzleswiss.services.contest.record import record_of
+from puzzleswiss.services.contest.state import load_state
+from puzzleswiss.services.desk import controls, corrections, players
 from puzzleswiss.services.errors import NotFound
-from puzzleswiss.services.record import record_of
-from puzzleswiss.services.state import load_state
 from tests.school import School
 
 ROUND_MS, BREAK_MS = 60_000, 20_000

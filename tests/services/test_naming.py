@@ -1,6 +1,6 @@
 import pytest
 
-from puzzleswiss.services.naming import Screen, with_initial
+from puzzleswiss.services.contest.naming import Screen, with_initial
 
 
 @pytest.mark.parametrize(

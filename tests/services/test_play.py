@@ -1,7 +1,7 @@
 import pytest
 
-from puzzleswiss.services import play
-from puzzleswiss.services.situation import progress_of_round
+from puzzleswiss.services.contest import play
+from puzzleswiss.services.contest.situation import progress_of_round
 
 
 @pytest.fixture

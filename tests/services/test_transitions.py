@@ -6,8 +6,8 @@ from threading import Barrier
 import pytest
 
 from puzzleswiss.messages import UserError
-from puzzleswiss.services import enrolment, play, progress, puzzles
-from puzzleswiss.services.schedule import CLOSING_GRACE_MS
+from puzzleswiss.services.contest import enrolment, play, progress, puzzles
+from puzzleswiss.services.contest.schedule import CLOSING_GRACE_MS
 
 
 def together(school, *calls):

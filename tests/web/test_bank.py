@@ -9,7 +9,7 @@ from puzzleswiss.genres import GENRES
 from puzzleswiss.genres.kinds import KINDS
 from puzzleswiss.models.bank import SgfFile
 from puzzleswiss.models.base import db
-from puzzleswiss.services import bank_reading
+from puzzleswiss.services.library import bank_reading
 from puzzleswiss.worker.jobs import pool
 from tests.solving import solve, work_off
 

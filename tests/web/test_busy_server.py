@@ -6,10 +6,11 @@ from contextvars import copy_context
 import pytest
 from flask import render_template_string, request_started
 
-from puzzleswiss.services import play, players, presence
-from puzzleswiss.services.situation import progress_of_round, situation_of
-from puzzleswiss.web import lanes
-from puzzleswiss.web.play_view import pace_ms, save_ms
+from puzzleswiss.services.contest import play, presence
+from puzzleswiss.services.contest.situation import progress_of_round, situation_of
+from puzzleswiss.services.desk import players
+from puzzleswiss.web.presenters.play_view import pace_ms, save_ms
+from puzzleswiss.web.servers import lanes
 from tests.web.test_play_page import poll
 
 
@@ -96,8 +97,8 @@ def test_a_small_contest_slows_down_while_the_server_is_crowded(school, contest,
         me = situation_of(contest.id, player.id, player.session_key, school.now)
         return pace_ms(me), save_ms(me)
 
-    monkeypatch.setattr("puzzleswiss.web.play_view.PACE_MS_PER_ONLINE_PLAYER", 400)
-    monkeypatch.setattr("puzzleswiss.web.play_view.SAVE_MS_PER_ONLINE_PLAYER", 400)
+    monkeypatch.setattr("puzzleswiss.web.presenters.play_view.PACE_MS_PER_ONLINE_PLAYER", 400)
+    monkeypatch.setattr("puzzleswiss.web.presenters.play_view.SAVE_MS_PER_ONLINE_PLAYER", 400)
     player = contest.player("P1")
     alone = school.call(paces)
     school.contest(players=12).pupil("P1")

@@ -4,7 +4,7 @@ from io import BytesIO
 import pytest
 from openpyxl import Workbook
 
-from puzzleswiss.services import classes
+from puzzleswiss.services.pupils import classes
 from tests.class_lists import FOUR, codes, import_class, listed, preview
 from tests.reference_data import DATA, needs_reference_data
 

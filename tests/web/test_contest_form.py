@@ -4,8 +4,9 @@ from sqlalchemy import update
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Puzzle
 from puzzleswiss.models.final import Final, School
-from puzzleswiss.services import contests, enrolment, players, puzzles
-from puzzleswiss.services.changes import changing
+from puzzleswiss.services.contest import contests, enrolment, puzzles
+from puzzleswiss.services.contest.changes import changing
+from puzzleswiss.services.desk import players
 from tests.school import TestContest
 
 HOUR = 3_600_000

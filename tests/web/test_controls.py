@@ -1,6 +1,7 @@
 import pytest
 
-from puzzleswiss.services import controls, players, progress
+from puzzleswiss.services.contest import progress
+from puzzleswiss.services.desk import controls, players
 from tests.desk import logged, ms_left, phase, points, press_twice, solve, solve_ms, start
 
 HOUR = 3_600_000

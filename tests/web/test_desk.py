@@ -1,8 +1,10 @@
 import pytest
 
-from puzzleswiss.services import enrolment, health, presence, watch
-from puzzleswiss.services.changes import changing
-from puzzleswiss.web.play_view import SLOWEST_PACE_MS
+from puzzleswiss.services import health
+from puzzleswiss.services.contest import enrolment, presence
+from puzzleswiss.services.contest.changes import changing
+from puzzleswiss.services.desk import watch
+from puzzleswiss.web.presenters.play_view import SLOWEST_PACE_MS
 from tests.browser import words
 from tests.desk import solve, start
 

@@ -3,9 +3,9 @@
 import pytest
 
 from puzzleswiss.rules import standings_from_record
-from puzzleswiss.services import play
-from puzzleswiss.services.record import record_of
-from puzzleswiss.services.situation import progress_of_round
+from puzzleswiss.services.contest import play
+from puzzleswiss.services.contest.record import record_of
+from puzzleswiss.services.contest.situation import progress_of_round
 from tests.final import TestFinal, pairs_in, seated_in
 
 OAK, ELM = {"Ada", "Abe", "Amy"}, {"Bea", "Ben", "Bo"}

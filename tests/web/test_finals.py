@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from puzzleswiss.services import play
+from puzzleswiss.services.contest import play
 from tests.browser import words
 from tests.final import TestFinal, enter, invitation_in, pairs_in, seated_in
 from tests.school import PASSWORD

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from puzzleswiss.services import enrolment
+from puzzleswiss.services.contest import enrolment
 
 
 @pytest.fixture

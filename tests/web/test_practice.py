@@ -3,7 +3,7 @@ from redis import ConnectionError as RedisIsDown
 
 from puzzleswiss.genres import GENRES
 from puzzleswiss.genres.kinds import KINDS, PuzzleKind
-from puzzleswiss.services import pool
+from puzzleswiss.services.library import pool
 from puzzleswiss.worker.jobs import pool as pool_job
 from tests.solving import pooled, solve, work_off
 

@@ -4,12 +4,13 @@ from puzzleswiss.fide import Colour, Result
 from puzzleswiss.models.base import db
 from puzzleswiss.models.board import BoardCard, BoardTournament, Entrant
 from puzzleswiss.models.final import Final, School
-from puzzleswiss.services import controls, enrolment
 from puzzleswiss.services.boards.event import load
-from puzzleswiss.services.changes import changing
-from puzzleswiss.services.entries import check_in
-from puzzleswiss.services.retention import DAY_MS
-from puzzleswiss.web.final_view import school_tables
+from puzzleswiss.services.contest import enrolment
+from puzzleswiss.services.contest.changes import changing
+from puzzleswiss.services.desk import controls
+from puzzleswiss.services.final.entries import check_in
+from puzzleswiss.services.privacy.retention import DAY_MS
+from puzzleswiss.web.presenters.final_view import school_tables
 from puzzleswiss.worker.jobs import forget
 from tests.browser import words
 from tests.results import NAMES, add_class, lobby, played, store, tables_holding

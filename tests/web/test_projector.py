@@ -1,5 +1,5 @@
-from puzzleswiss.services import controls
 from puzzleswiss.services.codes import spaced
+from puzzleswiss.services.desk import controls
 from tests.browser import words
 from tests.desk import solve
 

@@ -3,7 +3,7 @@ import pytest
 from puzzleswiss.genres import GENRES
 from puzzleswiss.genres.kinds import KINDS, fingerprint
 from puzzleswiss.genres.plan import PuzzlePlan
-from puzzleswiss.services import puzzles
+from puzzleswiss.services.contest import puzzles
 from puzzleswiss.worker.jobs import stock
 from tests.solving import work_off
 

@@ -2,7 +2,8 @@ import pytest
 
 from puzzleswiss.genres import GENRES
 from puzzleswiss.genres.plan import PuzzlePlan
-from puzzleswiss.services import contests, controls, rehearsal, watch
+from puzzleswiss.services.contest import contests
+from puzzleswiss.services.desk import controls, rehearsal, watch
 from puzzleswiss.worker.jobs import rehearse
 from tests.desk import phase, press_twice
 from tests.school import TestContest

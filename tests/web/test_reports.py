@@ -1,6 +1,6 @@
 import pytest
 
-from puzzleswiss.services import corrections
+from puzzleswiss.services.desk import corrections
 from tests.browser import words
 from tests.results import NAMES, add_class, csv_rows, played
 

@@ -2,7 +2,7 @@ import io
 
 from openpyxl import load_workbook
 
-from puzzleswiss.services import corrections
+from puzzleswiss.services.desk import corrections
 from tests.browser import words
 from tests.results import NAMES, csv_rows, lobby, played
 

@@ -2,7 +2,7 @@ import pytest
 
 from puzzleswiss.genres import GENRES
 from puzzleswiss.genres.plan import PuzzlePlan
-from puzzleswiss.services import play
+from puzzleswiss.services.contest import play
 from tests.solving import solve
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from puzzleswiss.models.contest import LogEntry
-from puzzleswiss.web.log_wording import LOG_WORDING, describe
+from puzzleswiss.web.presenters.log_wording import LOG_WORDING, describe
 from tests.desk import logged, ms_left, phase, points, press_twice, solve, start
 
 

@@ -9,8 +9,8 @@ from http.client import HTTPConnection
 import pytest
 from flask import Flask, request
 
-from puzzleswiss.web import lanes
-from puzzleswiss.web.server import listen, make_server
+from puzzleswiss.web.servers import lanes
+from puzzleswiss.web.servers.server import listen, make_server
 
 PATIENCE = 60
 
@@ -133,6 +133,6 @@ def test_a_long_answer_arrives_whole_and_nonsense_is_refused():
 )
 def test_gunicorn_times_only_requests_that_have_wholly_arrived(waiting, lane):
     pytest.importorskip("gunicorn.workers.gthread")
-    from puzzleswiss.web.gunicorn_worker import lane_if_whole
+    from puzzleswiss.web.servers.gunicorn_worker import lane_if_whole
 
     assert lane_if_whole(waiting) == lane

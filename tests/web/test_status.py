@@ -1,6 +1,6 @@
 from redis import ConnectionError
 
-from puzzleswiss.services import progress
+from puzzleswiss.services.contest import progress
 from puzzleswiss.worker.clock import Clock
 from puzzleswiss.worker.jobs import URGENT
 from puzzleswiss.worker.threads import make_worker

@@ -8,7 +8,6 @@ from puzzleswiss import fide, rosters
 from puzzleswiss.messages import N_, Message, UserError
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.board import BoardTournament, Entrant
-from puzzleswiss.services import classes
 from puzzleswiss.services.boards import tournaments
 from puzzleswiss.services.boards.entry_list import (
     MAX_PLAYERS,
@@ -17,7 +16,8 @@ from puzzleswiss.services.boards.entry_list import (
     read_entry_list,
 )
 from puzzleswiss.services.boards.event import changing, entrants_of, load, store, store_round
-from puzzleswiss.services.naming import Names, with_initial, without_number
+from puzzleswiss.services.contest.naming import Names, with_initial, without_number
+from puzzleswiss.services.pupils import classes
 from puzzleswiss.services.typed_text import name_key, tidy
 
 TRF_PLAYER_LINE = re.compile(rb"(?:^|[\r\n\xbf\xfe\xff])001 [ \d]{3}\d ")

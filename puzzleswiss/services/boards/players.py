@@ -11,8 +11,8 @@ from puzzleswiss.models.board import BoardCard, Entrant
 from puzzleswiss.services.boards.entering import short_name
 from puzzleswiss.services.boards.entry_list import Newcomer
 from puzzleswiss.services.boards.event import Event, changing, entrants_of, load, store
+from puzzleswiss.services.contest.naming import Names
 from puzzleswiss.services.errors import FieldError, NotFound
-from puzzleswiss.services.naming import Names
 from puzzleswiss.services.typed_text import name_key
 
 OUT_OF_DATE = N_("Something changed while this page was open. Check it, and try again.")

@@ -14,14 +14,14 @@ from puzzleswiss.genres.formats import grid_genres
 from puzzleswiss.genres.go import right_lines
 from puzzleswiss.messages import UserError
 from puzzleswiss.models.bank import BankItem
-from puzzleswiss.services import bank, bank_go
-from puzzleswiss.services.bank_reading import Reading
 from puzzleswiss.services.errors import FieldError, NotFound
+from puzzleswiss.services.library import bank, bank_go
+from puzzleswiss.services.library.bank_reading import Reading
 from puzzleswiss.web.arrival import accepts_upload, now
 from puzzleswiss.web.identity import organiser
 from puzzleswiss.web.language import say
-from puzzleswiss.web.puzzle_names import item_name, ticked_ids
-from puzzleswiss.web.sgf_viewer import asked_step
+from puzzleswiss.web.presenters.puzzle_names import item_name, ticked_ids
+from puzzleswiss.web.presenters.sgf_viewer import asked_step
 from puzzleswiss.web.tables import page_of
 
 bp = Blueprint("bank", __name__, url_prefix="/teacher/bank")

@@ -17,9 +17,9 @@ from puzzleswiss.services.codes import read_code
 from puzzleswiss.services.typed_text import name_key
 from puzzleswiss.web import throttle
 from puzzleswiss.web.arrival import now
-from puzzleswiss.web.board_forms import render
 from puzzleswiss.web.pages.join import UNKNOWN_CODE
 from puzzleswiss.web.polling import html_response, is_htmx
+from puzzleswiss.web.presenters.board_forms import render
 from puzzleswiss.web.tables import page_of
 
 bp = Blueprint("board_hall", __name__, url_prefix="/boards")

@@ -15,10 +15,10 @@ from puzzleswiss.services.boards import entering, players
 from puzzleswiss.services.boards.entry_list import MAX_RATING, Newcomer
 from puzzleswiss.services.boards.event import entrants_of, load
 from puzzleswiss.services.typed_text import name_key, tidy_name
-from puzzleswiss.web import board_forms
 from puzzleswiss.web.arrival import accepts_upload, now, posted_number
-from puzzleswiss.web.board_forms import own_tournament, refusal_flashed, render
 from puzzleswiss.web.identity import organiser
+from puzzleswiss.web.presenters import board_forms
+from puzzleswiss.web.presenters.board_forms import own_tournament, refusal_flashed, render
 from puzzleswiss.web.typed_numbers import typed_number
 
 bp = Blueprint("board_players", __name__, url_prefix="/teacher/boards/<int:tournament_id>/players")

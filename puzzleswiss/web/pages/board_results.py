@@ -6,9 +6,9 @@ from flask_babel import gettext as _
 from puzzleswiss import fide
 from puzzleswiss.services.boards.event import Event, load
 from puzzleswiss.web import downloads
-from puzzleswiss.web.board_forms import OUTCOME_NAMES, own_tournament, render
-from puzzleswiss.web.contest_form import own_time_zone
 from puzzleswiss.web.language import say
+from puzzleswiss.web.presenters.board_forms import OUTCOME_NAMES, own_tournament, render
+from puzzleswiss.web.presenters.contest_form import own_time_zone
 
 bp = Blueprint("board_results", __name__, url_prefix="/teacher/boards/<int:tournament_id>")
 

@@ -12,11 +12,11 @@ from puzzleswiss.services.boards import pairing, rounds
 from puzzleswiss.services.boards.event import load
 from puzzleswiss.services.boards.players import OUT_OF_DATE
 from puzzleswiss.services.typed_text import name_key
-from puzzleswiss.web import board_forms
 from puzzleswiss.web.arrival import accepts_upload, now, posted_number
-from puzzleswiss.web.board_forms import own_tournament, refusal_flashed, render
 from puzzleswiss.web.language import say
 from puzzleswiss.web.polling import go_to
+from puzzleswiss.web.presenters import board_forms
+from puzzleswiss.web.presenters.board_forms import own_tournament, refusal_flashed, render
 
 bp = Blueprint("board_rounds", __name__, url_prefix="/teacher/boards/<int:tournament_id>")
 

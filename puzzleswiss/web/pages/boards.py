@@ -9,11 +9,11 @@ from puzzleswiss.messages import UserError
 from puzzleswiss.services.boards import entering, tournaments
 from puzzleswiss.services.boards.event import load
 from puzzleswiss.services.typed_text import tidy_name
-from puzzleswiss.web import board_forms
 from puzzleswiss.web.arrival import accepts_upload, now, posted_number
-from puzzleswiss.web.board_forms import own_tournament, render
-from puzzleswiss.web.contest_form import own_time_zone
 from puzzleswiss.web.identity import organiser
+from puzzleswiss.web.presenters import board_forms
+from puzzleswiss.web.presenters.board_forms import own_tournament, render
+from puzzleswiss.web.presenters.contest_form import own_time_zone
 from puzzleswiss.web.typed_numbers import typed_number
 
 bp = Blueprint("boards", __name__, url_prefix="/teacher/boards")

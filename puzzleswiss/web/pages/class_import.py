@@ -8,11 +8,16 @@ from flask_babel import ngettext
 from puzzleswiss import rosters
 from puzzleswiss.messages import N_, UserError
 from puzzleswiss.models.school_class import SchoolClass
-from puzzleswiss.services import class_import, classes
-from puzzleswiss.services.class_import import ClassList
+from puzzleswiss.services.pupils import class_import, classes
+from puzzleswiss.services.pupils.class_import import ClassList
 from puzzleswiss.web.arrival import LARGEST_UPLOAD_BYTES, accepts_upload, now
 from puzzleswiss.web.identity import organiser
-from puzzleswiss.web.roster_preview import COLUMN_USES, Preview, posted_layout, posted_table
+from puzzleswiss.web.presenters.roster_preview import (
+    COLUMN_USES,
+    Preview,
+    posted_layout,
+    posted_table,
+)
 
 bp = Blueprint("class_import", __name__, url_prefix="/teacher/classes")
 

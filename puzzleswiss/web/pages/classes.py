@@ -5,8 +5,9 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
 from puzzleswiss.messages import UserError
-from puzzleswiss.services import cards, classes
 from puzzleswiss.services.codes import spaced
+from puzzleswiss.services.contest import cards
+from puzzleswiss.services.pupils import classes
 from puzzleswiss.web.arrival import now, posted_number
 from puzzleswiss.web.identity import act, organiser
 from puzzleswiss.web.tables import page_of

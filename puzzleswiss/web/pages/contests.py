@@ -6,13 +6,14 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
-from puzzleswiss.services import classes, contests
+from puzzleswiss.services.contest import contests
 from puzzleswiss.services.errors import FieldError
+from puzzleswiss.services.pupils import classes
 from puzzleswiss.services.typed_text import MAX_NAME_LENGTH
 from puzzleswiss.web.arrival import now
-from puzzleswiss.web.contest_form import ContestForm, own_time_zone, size_choices
 from puzzleswiss.web.identity import organiser, own_contest
 from puzzleswiss.web.language import say
+from puzzleswiss.web.presenters.contest_form import ContestForm, own_time_zone, size_choices
 
 bp = Blueprint("contests", __name__, url_prefix="/teacher")
 

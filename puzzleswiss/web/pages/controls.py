@@ -7,8 +7,8 @@ from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
 from puzzleswiss.messages import UserError
-from puzzleswiss.services import controls
-from puzzleswiss.services.state import state_of
+from puzzleswiss.services.contest.state import state_of
+from puzzleswiss.services.desk import controls
 from puzzleswiss.web.arrival import posted_number
 from puzzleswiss.web.identity import act, own_contest
 from puzzleswiss.web.language import say

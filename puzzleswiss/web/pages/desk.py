@@ -9,9 +9,12 @@ from werkzeug import Response
 from puzzleswiss.messages import UserError
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.rules.rounds import duration_ms, may_force_rematch
-from puzzleswiss.services import classes, contests, guests, health, progress, projector, watch
-from puzzleswiss.services.controls import MAX_ANNOUNCEMENT_LENGTH
-from puzzleswiss.services.state import ContestState, state_of
+from puzzleswiss.services import health
+from puzzleswiss.services.contest import contests, progress
+from puzzleswiss.services.contest.state import ContestState, state_of
+from puzzleswiss.services.desk import guests, projector, watch
+from puzzleswiss.services.desk.controls import MAX_ANNOUNCEMENT_LENGTH
+from puzzleswiss.services.pupils import classes
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.identity import act, own_contest
 from puzzleswiss.web.language import say

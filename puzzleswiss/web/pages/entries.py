@@ -11,13 +11,15 @@ from werkzeug import Response
 from puzzleswiss.messages import N_, UserError
 from puzzleswiss.models import school_class
 from puzzleswiss.rosters import MAX_BYTES, Pupil, Roster, read_roster, tell_apart
-from puzzleswiss.services import cards, classes, entries
+from puzzleswiss.services.contest import cards
+from puzzleswiss.services.contest.state import ContestState
 from puzzleswiss.services.errors import FieldError, NotFound
-from puzzleswiss.services.state import ContestState
+from puzzleswiss.services.final import entries
+from puzzleswiss.services.pupils import classes
 from puzzleswiss.services.typed_text import name_key
 from puzzleswiss.web.arrival import accepts_upload, now, posted_number
-from puzzleswiss.web.final_view import Visit
 from puzzleswiss.web.identity import act, organiser
+from puzzleswiss.web.presenters.final_view import Visit
 
 bp = Blueprint("entries", __name__, url_prefix="/teacher/schools/<int:school_id>")
 

@@ -4,12 +4,12 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
 
-from puzzleswiss.services import finals, schools
+from puzzleswiss.services.contest.state import state_of
 from puzzleswiss.services.errors import FieldError, NotFound
-from puzzleswiss.services.state import state_of
+from puzzleswiss.services.final import finals, schools
 from puzzleswiss.web import identity
 from puzzleswiss.web.arrival import now
-from puzzleswiss.web.final_view import school_tables
+from puzzleswiss.web.presenters.final_view import school_tables
 from puzzleswiss.web.tables import page_of
 
 bp = Blueprint("final_links", __name__)

@@ -11,15 +11,21 @@ from werkzeug import Response
 from puzzleswiss.genres import AgeGroup
 from puzzleswiss.messages import UserError
 from puzzleswiss.models.final import Final
-from puzzleswiss.services import controls, excusals, finals, publishing, schools
+from puzzleswiss.services.desk import controls, publishing
 from puzzleswiss.services.errors import FieldError
+from puzzleswiss.services.final import excusals, finals, schools
 from puzzleswiss.web.arrival import now
-from puzzleswiss.web.contest_form import own_time_zone
 from puzzleswiss.web.downloads import SPREADSHEET, spreadsheet
-from puzzleswiss.web.final_view import head_counts, own_final, rows_by_school, school_tables
 from puzzleswiss.web.identity import act, organiser
 from puzzleswiss.web.language import say
 from puzzleswiss.web.polling import answer_poll, live_fragment
+from puzzleswiss.web.presenters.contest_form import own_time_zone
+from puzzleswiss.web.presenters.final_view import (
+    head_counts,
+    own_final,
+    rows_by_school,
+    school_tables,
+)
 from puzzleswiss.web.typed_numbers import typed_number
 
 bp = Blueprint("finals", __name__, url_prefix="/teacher/finals")

@@ -6,9 +6,9 @@ from flask.typing import ResponseReturnValue
 from puzzleswiss.messages import N_, Message, UserError
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.play import Player
-from puzzleswiss.services import cards, contests, enrolment
 from puzzleswiss.services.boards import tournaments
 from puzzleswiss.services.codes import new_key, read_code
+from puzzleswiss.services.contest import cards, contests, enrolment
 from puzzleswiss.web import identity, throttle
 from puzzleswiss.web.arrival import now
 

@@ -8,17 +8,17 @@ from werkzeug import Response
 
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.messages import Message
-from puzzleswiss.services import play
+from puzzleswiss.services.contest import play
+from puzzleswiss.services.contest.situation import Situation
 from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.runtime import runtime
-from puzzleswiss.services.situation import Situation
 from puzzleswiss.web import fragments
 from puzzleswiss.web.arrival import now, posted_number
 from puzzleswiss.web.formatting import clock_face
 from puzzleswiss.web.identity import situation, situation_if_any
 from puzzleswiss.web.language import say
-from puzzleswiss.web.play_view import Seen, pace_ms, save_ms, spread_ms
 from puzzleswiss.web.polling import answer_poll, is_htmx, live_fragment, with_countdown
+from puzzleswiss.web.presenters.play_view import Seen, pace_ms, save_ms, spread_ms
 from puzzleswiss.web.tables import page_of
 
 bp = Blueprint("play", __name__, url_prefix="/play")

@@ -8,10 +8,11 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
 from puzzleswiss.messages import UserError
-from puzzleswiss.services import cards, guests, players
 from puzzleswiss.services.codes import spaced
+from puzzleswiss.services.contest import cards
+from puzzleswiss.services.contest.state import PlayerInfo, state_of
+from puzzleswiss.services.desk import guests, players
 from puzzleswiss.services.errors import NotFound
-from puzzleswiss.services.state import PlayerInfo, state_of
 from puzzleswiss.services.typed_text import name_key
 from puzzleswiss.web.arrival import posted_number
 from puzzleswiss.web.identity import act, own_contest

@@ -8,8 +8,9 @@ from itsdangerous import BadData, URLSafeSerializer
 from puzzleswiss.genres import GENRES, Entered, Genre
 from puzzleswiss.genres.kinds import PuzzleKind
 from puzzleswiss.genres.plan import PuzzlePlan
-from puzzleswiss.services import pool, puzzles
-from puzzleswiss.services.situation import Situation
+from puzzleswiss.services.contest import puzzles
+from puzzleswiss.services.contest.situation import Situation
+from puzzleswiss.services.library import pool
 from puzzleswiss.web.identity import situation_if_any
 from puzzleswiss.web.language import say
 from puzzleswiss.web.polling import is_htmx

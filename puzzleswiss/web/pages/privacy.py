@@ -6,15 +6,15 @@ from flask_babel import gettext as _
 from flask_login import current_user
 
 from puzzleswiss.models.organiser import USUAL_RETENTION_DAYS
-from puzzleswiss.services import erasure, personal_data, retention
 from puzzleswiss.services.errors import FieldError
-from puzzleswiss.services.personal_data import Person
+from puzzleswiss.services.privacy import erasure, personal_data, retention
+from puzzleswiss.services.privacy.personal_data import Person
 from puzzleswiss.storage import sqlite_files
 from puzzleswiss.web import downloads
 from puzzleswiss.web.arrival import now
-from puzzleswiss.web.contest_form import own_time_zone
 from puzzleswiss.web.identity import act, organiser, own_contest, situation_if_any
 from puzzleswiss.web.pages.language import REMEMBERED_FOR
+from puzzleswiss.web.presenters.contest_form import own_time_zone
 from puzzleswiss.web.security import SIGNED_IN_FOR
 from puzzleswiss.web.tables import page_of
 from puzzleswiss.web.typed_numbers import typed_number

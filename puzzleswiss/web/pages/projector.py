@@ -5,9 +5,9 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 from werkzeug import Response
 
-from puzzleswiss.services import projector, watch
 from puzzleswiss.services.codes import read_code
-from puzzleswiss.services.state import ContestState, PlayerInfo, state_of
+from puzzleswiss.services.contest.state import ContestState, PlayerInfo, state_of
+from puzzleswiss.services.desk import projector, watch
 from puzzleswiss.web import throttle
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.pages.join import UNKNOWN_CODE

@@ -2,9 +2,9 @@
 
 from flask import Blueprint, render_template
 
-from puzzleswiss.services import publishing
+from puzzleswiss.services.desk import publishing
+from puzzleswiss.web.presenters.tiebreaks import Tiebreaks
 from puzzleswiss.web.tables import page_of
-from puzzleswiss.web.tiebreaks import Tiebreaks
 
 bp = Blueprint("public", __name__)
 

@@ -11,11 +11,12 @@ from puzzleswiss.genres import GENRES
 from puzzleswiss.genres.kinds import KINDS
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.messages import UserError
-from puzzleswiss.services import bank, lineup
+from puzzleswiss.services.desk import lineup
+from puzzleswiss.services.library import bank
 from puzzleswiss.web.arrival import now, posted_number
 from puzzleswiss.web.identity import act, organiser, own_contest
 from puzzleswiss.web.language import say
-from puzzleswiss.web.puzzle_names import item_name, kind_name
+from puzzleswiss.web.presenters.puzzle_names import item_name, kind_name
 from puzzleswiss.web.tables import page_of
 
 bp = Blueprint("puzzles", __name__, url_prefix="/teacher/contests/<int:contest_id>/puzzles")

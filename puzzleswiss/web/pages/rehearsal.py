@@ -4,10 +4,10 @@ from flask import Blueprint, redirect, url_for
 from flask_babel import gettext as _
 from werkzeug import Response
 
-from puzzleswiss.services import rehearsal
+from puzzleswiss.services.desk import rehearsal
 from puzzleswiss.web.arrival import now
-from puzzleswiss.web.contest_form import own_time_zone
 from puzzleswiss.web.identity import organiser
+from puzzleswiss.web.presenters.contest_form import own_time_zone
 
 bp = Blueprint("rehearsal", __name__, url_prefix="/teacher")
 

@@ -6,12 +6,12 @@ from flask import Blueprint, Response, render_template, request
 from flask_babel import gettext as _
 
 from puzzleswiss.messages import N_
-from puzzleswiss.services import classes, reports
+from puzzleswiss.services.contest.state import state_of
 from puzzleswiss.services.errors import FieldError, NotFound
-from puzzleswiss.services.state import state_of
+from puzzleswiss.services.pupils import classes, reports
 from puzzleswiss.web import downloads
 from puzzleswiss.web.identity import organiser, own_contest
-from puzzleswiss.web.result_rows import Cell
+from puzzleswiss.web.presenters.result_rows import Cell
 from puzzleswiss.web.tables import page_of
 
 bp = Blueprint("reports", __name__, url_prefix="/teacher")

@@ -4,15 +4,16 @@ from flask import Blueprint, Response, flash, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
-from puzzleswiss.services import publishing, retention
-from puzzleswiss.services.record import record_of
-from puzzleswiss.services.state import state_of
+from puzzleswiss.services.contest.record import record_of
+from puzzleswiss.services.contest.state import state_of
+from puzzleswiss.services.desk import publishing
+from puzzleswiss.services.privacy import retention
 from puzzleswiss.web import downloads
 from puzzleswiss.web.arrival import now, posted_number
 from puzzleswiss.web.identity import act, organiser, own_contest
-from puzzleswiss.web.result_rows import awards, result_rows
+from puzzleswiss.web.presenters.result_rows import awards, result_rows
+from puzzleswiss.web.presenters.tiebreaks import Tiebreaks
 from puzzleswiss.web.tables import page_of
-from puzzleswiss.web.tiebreaks import Tiebreaks
 
 bp = Blueprint("results", __name__, url_prefix="/teacher/contests/<int:contest_id>")
 

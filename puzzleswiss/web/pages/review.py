@@ -6,7 +6,7 @@ from puzzleswiss import go
 from puzzleswiss.messages import N_, UserError
 from puzzleswiss.web.identity import situation
 from puzzleswiss.web.language import say
-from puzzleswiss.web.sgf_viewer import asked_step
+from puzzleswiss.web.presenters.sgf_viewer import asked_step
 
 bp = Blueprint("review", __name__, url_prefix="/play/rounds")
 

@@ -6,13 +6,13 @@ from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from puzzleswiss.rules.table import games_of
-from puzzleswiss.services import corrections, watch
+from puzzleswiss.services.contest.state import ContestState, RoundInfo, state_of
+from puzzleswiss.services.desk import corrections, watch
 from puzzleswiss.services.errors import FieldError
-from puzzleswiss.services.state import ContestState, RoundInfo, state_of
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.identity import own_contest
-from puzzleswiss.web.log_wording import describe
 from puzzleswiss.web.pages.controls import carry_out
+from puzzleswiss.web.presenters.log_wording import describe
 from puzzleswiss.web.tables import page_of
 from puzzleswiss.web.typed_numbers import typed_number
 

@@ -6,13 +6,13 @@ from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
-from puzzleswiss.services import excusals, schools
 from puzzleswiss.services.errors import FieldError
-from puzzleswiss.services.excusals import DivisionRound
-from puzzleswiss.services.finals import MAX_DIVISIONS
+from puzzleswiss.services.final import excusals, schools
+from puzzleswiss.services.final.excusals import DivisionRound
+from puzzleswiss.services.final.finals import MAX_DIVISIONS
 from puzzleswiss.web.arrival import now
-from puzzleswiss.web.final_view import Visit
 from puzzleswiss.web.identity import act
+from puzzleswiss.web.presenters.final_view import Visit
 
 bp = Blueprint("school_hosting", __name__, url_prefix="/teacher/schools/<int:school_id>")
 

@@ -7,15 +7,20 @@ from werkzeug import Response
 
 from puzzleswiss.messages import N_, UserError
 from puzzleswiss.rules.table import Standing
-from puzzleswiss.services import entries
-from puzzleswiss.services.state import ContestState
+from puzzleswiss.services.contest.state import ContestState
+from puzzleswiss.services.final import entries
 from puzzleswiss.web.arrival import posted_number
 from puzzleswiss.web.downloads import SPREADSHEET, spreadsheet
-from puzzleswiss.web.final_view import Visit, online_by_player, rows_by_school, school_tables
 from puzzleswiss.web.identity import act
 from puzzleswiss.web.language import say
 from puzzleswiss.web.polling import answer_poll, live_fragment
-from puzzleswiss.web.result_rows import awards
+from puzzleswiss.web.presenters.final_view import (
+    Visit,
+    online_by_player,
+    rows_by_school,
+    school_tables,
+)
+from puzzleswiss.web.presenters.result_rows import awards
 from puzzleswiss.web.tables import page_of
 
 bp = Blueprint("schools", __name__, url_prefix="/teacher/schools/<int:school_id>")

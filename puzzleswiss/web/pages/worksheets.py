@@ -9,9 +9,9 @@ from werkzeug import Response
 from puzzleswiss.genres import GENRES
 from puzzleswiss.genres.kinds import KINDS
 from puzzleswiss.genres.plan import PuzzlePlan
-from puzzleswiss.services import bank, pool
+from puzzleswiss.services.library import bank, pool
 from puzzleswiss.web.identity import organiser
-from puzzleswiss.web.puzzle_names import ticked_ids
+from puzzleswiss.web.presenters.puzzle_names import ticked_ids
 
 bp = Blueprint("worksheets", __name__, url_prefix="/teacher/worksheets")
 

@@ -1,6 +1,6 @@
 """Delete data whose retention period is over: at the server's start, then every hour."""
 
-from puzzleswiss.services import retention
+from puzzleswiss.services.privacy import retention
 from puzzleswiss.services.runtime import runtime
 from puzzleswiss.worker.jobs import SLOW
 

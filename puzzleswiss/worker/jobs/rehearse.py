@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from puzzleswiss.services import rehearsal
+from puzzleswiss.services.desk import rehearsal
 from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.runtime import runtime
 from puzzleswiss.worker.jobs import SLOW

@@ -7,9 +7,10 @@ from sqlalchemy import event
 
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.final import School as FinalSchool
-from puzzleswiss.services import controls, corrections, projector, schools
 from puzzleswiss.services.boards import event as board_event
 from puzzleswiss.services.boards import rounds
+from puzzleswiss.services.desk import controls, corrections, projector
+from puzzleswiss.services.final import schools
 from tests.full_server import OWNER, RIVAL, VISITOR, FullServer
 from tests.school import School
 

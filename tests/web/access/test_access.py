@@ -7,9 +7,11 @@ import pytest
 
 from puzzleswiss.models.base import db
 from puzzleswiss.models.final import Final
-from puzzleswiss.services import class_import, contests, finals, schools
 from puzzleswiss.services.boards import tournaments
 from puzzleswiss.services.codes import spaced
+from puzzleswiss.services.contest import contests
+from puzzleswiss.services.final import finals, schools
+from puzzleswiss.services.pupils import class_import
 from tests.full_server import CHESS_CLUB, CLASS, OWNER, QUICK, RIVAL, TEAMS, VISITOR
 from tests.web.access.replayed_site import OTHER_PUPIL, PUPIL, ROLES, STRANGER, reader_of
 from tests.web.access.who_may import (

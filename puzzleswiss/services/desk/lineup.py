@@ -1,0 +1,172 @@
+"""The organiser's say in a contest's puzzles. Only a round that has not opened can change."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Any
+
+from sqlalchemy import or_, select
+
+from puzzleswiss.genres import GENRES, Genre
+from puzzleswiss.genres.kinds import KINDS, PuzzleKind, fingerprint
+from puzzleswiss.genres.plan import PuzzlePlan
+from puzzleswiss.messages import N_, UserError
+from puzzleswiss.models.bank import BankItem
+from puzzleswiss.models.base import db
+from puzzleswiss.models.contest import Contest, Puzzle
+from puzzleswiss.models.play import Round
+from puzzleswiss.rules.rounds import MAX_ROUNDS, automatic_rounds
+from puzzleswiss.services.contest import puzzles
+from puzzleswiss.services.contest.changes import Act, changing, log
+from puzzleswiss.services.contest.contests import playing_count
+from puzzleswiss.services.errors import NotFound
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One round's line on the Puzzles tab."""
+
+    number: int
+    #: What the round has or, until that is made, will have.
+    genre: Genre[Any]
+    size: int
+    level: str | None
+    row: Puzzle | None
+    can_change: bool
+    #: What the worker is making in its place.
+    ordered: PuzzleKind | None
+
+    @property
+    def puzzle(self) -> Any:
+        return self.genre.parse(self.row.text) if self.row else None
+
+    @property
+    def kind(self) -> PuzzleKind:
+        return self.ordered or PuzzleKind.nearest(self.genre.key, self.size, self.level)
+
+
+def slots(contest: Contest, now: int) -> list[Slot]:
+    likely = max(puzzles.USUAL_ROUNDS, automatic_rounds(playing_count(contest.id)))
+    return [slot(contest, number, now) for number in range(1, (contest.rounds or likely) + 1)]
+
+
+def slot(contest: Contest, number: int, now: int) -> Slot:
+    if not 1 <= number <= MAX_ROUNDS:
+        raise NotFound
+    row = puzzles.puzzle_of_round(contest.id, number)
+    can_change = puzzles.can_change(contest, row, now)
+    if row is None:
+        kind = puzzles.planned_kind(contest, number)
+        return Slot(number, GENRES[kind.genre], kind.size, kind.level, None, can_change, None)
+    genre = GENRES[row.genre]
+    orders = (
+        KINDS[each.kind] for each in puzzles.orders_of(contest.id) if each.puzzle_id == row.id
+    )
+    size = genre.size(genre.parse(row.text))
+    return Slot(number, genre, size, row.level, row, can_change, next(orders, None))
+
+
+def another(contest: Contest, number: int, shown_id: int, act: Act) -> None:
+    """A new puzzle of the same kind, unless the one shown has already been replaced."""
+    current = slot(contest, number, act.now)
+    if current.row and current.row.id == shown_id:
+        _swap(contest.id, number, current.kind, act, current.row.is_chosen, shown_id)
+
+
+def easier(contest: Contest, number: int, shown_id: int, act: Act) -> None:
+    """A level down, or else a size down, unless the puzzle shown has already been replaced."""
+    current = slot(contest, number, act.now)
+    if current.row is None or current.row.id != shown_id:
+        return
+    kind = PuzzleKind.nearest(current.genre.key, current.size, current.level)
+    is_ours = (kind.size, kind.level) == (current.size, current.level)
+    simpler = kind.easier() if is_ours else kind.quick()
+    if simpler is None:
+        raise UserError(N_("This is already the easiest puzzle of its kind."))
+    _swap(contest.id, number, simpler, act, True, shown_id)
+
+
+def choose_kind(contest: Contest, number: int, kind: PuzzleKind | None, act: Act) -> None:
+    """Set a round by hand. None gives it back to the contest's plan."""
+    current, is_chosen = slot(contest, number, act.now), kind is not None
+    kind = kind or puzzles.planned_kind(contest, number)
+    has_kind = (current.genre.key, current.size, current.level) == kind and not current.ordered
+    if not (current.row and has_kind and current.row.is_chosen == is_chosen):
+        _swap(contest.id, number, kind, act, is_chosen)
+
+
+def choose_from_bank(contest_id: int, number: int, item: BankItem, act: Act) -> None:
+    genre, level, text = item.genre, item.level, item.text
+    wanted = fingerprint(genre, text)
+    with _changing_round(contest_id, number, act.now) as (contest, old):
+        if old and (old.genre, old.text) == (genre, text):
+            puzzles.cancel_order(old)
+            old.is_chosen = True
+            return
+        played = select(Round.puzzle_id).filter_by(contest_id=contest_id)
+        others = select(Puzzle.text).filter_by(contest_id=contest_id, genre=genre)
+        others = others.where(or_(Puzzle.round_number != number, Puzzle.id.in_(played)))
+        if old:
+            others = others.where(Puzzle.id != old.id)
+        if any(fingerprint(genre, other) == wanted for other in db.session.scalars(others)):
+            raise UserError(N_("That puzzle is already in this contest. Choose another."))
+        puzzles.put(contest, number, genre, level, text, is_chosen=True)
+        log(contest, act, "swap_puzzle", number)
+
+
+def choose_mix(contest_id: int, genres: Sequence[str], act: Act) -> None:
+    """Set the genres that take turns. Rounds that were set by hand stay as they are."""
+    if not genres:
+        raise UserError(N_("Tick at least one puzzle."))
+    with changing(contest_id, act.now) as contest:
+        plan = PuzzlePlan.from_data(contest.puzzle_plan)
+        if plan.genres == tuple(genres):
+            return
+        contest.puzzle_plan = replace(plan, genres=tuple(genres), size=None).as_data()
+        contest.needs_puzzles = True
+        planned = select(Puzzle).filter_by(contest_id=contest_id, is_chosen=False)
+        for row in db.session.scalars(planned.where(Puzzle.round_number > 0)).all():
+            number = row.round_number or 0
+            if not puzzles.can_change(contest, row, act.now):
+                continue
+            if db.session.scalar(select(Round.id).filter_by(puzzle_id=row.id)) is None:
+                db.session.delete(row)
+            else:  # its round is paired, and must not be without a puzzle meanwhile
+                puzzles.order(contest, row, puzzles.planned_kind(contest, number))
+                log(contest, act, "swap_puzzle", number)
+
+
+def _swap(
+    contest_id: int,
+    number: int,
+    kind: PuzzleKind,
+    act: Act,
+    is_chosen: bool,
+    shown_id: int | None = None,
+) -> None:
+    """A quick kind is put in now. A slow one is ordered, with a quick one as its stand-in."""
+    quick, used = kind.quick(), puzzles.used_fingerprints(contest_id)
+    db.session.rollback()
+    text = quick.generate(Random(), used)
+    with _changing_round(contest_id, number, act.now) as (contest, row):
+        if shown_id is not None and (row is None or row.id != shown_id):
+            return
+        if row is None or not kind.is_slow or row.genre != kind.genre:
+            row = puzzles.put(contest, number, quick.genre, quick.level, text)
+        row.is_chosen = is_chosen
+        if kind.is_slow:
+            puzzles.order(contest, row, kind)
+        log(contest, act, "swap_puzzle", number)
+
+
+@contextmanager
+def _changing_round(
+    contest_id: int, number: int, now: int
+) -> Iterator[tuple[Contest, Puzzle | None]]:
+    with changing(contest_id, now) as contest:
+        current = slot(contest, number, now)
+        if not current.can_change:
+            fault = N_("Round %(number)d has opened, so its puzzle cannot be changed.")
+            raise UserError(fault, number=number)
+        yield contest, current.row

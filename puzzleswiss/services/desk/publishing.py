@@ -1,0 +1,36 @@
+"""Who may see a contest's table."""
+
+from sqlalchemy import select
+
+from puzzleswiss.models.base import db
+from puzzleswiss.models.contest import Contest
+from puzzleswiss.services.codes import new_key
+from puzzleswiss.services.contest.changes import Act, changing, log
+from puzzleswiss.services.contest.state import ContestState, state_of
+from puzzleswiss.services.errors import NotFound
+
+
+def set_table_hidden(contest_id: int, is_hidden: bool, act: Act) -> None:
+    with changing(contest_id, act.now) as contest:
+        if contest.hides_table != is_hidden:
+            contest.hides_table = is_hidden
+            log(contest, act, "hide_table" if is_hidden else "show_table")
+
+
+def make_link(contest_id: int, now: int) -> None:
+    with changing(contest_id, now) as contest:
+        contest.results_key = contest.results_key or new_key()
+
+
+def withdraw_link(contest_id: int, now: int) -> None:
+    with changing(contest_id, now) as contest:
+        contest.results_key = None
+
+
+def published(key: str) -> ContestState:
+    found = db.session.execute(
+        select(Contest.id, Contest.revision).filter_by(results_key=key)
+    ).first()
+    if found is None:
+        raise NotFound
+    return state_of(found.id, found.revision)

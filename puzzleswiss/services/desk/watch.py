@@ -1,0 +1,166 @@
+"""What the organiser keeps an eye on: who is working, who has gone, and who was oddly quick."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import median
+from typing import Literal, NamedTuple
+
+from sqlalchemy import func, select
+
+from puzzleswiss.models.base import db
+from puzzleswiss.models.contest import LogEntry, Puzzle
+from puzzleswiss.models.play import Seat, Verdict
+from puzzleswiss.services.contest import presence
+from puzzleswiss.services.contest.state import ContestState, PlayerInfo
+
+#: More than two polls at the slowest pace.
+OFFLINE_MS = 30_000
+GONE_MS = 90_000
+#: A page without script loads once after Start, and once more when a pause ends.
+LOAD_AFTER_START_MS = 3000
+LOAD_AFTER_PAUSE_MS = 15_000
+
+#: Nobody reads and fills in a puzzle sooner than this, or this many times faster than the median.
+FASTEST_PLAUSIBLE_MS = 3000
+FASTEST_PLAUSIBLE_RATIO = 4
+TIMES_FOR_A_MEDIAN = 5
+
+Activity = Literal["waiting", "solving", "done", "offline", "withdrawn"]
+
+
+class Work(NamedTuple):
+    """What one player did in one round."""
+
+    started_at: int | None = None
+    solved_at: int | None = None
+    solve_ms: int | None = None
+    checks: int = 0
+    verdict: Verdict | None = None
+    is_corrected: bool = False
+
+
+def work_in(round_id: int) -> dict[int, Work]:
+    columns = (getattr(Seat, name) for name in Work._fields)
+    rows = db.session.execute(select(Seat.player_id, *columns).filter_by(round_id=round_id))
+    return {player_id: Work(*work) for player_id, *work in rows}
+
+
+def solved_count(round_id: int) -> int:
+    return db.session.scalar(select(func.count(Seat.solve_ms)).filter_by(round_id=round_id)) or 0
+
+
+def implausibly_fast(work: Mapping[int, Work]) -> list[int]:
+    """The players whose times deserve a second look, fastest first."""
+    times = {id_: each.solve_ms for id_, each in work.items() if each.solve_ms is not None}
+    least_ms: float = FASTEST_PLAUSIBLE_MS
+    if len(times) >= TIMES_FOR_A_MEDIAN:
+        least_ms = max(least_ms, median(times.values()) / FASTEST_PLAUSIBLE_RATIO)
+    fast = [id_ for id_, ms in times.items() if ms < least_ms and not work[id_].is_corrected]
+    return sorted(fast, key=times.__getitem__)
+
+
+def next_puzzle(state: ContestState, now: int) -> Puzzle | None:
+    """The puzzle of the next round to open, once it has been made."""
+    if state.latest is None or state.contest.finished_at is not None:
+        return None
+    number = state.latest.number + (state.phase(now) != "waiting")
+    if number > state.contest.rounds:
+        return None
+    ready = select(Puzzle).filter_by(contest_id=state.contest.id, round_number=number)
+    return db.session.scalar(ready)
+
+
+def log_of(contest_id: int) -> list[LogEntry]:
+    newest_first = select(LogEntry).filter_by(contest_id=contest_id).order_by(LogEntry.id.desc())
+    return list(db.session.scalars(newest_first))
+
+
+@dataclass(frozen=True)
+class Watch:
+    """The players of a contest that has started, as they are at one moment."""
+
+    state: ContestState
+    now: int
+
+    @cached_property
+    def work(self) -> dict[int, Work]:
+        """In the latest round."""
+        return work_in(self.state.rounds[-1].id)
+
+    def activity(self, player_id: int) -> Activity:
+        player, work = self.state.players[player_id], self.work.get(player_id, Work())
+        if work.solve_ms is not None:
+            return "done"
+        if player.status != "playing":
+            return "withdrawn"
+        if self._silence_ms(player) > OFFLINE_MS and not self._may_lack_script(player_id, work):
+            return "offline"
+        return "waiting" if work.started_at is None else "solving"
+
+    @property
+    def offline_count(self) -> int:
+        return sum(self.activity(id_) == "offline" for id_ in self.state.rounds[-1].seats)
+
+    @cached_property
+    def gone(self) -> list[PlayerInfo]:
+        """Those long silent, and those who let two rounds in a row go by without a Start."""
+        if self.state.timeline.is_paused(self.now):  # lids are shut during a fire alarm
+            return []
+        recent = [round_.id for round_ in self.state.counted_rounds[-2:]]
+        idle = set(
+            db.session.scalars(
+                select(Seat.player_id)
+                .where(Seat.round_id.in_(recent), Seat.started_at.is_(None))
+                .group_by(Seat.player_id)
+                .having(func.count() == 2)
+            )
+        )
+        return [
+            player
+            for player in self.state.playing
+            if self.work.get(player.id, Work()).started_at is None
+            and player.id not in self._still_on_last_grid
+            and (player.id in idle or self._silence_ms(player) > GONE_MS)
+        ]
+
+    @cached_property
+    def _still_on_last_grid(self) -> set[int]:
+        """Those who may be solving without script, and so not know that the round has ended."""
+        closed = self.state.last_closed
+        if closed is None:
+            return set()
+        if self.state.timeline.reading(self.now) - (closed.times.cut_ms or 0) > GONE_MS:
+            return set()
+        return {
+            player_id
+            for player_id, work in work_in(closed.id).items()
+            if work.solve_ms is None and self._may_lack_script(player_id, work)
+        }
+
+    @cached_property
+    def _last_seen(self) -> dict[int, int]:
+        return presence.last_seen(self.state.contest.id)
+
+    @cached_property
+    def _running_since(self) -> int:
+        timeline = self.state.timeline
+        return max([timeline.started_at, *(end for _, end in timeline.pauses if end)])
+
+    def _silence_ms(self, player: PlayerInfo) -> int:
+        """Counted from the last pause at most, since a restart forgets who was seen."""
+        if player.is_computer:
+            return 0
+        return self.now - max(self._last_seen.get(player.id, 0), self._running_since)
+
+    def _may_lack_script(self, player_id: int, work: Work) -> bool:
+        """Without script a solver sends nothing, so silence after a page load means nothing."""
+        if work.started_at is None:
+            return False
+        seen_at = self._last_seen.get(player_id, 0)
+        has_paused = self._running_since > work.started_at
+        return (
+            work.checks > 0
+            or seen_at <= work.started_at + LOAD_AFTER_START_MS
+            or (has_paused and seen_at <= self._running_since + LOAD_AFTER_PAUSE_MS)
+        )

@@ -1,0 +1,1 @@
+"""Puzzles outside contests: an organiser's bank, and the pool for practice."""

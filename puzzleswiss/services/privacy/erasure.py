@@ -1,0 +1,144 @@
+"""Signing players out, and erasing one person.
+
+Opponents' points and tiebreaks rest on a person's games, so those stay, with nobody's name on them.
+"""
+
+import re
+from collections.abc import Iterable
+from contextlib import closing
+
+from sqlalchemy import delete, select, update
+
+from puzzleswiss.models.base import db, writing
+from puzzleswiss.models.board import BoardTournament, Entrant
+from puzzleswiss.models.contest import Contest, LogEntry
+from puzzleswiss.models.final import Excusal, School
+from puzzleswiss.models.play import Player, Seat
+from puzzleswiss.rules.timeline import NORMAL_TIME_PERCENT
+from puzzleswiss.services.boards import event as boards
+from puzzleswiss.services.boards.players import withdraw
+from puzzleswiss.services.codes import new_key, spaced
+from puzzleswiss.services.contest.cards import fresh_codes
+from puzzleswiss.services.contest.changes import Act, changing, log
+from puzzleswiss.services.contest.naming import NO_NAME, erased_key, without_number
+from puzzleswiss.services.contest.seeding import pair_again_if_unopened
+from puzzleswiss.services.privacy.personal_data import Person
+from puzzleswiss.services.runtime import runtime
+
+#: Shorter parts of a name, such as "de" or an initial, are too often ordinary words.
+SHORTEST_NAME_PART = 3
+CHECKPOINT_WAIT_MS = 500
+#: Extra time can tell of a disability, and it is already allowed for in the solving time.
+BLANK_SEAT = {"entries": "", "time_percent": NORMAL_TIME_PERCENT}
+
+
+def sign_everyone_out(contest_id: int, act: Act) -> None:
+    """Their codes still work."""
+    with changing(contest_id, act.now) as contest:
+        for player in db.session.scalars(select(Player).filter_by(contest_id=contest_id)):
+            player.session_key = new_key()
+        log(contest, act, "sign_everyone_out")
+
+
+def erase(person: Person, act: Act) -> None:
+    if any(player.name_key == erased_key(player.id) for player in person.players):
+        return  # a second press
+    contest_ids = [player.contest_id for player in person.players]
+    with writing():
+        mentions = _mentions_of(person)
+        for player in person.players:
+            with changing(player.contest_id, act.now) as contest:
+                _erase_player(contest, player, act.now)
+                _strike_out(contest, mentions)
+                log(contest, Act(act.now, act.who), "erase")
+        for entrant in person.entrants:
+            _erase_entrant(entrant)
+        if person.pupil:
+            db.session.delete(person.pupil)
+    drop_remains(contest_ids)
+
+
+def drop_remains(contest_ids: Iterable[int]) -> None:
+    """After a deletion is committed, clear this process's cache and SQLite's write-ahead log."""
+    with runtime().state_lock:
+        for contest_id in contest_ids:
+            runtime().states.pop(contest_id, None)
+    if db.engine.name != "sqlite":
+        return
+    with closing(db.engine.raw_connection()) as connection:
+        cursor = connection.cursor()
+        cursor.execute("PRAGMA busy_timeout")
+        [(usual_wait,)] = cursor.fetchall()
+        # Writers wait while this does. If a long read is in the way, later writes do the job.
+        cursor.execute(f"PRAGMA busy_timeout={CHECKPOINT_WAIT_MS}")
+        try:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        finally:
+            cursor.execute(f"PRAGMA busy_timeout={usual_wait}")
+            cursor.close()
+
+
+def _erase_player(contest: Contest, player: Player, now: int) -> None:
+    db.session.execute(delete(LogEntry).filter_by(player_id=player.id))
+    if contest.started_at is None:
+        db.session.delete(player)
+        return
+    was_playing = player.status == "playing"
+    player.name = player.shown_name = NO_NAME
+    player.name_key = erased_key(player.id)
+    school = db.session.get(School, player.school_id) if player.school_id else None
+    # A removed player's points would drop out of their school's total.
+    counts_for_school = school and player.status in ("playing", "withdrawn")
+    player.status = "withdrawn" if counts_for_school else "removed"
+    if school:
+        school.returning_ids = [each for each in school.returning_ids if each != player.id]
+    player.code, player.session_key = fresh_codes(1)[0], new_key()
+    player.pupil_id, player.time_percent = None, NORMAL_TIME_PERCENT
+    db.session.execute(update(Seat).filter_by(player_id=player.id).values(BLANK_SEAT))
+    for excusal in db.session.scalars(select(Excusal).filter_by(school_id=player.school_id)):
+        excusal.seats = [
+            seat | BLANK_SEAT if seat["player_id"] == player.id else seat for seat in excusal.seats
+        ]
+    if was_playing:
+        pair_again_if_unopened(contest, now)
+
+
+def _erase_entrant(entrant: Entrant) -> None:
+    # Passing the old time keeps an erasure from putting off the tournament's deletion.
+    changed_at = db.session.get_one(BoardTournament, entrant.tournament_id).changed_at
+    with boards.changing(entrant.tournament_id, changed_at) as tournament:
+        if not boards.load(tournament).has_been_paired(entrant.id):
+            db.session.delete(entrant)
+            return
+        withdraw(tournament.id, entrant.id, changed_at)
+        entrant.name = entrant.shown_name = NO_NAME
+        entrant.pupil_id, entrant.rating, entrant.title, entrant.details = None, None, "", {}
+
+
+def _mentions_of(person: Person) -> re.Pattern[str]:
+    """Their codes, their names, and each part of their real name, as whole words."""
+    names = {person.name, *(player.name for player in person.players)}
+    codes = {player.code for player in person.players}
+    if person.pupil:
+        names |= {person.pupil.given_name, person.pupil.listed_name}
+        codes.add(person.pupil.code)
+    names = set(map(without_number, names))
+    parts = {part for name in names for part in re.split(r"[\s,-]+", name)}
+    texts = names | {part for part in parts if len(part) >= SHORTEST_NAME_PART}
+    texts |= {player.shown_name for player in person.players} | codes | set(map(spaced, codes))
+    longest_first = sorted(filter(None, texts), key=len, reverse=True)
+    return re.compile("|".join(map(_as_word, longest_first)), re.IGNORECASE)
+
+
+def _as_word(text: str) -> str:
+    # From Thai onwards in Unicode, many scripts put no spaces between words.
+    is_spaced = text[0] < "\u0e00"
+    return rf"(?<!\w){re.escape(text)}(?!\w)" if is_spaced else re.escape(text)
+
+
+def _strike_out(contest: Contest, mentions: re.Pattern[str]) -> None:
+    """Organisers type names into announcements and into their reasons for the log."""
+    contest.announcement = mentions.sub(NO_NAME, contest.announcement)
+    with_reason = select(LogEntry).filter_by(contest_id=contest.id).where(LogEntry.reason != "")
+    for entry in db.session.scalars(with_reason):
+        entry.reason = mentions.sub(NO_NAME, entry.reason)

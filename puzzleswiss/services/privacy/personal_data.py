@@ -1,0 +1,181 @@
+"""Finding all that is stored about one person, and handing it over."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, Literal, NamedTuple
+
+from sqlalchemy import ColumnElement, or_, select
+
+from puzzleswiss.models.base import Row, db
+from puzzleswiss.models.board import BoardCard, BoardTournament, Entrant
+from puzzleswiss.models.contest import Contest, LogEntry
+from puzzleswiss.models.final import Excusal, School
+from puzzleswiss.models.play import Player, Round, Seat
+from puzzleswiss.models.school_class import Pupil, SchoolClass
+from puzzleswiss.services.contest.naming import NO_NAME
+from puzzleswiss.services.contest.state import load_state
+from puzzleswiss.services.errors import NotFound
+from puzzleswiss.services.pupils import classes
+from puzzleswiss.services.typed_text import name_key
+
+#: Secrets and bookkeeping, which say nothing about the person.
+UNEXPORTED = ("id", "session_key", "name_key")
+
+
+@dataclass(frozen=True)
+class Person:
+    """A pupil with all their entries, or one entry that belongs to no pupil of this organiser."""
+
+    name: str
+    pupil: Pupil | None = None
+    players: Sequence[Player] = ()
+    entrants: Sequence[Entrant] = ()
+
+
+class Match(NamedTuple):
+    kind: Literal["pupil", "player", "entrant"]
+    id: int
+    name: str
+    #: The class, contest or tournament.
+    where_id: int
+    where: str
+
+
+def as_pupil(organiser_id: int, pupil_id: int) -> Person:
+    _, pupil = classes.owned_pupil(organiser_id, pupil_id)
+    players = select(Player).filter_by(pupil_id=pupil_id).order_by(Player.contest_id)
+    entrants = select(Entrant).filter_by(pupil_id=pupil_id).order_by(Entrant.tournament_id)
+    return Person(
+        pupil.name, pupil, db.session.scalars(players).all(), db.session.scalars(entrants).all()
+    )
+
+
+def as_player(organiser_id: int, contest_id: int, player_id: int) -> Person:
+    entry = select(Player).filter_by(id=player_id, contest_id=contest_id).join(Contest)
+    player = db.session.scalar(entry.where(_looks_after_player(organiser_id)))
+    if player is None:
+        raise NotFound
+    return _own_pupil(organiser_id, player.pupil_id) or Person(player.name, players=[player])
+
+
+def as_entrant(organiser_id: int, entrant_id: int) -> Person:
+    entry = select(Entrant).filter_by(id=entrant_id).join(BoardTournament)
+    entrant = db.session.scalar(entry.filter_by(organiser_id=organiser_id))
+    if entrant is None:
+        raise NotFound
+    return _own_pupil(organiser_id, entrant.pupil_id) or Person(entrant.name, entrants=[entrant])
+
+
+def search(organiser_id: int, typed_name: str) -> list[Match]:
+    """Each person once. Someone who typed their name into three contests is three people."""
+    wanted = name_key(typed_name).split()
+    if not wanted:
+        return []
+    pupils = db.session.execute(
+        select(Pupil.id, Pupil.name, SchoolClass.id, SchoolClass.name)
+        .join(SchoolClass)
+        .where(SchoolClass.organiser_id == organiser_id)
+    ).all()
+    players = db.session.execute(
+        select(Player.pupil_id, Player.id, Player.name, Contest.id, Contest.name)
+        .join(Contest)
+        .where(_looks_after_player(organiser_id), ~Player.is_computer)
+    )
+    entrants = db.session.execute(
+        select(Entrant.pupil_id, Entrant.id, Entrant.name, BoardTournament.id, BoardTournament.name)
+        .join(BoardTournament)
+        .where(BoardTournament.organiser_id == organiser_id)
+    )
+    pupil_ids = {row[0] for row in pupils}
+    everyone = [
+        *(Match("pupil", *row) for row in pupils),
+        *(Match("player", *row[1:]) for row in players if row[0] not in pupil_ids),
+        *(Match("entrant", *row[1:]) for row in entrants if row[0] not in pupil_ids),
+    ]
+    keyed = sorted((name_key(match.name), match) for match in everyone if match.name != NO_NAME)
+    return [match for key, match in keyed if all(word in key for word in wanted)]
+
+
+def export(person: Person) -> dict[str, Any]:
+    """It names no other player. Columns are copied wholesale, so a new one cannot be forgotten."""
+    pupil = None
+    if person.pupil:
+        school_class = db.session.get_one(SchoolClass, person.pupil.class_id)
+        pupil = _columns(person.pupil) | {"class": school_class.name, "school": school_class.school}
+    return {
+        "name": person.name,
+        "pupil": pupil,
+        "contests": [_contest_entry(player) for player in person.players],
+        "board_tournaments": [_tournament_entry(entrant) for entrant in person.entrants],
+    }
+
+
+def _looks_after_player(organiser_id: int) -> ColumnElement[bool]:
+    """In a final, both the host and the player's own teacher do."""
+    own_schools = select(School.id).filter_by(organiser_id=organiser_id)
+    return or_(Contest.organiser_id == organiser_id, Player.school_id.in_(own_schools))
+
+
+def _own_pupil(organiser_id: int, pupil_id: int | None) -> Person | None:
+    try:
+        return None if pupil_id is None else as_pupil(organiser_id, pupil_id)
+    except NotFound:
+        return None
+
+
+def _contest_entry(player: Player) -> dict[str, Any]:
+    state = load_state(player.contest_id)
+    school = db.session.get(School, player.school_id) if player.school_id else None
+    seats = db.session.execute(
+        select(Seat, Round).join(Round).where(Seat.player_id == player.id).order_by(Round.sequence)
+    )
+    excusals = db.session.scalars(select(Excusal).filter_by(school_id=player.school_id))
+    log = select(LogEntry).filter_by(player_id=player.id).order_by(LogEntry.id)
+    entry = _columns(player) | {
+        "contest": state.contest.name,
+        "school": school.name if school else None,
+        "rounds": [
+            {"number": round_.number, "is_void": round_.is_void, "genre": round_.puzzle.genre}
+            | _columns(seat)
+            for seat, round_ in seats
+        ],
+        "excused_rounds": [
+            _readable(seat)
+            for excusal in excusals
+            for seat in excusal.seats
+            if seat["player_id"] == player.id
+        ],
+        "log": [_columns(line) for line in db.session.scalars(log)],
+    }
+    if (row := state.standing_of(player.id)) and not state.contest.hides_table:
+        entry |= {"place": row.place, "points": row.points, "buchholz": row.buchholz}
+    return entry
+
+
+def _tournament_entry(entrant: Entrant) -> dict[str, Any]:
+    cards = db.session.scalars(
+        select(BoardCard)
+        .where(or_(BoardCard.white_id == entrant.id, BoardCard.black_id == entrant.id))
+        .order_by(BoardCard.round_number)
+    )
+    return _columns(entrant) | {
+        "tournament": db.session.get_one(BoardTournament, entrant.tournament_id).name,
+        "games": [_columns(card) | {"moved_first": card.white_id == entrant.id} for card in cards],
+    }
+
+
+def _columns(row: Row) -> dict[str, Any]:
+    return _readable({column.key: getattr(row, column.key) for column in row.__table__.columns})
+
+
+def _readable(columns: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: _instant(value) if name.endswith("_at") and value else value
+        for name, value in columns.items()
+        if name not in UNEXPORTED and not name.endswith("_id")
+    }
+
+
+def _instant(at: int) -> str:
+    return datetime.fromtimestamp(at / 1000, UTC).isoformat(timespec="milliseconds")

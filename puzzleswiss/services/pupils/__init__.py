@@ -1,0 +1,1 @@
+"""Classes that last from contest to contest, and how their pupils did."""

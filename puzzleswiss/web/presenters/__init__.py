@@ -1,0 +1,1 @@
+"""What particular pages need worked out: their forms, rows and wording."""

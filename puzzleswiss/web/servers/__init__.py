@@ -1,0 +1,1 @@
+"""Waitress and gunicorn, fitted for a hall full of players."""
