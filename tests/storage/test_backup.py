@@ -3,6 +3,7 @@ import sys
 import zipfile
 from contextlib import closing
 from dataclasses import replace
+from io import BytesIO
 from random import Random
 
 import pytest
@@ -150,13 +151,25 @@ def test_a_ruined_database_is_set_aside_when_asked(school, saved, tmp_path):
     assert next(target.data_dir.glob("copies/*.sqlite3")).read_bytes() == b"ruined" * 1000
 
 
+def unpacked(content):
+    try:
+        with zipfile.ZipFile(BytesIO(content)) as archive:
+            return {name: archive.read(name) for name in archive.namelist()}
+    except restore.DAMAGE:
+        return None
+
+
 def test_a_damaged_file_gets_a_message_and_changes_nothing(saved, tmp_path):
     whole, rng = saved.read_bytes(), Random(1)
     with zipfile.ZipFile(saved) as archive:
         bare = archive.read("puzzleswiss.sqlite3")
     flips = [rng.randrange(100, len(whole) - 400) for _ in range(10)]
     damaged = [b"", b"name,class\n", whole[:-30], whole[:500], bare[:20_000], bare[:16]]
-    damaged += [whole[:at] + bytes([whole[at] ^ 4]) + whole[at + 1 :] for at in flips]
+    flipped = [whole[:at] + bytes([whole[at] ^ 4]) + whole[at + 1 :] for at in flips]
+    # Some flips are harmless, such as one that makes a run of zeros copy other zeros.
+    harmful = [content for content in flipped if unpacked(content) != unpacked(whole)]
+    assert harmful
+    damaged += harmful
     for content in damaged:
         saved.write_bytes(content)
         result = puzzleswiss("restore", saved, "--data", tmp_path / "new", "--overwrite")

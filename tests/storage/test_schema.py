@@ -5,8 +5,9 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from puzzleswiss.app import create_migrated_app
+from puzzleswiss.app import create_app, create_migrated_app
 from puzzleswiss.models.base import db
+from puzzleswiss.storage.schema import migrate
 from tests.command import on_config
 from tests.school import School
 from tests.storage.sites import add_migration, all_rows, new_config, run_sql
@@ -56,8 +57,15 @@ def test_a_migration_that_fails_halfway_changes_nothing(config, monkeypatch, tmp
 
 
 def test_applications_that_start_together_take_turns(config):
+    def start(app):
+        with app.app_context():
+            migrate(db.engine)
+            db.engine.dispose()
+
+    # Built one by one: Werkzeug calls ast.parse, which Python 3.11 cannot do in several threads.
+    apps = [create_app(config) for _ in range(4)]
     with ThreadPoolExecutor(4) as pool:
-        assert len(list(pool.map(create_migrated_app, [config] * 4))) == 4
+        list(pool.map(start, apps))
     assert len(run_sql(config, "SELECT * FROM alembic_version")) == 1
 
 
