@@ -3,7 +3,7 @@
 import os
 
 bind = "127.0.0.1:8000"
-worker_class = "gthread"
+worker_class = "puzzleswiss.web.servers.gunicorn_worker.Worker"  # gthread, with our queues
 # Without Redis, each process would have its own idea of who is online and who is guessing.
 workers = min(os.cpu_count() or 1, 4) if os.environ.get("REDIS_URL") else 1
 threads = 8
