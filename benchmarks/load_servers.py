@@ -15,7 +15,6 @@ from tests.servers import Gunicorn, Postgres, Process, Redis, Serve, Worker, wai
 
 SETUPS = ("default", "large")
 WORKERS = 2
-GUNICORN_OPTIONS = ("--worker-class", "puzzleswiss.web.servers.gunicorn_worker.Worker")
 
 
 @dataclass
@@ -52,7 +51,7 @@ def running(setup, adapt=lambda web: None):
             postgres, redis = stores = [stack.enter_context(kind()) for kind in (Postgres, Redis)]
             settings = {"DATABASE_URL": postgres.url, "REDIS_URL": redis.url}
             config = replace(config, database_url=postgres.url)
-            web = Gunicorn(folder, *GUNICORN_OPTIONS, **settings)
+            web = Gunicorn(folder, **settings)
             workers = [Worker(folder, **settings) for _ in range(WORKERS)]
         adapt(web)
         for process in (web, *workers):

@@ -16,7 +16,6 @@ DETAILS = {
     "202": "tiebreaks",
 }
 
-NUMBER = slice(4, 8)
 RATING = slice(48, 52)
 POINTS = slice(80, 84)
 TEXT_FIELDS = {
