@@ -9,14 +9,13 @@ import pytest
 
 from puzzleswiss.genres import GENRES
 from puzzleswiss.genres.formats import grid_genres
+from tests.servers import require
 
 SEARCH_PATH = os.pathsep.join([os.environ.get("PATH", ""), "/usr/games"])
 
 
 def sgt_solve(genre, game_id):
-    program = shutil.which(f"sgt-{genre.tatham_name}", path=SEARCH_PATH)
-    if program is None:
-        pytest.skip("sgt-puzzles is not installed")
+    program = require(shutil.which(f"sgt-{genre.tatham_name}", path=SEARCH_PATH), "sgt-puzzles")
     command = [program, "--generate", "1", "--test-solve", game_id]
     return subprocess.run(command, capture_output=True, text=True, timeout=60, check=False)
 

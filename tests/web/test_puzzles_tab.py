@@ -47,8 +47,9 @@ def test_easier_changes_a_paired_round_once_however_often_it_is_pressed(school):
     contest.start().wait_for_close()
     shown, _ = row_of(school, contest, 2)
 
-    for _ in range(2):
-        teacher.post(contest.url + "/puzzles/easier", number=2, puzzle=shown, back="live")
+    teacher.open(contest.url).press("Make the next puzzle easier")
+    assert contest.state.latest.level == "medium"
+    teacher.post(contest.url + "/puzzles/easier", number=2, puzzle=shown, back="live")
 
     assert teacher.path == contest.url
     assert (contest.state.latest.number, contest.state.latest.level) == (2, "medium")
