@@ -6,6 +6,19 @@ def N_(template: str) -> str:
     return template
 
 
+class Counted(str):
+    """A template whose words follow the number in its ``%(num)d``. As a string, the singular."""
+
+    plural: str
+
+
+def Nn_(singular: str, plural: str) -> Counted:
+    """Mark both forms of a template that counts something. It goes wherever one from N_ does."""
+    template = Counted(singular)
+    template.plural = plural
+    return template
+
+
 class Message:
     """A marked template with the values of its ``%(name)s`` places. ``str()`` gives English.
 
@@ -17,6 +30,8 @@ class Message:
         self.values = values
 
     def __str__(self) -> str:
+        if isinstance(self.template, Counted) and self.values["num"] != 1:
+            return self.template.plural % self.values
         return self.template % self.values
 
     def __repr__(self) -> str:

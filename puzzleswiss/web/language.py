@@ -8,12 +8,12 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.support import NullTranslations, Translations
 from flask import Flask, has_request_context, request
-from flask_babel import Babel, Domain, get_locale, gettext
+from flask_babel import Babel, Domain, get_locale, gettext, ngettext
 from werkzeug.datastructures import LanguageAccept
 from werkzeug.http import parse_accept_header
 
 from puzzleswiss.config import PACKAGE
-from puzzleswiss.messages import Message
+from puzzleswiss.messages import Counted, Message
 
 #: Each in its own words. All but English are model-translated.
 LANGUAGES = {
@@ -48,7 +48,10 @@ def say(text: Message | str) -> str:
         name: say(value) if isinstance(value, Message) else value
         for name, value in message.values.items()
     }
-    return str(gettext(message.template, **values))
+    template = message.template
+    if isinstance(template, Counted):
+        return str(ngettext(template, template.plural, **values))
+    return str(gettext(template, **values))
 
 
 def _locale() -> Locale:

@@ -22,7 +22,7 @@ def is_source_folder(path):
 def marked():
     with (ROOT / "babel.cfg").open() as file:
         methods, options = parse_mapping_cfg(file)
-    keywords = DEFAULT_KEYWORDS | {"_l": None}
+    keywords = DEFAULT_KEYWORDS | {"_l": None, "Nn_": (1, 2)}
     found = extract_from_dir(ROOT, methods, options, keywords, directory_filter=is_source_folder)
     return {text if isinstance(text, str) else text[0] for _, _, text, _, _ in found}
 
