@@ -11,21 +11,23 @@ from puzzleswiss.rosters.headings import HEADER_SEARCH_ROWS, header_score
 from puzzleswiss.rosters.table import MAX_COLUMNS, MAX_ROWS, RosterError, Table, too_many_rows
 
 _SEPARATORS = "\t;,|"
+_ARABIC_SEPARATORS = str.maketrans("،؛", ",;")
 _GAP = re.compile(r"(?<=\S) {2,}")  # Between columns that are lined up with spaces.
 _LONGEST_LINE = 100_000
 
 
 def split_text(text: str) -> Table:
-    text = text.lstrip("\ufeff")
+    text = text.lstrip("\ufeff").translate(_ARABIC_SEPARATORS)
     if re.match(r"\s*(<[!?a-zA-Z]|\{\s*\"|\[\s*[{\[\"])", text):
         raise RosterError(
             N_(
-                "This is a web page or a program's data, not a list. "
-                "Open it in a spreadsheet and save it as .xlsx, or copy the names and paste them."
+                "This is a web page or a program’s data, not a list. Open it in a spreadsheet and"
+                " save it as .xlsx, or copy the names and paste them."
             )
         )
     # Excel's way to name the separator. It becomes an empty line, so that row numbers stay true.
     text = re.sub(r'\A"?sep=."?[,;\t]*(?=[\r\n])', "", text, flags=re.IGNORECASE)
+    text = re.sub(r"(?m)^```\w*(?=\r?$)", "", text)  # around a list copied from a chat
     lines = text.rstrip(" \r\n\t;,\x1a\0").splitlines()
     if len(lines) > MAX_ROWS:
         raise too_many_rows()

@@ -51,7 +51,7 @@ def looks_like_title(text: str) -> bool:
     words = terms.words_of(text)
     if not words or words[0] in terms.SUMMARY or ":" in text or text.startswith(("#", "//")):
         return True
-    if words[0].isdecimal() or re.search(r"\b(?:19|20)\d\d\b", text):
+    if words[0].isdecimal() or re.search(r"\b(?:19|20|٢٠)\d\d\b", text):
         return True
     clues = sum(word in terms.TITLE for word in words)
     return clues >= 2 or (clues == 1 and (len(words) > 4 or any(map(str.isdecimal, text))))

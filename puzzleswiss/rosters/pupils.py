@@ -55,7 +55,7 @@ def apply_layout(table: Table, layout: Layout) -> Roster:
     if not pupils:
         raise no_names()
 
-    notices = [*table.notices, *_left_out_notices(left_out)]
+    notices = [*table.notices, *left_out_notices(left_out)]
     if header and not has_name_heading(header):
         notices.append(Message(N_("Row %(row)d was taken to be the headings."), row=start))
     if len(layout.name_columns) > 1 and not has_name_heading(header):
@@ -95,8 +95,8 @@ def tell_apart(pupils: Iterable[Pupil]) -> list[str]:
 def no_names() -> RosterError:
     return RosterError(
         N_(
-            "No pupils' names were found. Put one name on each line, "
-            "or give the column of names the heading “Name”."
+            "No pupils’ names were found. Put one name on each line, or give the column of "
+            "names the heading “Name”."
         )
     )
 
@@ -168,7 +168,7 @@ def _overflows(table: Table, layout: Layout, header: Row, start: int) -> bool:
     )
 
 
-def _left_out_notices(rows: list[tuple[int, str]]) -> list[Message]:
+def left_out_notices(rows: list[tuple[int, str]]) -> list[Message]:
     notices = [
         Message(
             N_("Row %(row)d (%(text)s) does not look like a pupil, so it was left out."),

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
-from puzzleswiss.messages import N_, Message, UserError
+from puzzleswiss.messages import Message, Nn_, UserError
 
 MAX_BYTES = 5_000_000
 MAX_ROWS = 20_000
@@ -62,7 +62,11 @@ class Table:
 
 def too_many_rows() -> RosterError:
     return RosterError(
-        N_("This list has more than %(limit)d rows. Split it into smaller lists."), limit=MAX_ROWS
+        Nn_(
+            "This list has more than %(num)d row. Split it into smaller lists.",
+            "This list has more than %(num)d rows. Split it into smaller lists.",
+        ),
+        num=MAX_ROWS,
     )
 
 

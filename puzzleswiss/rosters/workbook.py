@@ -5,7 +5,7 @@ import warnings
 import zipfile
 from itertools import islice
 
-from puzzleswiss.messages import N_
+from puzzleswiss.messages import N_, Nn_
 from puzzleswiss.rosters.table import MAX_COLUMNS, MAX_ROWS, RosterError, Table, too_many_rows
 
 MAX_UNPACKED_BYTES = 30_000_000
@@ -64,8 +64,11 @@ def _read(data: bytes) -> dict[str, Table]:
     sheets = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
     if len(sheets) > MAX_SHEETS:
         raise RosterError(
-            N_("This workbook has more than %(limit)d sheets. Copy the names to a new one."),
-            limit=MAX_SHEETS,
+            Nn_(
+                "This workbook has more than %(num)d sheet. Copy the names to a new one.",
+                "This workbook has more than %(num)d sheets. Copy the names to a new one.",
+            ),
+            num=MAX_SHEETS,
         )
     tables, row_count = {}, 0
     for sheet in sheets:

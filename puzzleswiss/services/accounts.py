@@ -10,7 +10,7 @@ from contextlib import suppress
 from sqlalchemy import delete, select
 from werkzeug.security import check_password_hash, generate_password_hash
 
-from puzzleswiss.messages import N_
+from puzzleswiss.messages import N_, Nn_
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.organiser import Invitation, Organiser
 from puzzleswiss.services.codes import new_key
@@ -119,9 +119,12 @@ def hash_password(password: str) -> str:
     if not MIN_PASSWORD_LENGTH <= len(password) <= MAX_PASSWORD_LENGTH:
         raise FieldError(
             "password",
-            N_("A password needs %(least)d to %(most)d characters."),
+            Nn_(
+                "A password needs %(least)d to %(num)d character.",
+                "A password needs %(least)d to %(num)d characters.",
+            ),
             least=MIN_PASSWORD_LENGTH,
-            most=MAX_PASSWORD_LENGTH,
+            num=MAX_PASSWORD_LENGTH,
         )
     return _hashing.submit(generate_password_hash, password).result()
 

@@ -1,12 +1,12 @@
 """The codes that people type, and the keys in secret links. A code's length tells its kind."""
 
 import secrets
-import unicodedata
 
 from sqlalchemy import select
 from sqlalchemy.orm import InstrumentedAttribute
 
 from puzzleswiss.models.base import db
+from puzzleswiss.services.typed_text import plain_digits
 
 # Nothing that a child could mistake (0 O Q D, 1 I L, 2 Z, 5 S, 6 G, 8 B, U V), and no vowels,
 # so that a code never spells a word.
@@ -14,6 +14,8 @@ ALPHABET = "CFHJKMNPRTWX3479"
 CONTEST_CODE_LENGTH = 6
 PLAYER_CODE_LENGTH = 9
 GROUP_LENGTH = 3
+# A child with a Cyrillic keyboard types the letter that looks the same.
+LOOKALIKES = str.maketrans("СНКМРТХЗ", "CHKMPTX3")
 
 
 def unused_code(column: InstrumentedAttribute[str], length: int) -> str:
@@ -29,8 +31,7 @@ def new_key() -> str:
 
 def read_code(typed: str) -> str:
     """A code as stored, whatever the case, spacing and digits in which it was typed."""
-    folded = unicodedata.normalize("NFKC", typed[:100]).upper()
-    return "".join(str(unicodedata.digit(char, char)) for char in folded if char.isalnum())
+    return "".join(filter(str.isalnum, plain_digits(typed[:100]).upper().translate(LOOKALIKES)))
 
 
 def spaced(code: str) -> str:

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from puzzleswiss.messages import N_
+from puzzleswiss.messages import N_, Nn_
 from puzzleswiss.services.errors import FieldError
 
 MAX_NAME_LENGTH = 60
@@ -24,13 +24,24 @@ def tidy(typed: str) -> str:
     return " ".join(kept.split()).strip(JOINERS + " ")
 
 
+def plain_digits(typed: str) -> str:
+    """Tidy text whose digits, in whatever script they were typed, are 0 to 9."""
+    text = unicodedata.normalize("NFKC", tidy(typed))
+    return "".join(str(unicodedata.decimal(char, char)) for char in text)
+
+
 def tidy_name(typed: str, field: str = "name", max_length: int = MAX_NAME_LENGTH) -> str:
     name = tidy(typed)
     if not name:
         raise FieldError(field, N_("Please type a name."))
     if len(name) > max_length:
         raise FieldError(
-            field, N_("That name is too long. Use at most %(limit)d letters."), limit=max_length
+            field,
+            Nn_(
+                "That name is too long. Use at most %(num)d letter.",
+                "That name is too long. Use at most %(num)d letters.",
+            ),
+            num=max_length,
         )
     return name
 

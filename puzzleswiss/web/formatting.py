@@ -16,6 +16,7 @@ from puzzleswiss.messages import N_
 from puzzleswiss.network import local_addresses, url_of
 from puzzleswiss.services.codes import spaced
 from puzzleswiss.services.runtime import runtime
+from puzzleswiss.web.language import decimal_mark
 from puzzleswiss.web.tables import rows_around
 
 LEVEL_NAMES = {"easy": N_("Easy"), "medium": N_("Medium"), "hard": N_("Hard")}
@@ -42,7 +43,7 @@ def solve_time(ms: int | None, digits: int = 1) -> str:
     if ms is None:
         return "–"
     minutes, seconds = divmod(ms // 1000, 60)
-    return f"{minutes}:{seconds:02}." + f"{ms % 1000:03}"[:digits]
+    return f"{minutes}:{seconds:02}{decimal_mark()}" + f"{ms % 1000:03}"[:digits]
 
 
 def local_time(at: int, time_zone: str) -> datetime:
@@ -58,7 +59,8 @@ def day(at: int, time_zone: str) -> str:
 
 
 def day_and_time(at: int, time_zone: str) -> str:
-    return f"{day(at, time_zone)}, {time_of_day(at, time_zone)}"
+    pattern = str(dates.get_datetime_format("medium", locale=get_locale())).replace("'", "")
+    return pattern.format(time_of_day(at, time_zone), day(at, time_zone))
 
 
 def board(genre: Genre[Any], puzzle: Any, entries: str = "", playable: bool = False) -> Markup:

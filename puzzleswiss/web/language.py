@@ -3,7 +3,7 @@
 from functools import cache, lru_cache
 from io import BytesIO
 
-from babel import Locale, UnknownLocaleError
+from babel import Locale, UnknownLocaleError, numbers
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.support import NullTranslations, Translations
@@ -39,19 +39,37 @@ def init_app(app: Flask) -> None:
     Babel(app, locale_selector=_locale).domain_instance = SourceCatalogues()
     app.jinja_env.globals.update(get_locale=get_locale, LANGUAGES=LANGUAGES)
     app.add_template_filter(say)
+    app.add_template_filter(decimal)
 
 
 def say(text: Message | str) -> str:
     """A message or a marked string in the reader's language, as plain text."""
     message = text if isinstance(text, Message) else Message(text)
-    values = {
-        name: say(value) if isinstance(value, Message) else value
-        for name, value in message.values.items()
-    }
+    values = {name: _written(value) for name, value in message.values.items()}
     template = message.template
     if isinstance(template, Counted):
         return str(ngettext(template, template.plural, **values))
     return str(gettext(template, **values))
+
+
+def decimal(number: float) -> str:
+    """With the reader's decimal mark and no grouping, so that it can be typed back."""
+    return f"{number:g}".replace(".", decimal_mark())
+
+
+def decimal_mark() -> str:
+    return _decimal_mark(get_locale())
+
+
+@lru_cache(maxsize=256)
+def _decimal_mark(locale: Locale | None) -> str:
+    return numbers.get_decimal_symbol(locale or "en")
+
+
+def _written(value: object) -> object:
+    if isinstance(value, Message):
+        return say(value)
+    return decimal(value) if isinstance(value, float) else value
 
 
 def _locale() -> Locale:

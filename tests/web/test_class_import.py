@@ -112,7 +112,7 @@ def test_the_column_just_chosen_takes_a_use_from_another(teacher):
 
 def test_a_layout_without_names_can_be_mended(teacher):
     preview(teacher, FOUR).press("Update the preview", column_0="")
-    assert "No pupils' names were found" in teacher.text
+    assert "No pupils’ names were found" in teacher.text
     assert len(listed(teacher.press("Update the preview", column_0="full_name"))) == 4
 
 

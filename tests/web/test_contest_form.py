@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from sqlalchemy import update
 
@@ -146,3 +148,26 @@ def test_saving_the_settings_keeps_a_narrowed_mix(school):
     contest = school.contest(puzzle_plan=plan)
     school.teacher().open(contest.url + "/settings").press("Save changes", name="Renamed")
     assert (contest.state.contest.name, contest.state.contest.puzzle_plan) == ("Renamed", plan)
+
+
+def test_nicknames_keep_the_language_in_which_they_were_chosen(school, teacher):
+    teacher.open("/teacher/contests/new").press("Українська").press(
+        "Відкрити реєстрацію", naming="nickname"
+    )
+    contest = opened(school, teacher)
+    teacher.press("English").follow("Settings").press("Save changes", name="Renamed")
+    assert contest.state.contest.name == "Renamed"
+    pupil = school.browser().open(f"/join/{contest.state.contest.code}")
+    pupil.press("Join", name="Ada")
+    assert re.fullmatch("[А-Яа-яЄєІіЇї]+ [А-Яа-яЄєІіЇї]+", contest.player("Ada").shown_name)
+
+
+def test_numbers_and_times_are_read_as_typed_and_shown_in_the_readers_way(school, teacher):
+    typed = {"round_minutes": "\u200f٢٫٥", "rounds": "۳", "finish_by": "١٤:٣٠"}
+    teacher.open("/teacher/contests/new").press(
+        "Open the lobby", starts="٢٠٢٧-٠١-١٢ ١٣:٠٠", **typed
+    )
+    teacher.follow("Settings").press("Deutsch")
+    names = ("round_minutes", "rounds", "starts", "finish_by")
+    shown = [teacher.page.find("input", {"name": name})["value"] for name in names]
+    assert shown == ["2,5", "3", "2027-01-12T13:00", "14:30"]

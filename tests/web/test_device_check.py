@@ -15,8 +15,8 @@ def test_without_script(school):
         "Cookies": "Good",
         "Forms": "Good",
         "Screen": "Good",
-        "JavaScript": "Take care",
-        "Live updates": "Take care",
+        "JavaScript": "Warning",
+        "Live updates": "Warning",
         "Delay": "Good",
     }
 
@@ -34,7 +34,7 @@ def test_a_filter_that_alters_forms(school):
     assert verdicts(browser.page)["Forms"] == "Problem"
 
 
-@pytest.mark.parametrize(("ms", "verdict"), [(40, "Good"), (900, "Take care"), (4000, "Problem")])
+@pytest.mark.parametrize(("ms", "verdict"), [(40, "Good"), (900, "Warning"), (4000, "Problem")])
 def test_polling_measures_the_slowest_round_trip(school, ms, verdict):
     browser = school.browser().open("/check").press("Test this device")
     page = browser.page

@@ -48,7 +48,7 @@ def test_a_file_as_excel_saves_it(final):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [(" ", "Paste some names"), ("1\n2", "No pupils"), ("Al Day\n" * 1001, "at most 1000")],
+    [(" ", "Paste the names"), ("1\n2", "No pupils"), ("Al Day\n" * 1001, "at most 1000")],
     ids=["empty", "numbers", "too long"],
 )
 def test_a_list_that_cannot_be_used_is_explained_and_kept(final, text, message):
@@ -90,15 +90,15 @@ def test_checking_in_after_the_start_admits_from_the_next_round(school, final):
 def test_substitutes(school, final):
     oak = final.visitor("Oak", "Ada", "Ben", "Cy", check_in=True)
     old_code = final.divisions[0].player("Ada").code
-    assert "already a Ben" in oak.follow("Ada").press("Swap", substitute="Ben").text
+    assert "already a Ben" in oak.follow("Ada").press("Enter the substitute", substitute="Ben").text
     path = oak.path
-    oak.press("Swap", substitute="Di").post(path, substitute="Di")
+    oak.press("Enter the substitute", substitute="Di").post(path, substitute="Di")
     assert names_in(final) == ["Ben", "Cy", "Di"]
     assert school.browser().open("/").press("Go", code=old_code).status == 422
 
     juniors = final.start()
     juniors.play_round({"Ben": 5})
-    oak.follow("Ben").press("Swap", substitute="Ed")
+    oak.follow("Ben").press("Enter the substitute", substitute="Ed")
     juniors.play_round({})
     assert seated_in(juniors) == {"Cy", "Di", "Ed"}
     assert juniors.table()[0][1:3] == ("Ben", 2)

@@ -34,7 +34,7 @@ def test_excused_from_the_next_round_only(final):
     stale = final.manage("Oak").page
     juniors.play_round({})
     assert seated_in(juniors) == ELM
-    assert "too late" in final.host.press("Undo", within=stale).text
+    assert "too late" in final.host.press("Cancel the excuse", within=stale).text
     juniors.play_round({})
     assert seated_in(juniors) == OAK | ELM
 
@@ -44,7 +44,7 @@ def test_a_round_that_is_paired_but_not_open_is_paired_again(final):
     juniors.wait_for_close()
     final.manage("Oak").press("Excuse from the next round")
     assert seated_in(juniors) == ELM
-    final.host.press("Undo")
+    final.host.press("Cancel the excuse")
     assert seated_in(juniors) == OAK | ELM
 
 
@@ -75,7 +75,7 @@ def test_in_the_break_the_round_just_played_is_scored_again(school, final):
     before = points(juniors)
     final.manage("Oak").press("Excuse from the latest round")
     assert sorted(points(juniors)[name] for name in ELM) == [1, 2, 2]
-    final.host.press("Undo")
+    final.host.press("Cancel the excuse")
     assert points(juniors) == before == dict.fromkeys(OAK, 0) | dict.fromkeys(ELM, 2)
 
 
@@ -94,7 +94,7 @@ def test_undoing_in_any_order_restores_the_pairs_and_the_work(school, final, ord
         final.manage(name).press("Excuse from the latest round")
     assert seated_in(juniors) == ELM
     for name in order:
-        final.manage(name).press("Undo")
+        final.manage(name).press("Cancel the excuse")
     assert round_as_stored() == before
 
 

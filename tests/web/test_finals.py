@@ -164,14 +164,14 @@ def test_the_host_starts_pauses_and_announces_everywhere(school):
     def paused():
         return [each.state.timeline.is_paused(school.now) for each in final.divisions]
 
-    final.host.press("Pause all").press("Announce", text="Stay <b>seated</b>")
+    final.host.press("Pause all").press("Send", text="Stay <b>seated</b>")
     school.wait(1000)
     assert paused() == [True, True, False]
     assert "Stay <b>seated</b>" in oak.reload().text
     assert "Stay <b>seated</b>" in final.divisions[1].pupil("Dev Dalal").text
-    final.host.press("Resume all").press("Clear the announcement")
+    final.host.press("Resume all").press("Take the announcement down")
     assert not any(paused()) and "seated" not in oak.reload().text
-    assert "too long" in final.host.press("Announce", text="x" * 201).text
+    assert "too long" in final.host.press("Send", text="x" * 201).text
 
 
 def test_hidden_tables_and_the_public_page(school, final):

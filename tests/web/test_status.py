@@ -39,7 +39,7 @@ def test_it_shows_a_failed_job_and_the_delay_but_not_the_errors_text(school, mon
     work(school)
     page = school.teacher().open("/teacher/status")
     assert "The worker is behind" in page.text
-    assert cells(page, "Worker lag") == ["8.00"]
+    assert cells(page, "Worker lag") == ["8"]
     assert cells(page, "Rounds") == ["0", "0", "1"]
     assert cells(page, "KeyError")[1] == f"advance {contest.id}"
     assert "Amira" not in page.text

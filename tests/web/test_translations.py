@@ -6,7 +6,9 @@ from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
 from babel.messages.frontend import parse_mapping_cfg
 from babel.messages.pofile import read_po
 
-from puzzleswiss.web.language import CATALOGUES, LANGUAGES
+from puzzleswiss.messages import Nn_, UserError
+from puzzleswiss.web.formatting import solve_time
+from puzzleswiss.web.language import CATALOGUES, LANGUAGES, say
 
 ROOT = Path(__file__).resolve().parents[2]
 TRANSLATED = [language for language in LANGUAGES if language != "en"]
@@ -89,3 +91,20 @@ def test_times_are_written_as_the_readers_region_writes_them(school, accepted, t
     pupil = school.contest(players=2).start().pupil("P1")
     pupil.client.environ_base["HTTP_ACCEPT_LANGUAGE"] = accepted
     assert f"Ends at {time}" in pupil.reload().text
+
+
+@pytest.mark.parametrize(
+    ("language", "number", "words"),
+    [("en", 1, "1 pupil"), ("en", 2, "2 pupils"), ("uk", 21, "21 учень"), ("ar", 2, "تلميذان")],
+)
+def test_a_message_agrees_with_its_number(school, language, number, words):
+    message = UserError(Nn_("%(num)d pupil", "%(num)d pupils"), num=number).message
+    with school.app.test_request_context(headers={"Accept-Language": language}):
+        assert say(message) == words
+    assert str(message).endswith("s") == (number != 1)
+
+
+@pytest.mark.parametrize(("accepted", "time"), [("en", "0:12.3"), ("fr", "0:12,3")])
+def test_a_solving_time_has_the_readers_decimal_mark(school, accepted, time):
+    with school.app.test_request_context(headers={"Accept-Language": accepted}):
+        assert solve_time(12_345) == time

@@ -84,7 +84,7 @@ def enter(tournament_id: int, intake: Intake, now: int) -> tuple[int, list[Messa
             raise UserError(N_("The tournament has finished."))
         fresh, repeated = _not_yet_entered(intake.players, before)
         if len(before) + len(fresh) > MAX_PLAYERS:
-            raise UserError(TOO_MANY_PLAYERS, most=MAX_PLAYERS)
+            raise UserError(TOO_MANY_PLAYERS, num=MAX_PLAYERS)
         shown = Names(name_key(entrant.shown_name) for entrant in before)
         added = [
             Entrant(

@@ -7,24 +7,14 @@ from collections.abc import Callable, Iterable
 from sqlalchemy import select
 
 from puzzleswiss.models.base import db
-from puzzleswiss.models.contest import Contest, Naming
+from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.play import Player
 from puzzleswiss.models.school_class import Pupil
+from puzzleswiss.services.contest import nicknames
 from puzzleswiss.services.typed_text import name_key
 
 #: Shown for a removed player. It is stored, so it has to read the same in every language.
 NO_NAME = "—"
-
-# No word that a class could turn into an insult: nothing about size, looks, colour or wits.
-ADJECTIVES = """
-    Bold Brave Breezy Bright Calm Cheery Cosmic Curious Daring Dashing Eager Epic Friendly Gentle
-    Grand Happy Jolly Keen Kind Lively Loyal Lucky Magic Merry Mighty Nimble Noble Polar Sunny Swift
-""".split()  # noqa: SIM905
-ANIMALS = """
-    Alpaca Badger Bear Cheetah Comet Crane Dolphin Dragon Eagle Falcon Finch Fox Gecko Griffin Hare
-    Hawk Heron Ibis Jaguar Koala Lark Leopard Lion Llama Lynx Meerkat Orca Otter Owl Panda Panther
-    Penguin Phoenix Puffin Puma Raven Robin Tiger Toucan Wolf
-""".split()  # noqa: SIM905
 
 _NUMBER = re.compile(r" \(\d+\)$")
 
@@ -53,22 +43,19 @@ class Names:
 class Screen:
     """The names shown in one contest, no two alike."""
 
-    def __init__(self, naming: Naming, shown: Iterable[str] = ()):
+    def __init__(self, naming: str, shown: Iterable[str] = ()):
         self._naming = naming
         self._names = Names(map(str.casefold, shown), str.casefold)
 
     def name_for(self, name: str, given_name: str, draw: int) -> str:
-        if self._naming == "nickname":
+        if nicknames.uses_nicknames(self._naming):
             return self._names.take(self._nickname(draw))
         return self._names.take(
             with_initial(name, given_name) if self._naming == "initial" else name
         )
 
     def _nickname(self, draw: int) -> str:
-        """It follows from the player's draw, so someone who is readmitted gets theirs back."""
-        for number in range(draw, draw + 7 * len(ANIMALS), 7):
-            row, animal = divmod(number, len(ANIMALS))
-            nickname = f"{ADJECTIVES[row % len(ADJECTIVES)]} {ANIMALS[animal]}"
+        for nickname in nicknames.candidates(self._naming, draw):
             if nickname not in self._names:
                 break
         return nickname

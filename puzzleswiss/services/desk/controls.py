@@ -6,7 +6,7 @@ work while the contest is paused.
 
 from sqlalchemy import update
 
-from puzzleswiss.messages import N_, UserError
+from puzzleswiss.messages import N_, Nn_, UserError
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest, Pause
 from puzzleswiss.models.play import Round, Seat
@@ -53,7 +53,11 @@ def add_time(contest_id: int, round_id: int, length_ms: int, act: Act) -> None:
             return
         if length_ms > contest.round_ms + MAX_ADDED_MINUTES * 60_000:
             raise UserError(
-                N_("A round can get at most %(limit)d more minutes."), limit=MAX_ADDED_MINUTES
+                Nn_(
+                    "A round can get at most %(num)d more minute.",
+                    "A round can get at most %(num)d more minutes.",
+                ),
+                num=MAX_ADDED_MINUTES,
             )
         round_.length_ms = length_ms
         if round_.closed_at is not None or round_.times.is_over(contest.timeline.reading(act.now)):
@@ -138,7 +142,13 @@ def add_round(contest_id: int, number: int, act: Act) -> None:
         if number != (latest.number if is_finished else contest.rounds or 0) + 1:
             return
         if number > MAX_ROUNDS:
-            raise UserError(N_("A contest can have at most %(limit)d rounds."), limit=MAX_ROUNDS)
+            raise UserError(
+                Nn_(
+                    "A contest can have at most %(num)d round.",
+                    "A contest can have at most %(num)d rounds.",
+                ),
+                num=MAX_ROUNDS,
+            )
         contest.rounds = number
         contest.needs_puzzles = True
         if is_finished:
@@ -173,7 +183,11 @@ def announce(contest_id: int, typed: str, act: Act) -> None:
     text = tidy(typed)
     if len(text) > MAX_ANNOUNCEMENT_LENGTH:
         raise UserError(
-            N_("That is too long. Use at most %(limit)d letters."), limit=MAX_ANNOUNCEMENT_LENGTH
+            Nn_(
+                "That is too long. Use at most %(num)d letter.",
+                "That is too long. Use at most %(num)d letters.",
+            ),
+            num=MAX_ANNOUNCEMENT_LENGTH,
         )
     with changing(contest_id, act.now) as contest:
         if contest.announcement != text:

@@ -12,6 +12,7 @@ from puzzleswiss.models.play import Player, Seat, Status
 from puzzleswiss.models.school_class import Pupil
 from puzzleswiss.services.contest import enrolment, naming
 from puzzleswiss.services.contest.changes import Act, changing, log
+from puzzleswiss.services.contest.nicknames import uses_nicknames
 from puzzleswiss.services.contest.schedule import latest_round
 from puzzleswiss.services.contest.seeding import pair_again_if_unopened
 from puzzleswiss.services.errors import FieldError
@@ -111,7 +112,7 @@ def rename(contest_id: int, player_id: int, typed_name: str, act: Act) -> None:
 def set_name(contest: Contest, player: Player, name: str) -> None:
     """The caller holds the contest, and has made sure that the name is free."""
     player.name, player.name_key = name, name_key(name)
-    if contest.naming != "nickname":
+    if not uses_nicknames(contest.naming):
         naming.name_one(contest, player)
 
 

@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
-from puzzleswiss.messages import N_, UserError
+from puzzleswiss.messages import N_, Nn_, UserError
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.final import School
 from puzzleswiss.models.play import Player, Seat
 from puzzleswiss.services.contest import enrolment, naming
 from puzzleswiss.services.contest.changes import Act, changing, log
+from puzzleswiss.services.contest.nicknames import uses_nicknames
 from puzzleswiss.services.contest.seeding import pair_again_if_unopened
 from puzzleswiss.services.desk.players import MAX_NAME_LENGTH, erased_ids
 from puzzleswiss.services.errors import FieldError, NotFound
@@ -25,7 +26,10 @@ from puzzleswiss.services.typed_text import name_key, tidy, tidy_name
 
 #: For one school in one division.
 MAX_ENTRIES = 1000
-TOO_MANY = N_("A school can enter at most %(limit)d pupils in a division.")
+TOO_MANY = Nn_(
+    "A school can enter at most %(num)d pupil in a division.",
+    "A school can enter at most %(num)d pupils in a division.",
+)
 
 
 class Entry(NamedTuple):
@@ -88,7 +92,7 @@ def rename(school: School, player_id: int, typed_name: str, act: Act) -> None:
         if name_key(name) in {name_key(each.name) for each in others}:
             raise FieldError("name", N_("There is already a %(name)s here."), name=name)
         _set_name(player, name)
-        if contest.naming != "nickname":
+        if not uses_nicknames(contest.naming):
             naming.name_one(contest, player)
         log(contest, act, "rename", player_id=player_id)
 
@@ -124,7 +128,7 @@ def _add(contest: Contest, school: School, pupils: Sequence[Entry], now: int) ->
             taken.add(name_key(name))
             new[name] = Entry(name, tidy(pupil.given_name), pupil.pupil_id)
     if len(present) + len(new) > MAX_ENTRIES:
-        raise UserError(TOO_MANY, limit=MAX_ENTRIES)
+        raise UserError(TOO_MANY, num=MAX_ENTRIES)
     added = enrolment.add_players(contest, [each._asdict() | shared for each in new.values()], now)
     for player, name in zip(added, new, strict=True):
         _set_name(player, name)

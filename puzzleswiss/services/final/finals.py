@@ -7,7 +7,7 @@ from sqlalchemy import delete, or_, select
 
 from puzzleswiss.genres import AgeGroup
 from puzzleswiss.genres.plan import PuzzlePlan
-from puzzleswiss.messages import N_, UserError
+from puzzleswiss.messages import N_, Nn_, UserError
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.final import Final, School
@@ -97,7 +97,12 @@ def add_division(final: Final, typed_name: str, age: AgeGroup, time_zone: str, n
             raise FieldError("division", N_("That name is taken. Please choose another."))
         if len(others) >= MAX_DIVISIONS:
             raise FieldError(
-                "division", N_("A final can have at most %(limit)d divisions."), limit=MAX_DIVISIONS
+                "division",
+                Nn_(
+                    "A final can have at most %(num)d division.",
+                    "A final can have at most %(num)d divisions.",
+                ),
+                num=MAX_DIVISIONS,
             )
         settings: dict[str, Any] = {"naming": "initial", "time_zone": time_zone}
         if others:

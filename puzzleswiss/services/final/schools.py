@@ -2,7 +2,7 @@
 
 from sqlalchemy import delete, select
 
-from puzzleswiss.messages import N_, UserError
+from puzzleswiss.messages import N_, Nn_, UserError
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.final import Final, School
 from puzzleswiss.models.organiser import Organiser
@@ -34,7 +34,12 @@ def add(final_id: int, typed_name: str) -> School:
     with writing():
         if len(of_final(final_id)) >= MAX_SCHOOLS:
             raise FieldError(
-                "school", N_("A final can have at most %(limit)d schools."), limit=MAX_SCHOOLS
+                "school",
+                Nn_(
+                    "A final can have at most %(num)d school.",
+                    "A final can have at most %(num)d schools.",
+                ),
+                num=MAX_SCHOOLS,
             )
         school = School(final_id=final_id, name=_free_name(final_id, typed_name))
         db.session.add(school)

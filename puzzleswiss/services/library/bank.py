@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from sqlalchemy import delete, select
 
-from puzzleswiss.messages import N_, UserError
+from puzzleswiss.messages import N_, Nn_, UserError
 from puzzleswiss.models.bank import BankItem, BankUpload, SgfFile
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.organiser import Organiser
@@ -75,8 +75,11 @@ def save(organiser_id: int, upload_id: int, wanted: Collection[int]) -> int:
                 item.upload_id, item.doubt = None, ""
                 kept += 1
         if kept and len(digests) > MAX_ITEMS:
-            fault = N_("A puzzle bank holds up to %(limit)d puzzles. Delete some first.")
-            raise UserError(fault, limit=MAX_ITEMS)
+            fault = Nn_(
+                "A puzzle bank holds up to %(num)d puzzle. Delete some first.",
+                "A puzzle bank holds up to %(num)d puzzles. Delete some first.",
+            )
+            raise UserError(fault, num=MAX_ITEMS)
         db.session.flush()
         db.session.execute(delete(BankUpload).filter_by(id=upload_id, organiser_id=organiser_id))
         _drop_unused_files(organiser_id)

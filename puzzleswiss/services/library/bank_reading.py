@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 
 from puzzleswiss.genres.formats import Budget, Found, read_puzzles, verify
 from puzzleswiss.genres.kinds import fingerprint
-from puzzleswiss.messages import N_, Message, UserError
+from puzzleswiss.messages import N_, Message, Nn_, UserError
 from puzzleswiss.models.bank import BankItem, SgfFile
 from puzzleswiss.services.library import bank, bank_go
 from puzzleswiss.services.typed_text import tidy
@@ -110,8 +110,11 @@ class Reading:
         self._bytes_left -= sum(member.file_size for member in members)
         if len(members) > MAX_FILES_IN_A_ZIP or self._bytes_left < 0:
             raise UserError(
-                N_("A zip may hold up to %(files)d files and %(megabytes)d MB. Split this one up."),
-                files=MAX_FILES_IN_A_ZIP,
+                Nn_(
+                    "A zip may hold up to %(num)d file and %(megabytes)d MB. Split this one up.",
+                    "A zip may hold up to %(num)d files and %(megabytes)d MB. Split this one up.",
+                ),
+                num=MAX_FILES_IN_A_ZIP,
                 megabytes=MAX_UNPACKED_BYTES // 1_000_000,
             )
         if any(member.filename in ("[Content_Types].xml", "mimetype") for member in members):

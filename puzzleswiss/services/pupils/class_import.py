@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from puzzleswiss import rosters
-from puzzleswiss.messages import N_, UserError
+from puzzleswiss.messages import Nn_, UserError
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.school_class import Pupil, SchoolClass
 from puzzleswiss.services.contest.naming import Names, without_number
@@ -15,6 +15,9 @@ from puzzleswiss.services.pupils import classes
 from puzzleswiss.services.typed_text import name_key, tidy
 
 MAX_CLASSES = 500
+TOO_MANY_CLASSES = Nn_(
+    "You can have at most %(num)d class.", "You can have at most %(num)d classes."
+)
 MAX_PUPILS_AT_ONCE = 5000
 
 _ACCENTS_AND_APOSTROPHES = re.compile("[\u0300-\u036f'’.]")
@@ -90,7 +93,10 @@ def _new_class(
     organiser_id: int, known: list[SchoolClass], listed: ClassList, now: int
 ) -> SchoolClass:
     if len(known) >= MAX_CLASSES:
-        raise UserError(N_("You can have at most %(limit)d classes."), limit=MAX_CLASSES)
+        raise UserError(
+            TOO_MANY_CLASSES,
+            num=MAX_CLASSES,
+        )
     school_class = SchoolClass(
         organiser_id=organiser_id,
         name=listed.name,

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from sqlalchemy import delete, false, func, or_, select
 
-from puzzleswiss.messages import N_, UserError
+from puzzleswiss.messages import N_, Nn_, UserError
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.play import Player
@@ -80,7 +80,13 @@ def add_pupils(class_id: int, pupils: Sequence[Pupil], now: int) -> None:
     """They are expected in the class's open contests too. The caller is editing the class."""
     present = pupils_of(class_id)
     if len(present) + len(pupils) > MAX_PUPILS:
-        raise UserError(N_("A class can have at most %(limit)d pupils."), limit=MAX_PUPILS)
+        raise UserError(
+            Nn_(
+                "A class can have at most %(num)d pupil.",
+                "A class can have at most %(num)d pupils.",
+            ),
+            num=MAX_PUPILS,
+        )
     names = Names(name_key(pupil.name) for pupil in present)
     for pupil, code in zip(pupils, fresh_codes(len(pupils)), strict=True):
         pupil.class_id, pupil.name, pupil.code = class_id, names.take(pupil.name), code

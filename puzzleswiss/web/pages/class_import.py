@@ -74,10 +74,11 @@ def _posted_list() -> bytes | str:
 
 
 def _first_page(into: SchoolClass | None, error: UserError | None = None) -> str:
-    limits = _(
-        "Up to %(size)d MB and %(pupils)d pupils. Only names, classes and schools are kept.",
+    limits = ngettext(
+        "Up to %(size)d MB and %(num)d pupil. Only names, classes and schools are kept.",
+        "Up to %(size)d MB and %(num)d pupils. Only names, classes and schools are kept.",
         size=rosters.MAX_BYTES // 1_000_000,
-        pupils=class_import.MAX_PUPILS_AT_ONCE,
+        num=class_import.MAX_PUPILS_AT_ONCE,
     )
     return render_template("classes/import.html", into=into, error=error, limits=limits)
 

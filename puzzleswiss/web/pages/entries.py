@@ -115,9 +115,9 @@ def _posted_roster() -> Roster:
     elif upload or text.strip():
         roster = read_roster(upload.read() if upload else text)
     else:
-        raise UserError(N_("Paste some names, or choose a file."))
+        raise UserError(N_("Paste the names, or choose a file."))
     if len(roster.pupils) > entries.MAX_ENTRIES:
-        raise UserError(entries.TOO_MANY, limit=entries.MAX_ENTRIES)
+        raise UserError(entries.TOO_MANY, num=entries.MAX_ENTRIES)
     return roster
 
 

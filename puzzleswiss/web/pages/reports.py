@@ -9,6 +9,7 @@ from puzzleswiss.messages import N_
 from puzzleswiss.services.contest.state import state_of
 from puzzleswiss.services.errors import FieldError, NotFound
 from puzzleswiss.services.pupils import classes, reports
+from puzzleswiss.services.typed_text import plain_digits
 from puzzleswiss.web import downloads
 from puzzleswiss.web.identity import organiser, own_contest
 from puzzleswiss.web.presenters.result_rows import Cell
@@ -101,10 +102,10 @@ def _term() -> tuple[date | None, date | None]:
 
 
 def _asked_date(name: str) -> date | None:
-    if not (typed := request.args.get(name, "").strip()):
+    if not (typed := plain_digits(request.args.get(name, "")[:40])):
         return None
     try:
-        year, month, day = map(int, typed[:20].replace("/", "-").replace(".", "-").split("-"))
+        year, month, day = map(int, typed.replace("/", "-").replace(".", "-").split("-"))
         if year >= 1000:  # or else the day may have been typed first
             return date(year, month, day)
     except (ValueError, OverflowError):

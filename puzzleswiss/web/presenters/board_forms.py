@@ -44,7 +44,7 @@ OUTCOME_NAMES = {
     Outcome.ABSENT: N_("Absent"),
     Outcome.NOT_ENTERED: N_("Not yet entered"),
     Outcome.WITHDRAWN: N_("Withdrawn"),
-    Outcome.PENDING: N_("Playing"),
+    Outcome.PENDING: N_("No result yet"),
 }
 AWAY_NAMES = {
     result: OUTCOME_NAMES[Outcome[result.name]]

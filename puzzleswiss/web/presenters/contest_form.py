@@ -7,10 +7,12 @@ from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
 from flask import request
+from flask_babel import get_locale
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
 from flask_wtf import FlaskForm
 from tzlocal import get_localzone_name
+from werkzeug.datastructures import MultiDict
 from wtforms import BooleanField, DateTimeLocalField, SelectField, StringField, TimeField
 from wtforms.fields import SelectChoice
 from wtforms.validators import Optional
@@ -19,16 +21,18 @@ from puzzleswiss.genres import GENRES, LEVELS, PuzzleError
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.messages import N_
 from puzzleswiss.rules.rounds import MAX_ROUNDS
+from puzzleswiss.services.contest import nicknames
 from puzzleswiss.services.errors import FieldError
-from puzzleswiss.services.typed_text import tidy_name
+from puzzleswiss.services.typed_text import plain_digits, tidy_name
 from puzzleswiss.web.formatting import LEVEL_NAMES, local_time
-from puzzleswiss.web.language import say
+from puzzleswiss.web.language import decimal, say
 from puzzleswiss.web.typed_numbers import typed_number
 
 MIX = "mix"
 SWITCHES = ("own_copies", "timed_from_opening", "ends_when_solved")
 CHOICES = ("time_zone", "naming", "pairing_rule")
 START_FORMATS = ["%Y-%m-%dT%H:%M", "%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M:%S"]
+TIME_FORMATS = ["%H:%M", "%H.%M", "%Hh%M", "%H:%M:%S"]
 LATEST_START = timedelta(days=366)
 ROUND_MINUTES = (0.1, 60)
 BREAK_SECONDS = (1, 1800)
@@ -51,6 +55,14 @@ def _choices(*labels: Mapping[Any, Any]) -> list[SelectChoice]:
     return [SelectChoice(str(value), label) for part in labels for value, label in part.items()]
 
 
+def _posted() -> MultiDict[str, str]:
+    """A browser without a picker for times sends them as they were typed."""
+    posted = request.form.copy()
+    for name in ("starts", "finish_by"):
+        posted[name] = plain_digits(posted.get(name, "")[:40])
+    return posted
+
+
 class ContestForm(FlaskForm):
     name = StringField(_l("Name of the contest"))
     class_id = SelectField(
@@ -58,7 +70,7 @@ class ContestForm(FlaskForm):
     )
     genre = SelectField(_l("Puzzle"))
     age = SelectField(
-        _l("Pupils' age"), choices=_choices({"7-9": "7–9", "10-12": "10–12", "13+": "13+"})
+        _l("Pupils’ age"), choices=_choices({"7-9": "7–9", "10-12": "10–12", "13+": "13+"})
     )
     size = SelectField(_l("Size"), default="", validate_choice=False)
     level = SelectField(_l("Level"), default="")
@@ -68,13 +80,14 @@ class ContestForm(FlaskForm):
     finish_by = TimeField(
         _l("Finish by"),
         [Optional()],
+        format=TIME_FORMATS,
         description=_l("At the start, rounds that would not fit are dropped."),
     )
     starts = DateTimeLocalField(
         _l("Start by itself at"),
         [Optional()],
         format=START_FORMATS,
-        description=_l("Leave empty to start when you press Start."),
+        description=_l("Leave empty to start it yourself."),
     )
     time_zone = SelectField(_l("Time zone"))
     naming = SelectField(
@@ -97,24 +110,28 @@ class ContestForm(FlaskForm):
     ends_when_solved = BooleanField(_l("End a round as soon as everyone has solved it"))
     #: The genres of a mix. The Puzzles tab can narrow them, which saving this form must not undo.
     mixed_genres = tuple(GENRES)
+    #: Nicknames keep their language, whoever saves the form later.
+    own_nicknames: str | None = None
 
     @classmethod
     def showing(cls, settings: Mapping[str, Any], classes: Mapping[int, str]) -> "ContestForm":
         """The form filled with these settings, or with what was just posted."""
         plan, zone = PuzzlePlan.from_data(settings["puzzle_plan"]), settings["time_zone"]
         starts_at, finish_by_at = settings["starts_at"], settings["finish_by_at"]
+        has_nicknames = nicknames.uses_nicknames(settings["naming"])
         form = cls(
             # Flask-WTF would mix in uploaded files, which no field here can take.
-            formdata=request.form if request.method == "POST" else None,
+            formdata=_posted() if request.method == "POST" else None,
             data={name: settings[name] for name in ("name", *SWITCHES, *CHOICES)}
             | {
                 "class_id": settings["class_id"] or "",
+                "naming": nicknames.NICKNAME if has_nicknames else settings["naming"],
                 "genre": plan.genres[0] if len(plan.genres) == 1 else MIX,
                 "age": plan.age,
                 "size": plan.size or "",
                 "level": plan.level or "",
-                "round_minutes": f"{settings['round_ms'] / 60_000:g}",
-                "break_seconds": f"{settings['break_ms'] / 1000:g}",
+                "round_minutes": decimal(settings["round_ms"] / 60_000),
+                "break_seconds": decimal(settings["break_ms"] / 1000),
                 "rounds": str(settings["rounds"] or ""),
                 "starts": starts_at and local_time(starts_at, zone),
                 "finish_by": finish_by_at and local_time(finish_by_at, zone).time(),
@@ -122,6 +139,8 @@ class ContestForm(FlaskForm):
         )
         if len(plan.genres) > 1:
             form.mixed_genres = plan.genres
+        if has_nicknames:
+            form.own_nicknames = settings["naming"]
         form.class_id.choices = _choices({"": _("Anyone with the code")}, classes)
         genre_names = {key: say(genre.name) for key, genre in GENRES.items()}
         form.genre.choices = _choices(genre_names, {MIX: _("A different puzzle each round")})
@@ -141,6 +160,7 @@ class ContestForm(FlaskForm):
         return {name: self[name].data for name in (*SWITCHES, *CHOICES)} | {
             "name": tidy_name(self.name.data or ""),
             "class_id": int(self.class_id.data) if self.class_id.data else None,
+            "naming": self._naming(),
             "puzzle_plan": self._plan().as_data(),
             "round_ms": round(60_000 * self._number("round_minutes", *ROUND_MINUTES)),
             "break_ms": round(1000 * self._number("break_seconds", *BREAK_SECONDS)),
@@ -148,6 +168,11 @@ class ContestForm(FlaskForm):
             "starts_at": starts_at,
             "finish_by_at": self._finish_by_at(starts_at or now),
         }
+
+    def _naming(self) -> str:
+        if self.naming.data != nicknames.NICKNAME:
+            return str(self.naming.data)
+        return self.own_nicknames or nicknames.naming_in(get_locale().language)
 
     def _number(self, field: str, least: float, most: float, whole: bool = False) -> float:
         return typed_number(self[field].data or "", field, least, most, whole=whole)

@@ -7,13 +7,18 @@ from dataclasses import asdict, dataclass, field, replace
 from flask import request
 
 from puzzleswiss import rosters
-from puzzleswiss.messages import N_, Message, UserError
+from puzzleswiss.messages import N_, Message, Nn_, UserError
 from puzzleswiss.models.school_class import Pupil, SchoolClass
 from puzzleswiss.rosters import Layout, RosterError, Table
 from puzzleswiss.rosters.table import MAX_COLUMNS, MAX_ROWS
 from puzzleswiss.services.contest.naming import Names
 from puzzleswiss.services.pupils import class_import
-from puzzleswiss.services.pupils.class_import import MAX_CLASSES, MAX_PUPILS_AT_ONCE, ClassList
+from puzzleswiss.services.pupils.class_import import (
+    MAX_CLASSES,
+    MAX_PUPILS_AT_ONCE,
+    TOO_MANY_CLASSES,
+    ClassList,
+)
 from puzzleswiss.services.typed_text import MAX_NAME_LENGTH, name_key, tidy, tidy_name
 from puzzleswiss.web.polling import digest
 
@@ -152,11 +157,18 @@ def _groups(pupils: Sequence[rosters.Pupil], usual: ClassList, is_for_class: boo
     for pupil in pupils:
         if tidy(pupil.name):
             by_class[name_key(pupil.class_name or ""), name_key(pupil.school or "")].append(pupil)
-    if len(pupils) > MAX_PUPILS_AT_ONCE or len(by_class) > MAX_CLASSES:
+    if len(pupils) > MAX_PUPILS_AT_ONCE:
         raise RosterError(
-            N_("Import at most %(pupils)d pupils and %(classes)d classes at a time."),
-            pupils=MAX_PUPILS_AT_ONCE,
-            classes=MAX_CLASSES,
+            Nn_(
+                "Import at most %(num)d pupil at a time.",
+                "Import at most %(num)d pupils at a time.",
+            ),
+            num=MAX_PUPILS_AT_ONCE,
+        )
+    if len(by_class) > MAX_CLASSES:
+        raise RosterError(
+            TOO_MANY_CLASSES,
+            num=MAX_CLASSES,
         )
     # Keys follow from names, not positions, so that ticks survive a change of the heading row.
     left_out = set(request.form.getlist("leave_out"))

@@ -21,6 +21,7 @@ def read(source):
         'Name,Rating,Title\nAna Silva,"1,850",wcm\nBen Okoro,-,Mr\nZoë Berg,900.0,',
         "Chess club\n\nID;Vorname;Nachname;Titel;DWZ\n1001;Ana;Silva;WCM;1.850\n"
         "1002;Ben;Okoro;;0\n1003;Zoë;Berg;;900",
+        "```csv\nAna Silva,1850,WCM\nBen Okoro\nZoë Berg,900\n```",
         "Name Rating Title\nAna Silva 1850 WCM\nBen Okoro\nZoë Berg 900",
         "Name\nAna Silva 1850 WCM\nBen Okoro\nZoë Berg 900",
     ],
@@ -56,3 +57,42 @@ def test_namesakes_are_told_apart():
 def test_a_rating_that_is_not_one_is_refused(rating):
     with pytest.raises(UserError, match="Ana has the rating"):
         read(f"Name;Rating\nAna;{rating}")
+
+
+@pytest.mark.parametrize(
+    "title", ["Chess club\n", "Spring Open 2026\n", "Hillside Knights\n\n", "بطولة الربيع\n"]
+)
+@pytest.mark.parametrize("gap", [" ", ",", "\t"])
+def test_a_title_line_is_left_out_with_a_note(title, gap):
+    players, notices = read_entry_list(f"{title}Ana Silva{gap}1950\nBen Okoro\nZoë Berg{gap}900")
+    assert [(player.name, player.rating) for player in players] == [
+        ("Ana Silva", 1950),
+        ("Ben Okoro", None),
+        ("Zoë Berg", 900),
+    ]
+    assert [title.strip() in str(notice) for notice in notices] == [True]
+
+
+@pytest.mark.parametrize("first", ["Anna Schach 1200\n", "Ana Silva 1950\n\n", "Ana Silva\n"])
+def test_a_first_player_is_not_a_title_line(first):
+    assert len(read(f"{first}Ben Okoro 900\nZoë Berg\nDev Club")) == 4
+
+
+@pytest.mark.parametrize("rating", ["18S0", "12k", "1200.5", "18500"])
+@pytest.mark.parametrize("gap", [" ", ",", ", ", "\t"])
+def test_a_mistyped_rating_is_refused_without_headings_too(rating, gap):
+    with pytest.raises(UserError, match=f"Ben Okoro has the rating “{rating}”"):
+        read(f"Ana Silva{gap}1850\nBen Okoro{gap}{rating}\nZoë Berg{gap}900")
+
+
+def test_ranks_alone_get_a_note_and_classes_are_not_ratings():
+    assert "No ratings were read" in str(read_entry_list("Ana Silva,12k\nBen Okoro,5k")[1])
+    assert read("Ana Silva,5B,900\nBen Okoro,6A,")[1] == ("Ben Okoro", None, "")
+
+
+def test_a_list_from_an_arabic_keyboard():
+    assert read("ليلى حسن، ١٨٥٠\nعمر سعيد\nنور علي، ٩٠٠") == [
+        ("ليلى حسن", 1850, ""),
+        ("عمر سعيد", None, ""),
+        ("نور علي", 900, ""),
+    ]
