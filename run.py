@@ -46,6 +46,14 @@ from playwright.sync_api import sync_playwright
 with sync_playwright() as playwright:
     playwright.chromium.launch().close()
 """
+NO_BROWSER = (
+    "The browser tests need Chromium or Google Chrome, and neither could be found or downloaded.\n"
+    f"Install one (Debian: sudo apt install chromium), or set {BROWSER_VARIABLE} to its path."
+)
+
+
+class NoBrowserError(Exception):
+    pass
 
 
 def say(text: str) -> None:
@@ -154,7 +162,7 @@ def can_use_apt() -> bool:
 
 
 def get_browser(python: Path) -> str | None:
-    """Like ``find_browser``, but install a browser if there is none."""
+    """Like ``find_browser``, but install a browser if there is none, or raise NoBrowserError."""
     browser = find_browser()
     if browser and not Path(browser).is_file():
         sys.exit(f"{BROWSER_VARIABLE} is set to {browser}, but there is no such program.")
@@ -173,10 +181,7 @@ def get_browser(python: Path) -> str | None:
         browser = find_browser()
         if browser:
             return browser
-    sys.exit(
-        "The tests need Chromium or Google Chrome, and neither could be found or downloaded.\n"
-        f"Install one (Debian: sudo apt install chromium), or set {BROWSER_VARIABLE} to its path."
-    )
+    raise NoBrowserError
 
 
 def needs_browser(pytest_arguments: Sequence[str]) -> bool:
@@ -201,9 +206,21 @@ def hand_over(command: list[str]) -> int:
     """Run the command so that it alone deals with Ctrl-C, and its exit status is ours."""
     if sys.platform != "win32":
         os.execv(command[0], command)
-    # Windows cannot replace a process, and sends Ctrl-C to both.
+    return wait_for(command)  # Windows cannot replace a process.
+
+
+def wait_for(command: list[str]) -> int:
+    # Ctrl-C goes to both processes.
     signal.signal(signal.SIGINT, lambda *_: None)
     return subprocess.call(command)
+
+
+def run_other_tests(command: list[str]) -> int:
+    """Run the other tests. The run still fails, so that nobody takes it for a whole one."""
+    say(f"{NO_BROWSER}\nRunning the other tests ...")
+    status = wait_for([*command, "--deselect", "e2e/"])
+    say(f"\nThe browser tests did not run.\n{NO_BROWSER}")
+    return status or 1
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -220,6 +237,8 @@ def main(arguments: Sequence[str]) -> int:
             browser = get_browser(python) if needs_browser(arguments[1:]) else find_browser()
             if browser:
                 os.environ[BROWSER_VARIABLE] = browser
+    except NoBrowserError:
+        return run_other_tests([str(python), *command_for(arguments)])
     except KeyboardInterrupt:
         say("\nStopped. Run the same command to try again.")
         return 130

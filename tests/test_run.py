@@ -5,10 +5,12 @@ import os
 import shutil
 import sys
 import tomllib
+from importlib import metadata
 from pathlib import Path
 
 import pytest
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
 import run
@@ -78,6 +80,19 @@ def test_every_dependency_is_pinned_within_its_range():
         for wanted in map(Requirement, group):
             if wanted.name != "tzdata":
                 assert pins[canonicalize_name(wanted.name)] in wanted.specifier
+
+
+@pytest.mark.parametrize("python", ["3.11.2", "3.12.3", "3.13.5", "3.14.1"])
+def test_the_pins_suit_other_pythons(python):
+    """One pin that does not would cost all the others. Debian 12 has Python 3.11.2."""
+    there = {"python_full_version": python, "python_version": python.rpartition(".")[0]}
+    installed = {canonicalize_name(each.name): each for each in metadata.distributions()}
+    lines = (PROJECT / "constraints.txt").read_text(encoding="utf-8").splitlines()
+    for pin in (Requirement(line) for line in lines if line[:1].isalpha()):
+        package = installed.get(pin.name)
+        applies = pin.marker is None or pin.marker.evaluate(there)
+        if applies and package and package.version in pin.specifier:
+            assert python in SpecifierSet(package.metadata.get("Requires-Python", "")), pin
 
 
 @pytest.mark.parametrize(
@@ -169,13 +184,23 @@ def test_without_a_browser_it_tries_playwrights_then_debians(computer, monkeypat
     assert not computer.ran("install")
 
     computer.failing = ["playwright"]
-    with pytest.raises(SystemExit, match="sudo apt install chromium"):
+    with pytest.raises(run.NoBrowserError):
         run.get_browser(Path("python"))
     assert computer.ran("playwright install chromium")
     assert not computer.ran("apt-get")
 
     monkeypatch.setattr(run, "can_use_apt", lambda: True)
     assert run.get_browser(Path("python")) == "/usr/bin/chromium"
+
+
+def test_with_no_browser_to_be_had_the_other_tests_run(computer, monkeypatch, capsys):
+    monkeypatch.chdir(PROJECT)
+    started = []
+    monkeypatch.setattr(run, "wait_for", lambda command: started.append(command) or 0)
+    computer.failing = ["playwright"]
+    assert run.main(["test"]) == 1
+    assert [command[-2:] for command in started] == [["--deselect", "e2e/"]]
+    assert "sudo apt install chromium" in capsys.readouterr().err.partition("did not run")[2]
 
 
 def test_a_browser_is_fetched_only_for_browser_tests():
