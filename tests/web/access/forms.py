@@ -1,7 +1,8 @@
 """Finding every form by reading the real pages, and filling each in as a person would."""
 
 import re
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, replace
 from urllib.parse import parse_qsl, urlencode, urljoin
 
 from bs4 import BeautifulSoup
@@ -33,6 +34,15 @@ TYPED = {
 FORM_OR_LINK = re.compile(r'<form.*?</form>|<\w+ [^<>]*(?:href|hx-get)="[^"]*\?[^<>]*>', re.DOTALL)
 #: In these lists, the option that is already chosen would change nothing.
 LAST_OPTION = re.compile(r"game\d+|other|encoding")
+#: Fields that a page offers only in a state that no scene has. Each makes one more form.
+RARE_FIELDS = {
+    "board_rounds.pair": "repeats",
+    "contests.copy": "same_puzzles",
+    "entries.enter": "everyone",
+    "play.check": "move",
+    "players.admit": "as_player",
+    "privacy.settings": "sure",
+}
 
 
 @dataclass
@@ -46,10 +56,9 @@ class Form:
     endpoint: str
     rule: str
     fields: dict
-    #: Every control's name, ticked or not, then those that take a file, and the bare tick boxes.
+    #: Every control's name, ticked or not, and then those that take a file.
     names: list
     files: list
-    boxes: list
     changes: bool = False
 
     def __str__(self):
@@ -73,15 +82,15 @@ def find_forms(site):
 
     Of forms that look alike one is kept: if there is one, one that changes the data.
     """
-    found, already_read = {}, set()
+    found, already_read = {}, defaultdict(set)
 
     def collect(scene, role, url, reply):
-        for form in _forms_on(site, scene, role, url, reply, already_read):
+        for form in _forms_on(site, scene, role, url, reply, already_read[scene]):
             place = form.action if form.endpoint == "practice.puzzle" else form.rule
             key = form.method, place, frozenset(map(shape_of, form.names))
             if form.method == "GET":
                 found.setdefault(key, form)
-            elif key not in found or (form.action != found[key].action and not found[key].changes):
+            elif key not in found or _may_do_more(form, found[key]):
                 is_new, answer = key not in found, form.send(site)
                 form.changes = bool(site.changed_tables())
                 if is_new or form.changes:
@@ -93,7 +102,18 @@ def find_forms(site):
         collect("usual", reader_of(url), url, reply)
     for scene, role, url in _more_pages(site):
         collect(scene, role, url, site.send(role, "GET", url, scene=scene))
-    return list(found.values())
+    forms = list(found.values())
+    for endpoint, name in RARE_FIELDS.items():
+        form = next(form for form in forms if form.endpoint == endpoint and form.changes)
+        value = site.ids.withdrawn_player if name == "as_player" else 1
+        rare = replace(form, fields=form.fields | {name: value}, names=[name])
+        rare.send(site)
+        forms.append(replace(rare, changes=bool(site.changed_tables())))
+    return forms
+
+
+def _may_do_more(form, kept):
+    return not kept.changes and (form.scene, form.action) != (kept.scene, kept.action)
 
 
 def _more_pages(site):
@@ -109,6 +129,10 @@ def _more_pages(site):
     yield "upset", OWNER, contest
     yield "upset", OWNER, f"/teacher/schools/{ids.school}/manage"
     yield "paused", OWNER, contest
+    yield "ripe", OWNER, contest
+    yield "ripe", OWNER, f"{contest}/puzzles/3"
+    yield "ripe", OWNER, f"{boards}/{ids.tournament}/settings"
+    yield "ripe", OWNER, f"/teacher/finals/{ids.final}/start"
 
 
 def _unread_parts(reply, already_read):
@@ -127,25 +151,19 @@ def _unread_parts(reply, already_read):
 def _forms_on(site, scene, role, url, reply, already_read):
     page = BeautifulSoup(_unread_parts(reply, already_read), "html.parser")
 
-    def made(method, target, fields, names, files=(), boxes=()):
+    def made(method, target, fields, names, files=()):
         action = urljoin(url, target).partition("#")[0]
         rule, _ = site.rule_of(method, action)
         if method == "GET":
             action = action.partition("?")[0]
         place = (scene, role, method, action, rule.endpoint, rule.rule)
-        return Form(*place, fields, names, files, boxes)
+        return Form(*place, fields, names, files)
 
     for form in page.find_all("form"):
         method = form.get("method", "get").upper()
         controls = form.select("input[name], select[name], textarea[name]")
         names = [each["name"] for each in controls if each["name"] != "csrf_token"]
         files = [each["name"] for each in controls if each.get("type") == "file"]
-        boxes = [
-            each["name"]
-            for each in form.select("[type=checkbox][name]")
-            if each.get("value", "on") in ("on", "y", "1")
-            and each["name"] not in ("pupil", "leaver")
-        ]
         buttons = {
             (each.get("formaction", form.get("action", "")), each.get("name")): each.get("value")
             for each in reversed(form.select("button:not([type=button])"))
@@ -154,7 +172,7 @@ def _forms_on(site, scene, role, url, reply, already_read):
             buttons[form["data-save"], None] = None
         for (target, name), value in buttons.items():
             pressed = {name: value or ""} if name else {}
-            each = made(method, target, pressed, [*names, *pressed], files, boxes)
+            each = made(method, target, pressed, [*names, *pressed], files)
             each.fields = _filled_in(site, form, each.endpoint) | pressed
             yield each
     for link in page.select("a[href*='?'], [hx-get*='?']"):

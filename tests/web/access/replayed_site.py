@@ -3,15 +3,21 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from sqlalchemy import event
+from sqlalchemy import event, select
 
+from puzzleswiss import fide
+from puzzleswiss.genres.kinds import KINDS
 from puzzleswiss.models.base import db, writing
+from puzzleswiss.models.board import BoardCard
+from puzzleswiss.models.final import Final
 from puzzleswiss.models.final import School as FinalSchool
 from puzzleswiss.services.boards import event as board_event
 from puzzleswiss.services.boards import rounds
-from puzzleswiss.services.desk import controls, corrections, projector
-from puzzleswiss.services.final import schools
-from tests.full_server import OWNER, RIVAL, VISITOR, FullServer
+from puzzleswiss.services.contest import contests, puzzles
+from puzzleswiss.services.contest.state import load_state
+from puzzleswiss.services.desk import controls, corrections, lineup, projector
+from puzzleswiss.services.final import entries, finals, schools
+from tests.full_server import OWNER, QUICK, RIVAL, VISITOR, FullServer
 from tests.school import School
 
 STRANGER, PUPIL, OTHER_PUPIL = "stranger", "pupil", "another contest's pupil"
@@ -59,6 +65,9 @@ class Site:
         self.keep("upset")
         self.school.call(controls.pause, self.ids.playing, self.school.act())
         self.keep("paused")
+        self.go_to("usual")
+        self.school.call(self._ripen)
+        self.keep("ripe")
 
     @cached_property
     def pages(self):
@@ -134,6 +143,24 @@ class Site:
         call(controls.announce, ids.playing, spell("Back in five minutes"), act)
         call(lambda: schools.withdraw(db.session.get_one(FinalSchool, ids.school), act))
         call(rounds.take_back, ids.tournament, 2, act.now)
+
+    def _ripen(self):
+        """A tournament that can finish, a division that can start, a puzzle that can be easier."""
+        ids, act = self.ids, self.school.act()
+        games = db.session.scalars(select(BoardCard.id).filter_by(tournament_id=ids.tournament))
+        rounds.record(ids.tournament, dict.fromkeys(games, fide.Result.WHITE_WINS), act.now)
+
+        finals.add_division(db.session.get_one(Final, ids.final), "Infants", "7-9", "UTC", act.now)
+        division = max(finals.division_ids(ids.final))
+        contests.edit(division, QUICK, act.now)
+        school = db.session.get_one(FinalSchool, ids.school)
+        entries.enter(school, division, [entries.Entry("Wyn"), entries.Entry("Xia")], act.now)
+        entries.check_in(school, [each.id for each in schools.players_of(school, division)], act)
+        puzzles.stock(division)
+
+        contest = load_state(ids.playing).contest
+        lineup.choose_kind(contest, 3, KINDS["sudoku-6-easy"], act)
+        puzzles.stock(ids.playing)
 
 
 class Reply:

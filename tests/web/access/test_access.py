@@ -249,8 +249,7 @@ def test_ones_own_contest_is_no_way_in_to_anothers_things(site, forms, secrets, 
     requests = [("GET", site.server.url(rule), {}) for rule in site.server.rules]
     requests += [(form.method, form.action, form.fields) for form in forms]
     for form in forms:
-        names = [*form.names, "as_player"] if form.endpoint == "players.admit" else form.names
-        if lent := {name: borrowed[name] for name in names if name in borrowed}:
+        if lent := {name: borrowed[name] for name in form.names if name in borrowed}:
             requests.append((form.method, form.action, form.fields | lent))
     faults, owners_rows = [], site.scenes["usual"].rows
     for method, url, fields in requests:

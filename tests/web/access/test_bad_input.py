@@ -1,10 +1,11 @@
 """Wrong values in every field, query and address: never a 500, and text stays text."""
 
 import csv
+import inspect
 import io
 import json
 import re
-from collections import defaultdict
+import sys
 from functools import partial
 from urllib.parse import quote, urlencode
 
@@ -30,8 +31,6 @@ BAD_VALUES = {
     "control characters": "a\0\ufffe\u202e\r\nX-Mark: 1",
     "markup": spell("Zed"),
 }
-MORE_NUMBERS = ("zero", "no such id", "huge", "not a number", "other scripts' digits")
-FREE_TEXT = re.compile(r"(name|given)\d*|\w*password|class_name|school|substitute|reason|aim|q")
 #: A file's bytes, and its name.
 BAD_FILES = {
     "empty": (b"", "empty.csv"),
@@ -42,6 +41,10 @@ BAD_FILES = {
 }
 #: ``MARKUP`` that was not escaped, or was escaped twice.
 NOT_TEXT = re.compile(r"<x-y|\"'>|&amp;(lt;x-y|#34;|amp;lt;)", re.IGNORECASE)
+FIELD_READ = re.compile(
+    r'(?:(?:form|files)(?:\.get\(|\.getlist\(|\[)|posted_number\()"(\w+)"'
+    r'|"(\w+)" (?:not )?in (?:request\.)?form\b'
+)
 
 
 def faults_in(send):
@@ -61,38 +64,17 @@ def faults_in(send):
 
 
 def fields_of(forms):
-    """Each field of each route once, in a form that changes the data if there is one."""
-    found = {}
-    for form in sorted(forms, key=lambda form: not form.changes):
-        for name in form.names:
-            is_cell = form.endpoint == "practice.puzzle" and shape_of(name) in ("c#", "move")
-            place = form.action if is_cell else form.rule
-            found.setdefault((form.method, place, shape_of(name)), (form, name))
-    return found.values()
-
-
-def fields_for(forms, kind):
-    """Every field goes missing and gets markup. To save time with the other values, routes that
-    share a long form take turns, bare tick boxes are left out, and free text gets one odd number.
-    """
-    alike = defaultdict(list)
-    for form, name in fields_of(forms):
-        place = form.action if form.method == "GET" else form.endpoint.partition(".")[0]
-        alike[place, shape_of(name), frozenset(map(shape_of, form.names))].append((form, name))
-    for fields in alike.values():
-        form, name = fields[list(BAD_VALUES).index(kind) % len(fields)]
-        is_shared = len(form.names) > 5
-        if kind in ("missing", "markup"):
-            yield from fields
-        elif name not in form.boxes and not (kind in MORE_NUMBERS and FREE_TEXT.fullmatch(name)):
-            yield from [(form, name)] if is_shared else fields
+    """Each field of each form. One cell, game or pupil stands for those that a page repeats."""
+    for form in forms:
+        names = {shape_of(name): name for name in reversed(form.names)}
+        yield from ((form, name) for name in names.values())
 
 
 @pytest.mark.parametrize("kind", BAD_VALUES)
 def test_a_bad_value_in_any_field(site, forms, kind):
     faults = [
         f"{form} {name}: {fault}"
-        for form, name in fields_for(forms, kind)
+        for form, name in fields_of(forms)
         for fault in faults_in(partial(form.send, site, edits={name: BAD_VALUES[kind]}))
     ]
     assert not faults, "\n".join(faults)
@@ -105,6 +87,19 @@ def posts_of(forms):
 def test_every_post_is_tried(site, forms):
     posts = {rule.rule for rule in site.server.rules if "POST" in rule.methods}
     assert {form.rule for form in forms if form.method == "POST"} == posts
+
+
+def test_every_field_that_a_view_reads_is_tried(site, forms):
+    """A new form on an old route fails here, until a scene or ``RARE_FIELDS`` offers it."""
+    modules = {endpoint: view.__module__ for endpoint, view in site.app.view_functions.items()}
+    tried = {(modules[form.endpoint], name) for form in forms for name in form.names}
+    read = {
+        (module, "".join(found))
+        for module in set(modules.values())
+        for found in FIELD_READ.findall(inspect.getsource(sys.modules[module]))
+    }
+    assert len(read) > 80
+    assert read - tried == set()
 
 
 def test_a_post_with_no_fields_or_with_files_for_them(site, forms):
@@ -155,7 +150,7 @@ def test_bad_values_in_the_query_of_any_page(site):
     faults = []
     for url in reading:
         for kind, value in BAD_VALUES.items():
-            if kind not in ("missing", "empty", "zero", "no such id", "not a number"):
+            if value is not None:
                 query = "?&"["?" in url] + urlencode(dict.fromkeys(names, value))
                 send = partial(site.send, reader_of(url), "GET", url + query)
                 faults += [f"{url} {kind}: {fault}" for fault in faults_in(send)]

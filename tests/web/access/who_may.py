@@ -111,10 +111,6 @@ STORES_NOTHING = {
     "join.sign_out",
     "language.choose",
     "projector.enter_code",
-    # On this server, these find nothing to do, and say so.
-    "board_rounds.finish",
-    "finals.start",
-    "puzzles.easier",
 }
 
 
