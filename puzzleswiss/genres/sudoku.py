@@ -92,7 +92,13 @@ class Sudoku(DigitGenre[SudokuPuzzle]):
 
         if level == "easy":
             return showing(solver.thin(order, can_drop, keep=wanted))
-        shown = solver.thin(order, can_drop)
+        shown = order
+        if (size, level) == (6, "hard"):
+            # These are rare. With givens only on a chessboard's dark squares, they come sooner.
+            shown = [cell for cell in order if sum(divmod(cell, size)) % 2]
+            if not solver.solves(solver.Logic(grid.start(showing(shown).givens), quick), level):
+                return None
+        shown = solver.thin(shown, can_drop)
         if not needs_level(shown):
             return None
         for cell in order:
