@@ -41,6 +41,15 @@ GAME_CODES = {
 UNRATED_CODES = {"W": Outcome.WIN, "D": Outcome.DRAW, "L": Outcome.LOSS}
 BYE_CODES = {"U": Outcome.BYE, "F": Outcome.FULL_BYE, "H": Outcome.HALF_BYE, "Z": Outcome.ABSENT}
 
+# Fields of Points, by the code of a 299 record.
+ABNORMAL_CODES = {
+    "+": "forfeit_win",
+    "-": "forfeit_loss",
+    "F": "full_bye",
+    "H": "half_bye",
+    "Z": "absent",
+}
+
 # Fields of Points, by JaVaFo's XXS code. Codes that start with W or B are for one colour.
 XXS_CODES = {
     "WW": "win",

@@ -59,6 +59,7 @@ class Records:
         self.in_file_order = False
         self.points: dict[str, float] = {}
         self.points_line = 1
+        self._abnormal: dict[str, float] = {}
         self.forbidden: list[Forbidden] = []
         self.virtual: dict[int, dict[int, float]] = {}
         self.byes: list[tuple[int, int | None, int, Outcome]] = []  # line, round, player, kind
@@ -68,6 +69,7 @@ class Records:
                 self._read(text.strip())
             except TournamentError as error:
                 raise TrfError(self.line, error.message) from None
+        self.points |= self._abnormal  # these are exceptions to 162, wherever they stand
 
     def _read(self, text: str) -> None:
         code, value = text[:3].upper(), text[3:].strip()
@@ -98,7 +100,7 @@ class Records:
         elif code in ("XXA", "250"):
             self._acceleration(code, text)
         elif code == "299":
-            raise TournamentError(N_("Points that were adjusted by hand (299) cannot be read."))
+            self._abnormal_points(text)
         elif not (code.isalpha() or text.startswith("#")) and _is_like_a_player(text):
             # Other unknown records are skipped, but skipping this one would lose a player.
             raise TournamentError(
@@ -151,6 +153,14 @@ class Records:
             if code in ("WW", "WD", "WL") and _worth(given.get("B" + code[1], value)) != points:
                 raise TournamentError(N_("A result must be worth the same with either colour."))
             self.points |= dict.fromkeys(_POINT_CODES[code], points)
+
+    def _abnormal_points(self, text: str) -> None:
+        """What a forfeit or a requested bye is worth. The match points are for teams."""
+        field, points = layout.ABNORMAL_CODES.get(text[4:5].upper()), text[12:18].strip()
+        names_a_round_or_player = text[18:].replace("0", "").strip()
+        if field is None or not points or names_a_round_or_player:
+            raise TournamentError(N_("Points that were adjusted by hand (299) cannot be read."))
+        self._abnormal[field] = _worth(points)
 
     def _requested_byes(self, value: str) -> None:
         kind, round, players = [*value.upper().split(maxsplit=2), "", "", ""][:3]

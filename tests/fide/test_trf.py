@@ -93,6 +93,21 @@ def test_acceleration(records):
     assert read_trf(CLUB + records).acceleration == {1: [1, 0.5], 2: [1, 0.5]}
 
 
+@pytest.mark.parametrize(
+    ("records", "points"),
+    [
+        ("299 +   2.0   0.5", Points(forfeit_win=0.5)),
+        ("299 f         0,5  000 0000", Points(full_bye=0.5)),
+        ("299 H         0.3\n299 Z         0.1", Points(half_bye=0.3, absent=0.1)),
+        ("299 -         0.5\n162  W 1.0    A 0.0", Points(forfeit_loss=0.5)),
+    ],
+)
+def test_abnormal_points_for_everyone(records, points):
+    tournament = read_trf(CLUB + records)
+    assert tournament.points == points
+    assert read_trf(write_trf(tournament)).points.in_tenths() == points.in_tenths()
+
+
 def test_baku_acceleration():
     tournament = read_trf(CLUB + "142 9\n192 FIDE_DUTCH_2026_BAKU")
     assert tournament.acceleration == {p: [1, 1, 1, 0.5, 0.5] for p in (1, 2, 3, 4)}
@@ -109,6 +124,10 @@ def test_baku_acceleration():
         ("240 H   1    2", "was paired"),
         ("240 H   5    2", "last round"),
         ("299 W  1.0", "adjusted"),
+        ("299          -0.5    1    2", "adjusted"),
+        ("299 +         0.5    1", "adjusted"),
+        ("299 +         0.5  000 0002", "adjusted"),
+        ("299 +         one", "number of points"),
         (line(5, "Twin", "0.0", ""), "used twice"),
         (line(6, "Typo", "0.0", "0000 - Q"), "not a result"),
         (line(6, "Alone", "1.0", "   6 w 1"), "other side"),
@@ -157,6 +176,7 @@ def test_names_stay_in_their_columns():
 @given(st.data())
 def test_a_damaged_file_never_crashes(data):
     text = CLUB + "XXA    1  1.0\n260   1   4    1    2\n240 H   2    2\n162  W 1.0\nXXZ 3\n"
+    text += "299 +         0.5\n"
     start = data.draw(st.integers(0, len(text)))
     patch = data.draw(st.text(" \n019wb=+-UZ.²é", max_size=4))
     with suppress(TournamentError):
