@@ -85,7 +85,7 @@ class Board:
         Any recorded move is replayed: occupied points and ko are for the caller to refuse.
         """
         cells = bytearray(self.cells)
-        taken, lost = place(cells, self.width + 1, self._index(point), CELL_OF[colour])
+        taken, lost, _ = place(cells, self.width + 1, self._index(point), CELL_OF[colour])
         return Board(self.width, self.height, bytes(cells)), taken, lost
 
     def _index(self, point: Point) -> int:
@@ -95,11 +95,11 @@ class Board:
         return (row + 1) * (self.width + 1) + column
 
 
-def place(cells: bytearray, stride: int, index: int, stone: int) -> tuple[int, int]:
-    """Play in place. Returns the numbers of stones taken and lost."""
+def place(cells: bytearray, stride: int, index: int, stone: int) -> tuple[int, int, int]:
+    """Play in place. Returns the numbers of stones taken, lost, and searched for a liberty."""
     cells[index] = stone
     enemy = BLACK + WHITE - stone
-    taken = 0
+    taken = searched = 0
     breathes = False
     for near in (index - 1, index + 1, index - stride, index + stride):
         cell = cells[near]
@@ -113,11 +113,18 @@ def place(cells: bytearray, stride: int, index: int, stone: int) -> tuple[int, i
             and cells[near - stride] != EMPTY
             and cells[near + stride] != EMPTY
         ):
-            taken += _remove_if_dead(cells, stride, near)
-    return taken, 0 if taken or breathes else _remove_if_dead(cells, stride, index)
+            stones = _remove_if_dead(cells, stride, near)
+            searched += stones
+            if cells[near] == EMPTY:
+                taken += stones
+    if taken or breathes:
+        return taken, 0, searched
+    stones = _remove_if_dead(cells, stride, index)
+    return 0, stones if cells[index] == EMPTY else 0, searched + stones
 
 
 def _remove_if_dead(cells: bytearray, stride: int, start: int) -> int:
+    """Returns how many stones were searched: the whole group, if it was dead."""
     stone = cells[start]
     group = {start}
     queue = [start]
@@ -125,7 +132,7 @@ def _remove_if_dead(cells: bytearray, stride: int, start: int) -> int:
         for near in (index - 1, index + 1, index - stride, index + stride):
             cell = cells[near]
             if cell == EMPTY:
-                return 0
+                return len(queue)
             if cell == stone and near not in group:
                 group.add(near)
                 queue.append(near)

@@ -5,6 +5,7 @@ import re
 
 from puzzleswiss.go import syntax, values
 from puzzleswiss.go.board import Board
+from puzzleswiss.go.effort import refuse_if_slow
 from puzzleswiss.go.errors import error_at
 from puzzleswiss.go.points import MAX_SIDE, POINTS, Area, areas
 from puzzleswiss.go.syntax import RawTree
@@ -34,8 +35,16 @@ class Builder:
         self._text = text
         self._listed_points = 0
         self._board_points = 0
+        self._moves = 0
+        self._setups: set[RawTree] = set()
 
-    def game(self, number: int, tree: RawTree) -> Game:
+    def games(self) -> list[Game]:
+        trees = syntax.parse_trees(self._text)
+        games = [self._game(number, tree) for number, tree in enumerate(trees, 1)]
+        refuse_if_slow(games, self._moves, len(self._setups))
+        return games
+
+    def _game(self, number: int, tree: RawTree) -> Game:
         if number > MAX_GAMES:
             fault = N_("The file has more than %(limit)d games.")
             raise error_at(self._text, tree.offsets[0], fault, limit=MAX_GAMES)
@@ -54,7 +63,13 @@ class Builder:
                 moves, has_edits = usual_moves.get(text[:5]), False
                 if moves is None or (len(text) > 5 and not _only_remarks(text, 5)):
                     moves, has_edits = self._read_node(game, text, offset)
+                    if has_edits:
+                        self._setups.add(tree)
                 node = Node(game, parent, text, moves, has_edits)
+                self._moves += len(moves)
+                if self._moves > syntax.MAX_NODES:  # A node of many moves costs as many nodes.
+                    fault = N_("The file has more than %(limit)d nodes.")
+                    raise error_at(self._text, offset, fault, limit=syntax.MAX_NODES)
                 if node.move_no > MAX_MOVES_IN_LINE:
                     fault = N_("This line of play has more than %(limit)d moves.")
                     raise error_at(self._text, offset, fault, limit=MAX_MOVES_IN_LINE)

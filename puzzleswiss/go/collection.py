@@ -23,10 +23,8 @@ class Collection:
     def __init__(self, text: str, encoding: str | None) -> None:
         self._text = text
         self.encoding = encoding
-        builder = Builder(text)
-        trees = syntax.parse_trees(text)
-        self.games = [builder.game(number, tree) for number, tree in enumerate(trees, 1)]
-        log.info("read %d games from %d characters (%s)", len(trees), len(text), encoding or "text")
+        self.games = Builder(text).games()
+        log.info("read %d games from %d characters (%s)", len(self), len(text), encoding or "text")
         if log.isEnabledFor(logging.DEBUG):
             nodes = [node for game in self for node in game.root.walk()]
             texts = sum(sys.getsizeof(node.text) for node in nodes)

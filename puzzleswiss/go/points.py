@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from string import ascii_letters
 from typing import NamedTuple
 
@@ -24,9 +25,8 @@ class Point(NamedTuple):
         return f"{COLUMN_NAMES[self.column]}{board_height - self.row}"
 
 
-POINTS = {
-    point.sgf: point for point in (Point(c, r) for c in range(MAX_SIDE) for r in range(MAX_SIDE))
-}
+_ROWS = [[Point(column, row) for column in range(MAX_SIDE)] for row in range(MAX_SIDE)]
+POINTS = {point.sgf: point for row in _ROWS for point in row}
 
 
 class Area(NamedTuple):
@@ -58,7 +58,11 @@ class Area(NamedTuple):
         return self.left <= point.column <= self.right and self.top <= point.row <= self.bottom
 
     def points(self) -> Iterator[Point]:
-        return (Point(column, row) for row in self.rows for column in self.columns)
+        columns = slice(self.left, self.right + 1)
+        return chain.from_iterable(row[columns] for row in _ROWS[self.top : self.bottom + 1])
+
+
+_SINGLE_POINTS = {name: Area(*point, *point) for name, point in POINTS.items()}
 
 
 def from_label(label: str, width: int, height: int) -> Point | None:
@@ -75,8 +79,11 @@ def areas(value: str) -> list[Area] | None:
         return None
     found = []
     for part in filter(None, "".join(value.split()).split(",")):
-        first, colon, last = part.partition(":")
-        if first not in POINTS or (colon and last not in POINTS):
+        if part in _SINGLE_POINTS:
+            found.append(_SINGLE_POINTS[part])
+            continue
+        first, _, last = part.partition(":")
+        if first not in POINTS or last not in POINTS:
             return None
-        found.append(Area.around((POINTS[first], POINTS[last or first])))
+        found.append(Area.around((POINTS[first], POINTS[last])))
     return found

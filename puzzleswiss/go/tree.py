@@ -6,7 +6,7 @@ from functools import cached_property
 from puzzleswiss.go import syntax, values
 from puzzleswiss.go.board import CELL_OF, Board, place
 from puzzleswiss.go.errors import SgfError
-from puzzleswiss.go.points import Area, Point
+from puzzleswiss.go.points import Area
 from puzzleswiss.go.svg import board_svg
 from puzzleswiss.go.values import Edit, Mark, Move
 from puzzleswiss.messages import N_, Message
@@ -123,7 +123,9 @@ class Node:
     @property
     def board_before_moves(self) -> Board:
         before = self.parent.board if self.parent else self.game.empty_board
-        return before.edited((edit.kind, Point(edit.column, edit.row)) for edit in self.edits)
+        cells = bytearray(before.cells)
+        apply_edits(self, cells)
+        return Board(before.width, before.height, bytes(cells))
 
     @property
     def captures(self) -> dict[str, int]:
@@ -172,12 +174,11 @@ class Node:
         stride = empty.width + 1
         for node in reversed(pending):
             if node.has_edits:
-                for kind, (x, y) in values.edited_points(syntax.properties(node.text), empty.area):
-                    cells[(y + 1) * stride + x] = CELL_OF[kind]
+                apply_edits(node, cells)
             for colour, column, row, _ in node.moves:
                 if column is None or row is None:
                     continue
-                taken, lost = place(cells, stride, (row + 1) * stride + column, CELL_OF[colour])
+                taken, lost, _ = place(cells, stride, (row + 1) * stride + column, CELL_OF[colour])
                 if taken or lost:
                     black, white = (taken, lost) if colour == "B" else (lost, taken)
                     captures = (captures[0] + black, captures[1] + white)
@@ -240,6 +241,14 @@ class Game:
     @cached_property
     def _nodes_by_id(self) -> dict[str, Node]:
         return {node.id.rpartition(".")[2]: node for node in self.root.walk()}
+
+
+def apply_edits(node: Node, cells: bytearray) -> None:
+    """Add and remove a node's set-up stones, in place."""
+    empty = node.game.empty_board
+    stride = empty.width + 1
+    for kind, (column, row) in values.edited_points(syntax.properties(node.text), empty.area):
+        cells[(row + 1) * stride + column] = CELL_OF[kind]
 
 
 def unknown_id(wanted: str) -> SgfError:

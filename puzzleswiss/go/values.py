@@ -80,13 +80,15 @@ def read_move(colour: Colour, value: str, width: int, height: int) -> Move | Non
 
 def points_in(values: list[str], board: Area) -> Iterator[Point]:
     """Each listed point that is on the board, once."""
-    listed = []
+    listed: list[Point] = []
     for value in values:
-        if value in POINTS:
+        if value not in POINTS:
+            for left, top, right, bottom in dict.fromkeys(areas(value) or ()):
+                on_board = Area(left, top, min(right, board.right), min(bottom, board.bottom))
+                listed += on_board.points()
+        elif board.holds(POINTS[value]):
             listed.append(POINTS[value])
-        else:
-            listed += [point for area in areas(value) or () for point in area.points()]
-    return filter(board.holds, dict.fromkeys(listed))
+    return iter(dict.fromkeys(listed))
 
 
 def edited_points(found: Properties, board: Area) -> list[tuple[str, Point]]:

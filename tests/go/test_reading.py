@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from puzzleswiss import go
-from puzzleswiss.go import builder, syntax
+from puzzleswiss.go import builder, effort, syntax
 
 
 def last(text):
@@ -100,11 +100,23 @@ def test_deep_nesting_needs_no_recursion():
         (lambda: "(;)" * (builder.MAX_GAMES + 1), "games"),
         (lambda: "(;SZ[52]" + ";AB[aa:ZZ]" * 800 + ")", "points"),
         (lambda: "(;" + "B[]" * (builder.MAX_MOVES_IN_LINE + 1) + ")", "moves"),
+        (lambda: "(;" + f"(;{'B[]' * 19_000})" * 14 + ")", "nodes"),
+        (lambda: "(;SZ[52]AB[aa:ZZ]AE[bb][ZZ](;W[aa])(" + ";W[bb]" * 300 + "))", "too long"),
+        (lambda: "(;" + "(;AB[aa])" * (effort.MAX_SETUPS + 1) + ")", "too long"),
     ],
 )
 def test_limits(make, words):
     with pytest.raises(go.SgfError, match=words):
         go.parse(make())
+
+
+def test_many_ordinary_moves_are_not_too_slow():
+    games = go.parse("(;AB[ba][ab]" + ";W[aa]" * 5000 + ")")
+    assert games.node("game #1").captures == {"B": 5000, "W": 0}
+
+
+def test_a_range_is_cut_to_the_board():
+    assert last("(;SZ[2]AB[dd:ba][ca:dd][ac])").board.rows() == [".X", ".X"]
 
 
 @pytest.mark.parametrize(
