@@ -1,3 +1,5 @@
+"""``puzzleswiss invite`` and ``reset-password``: accounts, from the server's own keyboard."""
+
 from pathlib import Path
 
 import click

@@ -1,3 +1,5 @@
+"""``puzzleswiss backup`` and ``restore``: everything in one file."""
+
 from pathlib import Path
 
 import click

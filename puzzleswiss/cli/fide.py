@@ -1,8 +1,11 @@
 """``puzzleswiss fide``: pair, check and rank tournaments in TRF files."""
 
+import json
+
 import click
 
 from puzzleswiss import fide as swiss
+from puzzleswiss.fide.cards import MAX_ROUNDS
 from puzzleswiss.fide.trf_reader import MAX_BYTES
 
 NOT_BY_THE_RULES = 1
@@ -25,7 +28,7 @@ def fide() -> None:
 
 @fide.command()
 @click.argument("file")
-@click.option("--rounds", type=click.IntRange(1, 99), help="Planned rounds, in place of XXR.")
+@click.option("--rounds", type=click.IntRange(1, MAX_ROUNDS), help="In place of the file's XXR.")
 @click.option("--allow-repeats", is_flag=True, help="If nothing is legal, repeat fewest games.")
 def pair(file: str, rounds: int | None, allow_repeats: bool) -> None:
     """Print the next round of FILE under the Dutch rules.
@@ -97,8 +100,6 @@ def standings(file: str, as_json: bool, codes: tuple[str, ...]) -> None:
     if tournament.rounds_finished < tournament.rounds_paired:
         click.echo(f"Round {tournament.rounds_finished + 1} is not finished or counted.", err=True)
     if as_json:
-        import json
-
         click.echo(json.dumps([_as_json(row) for row in rows], ensure_ascii=False, indent=2))
         return
     width = max(4, *(len(row.player.name) for row in rows))

@@ -8,6 +8,7 @@ import click
 
 from puzzleswiss.genres import LEVELS, Level, PuzzleError
 from puzzleswiss.genres.formats import MAX_BYTES, Found, Refused, grid_genres, read_puzzles
+from puzzleswiss.genres.formats.links import genre_named
 from puzzleswiss.genres.grid import GridGenre
 from puzzleswiss.genres.solver import Budget, OutOfBudget
 
@@ -16,14 +17,14 @@ TRIES_FOR_A_NEW_PUZZLE = 20
 
 
 class GenreName(click.Choice[str]):
-    """A genre's key. Its name in Tatham's collection is accepted too."""
+    """A genre's key. Its name in Tatham's collection or on puzz.link is accepted too."""
 
     def __init__(self) -> None:
         super().__init__(list(grid_genres()), case_sensitive=False)
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
-        keys = {genre.tatham_name: key for key, genre in grid_genres().items()}
-        return super().convert(keys.get(value, value), param, ctx)
+        genre = genre_named(value)
+        return super().convert(genre.key if genre else value, param, ctx)
 
 
 @click.group()

@@ -1,3 +1,5 @@
+"""``puzzleswiss serve``: the whole app in one process."""
+
 import os
 import sys
 import webbrowser

@@ -1,3 +1,5 @@
+"""``puzzleswiss simulate``: a contest of simulated pupils, through the real pages."""
+
 import json
 import os
 from collections.abc import Mapping

@@ -1,3 +1,5 @@
+"""``puzzleswiss worker``: the jobs, in a process of their own."""
+
 import time
 from pathlib import Path
 

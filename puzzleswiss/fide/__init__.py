@@ -1,7 +1,7 @@
 """FIDE Swiss tournaments: Dutch pairing, tiebreaks and TRF files. See docs/fide.md."""
 
+from puzzleswiss.fide.cards import TITLES as TITLES
 from puzzleswiss.fide.cards import (
-    TITLES,
     Card,
     Colour,
     Entry,
@@ -11,9 +11,10 @@ from puzzleswiss.fide.cards import (
     Player,
     Points,
     Result,
-    format_points,
 )
-from puzzleswiss.fide.contest import ContestRound, pair_without_colours
+from puzzleswiss.fide.cards import format_points as format_points
+from puzzleswiss.fide.contest import ContestRound as ContestRound
+from puzzleswiss.fide.contest import pair_without_colours as pair_without_colours
 from puzzleswiss.fide.errors import (
     MissingResultError,
     NoLegalPairingError,
@@ -22,20 +23,20 @@ from puzzleswiss.fide.errors import (
     TrfError,
 )
 from puzzleswiss.fide.history import Strength
+from puzzleswiss.fide.planning import too_many_rounds
 from puzzleswiss.fide.ranking import DEFAULT_TIEBREAKS, Standing, standings
 from puzzleswiss.fide.reasons import explain
 from puzzleswiss.fide.replay import differences
 from puzzleswiss.fide.tiebreaks import Tiebreak
-from puzzleswiss.fide.tournament import Tournament, too_many_rounds
+from puzzleswiss.fide.tournament import Tournament
 from puzzleswiss.fide.trf_reader import read_trf
 from puzzleswiss.fide.trf_writer import write_trf
 
+# The names imported "as" themselves are for the app, and are not promised.
 __all__ = [
     "DEFAULT_TIEBREAKS",
-    "TITLES",
     "Card",
     "Colour",
-    "ContestRound",
     "Entry",
     "Float",
     "Forbidden",
@@ -54,8 +55,6 @@ __all__ = [
     "TrfError",
     "differences",
     "explain",
-    "format_points",
-    "pair_without_colours",
     "read_trf",
     "standings",
     "too_many_rounds",

@@ -21,7 +21,7 @@ from puzzleswiss.fide.errors import TournamentError
 from puzzleswiss.fide.history import Preference, State, Strength, states_before
 from puzzleswiss.fide.ledger import Ledger
 from puzzleswiss.fide.pairing_table import cards_from_table
-from puzzleswiss.messages import N_, Message
+from puzzleswiss.messages import N_
 
 if TYPE_CHECKING:
     from random import Random
@@ -251,26 +251,3 @@ class Tournament(Ledger):
         if (claimant is one) == (colour is Colour.WHITE):
             return Card(round, one.id, other.id)
         return Card(round, other.id, one.id)
-
-
-def too_many_rounds(players: int, rounds: int) -> Message | None:
-    """A warning for when a field may run out of new opponents, or None if it will not."""
-    seats = players + players % 2
-    if rounds >= seats:
-        return Message(
-            N_(
-                "There are too many rounds for this many players. After round %(most)d everyone "
-                "will have met everyone else, so some games must be repeated."
-            ),
-            most=max(1, seats - 1),
-        )
-    # While each player has half the field still to meet, new opponents can be found for all.
-    if rounds > seats // 2:
-        return Message(
-            N_(
-                "That is a lot of rounds for this many players. After round %(safe)d, some "
-                "players may have to meet again."
-            ),
-            safe=seats // 2,
-        )
-    return None

@@ -66,7 +66,7 @@ def _decode(data: bytes) -> str:
         return data.decode("cp1252", errors="replace")
 
 
-def _fault(line: int, template: str, **values: object) -> TrfError:
+def _fault(line: int, template: str, /, **values: object) -> TrfError:
     return TrfError(line, Message(template, **values))
 
 
@@ -146,8 +146,7 @@ def _games(row: Row, records: Records) -> Iterator[Card]:
             if cell.colour is Colour.WHITE or (colourless and me < cell.opponent):
                 yield Card(round, me, cell.opponent, _RESULTS[outcomes], cell.rated, not colourless)
             continue
-        values = {"round": round, "player": me, "other": cell.opponent, "line": other.line}
-        raise TrfError(row.line, Message(cause, **values))
+        raise _fault(row.line, cause, round=round, player=me, other=cell.opponent, line=other.line)
 
 
 def _with_stay(row: Row, paired: int, planned: int | None) -> Player:

@@ -1,4 +1,4 @@
-"""Puzzle genres: generating, copying, playing and checking. See docs/adding-a-genre.md."""
+"""Puzzle genres: generating, copying, playing and checking. See docs/puzzles.md."""
 
 from importlib import import_module
 from typing import Any

@@ -135,8 +135,7 @@ class Akari(shading.ShadingGenre[AkariPuzzle]):
         return AkariPuzzle(width, height, cells)
 
     def write_id(self, puzzle: AkariPuzzle) -> str:
-        description = re.sub(r"\.{1,26}", lambda gap: chr(ord("a") + len(gap[0]) - 1), puzzle.cells)
-        return f"{puzzle.width}x{puzzle.height}:{description}"
+        return f"{puzzle.width}x{puzzle.height}:{codecs.write_gaps(puzzle.cells)}"
 
     def read_puzzlink(self, width: int, height: int, body: str) -> AkariPuzzle:
         shading.require_size(width, height)
@@ -209,14 +208,7 @@ class _Room:
     def count_and_shine(self, on: int, off: int) -> tuple[int, int]:
         """Lit cells hold no lamp. A number may have all its lamps, or need every cell left."""
         off |= self.lit_by(on)
-        lamps = empty = 0
-        for cells, needed in self.wall_demands(on, off):
-            if not 0 <= needed <= cells.bit_count():
-                raise Contradiction
-            if needed == 0:
-                empty |= cells
-            elif needed == cells.bit_count():
-                lamps |= cells
+        lamps, empty = shading.fill_demands(self.wall_demands(on, off))
         return lamps, off | empty
 
     def only_source(self, on: int, off: int) -> tuple[int, int]:

@@ -62,8 +62,12 @@ def read_digit_grid(text: str, size: int) -> tuple[int, ...]:
 
 def write_digit_grid(digits: Sequence[int]) -> str:
     text = "".join(str(digit or ".") for digit in digits)
-    text = re.sub(r"\.{1,26}", lambda gap: chr(ord("a") + len(gap[0]) - 1), text)
-    return re.sub(r"(?<=\d)(?=\d)", "_", text)
+    return re.sub(r"(?<=\d)(?=\d)", "_", write_gaps(text))
+
+
+def write_gaps(cells: str) -> str:
+    """Each run of full stops as Tatham's letter for its length."""
+    return re.sub(r"\.{1,26}", lambda gap: chr(ord("a") + len(gap[0]) - 1), cells)
 
 
 def read_number_list(body: str, slots: int) -> tuple[list[int | None], str]:

@@ -3,7 +3,7 @@
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from random import Random
 from typing import Any, Generic, TypeVar
@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 from puzzleswiss.genres import solver
 from puzzleswiss.genres.geometry import TURNS, Turn
 from puzzleswiss.genres.protocol import AgeGroup, Entered, Level, MarkedEntries, PuzzleError, Review
-from puzzleswiss.genres.solver import Budget, Logic
+from puzzleswiss.genres.solver import Budget, Logic, Technique
 from puzzleswiss.messages import N_, Message
 
 P = TypeVar("P")
@@ -88,9 +88,9 @@ class GridGenre(ABC, Generic[P]):
         """Every copy with the same logic, the puzzle itself first. Repeats do no harm."""
         return (self.turned(puzzle, turn) for turn in TURNS)
 
-    def posted(self, form: Mapping[str, str], cell: int) -> str | None:
-        """What the form says of a cell, or None to leave the cell as it was."""
-        return form.get(f"c{cell}")
+    def pruning(self, logic: Logic, budget: Budget | None) -> Sequence[Technique]:
+        """What the search for solutions applies between guesses."""
+        return logic.up_to("hard") if logic.pruning is None else logic.pruning
 
     def unusable_notice(self, puzzle: P, row: int, column: int) -> Message:
         return Message(
@@ -132,8 +132,8 @@ class GridGenre(ABC, Generic[P]):
         for cell in range(width * height):
             if cell in fixed:
                 cells[cell] = BLANK
-            elif (text := self.posted(form, cell)) is not None:
-                symbol = plain_symbols(text) or BLANK
+            elif (text := form.get(f"c{cell}")) is not None:
+                symbol = _plain_symbols(text) or BLANK
                 cells[cell] = symbol if symbol in usable else BLANK
                 if symbol not in usable and notice is None:
                     notice = self.unusable_notice(puzzle, cell // width + 1, cell % width + 1)
@@ -171,8 +171,9 @@ class GridGenre(ABC, Generic[P]):
 
     def solutions(self, puzzle: P, limit: int = 2, budget: Budget | None = None) -> list[str]:
         """Up to ``limit`` solutions, each a digit for every cell. May raise OutOfBudget."""
+        logic = self.logic(puzzle)
         found = solver.search(
-            self.logic(puzzle), lambda values: self.obeys_rules(puzzle, values), budget
+            logic.start, self.pruning(logic, budget), partial(self.obeys_rules, puzzle), budget
         )
         return ["".join(map(str, values)) for values in islice(found, limit)]
 
@@ -190,7 +191,7 @@ def _solution(genre: GridGenre[Any], puzzle: Any) -> str:
     return found[0]
 
 
-def plain_symbols(text: str) -> str:
+def _plain_symbols(text: str) -> str:
     """The text with digits of any script as ASCII, and without spaces or invisible marks."""
     return "".join(
         str(unicodedata.digit(char, char))

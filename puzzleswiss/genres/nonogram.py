@@ -21,17 +21,9 @@ MOST_BLOCKS = 4
 
 
 @dataclass(frozen=True)
-class NonogramPuzzle:
+class NonogramPuzzle(shading.CluedLines):
     columns: tuple[Blocks, ...]
     rows: tuple[Blocks, ...]
-
-    @property
-    def width(self) -> int:
-        return len(self.columns)
-
-    @property
-    def height(self) -> int:
-        return len(self.rows)
 
 
 class Nonogram(shading.ShadingGenre[NonogramPuzzle]):

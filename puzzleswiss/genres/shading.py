@@ -1,8 +1,6 @@
 """The base of the genres whose cells have two values, and ways to write their techniques."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
-from itertools import islice
+from collections.abc import Callable, Iterable, Sequence, Sized
 from typing import Protocol, TypeVar
 
 from puzzleswiss.genres import codecs, solver
@@ -31,6 +29,21 @@ class Rectangle(Protocol):
     def height(self) -> int: ...
 
 
+class CluedLines:
+    """The shape of a puzzle that has a clue for each column and each row."""
+
+    columns: Sized
+    rows: Sized
+
+    @property
+    def width(self) -> int:
+        return len(self.columns)
+
+    @property
+    def height(self) -> int:
+        return len(self.rows)
+
+
 P = TypeVar("P", bound=Rectangle)
 
 
@@ -41,15 +54,9 @@ class ShadingGenre(GridGenre[P]):
     def symbols(self, puzzle: P) -> str:
         return "01"
 
-    def solutions(self, puzzle: P, limit: int = 2, budget: Budget | None = None) -> list[str]:
-        logic = self.logic(puzzle)
-        pruning = logic.up_to("hard") if logic.pruning is None else logic.pruning
-        found = solver.search(
-            replace(logic, pruning=[*pruning, _LookAhead(pruning, budget)]),
-            lambda values: self.obeys_rules(puzzle, values),
-            budget,
-        )
-        return ["".join(map(str, values)) for values in islice(found, limit)]
+    def pruning(self, logic: solver.Logic, budget: Budget | None) -> Sequence[Technique]:
+        techniques = super().pruning(logic, budget)
+        return [*techniques, _LookAhead(techniques, budget)]
 
 
 class _LookAhead:
@@ -89,6 +96,19 @@ class _LookAhead:
                 else:
                     harmless.update(enumerate(trial))
         return changed
+
+
+def fill_demands(demands: Iterable[tuple[int, int]]) -> tuple[int, int]:
+    """The cells that must be on and off, given open cells and how many of each set must be on."""
+    on = off = 0
+    for cells, needed in demands:
+        if not 0 <= needed <= cells.bit_count():
+            raise Contradiction
+        if needed == 0:
+            off |= cells
+        elif needed == cells.bit_count():
+            on |= cells
+    return on, off
 
 
 def unsolvable(shape: Rectangle) -> solver.Logic:

@@ -37,9 +37,9 @@ class Budget:
         self.steps = steps
         self.expired = expired
 
-    def spend(self, steps: int = 1) -> None:
+    def spend(self) -> None:
         if self.steps is not None:
-            self.steps -= steps
+            self.steps -= 1
             if self.steps < 0:
                 raise OutOfBudget
         if self.expired is not None and self.expired():
@@ -134,11 +134,13 @@ def grade(logic: Logic, budget: Budget | None = None) -> Level | None:
 
 
 def search(
-    logic: Logic, obeys_rules: Callable[[list[int]], bool], budget: Budget | None = None
+    start: Sequence[int],
+    pruning: Sequence[Technique],
+    obeys_rules: Callable[[list[int]], bool],
+    budget: Budget | None = None,
 ) -> Iterator[list[int]]:
     """Every solution, one by one. The rules have the last word, so techniques may be partial."""
-    pruning = logic.up_to("hard") if logic.pruning is None else logic.pruning
-    stack = [list(logic.start)] if all(logic.start) else []
+    stack = [list(start)] if all(start) else []
     while stack:
         cells = stack.pop()
         if budget is not None:

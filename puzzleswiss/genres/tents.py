@@ -18,18 +18,10 @@ NO_COUNT = "?"
 
 
 @dataclass(frozen=True)
-class TentsPuzzle:
+class TentsPuzzle(shading.CluedLines):
     trees: tuple[bool, ...]
     columns: tuple[int | None, ...]
     rows: tuple[int | None, ...]
-
-    @property
-    def width(self) -> int:
-        return len(self.columns)
-
-    @property
-    def height(self) -> int:
-        return len(self.rows)
 
     def trees_beside(self, cell: int) -> int:
         return sum(
@@ -220,14 +212,8 @@ class _Campsite:
     def count_and_space(self, on: int, off: int) -> tuple[int, int]:
         """Nothing touches a tent. A line may have all its tents, or need every cell left."""
         off |= self.grid.touching(on)
-        tents = empty = 0
-        for cells, _, needed in self.demands(on, off):
-            if not 0 <= needed <= cells.bit_count():
-                raise Contradiction
-            if needed == 0:
-                empty |= cells
-            elif needed == cells.bit_count():
-                tents |= cells
+        demands = [(cells, needed) for cells, _, needed in self.demands(on, off)]
+        tents, empty = shading.fill_demands(demands)
         return tents, off | empty
 
     def pair_up(self, on: int, off: int) -> tuple[int, int]:

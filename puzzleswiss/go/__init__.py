@@ -2,16 +2,17 @@
 
 from puzzleswiss.go.board import Board
 from puzzleswiss.go.collection import Collection, parse, read
-from puzzleswiss.go.encoding import ENCODINGS
+from puzzleswiss.go.encoding import ENCODINGS as ENCODINGS
 from puzzleswiss.go.errors import SgfError
 from puzzleswiss.go.points import Area, Point
-from puzzleswiss.go.problems import Problem, find_problems, looks_like_problem, problem_after
-from puzzleswiss.go.svg import board_svg
+from puzzleswiss.go.problems import Problem, find_problems, problem_after
+from puzzleswiss.go.problems import looks_like_problem as looks_like_problem
+from puzzleswiss.go.svg import board_svg as board_svg
 from puzzleswiss.go.tree import Game, Node
 from puzzleswiss.go.values import Edit, Mark, Move
 
+# The names imported "as" themselves are for the app, and are not promised.
 __all__ = [
-    "ENCODINGS",
     "Area",
     "Board",
     "Collection",
@@ -23,9 +24,7 @@ __all__ = [
     "Point",
     "Problem",
     "SgfError",
-    "board_svg",
     "find_problems",
-    "looks_like_problem",
     "parse",
     "problem_after",
     "read",

@@ -1,4 +1,4 @@
-"""The rules of a contest: rounds, pairing, points and the table. No storage, no clock."""
+"""The rules of a contest: rounds, pairing, points and the table. See docs/rules.md."""
 
 from puzzleswiss.rules.pairing import Pairing, pair_closest
 from puzzleswiss.rules.record import standings_from_record

@@ -10,11 +10,11 @@ Inside this module a player is a seeding position, and a set of players is an in
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Generic
 
 from puzzleswiss.rules.matching import NOBODY, Matching, lowest
+from puzzleswiss.rules.table import Id
 
-Id = TypeVar("Id", bound=Hashable)
 _Pairs = list[tuple[int, int]]
 
 

@@ -8,10 +8,10 @@ def automatic_rounds(players: int) -> int:
     """Enough rounds to single out a winner, but no more than there are opponents."""
     if players < 2:
         return 0
-    return min(max(3, (players - 1).bit_length()), round_robin_rounds(players))
+    return min(max(3, (players - 1).bit_length()), _round_robin_rounds(players))
 
 
-def round_robin_rounds(players: int) -> int:
+def _round_robin_rounds(players: int) -> int:
     """The rounds in which everyone meets everyone. With more, a repeat is certain."""
     return players if players % 2 else players - 1
 

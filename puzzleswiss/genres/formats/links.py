@@ -71,7 +71,7 @@ def _read_link(link: str) -> tuple[GridGenre[Any], Any]:
         page = address.partition("?")[0].rpartition("/")[2].removesuffix(".html")
         genre = genre_named(page)
         if genre is None:
-            raise _unknown_kind()
+            raise unknown_kind()
         return genre, genre.read_id(unquote(fragment))
     query = address.split("?", 1)[-1].partition("&")[0]
     # Hitori writes a question mark as a bare %, so only an encoded link is decoded.
@@ -92,8 +92,8 @@ def _read_puzzlink(query: str) -> tuple[GridGenre[Any], Any]:
             if any(flag.startswith("v:") for flag in flags.split("/")):
                 raise codecs.unsupported_variant()
             return genre, genre.read_puzzlink(int(width), int(height), body)
-    raise _unknown_kind()
+    raise unknown_kind()
 
 
-def _unknown_kind() -> PuzzleError:
+def unknown_kind() -> PuzzleError:
     return PuzzleError(N_("This kind of puzzle is not supported."))

@@ -36,7 +36,7 @@ def read_puzzles(source: str | bytes, genre: str | None = None) -> list[Found | 
     """
     id_genre = links.genre_named(genre) if genre else None
     if genre and id_genre is None:
-        raise PuzzleError(N_("This kind of puzzle is not supported."))
+        raise links.unknown_kind()
     reader = _Reader(id_genre)
     for line, text in enumerate(_lines(source), 1):
         reader.read(line, text)

@@ -1,4 +1,4 @@
-"""Go problems as a genre: generated capture problems, and teachers' own. See docs/go.md."""
+"""Go problems as a genre: generated capture problems, and teachers' own. It is not a library."""
 
 from puzzleswiss.genres.go.genre import Go
 from puzzleswiss.genres.go.puzzle import GoPuzzle

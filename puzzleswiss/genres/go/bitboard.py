@@ -1,16 +1,9 @@
 """Sets of points as the bits of an integer, which makes reading ahead fast enough in Python."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from puzzleswiss.go.board import Board, Colour
 from puzzleswiss.go.points import Point
-
-
-def each(bits: int) -> Iterator[int]:
-    while bits:
-        lowest = bits & -bits
-        yield lowest
-        bits ^= lowest
 
 
 class Grid:

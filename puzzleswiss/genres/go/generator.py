@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
-from puzzleswiss.genres.go.bitboard import Grid, each
+from puzzleswiss.genres.go.bitboard import Grid
 from puzzleswiss.genres.go.position import Position
 from puzzleswiss.genres.go.reading import Fight, Reader
 from puzzleswiss.genres.go.replies import best_defence
 from puzzleswiss.genres.go.task import Task
 from puzzleswiss.genres.protocol import Level
+from puzzleswiss.genres.solver import bits
 from puzzleswiss.go.board import Board
 from puzzleswiss.go.conventions import Line
 from puzzleswiss.go.points import Point
@@ -39,8 +40,8 @@ class _Sketch:
     def free(self) -> int:
         return _GRID.full & ~(self.black | self.white | self.kept_empty)
 
-    def pick(self, bits: int) -> int:
-        return self.rng.choice(list(each(bits))) if bits else 0
+    def pick(self, points: int) -> int:
+        return self.rng.choice(list(bits(points))) if points else 0
 
     def add_target(self, seed: int, extra_stones: int, liberties: int) -> None:
         """Grow a white group, and surround it but for ``liberties`` points."""
@@ -131,10 +132,10 @@ def _proved(theme: str, sketch: _Sketch) -> Task | None:
     if theme != "atari" and not liberties & ~sum(answers):
         return None  # There must be a tempting atari that fails.
 
-    stones = [("B", _GRID.point(bit)) for bit in each(sketch.black)]
-    stones += [("W", _GRID.point(bit)) for bit in each(sketch.white)]
+    stones = [("B", _GRID.point(bit)) for bit in bits(sketch.black)]
+    stones += [("W", _GRID.point(bit)) for bit in bits(sketch.white)]
     board = Board.empty(SIZE, SIZE).edited(stones)
-    targets = tuple(map(_GRID.point, each(sketch.targets)))
+    targets = tuple(map(_GRID.point, bits(sketch.targets)))
     lines = [_played_out(Position(board, "B"), targets, fight, move) for move in answers]
     if not all(lines):
         return None

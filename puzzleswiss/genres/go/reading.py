@@ -7,7 +7,8 @@ proof, while "no" means that no ladder, net or throw-in was found.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from puzzleswiss.genres.go.bitboard import Grid, each
+from puzzleswiss.genres.go.bitboard import Grid
+from puzzleswiss.genres.solver import bits
 
 #: The most moves by the attacker that a proof may need.
 HORIZON = 9
@@ -65,14 +66,14 @@ class Reader:
                 ataris |= liberties
                 surrounded |= group
         if takes := takes & ~fight.ko:
-            yield from each(takes)
+            yield from bits(takes)
             return
         if moves < 2 or not ataris or self.budget < 0:
             return
-        tries = [(move, quiet) for move in each(ataris)]
+        tries = [(move, quiet) for move in bits(ataris)]
         if quiet and moves > 2:
             loose = self.grid.near(ataris) | self._attacker_liberties(fight, surrounded, 1)
-            tries += [(move, quiet - 1) for move in each(loose & self.empty(fight) & ~ataris)]
+            tries += [(move, quiet - 1) for move in bits(loose & self.empty(fight) & ~ataris)]
         for move, quiet_left in tries:
             after = self.after_attack(fight, move)
             if after and self.is_doomed(after, moves - 1, quiet_left):
@@ -92,18 +93,18 @@ class Reader:
         for group, liberties in groups:
             if liberties.bit_count() == 1:
                 # In atari, all but running and taking a neighbour lose at once.
-                yield from each(liberties | self._attacker_liberties(fight, group, 1))
+                yield from bits(liberties | self._attacker_liberties(fight, group, 1))
                 return
         local = self.local_defences(fight)
         yield from local
         yield 0
-        yield from each(self.empty(fight) & ~sum(local))
+        yield from bits(self.empty(fight) & ~sum(local))
 
     def local_defences(self, fight: Fight) -> list[int]:
         stones = self.grid.group(self.targets, fight.defenders)
         liberties = self.grid.near(stones) & self.empty(fight)
         further = self.grid.near(liberties) | self._attacker_liberties(fight, stones, 2)
-        return [*each(liberties), *each(further & self.empty(fight) & ~liberties)]
+        return [*bits(liberties), *bits(further & self.empty(fight) & ~liberties)]
 
     def _attacker_liberties(self, fight: Fight, beside: int, at_most: int) -> int:
         """The liberties of the attacker's weak groups that touch ``beside``."""

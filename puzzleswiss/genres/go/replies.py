@@ -2,10 +2,11 @@
 
 from functools import lru_cache
 
-from puzzleswiss.genres.go.bitboard import Grid, each
+from puzzleswiss.genres.go.bitboard import Grid
 from puzzleswiss.genres.go.position import Position
 from puzzleswiss.genres.go.reading import Fight, Reader
 from puzzleswiss.genres.go.task import Task
+from puzzleswiss.genres.solver import bits
 from puzzleswiss.go.board import opponent
 from puzzleswiss.go.conventions import Line
 from puzzleswiss.go.points import Area, Point
@@ -84,5 +85,5 @@ def _plausible_move(position: Position, view: Area, last: Point | None) -> Point
         return urgency + min(liberties, 3) / 2 - distance
 
     candidates = grid.near(mine | theirs) & empty & grid.bits(view.points())
-    best = max(each(candidates), key=worth, default=0)
+    best = max(bits(candidates), key=worth, default=0)
     return grid.point(best) if best and worth(best) > float("-inf") else None
