@@ -5,13 +5,14 @@ can still be slow, by playing again and again beside a huge group whose liberty 
 """
 
 from collections.abc import Iterator, Sequence
+from math import prod
 
 from puzzleswiss.go.board import CELL_OF, place
 from puzzleswiss.go.errors import SgfError
 from puzzleswiss.go.tree import Game, apply_edits
 from puzzleswiss.messages import N_
 
-MAX_SEARCHED_STONES = 3_000_000
+MAX_SEARCHED_STONES = 6_000_000
 MAX_SETUPS = 40_000
 
 
@@ -20,7 +21,7 @@ def refuse_if_slow(games: Sequence[Game], moves: int, setups: int) -> None:
     if setups > MAX_SETUPS:
         raise _too_slow()
     # At worst a move searches the whole board from each of its four sides.
-    if 4 * moves * max(len(game.empty_board.cells) for game in games) <= MAX_SEARCHED_STONES:
+    if 4 * moves * max(prod(game.size) for game in games) <= MAX_SEARCHED_STONES:
         return
     total = 0
     for game in games:

@@ -101,7 +101,6 @@ def test_deep_nesting_needs_no_recursion():
         (lambda: "(;SZ[52]" + ";AB[aa:ZZ]" * 800 + ")", "points"),
         (lambda: "(;" + "B[]" * (builder.MAX_MOVES_IN_LINE + 1) + ")", "moves"),
         (lambda: "(;" + f"(;{'B[]' * 19_000})" * 14 + ")", "nodes"),
-        (lambda: "(;SZ[52]AB[aa:ZZ]AE[bb][ZZ](;W[aa])(" + ";W[bb]" * 300 + "))", "too long"),
         (lambda: "(;" + "(;AB[aa])" * (effort.MAX_SETUPS + 1) + ")", "too long"),
     ],
 )
@@ -110,7 +109,10 @@ def test_limits(make, words):
         go.parse(make())
 
 
-def test_many_ordinary_moves_are_not_too_slow():
+def test_moves_are_refused_by_the_searching_that_they_cost(monkeypatch):
+    monkeypatch.setattr(effort, "MAX_SEARCHED_STONES", 100_000)
+    with pytest.raises(go.SgfError, match="too long"):
+        go.parse("(;SZ[52]AB[aa:ZZ]AE[bb][ZZ](;W[aa])(" + ";W[bb]" * 20 + "))")
     games = go.parse("(;AB[ba][ab]" + ";W[aa]" * 5000 + ")")
     assert games.node("game #1").captures == {"B": 5000, "W": 0}
 
