@@ -1,0 +1,54 @@
+"""A pupil's pages with reduced motion, and at 200% zoom."""
+
+from e2e.routed import round_of
+from puzzleswiss.genres import GENRES
+
+#: What is left of 1280 by 720 at 200% zoom.
+ZOOMED = {"width": 640, "height": 360}
+MOVING = """() => [...document.querySelectorAll("*")].flatMap(each => [null, ":before", ":after"]
+    .map(part => getComputedStyle(each, part))
+    .filter(style => style.animationName != "none" || parseFloat(style.transitionDuration))
+    .map(style => style.animationName))"""
+KEYFRAMES = """() => [...document.styleSheets].flatMap(sheet => [...sheet.cssRules])
+    .filter(rule => rule instanceof CSSKeyframesRule).map(rule => rule.name)"""
+TOO_WIDE_BY = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
+
+
+def stages(school):
+    """A pupil at each stage of a contest in turn."""
+    contest = school.contest(players=3, rounds=2)
+    pupil = contest.pupil("P1")
+    yield pupil
+    contest.start()
+    yield pupil.reload()
+    yield pupil.press("Start").press("Check")
+    school.wait(1000)
+    yield pupil.press("Check", **contest.answer("P1"))
+    contest.wait_for_close()
+    yield pupil
+    contest.wait_for_round().wait_for_close()
+    yield pupil
+
+
+def test_reduced_motion_stops_everything_that_moves(school, routed):
+    usually = set()
+    for pupil in stages(school):
+        page = routed.open(pupil)
+        page.emulate_media(reduced_motion="no-preference")
+        usually.update(page.evaluate(MOVING))
+        page.emulate_media(reduced_motion="reduce")
+        assert page.evaluate(MOVING) == []
+    assert usually >= set(page.evaluate(KEYFRAMES)) != set()
+
+
+def test_nothing_scrolls_sideways_at_double_size(school, routed):
+    routed.page.set_viewport_size(ZOOMED)
+    for pupil in stages(school):
+        assert routed.open(pupil).evaluate(TOO_WIDE_BY) == 0, routed.page.inner_text("h1")
+    review = pupil.reload().follow("See the solution").path
+    for path in ("/play/table", review, "/practice", "/rules", "/privacy", "/"):
+        assert pupil.open(path).status == 200
+        assert routed.open(pupil, path).evaluate(TOO_WIDE_BY) == 0, path
+    for key in GENRES:
+        pupil = round_of(school, key, age="13+").pupil("P1").press("Start")
+        assert routed.open(pupil).evaluate(TOO_WIDE_BY) == 0, key
