@@ -14,6 +14,13 @@ ROOT = Path(__file__).resolve().parents[2]
 TRANSLATED = [language for language in LANGUAGES if language != "en"]
 PLACE = re.compile(r"%\(\w+\)[.\d]*[a-z]|%.?")
 COUNT = "%(num)d"
+# A number that names something, as in "round 3", or that comes before a unit, counts nothing.
+NAMING_NUMBER = re.compile(r"\b(round|row|line|column|number|player|board) %\(\w+\)d", re.I)
+COUNTED_WORD = re.compile(r"%\(\w+\)d (?!ms\b|MB\b)(\w+ )?(\w+s|are|more|deep)\b")
+#: The number is a large limit that never changes.
+WITHOUT_FORMS = [
+    "This contest is full: it has %(limit)d players.",
+]
 
 
 def is_source_folder(path):
@@ -26,7 +33,7 @@ def marked():
         methods, options = parse_mapping_cfg(file)
     keywords = DEFAULT_KEYWORDS | {"_l": None, "Nn_": (1, 2)}
     found = extract_from_dir(ROOT, methods, options, keywords, directory_filter=is_source_folder)
-    return {text if isinstance(text, str) else text[0] for _, _, text, _, _ in found}
+    return {text if isinstance(text, str) else text[:2] for _, _, text, _, _ in found}
 
 
 def catalogue(language):
@@ -41,12 +48,23 @@ def forms(text):
 @pytest.mark.parametrize("language", TRANSLATED)
 def test_every_marked_string_is_translated_and_no_other(marked, language):
     done = {
-        forms(message.id)[0]
+        message.id
         for message in catalogue(language)
         if message.id and not message.fuzzy and all(forms(message.string))
     }
-    assert sorted(marked - done) == []
-    assert sorted(done - marked) == []
+    assert sorted(marked - done, key=str) == []
+    assert sorted(done - marked, key=str) == []
+
+
+def test_a_string_that_counts_has_plural_forms(marked):
+    counting = [
+        text
+        for text in marked
+        if isinstance(text, str)
+        and (COUNT in text or COUNTED_WORD.search(NAMING_NUMBER.sub("", text)))
+    ]
+    assert sorted(counting) == WITHOUT_FORMS
+    assert all(COUNT in text[1] for text in marked if not isinstance(text, str))
 
 
 @pytest.mark.parametrize("language", TRANSLATED)
