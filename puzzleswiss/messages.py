@@ -12,7 +12,7 @@ class Counted(str):
     plural: str
 
 
-def Nn_(singular: str, plural: str) -> Counted:
+def Nn_(singular: str, plural: str) -> str:
     """Mark both forms of a template that counts something. It goes wherever one from N_ does."""
     template = Counted(singular)
     template.plural = plural

@@ -184,7 +184,7 @@ class Ledger:
             return card.with_result(Result.BYE)
         if len(OUTCOMES.get(card.result, ())) != len(card.players):
             raise TournamentError(
-                N_("“%(result)s” cannot be the result on %(name)s's card in round %(round)d."),
+                N_("“%(result)s” cannot be the result on %(name)s’s card in round %(round)d."),
                 result=card.result,
                 name=self.player(card.white).label,
                 round=card.round,

@@ -34,14 +34,14 @@ class Tiebreak(StrEnum):
 
 
 _WORDS = {
-    Tiebreak.BUCHHOLZ: (N_("Buchholz"), N_("Your opponents' scores, added up.")),
+    Tiebreak.BUCHHOLZ: (N_("Buchholz"), N_("Your opponents’ scores, added up.")),
     Tiebreak.BUCHHOLZ_CUT_1: (
         N_("Buchholz Cut-1"),
-        N_("Your opponents' scores, leaving out a round you missed or else the lowest."),
+        N_("Your opponents’ scores, leaving out a round you missed or else the lowest."),
     ),
     Tiebreak.BUCHHOLZ_CUT_2: (
         N_("Buchholz Cut-2"),
-        N_("Your opponents' scores, leaving out two: rounds you missed, then the lowest."),
+        N_("Your opponents’ scores, leaving out two: rounds you missed, then the lowest."),
     ),
     Tiebreak.MEDIAN_BUCHHOLZ: (
         N_("Median Buchholz"),
@@ -49,13 +49,13 @@ _WORDS = {
     ),
     Tiebreak.SONNEBORN_BERGER: (
         N_("Sonneborn-Berger"),
-        N_("Each opponent's score times the points you took from them, added up."),
+        N_("Each opponent’s score times the points you took from them, added up."),
     ),
     Tiebreak.DIRECT_ENCOUNTER: (
         N_("Direct encounter"),
         N_("Your points from games against the players who are level with you."),
     ),
-    Tiebreak.WINS: (N_("Wins"), N_("The rounds that gave you a win's points, played or not.")),
+    Tiebreak.WINS: (N_("Wins"), N_("The rounds that gave you a win’s points, played or not.")),
     Tiebreak.GAMES_WON: (N_("Games won"), N_("The games that you played and won.")),
 }
 _CUTS = {Tiebreak.BUCHHOLZ_CUT_1: 1, Tiebreak.BUCHHOLZ_CUT_2: 2, Tiebreak.MEDIAN_BUCHHOLZ: 1}
@@ -154,7 +154,7 @@ class Calculator:
                 note = N_("The rounds that this opponent missed at the end count as draws.")
         elif entry.opponent is not None:
             base = min(self.scores[player], self.adjusted[entry.opponent])
-            note = N_("A forfeit counts as your own score, but no more than your opponent's.")
+            note = N_("A forfeit counts as your own score, but no more than your opponent’s.")
         else:
             base = min(self.scores[player], len(self.entries[player]) * self.draw)
             note = N_(

@@ -18,7 +18,7 @@ _ABSENT = Cell(Outcome.ABSENT)
 def read_trf(source: bytes | str) -> Tournament:
     """Read a file's content. Ids are the start numbers, and the players keep the file's order."""
     if len(source) > MAX_BYTES:
-        raise TournamentError(N_("The file is over %(most)d MB."), most=MAX_BYTES // 10**6)
+        raise TournamentError(N_("The file is larger than %(limit)d MB."), limit=MAX_BYTES // 10**6)
     text = source if isinstance(source, str) else _decode(source)
     text = text.replace("\ufeff", "").replace("\xa0", " ").replace("\x1a", "")
     records = Records(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"))
@@ -76,7 +76,7 @@ def _took_part(cell: Cell) -> bool:
 
 def _check_numbers(records: Records) -> None:
     if not records.rows:
-        raise _fault(1, N_("This is not a TRF file: no line starts with 001, as a player's does."))
+        raise _fault(1, N_("This is not a TRF file: no line starts with 001, as a player’s does."))
     for expected, number in enumerate(sorted(records.rows), 1):
         if number != expected and not records.in_file_order:
             line = records.rows[number].line

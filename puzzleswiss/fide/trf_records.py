@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from puzzleswiss.fide import trf_layout as layout
 from puzzleswiss.fide.cards import MAX_ROUNDS, Colour, Forbidden, Outcome, Player, tenths
 from puzzleswiss.fide.errors import TournamentError, TrfError
-from puzzleswiss.messages import N_
+from puzzleswiss.messages import N_, Nn_
 
 _GAME_CODES = layout.GAME_CODES | layout.UNRATED_CODES | {"½": Outcome.DRAW}
 # Programs from before 2016 write a bye as a game against nobody.
@@ -110,7 +110,7 @@ class Records:
 
     def _player(self, text: str) -> None:
         if "\t" in text:
-            raise TournamentError(N_("A player's line must be laid out with spaces, not tabs."))
+            raise TournamentError(N_("A player’s line must be laid out with spaces, not tabs."))
         text = _realigned(text)
         number = _whole(text[3:9], 1, layout.MAX_PLAYERS)
         if number in self.rows:
@@ -121,7 +121,10 @@ class Records:
         cells = {}
         for round, start in enumerate(range(layout.FIRST_CELL, len(text), layout.CELL_WIDTH), 1):
             if round > MAX_ROUNDS:
-                raise TournamentError(N_("There are more than %(most)d rounds."), most=MAX_ROUNDS)
+                raise TournamentError(
+                    Nn_("There is more than %(num)d round.", "There are more than %(num)d rounds."),
+                    num=MAX_ROUNDS,
+                )
             if (cell := text[start : start + layout.CELL_WIDTH]).strip():
                 cells[round] = _cell(cell.ljust(layout.CELL_WIDTH), round)
         player = Player(number, rating=rating, **fields)

@@ -9,7 +9,7 @@ from puzzleswiss.fide.errors import TournamentError
 from puzzleswiss.fide.ranking import DEFAULT_TIEBREAKS, Standing, standings
 from puzzleswiss.fide.tiebreaks import Tiebreak
 from puzzleswiss.fide.tournament import Tournament
-from puzzleswiss.messages import N_
+from puzzleswiss.messages import Nn_
 
 _CODES = {outcome: code for code, outcome in (layout.GAME_CODES | layout.BYE_CODES).items()}
 _CODES |= dict.fromkeys(AWAY, "Z")
@@ -20,7 +20,11 @@ def write_trf(tournament: Tournament, tiebreaks: Sequence[Tiebreak] = DEFAULT_TI
     """The file's text, to be saved as UTF-8. Start numbers are the pairing numbers."""
     if tournament.size > layout.MAX_PLAYERS:
         raise TournamentError(
-            N_("A TRF file holds at most %(most)d players."), most=layout.MAX_PLAYERS
+            Nn_(
+                "A TRF file holds at most %(num)d player.",
+                "A TRF file holds at most %(num)d players.",
+            ),
+            num=layout.MAX_PLAYERS,
         )
     numbers, paired = tournament.pairing_numbers, tournament.rounds_paired
     details = {"name": "Tournament"} | tournament.details

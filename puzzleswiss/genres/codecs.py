@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from puzzleswiss.genres.protocol import PuzzleError
-from puzzleswiss.messages import N_
+from puzzleswiss.messages import N_, Nn_
 
 #: Stands for puzz.link's question mark in a number list.
 QUESTION_MARK = -1
@@ -21,9 +21,12 @@ def unsupported_variant() -> PuzzleError:
 def require_size(width: int, height: int, smallest: int, largest: int) -> None:
     if not smallest <= min(width, height) <= max(width, height) <= largest:
         raise PuzzleError(
-            N_("This kind of puzzle must be from %(smallest)d to %(largest)d cells wide and high."),
+            Nn_(
+                "This kind of puzzle must be from %(smallest)d to %(num)d cell wide and high.",
+                "This kind of puzzle must be from %(smallest)d to %(num)d cells wide and high.",
+            ),
             smallest=smallest,
-            largest=largest,
+            num=largest,
         )
 
 

@@ -31,7 +31,7 @@ class Nonogram(shading.ShadingGenre[NonogramPuzzle]):
     name = N_("Nonogram")
     rules = (
         N_("Shade cells to make blocks in each row and column."),
-        N_("The numbers give the lengths of that line's blocks, in order."),
+        N_("The numbers give the lengths of that line’s blocks, in order."),
         N_("Leave at least one empty cell between two blocks."),
     )
     example = "5x5:2/4/4/4/2/1.1/5/5/3/1"

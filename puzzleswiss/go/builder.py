@@ -11,7 +11,7 @@ from puzzleswiss.go.points import MAX_SIDE, POINTS, Area, areas
 from puzzleswiss.go.syntax import RawTree
 from puzzleswiss.go.tree import Game, Node
 from puzzleswiss.go.values import Move
-from puzzleswiss.messages import N_, Message
+from puzzleswiss.messages import N_, Message, Nn_
 
 MAX_GAMES = 20_000
 MAX_MOVES_IN_LINE = 20_000
@@ -46,8 +46,10 @@ class Builder:
 
     def _game(self, number: int, tree: RawTree) -> Game:
         if number > MAX_GAMES:
-            fault = N_("The file has more than %(limit)d games.")
-            raise error_at(self._text, tree.offsets[0], fault, limit=MAX_GAMES)
+            fault = Nn_(
+                "The file has more than %(num)d game.", "The file has more than %(num)d games."
+            )
+            raise error_at(self._text, tree.offsets[0], fault, num=MAX_GAMES)
         game = self._empty_game(number, tree)
         tracing = log.isEnabledFor(TRACE)
         points = game.empty_board.width * game.empty_board.height
@@ -68,11 +70,17 @@ class Builder:
                 node = Node(game, parent, text, moves, has_edits)
                 self._moves += len(moves)
                 if self._moves > syntax.MAX_NODES:  # A node of many moves costs as many nodes.
-                    fault = N_("The file has more than %(limit)d nodes.")
-                    raise error_at(self._text, offset, fault, limit=syntax.MAX_NODES)
+                    fault = Nn_(
+                        "The file has more than %(num)d node.",
+                        "The file has more than %(num)d nodes.",
+                    )
+                    raise error_at(self._text, offset, fault, num=syntax.MAX_NODES)
                 if node.move_no > MAX_MOVES_IN_LINE:
-                    fault = N_("This line of play has more than %(limit)d moves.")
-                    raise error_at(self._text, offset, fault, limit=MAX_MOVES_IN_LINE)
+                    fault = Nn_(
+                        "This line of play has more than %(num)d move.",
+                        "This line of play has more than %(num)d moves.",
+                    )
+                    raise error_at(self._text, offset, fault, num=MAX_MOVES_IN_LINE)
                 if parent is None:
                     game.root = node
                 if tracing:
@@ -152,8 +160,11 @@ class Builder:
         for left, top, right, bottom in listed:
             self._listed_points += (right - left + 1) * (bottom - top + 1)
         if self._listed_points > MAX_LISTED_POINTS:
-            fault = N_("The file sets up or marks more than %(limit)d points.")
-            raise error_at(self._text, offset, fault, limit=MAX_LISTED_POINTS)
+            fault = Nn_(
+                "The file sets up or marks more than %(num)d point.",
+                "The file sets up or marks more than %(num)d points.",
+            )
+            raise error_at(self._text, offset, fault, num=MAX_LISTED_POINTS)
 
     def _not_a_point(self, text: str, offset: int, name: str, value: str) -> Exception:
         fault = N_("%(property)s is not a point. A point is two letters, as in B[pd].")

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from puzzleswiss.go.errors import error_at
-from puzzleswiss.messages import N_
+from puzzleswiss.messages import N_, Nn_
 
 MAX_BYTES = 8_000_000
 MAX_NODES = 250_000
@@ -46,7 +46,12 @@ class RawTree:
 def parse_trees(text: str) -> list[RawTree]:
     """One tree for each game. Text before, between and after the games is skipped."""
     if text.count("[") > MAX_VALUES:
-        raise error_at(text, 0, N_("The file has more than %(limit)d values."), limit=MAX_VALUES)
+        raise error_at(
+            text,
+            0,
+            Nn_("The file has more than %(num)d value.", "The file has more than %(num)d values."),
+            num=MAX_VALUES,
+        )
     trees: list[RawTree] = []
     end = node_count = 0
     while True:
@@ -79,8 +84,11 @@ def _parse_game(text: str, at: int, node_count: int) -> tuple[RawTree, int, int]
         elif kind == _OPEN:
             depth += 1
             if depth > MAX_NESTING:
-                fault = N_("Variations are nested more than %(limit)d deep.")
-                raise error_at(text, token.start(kind), fault, limit=MAX_NESTING)
+                fault = Nn_(
+                    "Variations are nested more than %(num)d deep.",
+                    "Variations are nested more than %(num)d deep.",
+                )
+                raise error_at(text, token.start(kind), fault, num=MAX_NESTING)
             tree.children.append(RawTree(tree))
             tree = tree.children[-1]
         elif tree.children:
@@ -91,12 +99,19 @@ def _parse_game(text: str, at: int, node_count: int) -> tuple[RawTree, int, int]
             tree.texts.append(token[kind])
             tree.offsets.append(token.start(kind))
         if node_count > MAX_NODES:
-            raise error_at(text, at, N_("The file has more than %(limit)d nodes."), limit=MAX_NODES)
+            raise error_at(
+                text,
+                at,
+                Nn_(
+                    "The file has more than %(num)d node.", "The file has more than %(num)d nodes."
+                ),
+                num=MAX_NODES,
+            )
         at = token.end()
 
     at = _after_space(text, at)
     if at == len(text):
-        fault = N_("The file ends before the game's closing “)”. It may have been cut short.")
+        fault = N_("The file ends before the game’s closing “)”. It may have been cut short.")
         raise error_at(text, at, fault)
     if _UNCLOSED_VALUE.match(text, at):
         raise error_at(text, at, N_("This value has no closing “]”."))

@@ -9,7 +9,7 @@ from puzzleswiss.genres.formats import links, sudoku_text
 from puzzleswiss.genres.formats.results import Found, Refused
 from puzzleswiss.genres.grid import GridGenre
 from puzzleswiss.genres.protocol import PuzzleError
-from puzzleswiss.messages import N_
+from puzzleswiss.messages import N_, Nn_
 
 MAX_BYTES = 2_000_000
 MAX_LINES = 50_000
@@ -60,9 +60,12 @@ def _lines(source: str | bytes) -> list[str]:
 
 def _too_large() -> PuzzleError:
     return PuzzleError(
-        N_("This is more than %(megabytes)d MB or %(lines)d lines. Split it into smaller parts."),
+        Nn_(
+            "This is more than %(megabytes)d MB or %(num)d line. Split it into smaller parts.",
+            "This is more than %(megabytes)d MB or %(num)d lines. Split it into smaller parts.",
+        ),
         megabytes=MAX_BYTES // 1_000_000,
-        lines=MAX_LINES,
+        num=MAX_LINES,
     )
 
 

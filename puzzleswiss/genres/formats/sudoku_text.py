@@ -9,7 +9,7 @@ from statistics import mode
 from puzzleswiss.genres.formats.results import Found, Refused
 from puzzleswiss.genres.protocol import PuzzleError
 from puzzleswiss.genres.sudoku import BOX_WIDTHS, Sudoku
-from puzzleswiss.messages import N_
+from puzzleswiss.messages import N_, Nn_
 
 SUDOKU = Sudoku()
 
@@ -99,7 +99,11 @@ def _misshapen(rows: Sequence[Row], width: int) -> Refused:
     for row in rows:
         if len(row.cells) != width:
             error = PuzzleError(
-                N_("This row does not have %(width)d cells like the rest of its grid."), width=width
+                Nn_(
+                    "This row does not have %(num)d cell like the rest of its grid.",
+                    "This row does not have %(num)d cells like the rest of its grid.",
+                ),
+                num=width,
             )
             return Refused(row.line, error)
     error = PuzzleError(

@@ -13,7 +13,7 @@ from puzzleswiss.go.board import Board
 from puzzleswiss.go.conventions import Line, Step
 from puzzleswiss.go.points import Area, Point, from_label
 from puzzleswiss.go.problems import MAX_LINE_MOVES, MAX_LINES, Problem
-from puzzleswiss.messages import N_
+from puzzleswiss.messages import N_, Nn_
 
 _MAX_STEPS = 5_000
 #: The most columns whose points are big enough to tap on a small phone.
@@ -108,7 +108,10 @@ def _playable(lines: tuple[Line, ...], start: Position) -> tuple[Line, ...]:
 def _typed_lines(text: str, start: Position) -> tuple[Line, ...]:
     rows = unicodedata.normalize("NFKC", text[: storage.MAX_CHARACTERS]).splitlines()
     if len(rows) > 2 * MAX_LINES or sum(bool(row.strip()) for row in rows) > MAX_LINES:
-        raise PuzzleError(N_("Enter at most %(limit)d right lines."), limit=MAX_LINES)
+        raise PuzzleError(
+            Nn_("Enter at most %(num)d right line.", "Enter at most %(num)d right lines."),
+            num=MAX_LINES,
+        )
     lines = []
     for number, row in enumerate(rows, 1):
         if line := _typed_line(row, number, start):
@@ -140,8 +143,11 @@ def _typed_line(row: str, number: int, start: Position) -> Line:
             last = Point(board.width - 1, 0).label(board.height)
             raise PuzzleError(fault, line=number, word=word[:12].upper(), last=last)
         if len(line) > MAX_LINE_MOVES:
-            fault = N_("Line %(line)d has more than %(limit)d moves.")
-            raise PuzzleError(fault, line=number, limit=MAX_LINE_MOVES)
+            fault = Nn_(
+                "Line %(line)d has more than %(num)d move.",
+                "Line %(line)d has more than %(num)d moves.",
+            )
+            raise PuzzleError(fault, line=number, num=MAX_LINE_MOVES)
     return tuple(line)
 
 
