@@ -4,7 +4,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import Annotated, Any
 
 from flask_sqlalchemy import SQLAlchemy
@@ -63,6 +63,10 @@ def refers_to(table: str) -> Mapped[int | None]:
     return mapped_column(ForeignKey(f"{table}.id", ondelete="SET NULL"), index=True)
 
 
+def sole_writer() -> AbstractContextManager[object]:
+    return _sqlite_writer if db.engine.name == "sqlite" else nullcontext()
+
+
 @contextmanager
 def writing() -> Iterator[None]:
     """One transaction, committed at the end. Inside another, it is part of that one.
@@ -74,7 +78,7 @@ def writing() -> Iterator[None]:
         yield
         return
     session.rollback()
-    with _sqlite_writer if db.engine.name == "sqlite" else nullcontext():
+    with sole_writer():
         session.info["writing"] = True
         try:
             session.connection(execution_options={"writing": True})

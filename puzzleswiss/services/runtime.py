@@ -2,13 +2,15 @@
 
 import threading
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from flask import current_app
 from redis import Redis
 
 from puzzleswiss.config import Config
-from puzzleswiss.services.contest.quick_read import QuickRead
+from puzzleswiss.models.base import db
+from puzzleswiss.models.direct import Direct
 
 
 @dataclass
@@ -22,7 +24,10 @@ class Runtime:
     sightings: dict[tuple[int, int], int] = field(default_factory=dict)
     #: When any player of each contest last asked for anything.
     contests_heard: dict[int, int] = field(default_factory=dict)
-    progress_reader: QuickRead | None = None
+
+    @cached_property
+    def direct(self) -> Direct:
+        return Direct(db.engine)
 
     @classmethod
     def connect(cls, config: Config) -> "Runtime":

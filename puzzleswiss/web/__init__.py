@@ -19,6 +19,7 @@ from puzzleswiss.web import (
     pages,
     routine_poll,
     security,
+    sessions,
     throttle,
 )
 
@@ -30,7 +31,7 @@ def init_app(app: Flask, config: Config) -> None:
     arrival.init_app(app)  # first, so that nothing delays its reading of the clock
     security.init_app(app, config)
     throttle.init_app(app, config)
-    for part in (language, identity, assets, errors, formatting, navigation):
+    for part in (sessions, language, identity, assets, errors, formatting, navigation):
         part.init_app(app)
     fragments.init_app(app)  # after the globals that it makes quicker
     routine_poll.init_app(app)

@@ -11,6 +11,7 @@ from flask_babel import get_locale, get_translations
 from markupsafe import Markup
 
 from puzzleswiss.genres import Genre
+from puzzleswiss.services.contest.state import ContestState
 from puzzleswiss.web import formatting
 
 #: Enough for every player of a large contest to have their own grid waiting.
@@ -25,7 +26,9 @@ class FlatEnvironment(Environment):
 
 def init_app(app: Flask) -> None:
     app.extensions["fragments"] = OrderedDict()
-    app.jinja_env.globals.update(_=translate, board=board, same_for_all=same_for_all)
+    app.jinja_env.globals.update(
+        _=translate, board=board, drawn_once=drawn_once, same_for_all=same_for_all
+    )
 
 
 def translate(text: str, /, **values: object) -> Markup:
@@ -44,6 +47,14 @@ def same_for_all(*key: Hashable, caller: Callable[[], Markup]) -> Markup:
         fragment = fragments[key] = caller()
         if len(fragments) > MAX_FRAGMENTS:
             fragments.popitem(last=False)
+    return fragment
+
+
+def drawn_once(state: ContestState, draw: Callable[..., Markup], *arguments: Hashable) -> Markup:
+    """``draw(state, *arguments)``, kept until the contest changes. It may use nothing else."""
+    key = (get_locale(), draw, *arguments)
+    if (fragment := state.memo.get(key)) is None:
+        fragment = state.memo[key] = draw(state, *arguments)
     return fragment
 
 

@@ -12,10 +12,11 @@ from puzzleswiss.models.play import Player
 from puzzleswiss.services import accounts
 from puzzleswiss.services.contest import contests, presence
 from puzzleswiss.services.contest.changes import Act
+from puzzleswiss.services.contest.play import Turn
 from puzzleswiss.services.contest.situation import Situation, situation_of
 from puzzleswiss.services.typed_text import tidy
 from puzzleswiss.web import throttle
-from puzzleswiss.web.arrival import now
+from puzzleswiss.web.arrival import now, posted_number
 from puzzleswiss.web.polling import go_to, is_htmx
 
 MAX_REASON_LENGTH = 200
@@ -82,9 +83,21 @@ def situation() -> Situation:
     """The signed-in player's. Anyone else is sent to type a code."""
     found = situation_if_any()
     if found is None:
-        abort(go_to(url_for("join.home"), htmx_status=401))
+        abort(_ask_for_code())
     presence.note(found.state.contest.id, found.player.id, now())
     return found
+
+
+def turn() -> Turn:
+    """Who has pressed a button, by their cookie. The service checks that it is still good."""
+    if "player" not in session:
+        abort(_ask_for_code())
+    contest_id, player_id, session_key = session["player"]
+    return Turn(contest_id, player_id, posted_number("round"), now(), session_key)
+
+
+def _ask_for_code() -> Response:
+    return go_to(url_for("join.home"), htmx_status=401)
 
 
 def _load_organiser(session_key: str) -> SignedIn | None:

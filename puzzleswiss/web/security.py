@@ -1,9 +1,6 @@
-"""CSRF protection, cookies and security headers."""
+"""CSRF protection and security headers."""
 
-from datetime import timedelta
-
-from flask import Flask, Response, request
-from flask.sessions import SecureCookieSessionInterface
+from flask import Flask, Response
 from flask_wtf import CSRFProtect
 from werkzeug.middleware.proxy_fix import ProxyFix
 
@@ -13,23 +10,10 @@ CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
-SIGNED_IN_FOR = timedelta(days=14)
-
-
-class CookieSession(SecureCookieSessionInterface):
-    def get_cookie_secure(self, app: Flask) -> bool:
-        # A classroom's own network has no TLS, and there a Secure cookie would never come back.
-        return request.is_secure
 
 
 def init_app(app: Flask, config: Config) -> None:
-    app.session_interface = CookieSession()
     app.config.update(
-        SESSION_COOKIE_NAME="puzzleswiss",
-        SESSION_COOKIE_SAMESITE="Lax",
-        PERMANENT_SESSION_LIFETIME=SIGNED_IN_FOR,
-        # A slow poll that set the cookie could overwrite a newer sign-in.
-        SESSION_REFRESH_EACH_REQUEST=False,
         # A page may stay open for a whole lesson, and school filters strip the referrer.
         WTF_CSRF_TIME_LIMIT=None,
         WTF_CSRF_SSL_STRICT=False,

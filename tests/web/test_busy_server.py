@@ -67,7 +67,7 @@ def test_a_remembered_cookie_cannot_be_altered_and_still_expires(contest, monkey
 
 def test_a_poll_survives_the_loss_of_its_database_connection(school, contest):
     pupil = contest.pupil("P1")
-    for connection in filter(None, school.runtime.progress_reader._idle):
+    for connection in filter(None, school.runtime.direct._idle):
         connection.close()
     assert [poll(pupil).text for _ in range(6)] == ["5:00"] * 6
 

@@ -34,7 +34,7 @@ def changing(contest_id: int, now: int) -> Iterator[Contest]:
         contest = db.session.get(Contest, contest_id, with_for_update=True, populate_existing=True)
         if contest is None:
             raise NotFound
-        if had_outage(contest, now):
+        if had_outage(contest.alive_at, now):
             contest.pauses.append(Pause(started_at=last_sign_of_life(contest), is_outage=True))
             log(contest, Act(now), "outage")
         yield contest
@@ -66,8 +66,8 @@ def log(
     )
 
 
-def had_outage(contest: Contest, now: int) -> bool:
-    return contest.alive_at is not None and now - contest.alive_at > OUTAGE_MS
+def had_outage(alive_at: int | None, now: int) -> bool:
+    return alive_at is not None and now - alive_at > OUTAGE_MS
 
 
 def last_sign_of_life(contest: Contest) -> int:

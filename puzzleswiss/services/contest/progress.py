@@ -32,23 +32,16 @@ def start(contest_id: int, act: Act) -> None:
 
 def advance(contest_id: int, now: int) -> None:
     """Do what is due. Calling it early, late, twice or from two workers at once is harmless."""
-    contest = db.session.get(Contest, contest_id, populate_existing=True)
-    if contest is None:
-        return
-    if not had_outage(contest, now) and (contest.due_at is None or now < contest.due_at):
-        return
-    with changing(contest_id, now) as contest:
-        due = due_at(contest)
-        if due is None or now < due:
+    with writing():
+        contest = db.session.get(Contest, contest_id, with_for_update=True)
+        if contest is None:
             return
-        if contest.started_at is not None:
-            close_round(contest, now)
-        elif playing_count(contest_id) >= 2:
-            _begin(contest, Act(now))
-        else:
-            # Starting as soon as a second player came would shut out the rest of the class.
-            contest.starts_at = None
-            contest.missed_start = True
+        # Only looking must not raise the revision: it may happen after every right answer.
+        contest.due_at = due_at(contest)
+        if had_outage(contest.alive_at, now) or _has_come(contest.due_at, now):
+            with changing(contest_id, now):
+                if _has_come(due_at(contest), now):  # an outage has now paused it
+                    _move_on(contest, now)
 
 
 def due_contests(now: int) -> dict[int, int | None]:
@@ -109,6 +102,21 @@ def finish(contest: Contest, now: int) -> None:
     contest.finished_at = now
     contest.is_held = False
     end_pause(contest, now)
+
+
+def _has_come(due: int | None, now: int) -> bool:
+    return due is not None and due <= now
+
+
+def _move_on(contest: Contest, now: int) -> None:
+    if contest.started_at is not None:
+        close_round(contest, now)
+    elif playing_count(contest.id) >= 2:
+        _begin(contest, Act(now))
+    else:
+        # Starting as soon as a second player came would shut out the rest of the class.
+        contest.starts_at = None
+        contest.missed_start = True
 
 
 def _begin(contest: Contest, act: Act) -> None:

@@ -10,7 +10,6 @@ from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.play import Round, Seat, Verdict
 from puzzleswiss.rules.table import Game
-from puzzleswiss.services.contest.quick_read import QuickRead
 from puzzleswiss.services.contest.state import (
     ContestState,
     PlayerInfo,
@@ -110,10 +109,9 @@ class Situation:
 
 def situation_of(contest_id: int, player_id: int, session_key: str, now: int) -> Situation | None:
     """None if the player or the contest is gone, or the player was signed out."""
-    process = runtime()
-    if process.progress_reader is None:
-        process.progress_reader = QuickRead(db.engine, _REVISION_AND_PROGRESS)
-    row = process.progress_reader.first({"contest": contest_id, "player": player_id})
+    row = runtime().direct.first(
+        _REVISION_AND_PROGRESS, {"contest": contest_id, "player": player_id}
+    )
     if row is None:
         return None
     revision, round_id, *progress = row

@@ -1,7 +1,7 @@
 """A read-only picture of one contest, built once per revision and shared by all requests."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -139,6 +139,11 @@ class ContestState:
     def positions(self) -> dict[int, int]:
         """Each player's index in ``table``."""
         return {row.player: index for index, row in enumerate(self.table)}
+
+    @cached_property
+    def memo(self) -> dict[Hashable, Any]:
+        """For what others work out from this revision, and want to keep for as long as it lasts."""
+        return {}
 
     def standing_of(self, player_id: int) -> Standing[int] | None:
         index = self.positions.get(player_id)

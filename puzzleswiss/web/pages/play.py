@@ -1,21 +1,20 @@
 """The one page that carries a pupil through a contest."""
 
-from contextlib import suppress
+from collections.abc import Callable
+from typing import TypeVar
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from htmx_flask import make_response
 from werkzeug import Response
 
 from puzzleswiss.genres.plan import PuzzlePlan
-from puzzleswiss.messages import Message
-from puzzleswiss.services.contest import play
+from puzzleswiss.services.contest import play, presence
 from puzzleswiss.services.contest.situation import Situation
 from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.runtime import runtime
-from puzzleswiss.web import fragments
-from puzzleswiss.web.arrival import now, posted_number
+from puzzleswiss.web import fragments, routine_poll
 from puzzleswiss.web.formatting import clock_face
-from puzzleswiss.web.identity import situation, situation_if_any
+from puzzleswiss.web.identity import situation, situation_if_any, turn
 from puzzleswiss.web.language import say
 from puzzleswiss.web.polling import answer_poll, is_htmx, live_fragment, with_countdown
 from puzzleswiss.web.presenters.play_view import Seen, pace_ms, save_ms, spread_ms
@@ -26,6 +25,11 @@ bp.add_app_template_global(situation_if_any)
 bp.add_app_template_global(save_ms)
 bp.add_app_template_global(spread_ms)
 
+#: A little under the time after which htmx gives a request up.
+START_PATIENCE_MS = 9000
+
+T = TypeVar("T")
+
 
 @bp.get("")
 def page() -> str:
@@ -35,7 +39,7 @@ def page() -> str:
 @bp.get("/poll")
 def poll() -> Response:
     """The parts of the page that have changed. ``routine_poll`` answers most polls sooner."""
-    me = situation()
+    me = request.environ.get(routine_poll.ALREADY_READ) or situation()
     shown, current = Seen.parse(request.args.get("seen", "")), Seen.of(me)
     if shown == current:
         return with_countdown(Response(clock_face(me.ms_left), mimetype="text/plain"), me.ms_left)
@@ -47,28 +51,29 @@ def poll() -> Response:
 
 @bp.post("/start")
 def start() -> Response:
-    turn = _turn()
-    with suppress(NotFound):  # the round was paired again or taken back: show what there is now
-        play.start(turn, runtime().config.clock)
-    return _show(None, redraw=True)
+    pressed, clock = turn(), runtime().config.clock
+    # A browser that has stopped waiting would never show the grid, with the timer running.
+    is_given_up = is_htmx() and clock() - pressed.now > START_PATIENCE_MS
+    outcome = play.Outcome() if is_given_up else _press(play.start, pressed, clock)
+    return _show(outcome, redraw=True)
 
 
 @bp.post("/check")
 def check() -> Response:
     """Takes every button of the grid's form: Check, Clear, and a genre's own moves."""
-    turn, form, notice = _turn(), request.form, None
+    pressed, form = turn(), request.form
     is_check = "move" not in form and "clear" not in form
-    with suppress(NotFound):
-        if is_check:
-            notice = play.check(turn, form)
-        else:
-            notice = play.save(turn, None if "clear" in form else form)
-    return _show(notice, redraw=not is_check, posted_round_id=turn.round_id)
+    if is_check:
+        outcome = _press(play.check, pressed, form)
+    else:
+        outcome = _press(play.save, pressed, None if "clear" in form else form)
+    return _show(outcome, redraw=not is_check, posted_round_id=pressed.round_id)
 
 
 @bp.post("/save")
 def save() -> Response:
-    play.save(_turn(), request.form)
+    if _press(play.save, turn(), request.form).situation is None:
+        situation()  # asks for a code, if the player was signed out
     return Response(status=204, mimetype="text/plain")
 
 
@@ -94,17 +99,23 @@ def call_back(me: Situation) -> str:
     return live_fragment("play/_call.html", me=me)
 
 
-def _turn() -> play.Turn:
-    me = situation()
-    return play.Turn(me.state.contest.id, me.player.id, posted_number("round"), now())
+def _press(
+    button: Callable[[play.Turn, T], play.Outcome], pressed: play.Turn, sent: T
+) -> play.Outcome:
+    try:
+        outcome = button(pressed, sent)
+    except NotFound:  # the round was paired again or taken back: show what there is now
+        return play.Outcome()
+    presence.note(pressed.contest_id, pressed.player_id, pressed.now)
+    return outcome
 
 
-def _show(notice: Message | None, redraw: bool, posted_round_id: int | None = None) -> Response:
+def _show(outcome: play.Outcome, redraw: bool, posted_round_id: int | None = None) -> Response:
+    notice, me = outcome.notice, outcome.situation or situation()
     if not is_htmx():
         if notice:
             flash(say(notice), "bad")
         return redirect(url_for(".page"), 303)
-    me = situation()
     same_grid = me.stage == "solving" and me.round is not None and me.round.id == posted_round_id
     if same_grid and not redraw:
         return _swap("#bar", _render("play/_update.html", me, with_feedback=True, notice=notice))

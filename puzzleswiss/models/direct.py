@@ -1,0 +1,85 @@
+"""Single statements without the cost of a session, for what every pupil does all the time.
+
+Through SQLAlchemy a statement takes several times its own CPU, and on PostgreSQL four round trips
+in place of one. Parameters and columns must be numbers or text, since nothing converts them.
+"""
+
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from sqlalchemy import Engine, Select, Update, event
+from sqlalchemy.exc import DBAPIError
+
+from puzzleswiss.models.base import db, sole_writer
+
+CONNECTIONS = 6
+
+
+class _AllBusy(Exception):
+    pass
+
+
+class Direct:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._compiled: dict[object, Any] = {}
+        # A place for each connection, which is opened when it is first needed.
+        self._idle: deque[Any] = deque([None] * CONNECTIONS)
+        event.listen(engine, "engine_disposed", lambda _: self._close_idle())
+
+    def first(self, query: Select[Any], values: Mapping[str, object]) -> Sequence[Any] | None:
+        """The query's first committed row."""
+        # If all are busy or this one broke, the session reconnects or raises the usual error.
+        with suppress(_AllBusy, DBAPIError), self._cursor(query, values) as cursor:
+            rows = cursor.fetchall()
+            return rows[0] if rows else None
+        return db.session.execute(query, values).first()
+
+    def changed(self, update: Update, values: Mapping[str, object]) -> bool:
+        """Commit the update. False if it matched no row, or if no connection was free for it."""
+        if db.session.registry.has():
+            db.session.rollback()  # or its later reads would not show this change
+        with suppress(_AllBusy), sole_writer(), self._cursor(update, values) as cursor:
+            return bool(cursor.rowcount)
+        return False
+
+    @contextmanager
+    def _cursor(self, statement: Any, values: Mapping[str, object]) -> Iterator[Any]:
+        if statement not in self._compiled:
+            self._compiled[statement] = statement.compile(self._engine)
+        compiled, dialect = self._compiled[statement], self._engine.dialect
+        names = compiled.positiontup
+        try:
+            connection = self._idle.pop()
+        except IndexError:
+            raise _AllBusy from None
+        try:
+            connection = connection or self._connect()
+            yield connection.execute(
+                compiled.string, [values[name] for name in names] if names else values
+            )
+        except dialect.loaded_dbapi.Error as error:
+            self._idle.append(connection)
+            self._close_idle()  # after a restart of the database, the others are broken too
+            raise DBAPIError.instance(None, None, error, dialect.loaded_dbapi.Error) from error
+        except BaseException:
+            self._idle.append(connection)
+            raise
+        self._idle.append(connection)
+
+    def _connect(self) -> Any:
+        pooled = self._engine.raw_connection()
+        connection: Any = pooled.dbapi_connection
+        pooled.detach()
+        self._engine.dialect.set_isolation_level(connection, "AUTOCOMMIT")
+        return connection
+
+    def _close_idle(self) -> None:
+        with suppress(IndexError):  # other threads took the rest meanwhile
+            for _ in range(len(self._idle)):
+                connection = self._idle.popleft()
+                self._idle.append(None)
+                if connection:
+                    connection.close()
