@@ -1,8 +1,10 @@
 """Practice without an account. Nothing is stored: the form carries the puzzle and the work."""
 
+from functools import partial
 from typing import Any
 
 from flask import Blueprint, abort, current_app, render_template, request, url_for
+from flask_babel import get_locale
 from itsdangerous import BadData, URLSafeSerializer
 
 from puzzleswiss.genres import GENRES, Entered, Genre
@@ -10,6 +12,7 @@ from puzzleswiss.genres.kinds import PuzzleKind
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.services.contest import puzzles
 from puzzleswiss.services.contest.situation import Situation
+from puzzleswiss.services.contest.state import RoundInfo
 from puzzleswiss.services.library import pool
 from puzzleswiss.web.identity import situation_if_any
 from puzzleswiss.web.language import say
@@ -32,14 +35,21 @@ def puzzle(genre_key: str) -> str:
     me = situation_if_any()
     kind = _asked_kind(genre, me)
     number = request.args.get("n", 0, type=int) % (LAST_NUMBER + 1)
+    template = "practice/_puzzle.html" if is_htmx() else "practice/puzzle.html"
+    draw = partial(render_template, template, me=me, genre=genre, kind=kind, number=number)
     if "work" in request.args:
-        shown = _after_button(genre, request.args["work"])
-    else:
+        return draw(**_after_button(genre, request.args["work"]))
+
+    # Everyone who solves a round's puzzle is sent the same extra one.
+    is_extra = me and me.round and is_htmx() and (kind, number) == _extra(me.round)
+    kept, key = me.state.memo if me and is_extra else {}, ("extra puzzle", get_locale())
+    if key not in kept:
         avoid = puzzles.used_fingerprints(me.state.contest.id) if me else set()
         text = pool.practice_puzzle(kind, number, avoid)
-        shown = _showing(genre, text, Entered("")) if text else {"puzzle": None}
-    template = "practice/_puzzle.html" if is_htmx() else "practice/puzzle.html"
-    return render_template(template, me=me, genre=genre, kind=kind, number=number, **shown)
+        if text is None:
+            return draw(puzzle=None)
+        kept[key] = draw(**_showing(genre, text, Entered("")))
+    return str(kept[key])
 
 
 @bp.app_template_global()
@@ -50,13 +60,15 @@ def practice_url(kind: PuzzleKind, number: int | None = None) -> str:
 
 
 @bp.app_template_global()
-def extra_puzzle_url(me: Situation) -> str:
+def extra_puzzle_url(round_: RoundInfo) -> str:
+    return practice_url(*_extra(round_))
+
+
+def _extra(round_: RoundInfo) -> tuple[PuzzleKind, int]:
     """Like the puzzle just solved, and one that is ready at once."""
-    round_ = me.round
-    assert round_ is not None
     kind = PuzzleKind.nearest(round_.genre.key, round_.genre.size(round_.puzzle), round_.level)
     # The warm-up took the first few numbers.
-    return practice_url(kind.quick(), 3 * round_.number)
+    return kind.quick(), 3 * round_.number
 
 
 def _asked_kind(genre: Genre[Any], me: Situation | None) -> PuzzleKind:

@@ -15,7 +15,7 @@ from puzzleswiss.web.arrival import now
 from puzzleswiss.web.identity import act, organiser, own_contest, situation_if_any
 from puzzleswiss.web.pages.language import REMEMBERED_FOR
 from puzzleswiss.web.presenters.contest_form import own_time_zone
-from puzzleswiss.web.security import SIGNED_IN_FOR
+from puzzleswiss.web.sessions import SIGNED_IN_FOR
 from puzzleswiss.web.tables import page_of
 from puzzleswiss.web.typed_numbers import typed_number
 
