@@ -34,6 +34,7 @@ def create_app(config: Config | None = None) -> Flask:
         SQLALCHEMY_ENGINE_OPTIONS={
             "hide_parameters": True,
             "pool_size": 12,
+            "max_overflow": -1,  # the threads bound it, and one may need two at once
             "pool_pre_ping": not is_sqlite,
         },
     )

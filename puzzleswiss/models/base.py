@@ -63,6 +63,13 @@ def refers_to(table: str) -> Mapped[int | None]:
     return mapped_column(ForeignKey(f"{table}.id", ondelete="SET NULL"), index=True)
 
 
+def snapshots() -> Engine:
+    """Its transactions see the database as it stood at their first read, as SQLite's always do."""
+    if db.engine.name == "sqlite":
+        return db.engine
+    return db.engine.execution_options(isolation_level="REPEATABLE READ")
+
+
 def sole_writer() -> AbstractContextManager[object]:
     return _sqlite_writer if db.engine.name == "sqlite" else nullcontext()
 

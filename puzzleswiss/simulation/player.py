@@ -9,7 +9,7 @@ from time import monotonic
 
 from puzzleswiss.simulation.browser import NO_ANSWER, Browser, Reply
 from puzzleswiss.simulation.report import Answer, Failure, Report, SimulationError
-from puzzleswiss.simulation.screen import Screen, csrf_token
+from puzzleswiss.simulation.screen import Screen, hidden_fields
 
 #: htmx gives up on a request after this long.
 TIMEOUT_SECONDS = 10
@@ -41,15 +41,12 @@ class Player:
 
     async def join(self, code: str) -> None:
         path = f"/join/{code}"
-        token = csrf_token((await self._insist("join", path)).text)
-        for _ in range(5):
-            reply = await self._insist("join", path, {"csrf_token": token, "name": self.name})
-            if reply.status == 303:
-                self._show(await self._insist("join", reply.headers["location"]))
-                self._report.joined += 1
-                return
-            self.name += "x"  # taken, by an attempt of our own whose answer was lost
-        raise SimulationError(f"The server did not let anyone join with the code {code}.")
+        form = hidden_fields((await self._insist("join", path)).text) | {"name": self.name}
+        reply = await self._insist("join", path, form)
+        if reply.status != 303:
+            raise SimulationError(f"The server did not let {self.name} join with the code {code}.")
+        self._show(await self._insist("join", reply.headers["location"]))
+        self._report.joined += 1
 
     async def play(self) -> None:
         while self.screen.stage != "finished":
@@ -130,7 +127,15 @@ class Player:
         await asyncio.sleep(until - monotonic())
 
     async def _poll(self, abandon_at: float = inf) -> None:
-        due = self._next_poll_at()
+        due, screen = self._next_poll_at(), self.screen
+        if screen.has_next_stage and screen.zero_at is not None:
+            if due < screen.zero_at:
+                abandon_at = screen.zero_at
+            else:
+                await asyncio.sleep(screen.zero_at - monotonic())
+                self._asked_at_zero = screen.zero_at
+                self._show(screen.next_stage)
+                return
         if due < self._poll_at:
             self._asked_at_zero, self.screen.zero_at = self.screen.zero_at or due, None
         await asyncio.sleep(due - monotonic())

@@ -11,18 +11,19 @@ from puzzleswiss.simulation.browser import Reply
 from puzzleswiss.simulation.report import SimulationError
 
 STAGE = re.compile(r'data-stage="(\w+)"')
+NEXT_STAGE = re.compile(r'id="next-stage" hidden data-html="([^"]*)"')
 POLL = re.compile(
     r'id="countdown"[^>]*?hx-get="([^"]+)"[^>]*?every (\d+)ms[^>]*?'
     r'data-spread-ms="(\d+)"[^>]*?data-ms-left="(\d*)"'
 )
 ROUND_NUMBER = re.compile(r"<b>Round (\d+) of")
-ROUND_ID = re.compile(r'name="round" value="(\d+)"')
-CSRF_TOKEN = re.compile(r'name="csrf_token" value="([^"]+)"')
+HIDDEN_FIELD = re.compile(r'type="hidden" name="(csrf_token|round|ticket)" value="([^"]+)"')
 SAVE_MS = re.compile(r'data-save-ms="(\d+)"')
 OWN_TIME = re.compile(r'id="own-time">(\d+):(\d+\.\d+)')
 LOADED_AT_ONCE = re.compile(r'hx-get="([^"]+)" hx-trigger="load"')
 GRID_FORM = re.compile(r'id="grid".*?</table>', re.DOTALL)
 CELL = re.compile(r'<td class="cell[^>]*>\s*(?:<b>(\d)</b>|<input[^>]*? name="(\w+)")')
+ENTITIES = (("&lt;", "<"), ("&gt;", ">"), ("&#34;", '"'), ("&#39;", "'"), ("&amp;", "&"))
 
 
 @dataclass
@@ -52,9 +53,17 @@ class Screen:
             self.zero_at = now + int(ms_left) / 1000
 
     @property
+    def next_stage(self) -> Reply:
+        """What the page's script shows by itself when the countdown reaches zero."""
+        return Reply(200, {}, _unescaped(_find(NEXT_STAGE, self.stage_html)[1]))
+
+    @property
+    def has_next_stage(self) -> bool:
+        return self.stage == "waiting" and 'id="next-stage"' in self.stage_html
+
+    @property
     def hidden_fields(self) -> dict[str, str]:
-        round_id = _find(ROUND_ID, self.stage_html)[1]
-        return {"csrf_token": csrf_token(self.stage_html), "round": round_id}
+        return hidden_fields(self.stage_html)
 
     @property
     def save_delay(self) -> float:
@@ -84,8 +93,19 @@ class Screen:
         }
 
 
+def hidden_fields(html: str) -> dict[str, str]:
+    return dict(HIDDEN_FIELD.findall(html))
+
+
 def csrf_token(html: str) -> str:
-    return _find(CSRF_TOKEN, html)[1]
+    return hidden_fields(html)["csrf_token"]
+
+
+def _unescaped(attribute: str) -> str:
+    """As ``html.unescape`` would, which takes longer than the server took to draw the page."""
+    for entity, character in ENTITIES:
+        attribute = attribute.replace(entity, character)
+    return attribute
 
 
 @lru_cache(maxsize=1024)

@@ -1,4 +1,4 @@
-/* Makes the countdown tick between polls, and asks the server as soon as it reaches zero. */
+/* Makes the countdown tick between polls, and moves the page on when it reaches zero. */
 (function () {
   "use strict";
   var shown = null;
@@ -26,6 +26,21 @@
     if (poll && window.htmx) htmx.trigger(poll, "due");
   }
 
+  // The break's page brings the Start button with it, so that everyone gets it at the same instant.
+  function showNextStage() {
+    var next = document.getElementById("next-stage");
+    var live = document.getElementById("live");
+    if (!next || !window.htmx) return false;
+    htmx.trigger(live, "htmx:abort");
+    htmx.trigger(live, "htmx:beforeSwap", { shouldSwap: true, target: live, requestConfig: {} });
+    live.innerHTML = next.getAttribute("data-html");
+    htmx.process(live);
+    htmx.trigger(live, "htmx:afterSettle");
+    shown = document.getElementById("countdown");
+    endsAt += Number(shown.getAttribute("data-ms-left"));
+    return true;
+  }
+
   function tick() {
     var clock = document.querySelector(".countdown");
     if (clock !== shown) {
@@ -44,6 +59,7 @@
     }
     isWarningDue = warning && seconds > 60;
     if (seconds === 0 && lastSeconds > 0) {
+      if (showNextStage()) return tick();
       // Spread out, so that a whole hall does not ask in the same instant.
       setTimeout(askServer, 50 + Math.random() * (clock.getAttribute("data-spread-ms") || 500));
     }

@@ -25,10 +25,10 @@ MAX_PLAYERS = 5000
 def join(contest_id: int, typed_name: str, now: int, ticket: str = "") -> Player:
     """After the start, or where players are entered from lists, the player waits to be let in.
 
-    ``ticket`` is a secret of the form that was sent. Sending it twice makes one player.
+    ``ticket`` is a secret of the browser. Sending it twice with one name makes one player.
     """
     name = tidy_name(typed_name)
-    session_key = token_hash(f"{ticket} {name}")[:32] if ticket else new_key()
+    session_key = token_hash(f"{ticket} {name_key(name)}")[:32] if ticket else new_key()
     with changing(contest_id, now) as contest:
         sent_before = select(Player).filter_by(contest_id=contest_id, session_key=session_key)
         if player := db.session.scalar(sent_before):

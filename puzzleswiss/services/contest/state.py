@@ -7,9 +7,10 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import bindparam, select
+from sqlalchemy.orm import Session
 
 from puzzleswiss.genres import GENRES, Genre
-from puzzleswiss.models.base import db
+from puzzleswiss.models.base import db, snapshots
 from puzzleswiss.models.contest import Contest, Puzzle
 from puzzleswiss.models.play import Player, Round, Seat, Status
 from puzzleswiss.rules.table import RoundResult, Standing, standings
@@ -187,10 +188,10 @@ def state_of(contest_id: int, revision: int | None = None) -> ContestState:
         return state
     with process.state_lock:  # one request builds it while the others wait
         state = process.states.pop(contest_id, None)
-        while state is None or state.contest.revision < revision:
-            state = load_state(contest_id)
-            # PostgreSQL may have shown part of a change that was committed while we read.
-            revision = _revision(contest_id)
+        if state is None or state.contest.revision < revision:
+            # One snapshot, so that no change is seen in part, however quickly they come.
+            with Session(snapshots()) as session:
+                state = _load(session, contest_id)
         if len(process.states) >= MAX_CACHED_CONTESTS:
             del process.states[next(iter(process.states))]
         process.states[contest_id] = state
@@ -200,24 +201,30 @@ def state_of(contest_id: int, revision: int | None = None) -> ContestState:
 def load_state(contest_id: int) -> ContestState:
     """The state as this transaction sees it. Never cached, since that may be rolled back."""
     db.session.flush()
-    columns = db.session.execute(select(Contest.__table__).filter_by(id=contest_id)).first()
-    contest = db.session.get(Contest, contest_id, populate_existing=True)
+    return _load(db.session(), contest_id)
+
+
+def _load(session: Session, contest_id: int) -> ContestState:
+    columns = session.execute(select(Contest.__table__).filter_by(id=contest_id)).first()
+    contest = session.get(Contest, contest_id, populate_existing=True)
     if columns is None or contest is None:
         raise NotFound
-    players = db.session.connection().execute(
+    players = session.connection().execute(
         select(*(getattr(Player, name) for name in PlayerInfo._fields))
         .filter_by(contest_id=contest_id)
         .order_by(Player.id)
     )
     by_id = {row[0]: PlayerInfo._make(row) for row in players.all()}
-    rounds = db.session.execute(
+    rounds = session.execute(
         select(Round, Puzzle)
         .join(Round.puzzle)
         .where(Round.contest_id == contest_id)
         .order_by(Round.sequence),
         execution_options={"populate_existing": True},
     ).all()
-    return ContestState(columns, contest.timeline, by_id, [_round_info(*row) for row in rounds])
+    return ContestState(
+        columns, contest.timeline, by_id, [_round_info(session, *row) for row in rounds]
+    )
 
 
 def _revision(contest_id: int) -> int:
@@ -227,8 +234,8 @@ def _revision(contest_id: int) -> int:
     return revision
 
 
-def _round_info(round_: Round, puzzle: Puzzle) -> RoundInfo:
-    rows = db.session.connection().execute(_SEATS, {"round": round_.id}).all()
+def _round_info(session: Session, round_: Round, puzzle: Puzzle) -> RoundInfo:
+    rows = session.connection().execute(_SEATS, {"round": round_.id}).all()
     tables: dict[int, list[int]] = defaultdict(list)
     for row in rows:
         tables[row[1]].append(row[0])

@@ -1,6 +1,6 @@
 """The front door: one box for any code, then a name or a login card."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
 from puzzleswiss.messages import N_, Message, UserError
@@ -96,11 +96,14 @@ def _judge(found: cards.Card | None) -> None:
 
 def _sign_in(player: Player) -> ResponseReturnValue:
     identity.sign_in_player(enrolment.arrive(player.contest_id, player.id, now()))
+    session.pop("ticket", None)
     return redirect(url_for("play.page"), 303)
 
 
 def _name_page(contest: Contest, error: Message | None = None) -> str:
-    return render_template("join/name.html", contest=contest, error=error, ticket=new_key())
+    # The ticket lasts until a sign-in, so that a pupil whose answer was lost can reload this form.
+    ticket = session.setdefault("ticket", new_key())
+    return render_template("join/name.html", contest=contest, error=error, ticket=ticket)
 
 
 def _home_page(error: Message | None = None) -> str:

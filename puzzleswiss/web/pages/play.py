@@ -1,6 +1,7 @@
 """The one page that carries a pupil through a contest."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeVar
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
@@ -131,6 +132,8 @@ def _render(template: str, me: Situation, **context: object) -> str:
     if me.stage == "waiting" and me.round and me.seat:
         # The break has time to spare, and the moment when everyone presses Start has none.
         fragments.board(me.round.genre, me.round.puzzle_of(me.player.id), playable=True)
+        if me.ms_left:
+            context["next_stage"] = _render("play/_live.html", replace(me, now=me.now + me.ms_left))
     return render_template(
         template,
         me=me,
