@@ -1,5 +1,7 @@
 """Polls keep the focus, and give a screen reader only what matters."""
 
+import re
+
 from playwright.sync_api import expect
 
 from puzzleswiss.services.contest import enrolment, progress
@@ -67,6 +69,21 @@ def test_the_start_of_a_round_is_said_when_the_focus_is_elsewhere(routed, school
     contest.start()
     assert heard(routed) == ["Round 1 is open!"]
     expect(page.locator("footer a").first).to_be_focused()
+
+
+def test_start_appears_when_the_break_ends_without_asking_the_server(routed, school):
+    contest = school.contest(players=2, round_ms=300_000)
+    school.call(progress.start, contest.id, school.act())
+    routed.page.clock.install()
+    page = routed.open(contest.pupil("P1"))
+    page.route("**/play/poll*", lambda route: route.fulfill(status=204))
+    listen(page, "#stage h1")
+    page.clock.fast_forward(contest.state.ms_left(school.now) + 20_000)
+    expect(page.locator("#countdown")).to_contain_text(re.compile("4:[34]"))
+    assert page.evaluate("heard") == ["Round 1 is open!"]
+    contest.wait_for_round()
+    page.locator("#start").click()
+    expect(page.locator("#grid")).to_be_visible()
 
 
 def test_a_table_that_changes_keeps_the_focus_and_its_scrolling(routed, school):

@@ -1,11 +1,6 @@
 """Organisers' accounts, and the invitations that make them."""
 
 import hashlib
-import os
-import sys
-import threading
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 
 from sqlalchemy import delete, select
 from werkzeug.security import check_password_hash, generate_password_hash
@@ -15,22 +10,13 @@ from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.organiser import Invitation, Organiser
 from puzzleswiss.services.codes import new_key
 from puzzleswiss.services.errors import FieldError, NotFound
+from puzzleswiss.services.hashing import in_turn
 from puzzleswiss.services.runtime import runtime
 from puzzleswiss.services.typed_text import name_key, tidy_name
 
 MIN_PASSWORD_LENGTH = 8
 MAX_PASSWORD_LENGTH = 200
 INVITATION_DAYS = 7
-
-
-def _give_way() -> None:
-    if sys.platform == "linux":  # elsewhere a priority belongs to the whole process
-        with suppress(OSError):
-            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 15)
-
-
-# A hash takes 32 MB and a whole core, which a running contest needs.
-_hashing = ThreadPoolExecutor(1, "hashing", _give_way)
 
 
 def has_organisers() -> bool:
@@ -103,7 +89,7 @@ def authenticate(name: str, password: str) -> Organiser | None:
     organiser = by_name(name)
     if organiser is None or len(password) > MAX_PASSWORD_LENGTH:
         return None
-    is_right = _hashing.submit(check_password_hash, organiser.password_hash, password).result()
+    is_right = in_turn(check_password_hash, organiser.password_hash, password)
     return organiser if is_right else None
 
 
@@ -126,7 +112,7 @@ def hash_password(password: str) -> str:
             least=MIN_PASSWORD_LENGTH,
             num=MAX_PASSWORD_LENGTH,
         )
-    return _hashing.submit(generate_password_hash, password).result()
+    return in_turn(generate_password_hash, password)
 
 
 def token_hash(token: str) -> str:

@@ -93,6 +93,7 @@ def turn() -> Turn:
     if "player" not in session:
         abort(_ask_for_code())
     contest_id, player_id, session_key = session["player"]
+    presence.note(contest_id, player_id, now())
     return Turn(contest_id, player_id, posted_number("round"), now(), session_key)
 
 

@@ -58,7 +58,7 @@ class RoutinePolls:
         contest_id, player_id, session_key = player
         with self._app.app_context(), suppress(SQLAlchemyError, NotFound):
             now = runtime().config.clock()
-            if me := situation_of(contest_id, player_id, session_key, now):
+            if me := situation_of(contest_id, player_id, session_key, now, may_lag=True):
                 presence.note(contest_id, player_id, now)
             return me
         return None

@@ -12,7 +12,6 @@ from sqlalchemy.exc import OperationalError
 from puzzleswiss.config import wall_clock
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.rules.record import standings_from_record
-from puzzleswiss.services.contest import enrolment
 from puzzleswiss.services.contest.changes import Act
 from puzzleswiss.services.contest.situation import progress_of_round
 from puzzleswiss.services.desk import controls
@@ -54,7 +53,7 @@ def play_through(site, faults, seed, *, rounds=3, timed_ms=None):
             tasks.create_task(crowd.run())
             while crowd.report.joined < crowd.report.players:
                 await asyncio.sleep(0.1)
-            await asyncio.to_thread(_start, site, contest.id)
+            await asyncio.to_thread(site.host.start, contest.id)
             tasks.create_task(racer.play())
             tasks.create_task(do_harm())
         return await racer.table_page()
@@ -79,16 +78,6 @@ def play_through(site, faults, seed, *, rounds=3, timed_ms=None):
     return Counter(
         counted=len(report.counted), raced=len(racer.counted), failed=len(report.failures)
     )
-
-
-def _start(site, contest_id):
-    # A player whose joining timed out joins again with an x. The first would never play.
-    players = {player.name: player.id for player in site.host.state(contest_id).playing}
-    for name, player_id in players.items():
-        if name + "x" in players:
-            print(f"{name} joined twice")
-            site.call(enrolment.unregister, contest_id, player_id, wall_clock())
-    site.host.start(contest_id)
 
 
 def _look_after(site, contest_id):
@@ -116,5 +105,5 @@ def _verify_contest(site, contest_id, rounds, report, table_page):
     # The page comes from the web process's cache, which must have missed nothing.
     names = {player["id"]: player["name"] for player in record["players"]}
     rows = BeautifulSoup(table_page, "html.parser").select("tbody th")
-    shown = [re.search(r"Player \d+x*|Racer", row.text)[0] for row in rows]
+    shown = [re.search(r"Player \d+|Racer", row.text)[0] for row in rows]
     assert shown == [names[row["id"]] for row in recomputed]

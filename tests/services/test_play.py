@@ -1,7 +1,11 @@
+from concurrent.futures import ThreadPoolExecutor, wait
+
 import pytest
 
-from puzzleswiss.services.contest import play
+from puzzleswiss.services.contest import play, progress, seat_row
+from puzzleswiss.services.contest.changes import changing
 from puzzleswiss.services.contest.situation import progress_of_round
+from puzzleswiss.services.errors import NotFound
 
 
 @pytest.fixture
@@ -75,3 +79,79 @@ def test_opponents_get_different_copies_unless_that_is_switched_off(school, cont
 
     assert len(copies(contest)) == 2
     assert len(copies(school.contest(players=2, own_copies=False).start())) == 1
+
+
+@pytest.fixture
+def meanwhile(monkeypatch):
+    """Has another request do something between a press's read and its write."""
+
+    def arrange(action):
+        def store_afterwards(*arguments):
+            monkeypatch.undo()
+            with ThreadPoolExecutor(1) as other:
+                other.submit(action).result()
+            return seat_row.store_if_unchanged(*arguments)
+
+        monkeypatch.setattr(seat_row, "store_if_unchanged", store_afterwards)
+
+    return arrange
+
+
+def test_a_press_that_meets_no_other_change_takes_no_locks(school, contest, monkeypatch):
+    monkeypatch.delattr(seat_row, "hold")
+    school.call(play.start, contest.turn("P1"))
+    school.call(play.save, contest.turn("P1"), contest.answer("P1"))
+    outcome = school.call(play.check, contest.turn("P1"), {})
+    assert outcome.situation.progress == seat(school, contest)
+    assert outcome.situation.stage == "done"
+
+
+def test_a_save_does_not_overwrite_an_answer_that_overtook_it(school, contest, meanwhile):
+    turn, answer = contest.turn("P1"), contest.answer("P1")
+    school.call(play.start, turn)
+    school.call(play.save, turn, answer)
+    solved = seat(school, contest).entries
+    meanwhile(lambda: school.call(play.check, turn, {}))
+    school.call(play.save, turn, None)
+    assert seat(school, contest)[3:] == ("counted", solved)
+
+
+def test_the_first_of_two_starts_stands(school, contest, meanwhile):
+    turn = contest.turn("P1")
+    meanwhile(lambda: school.call(play.start, turn))
+    school.call(play.start, turn._replace(now=turn.now + 500))
+    assert seat(school, contest).started_at == turn.now
+
+
+def test_an_answer_overtaken_by_the_close_reaches_the_table(school, contest, meanwhile):
+    school.call(play.start, contest.turn("P2"))
+    meanwhile(lambda: (contest.wait_for_close(), contest.table()))
+    school.call(play.check, contest.turn("P2"), contest.answer("P2"))
+    assert contest.table()[0] == (1, "P2", 2, 0)
+
+
+def test_an_answer_waits_for_a_close_that_is_under_way(school, contest):
+    school.call(play.start, contest.turn("P2"))
+    turn, answer = contest.turn("P2"), contest.answer("P2")
+    with ThreadPoolExecutor(1) as other:
+        with school.app.app_context(), changing(contest.id, school.now + 1) as held:
+            progress.close_round(held, school.now + 1)
+            check = other.submit(school.call, play.check, turn, answer)
+            assert not wait([check], timeout=0.3).done
+        assert check.result().situation is None  # it saw the close, and took the locks
+    assert contest.table()[0] == (1, "P2", 2, 0)
+
+
+def test_a_cookie_from_before_a_sign_out_changes_nothing(school, contest):
+    with pytest.raises(NotFound):
+        school.call(play.start, contest.turn("P1")._replace(session_key="old"))
+    assert seat(school, contest).started_at is None
+
+
+def test_answers_that_do_not_end_the_round_leave_its_state_cached(school):
+    contest = school.contest(players=2, ends_when_solved=True).start()
+    before = contest.state
+    school.call(play.start, contest.turn("P1"))
+    school.call(play.check, contest.turn("P1"), contest.answer("P1"))
+    school.wait(1000)
+    assert contest.state is before

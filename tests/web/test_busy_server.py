@@ -1,17 +1,21 @@
 """The short cuts that make a busy server quick must not change any answer."""
 
+import re
 import time
 from contextvars import copy_context
+from functools import partial
 
 import pytest
 from flask import render_template_string, request_started
 
-from puzzleswiss.services.contest import play, presence
+from puzzleswiss.services.contest import enrolment, play, presence, progress, situation
 from puzzleswiss.services.contest.situation import progress_of_round, situation_of
 from puzzleswiss.services.desk import players
 from puzzleswiss.web.presenters.play_view import pace_ms, save_ms
 from puzzleswiss.web.servers import lanes
 from tests.web.test_play_page import poll
+
+TOKEN = re.compile('name="csrf_token" value="[^"]*"')
 
 
 @pytest.fixture
@@ -90,6 +94,51 @@ def test_time_in_the_servers_queue_is_not_solving_time(school, contest):
     seat = school.call(progress_of_round, round_id)[contest.player("P1").id]
     assert seat.verdict == "counted"
     assert 140_000 < seat.solve_ms <= 150_000  # less the real time that the request took
+
+
+def test_a_start_that_the_browser_has_given_up_on_starts_no_timer(school, contest):
+    pupil = contest.pupil("P1")
+    form = {field["name"]: field["value"] for field in pupil.page.select("#live input")}
+    school.wait(11_000)
+    server_thread = copy_context()
+    server_thread.run(lanes.queued_at.set, time.monotonic() - 10)
+    post = partial(pupil.client.post, "/play/start", data=form, headers={"HX-Request": "true"})
+    assert 'data-stage="ready"' in server_thread.run(post).text
+    assert 'data-stage="solving"' in post().text
+
+
+def test_the_breaks_page_brings_the_next_stage_with_it(school):
+    contest = school.contest(players=2)
+    school.call(progress.start, contest.id, school.act())
+    pupil = contest.pupil("P1")
+    brought = pupil.page.select_one("#next-stage")["data-html"]
+    contest.wait_for_round()
+    assert 'data-stage="ready"' in brought
+    assert TOKEN.sub("", brought) == TOKEN.sub("", poll(pupil).text)
+
+
+def test_a_crowded_lobby_lags_a_moment_but_not_its_start(school, monkeypatch):
+    monkeypatch.setattr(situation, "CROWDED_LOBBY", 2)
+    monkeypatch.setattr(situation, "LOBBY_LAG_SECONDS", 600)
+    contest = school.contest(players=2)
+    pupil = contest.pupil("P1")
+    school.call(enrolment.join, contest.id, "P3", school.now)
+    assert poll(pupil).text == ""
+    monkeypatch.setattr(situation, "LOBBY_LAG_SECONDS", 0)
+    assert "3 players" in poll(pupil).text
+    monkeypatch.setattr(situation, "LOBBY_LAG_SECONDS", 600)
+    school.call(progress.start, contest.id, school.act())
+    assert 'data-stage="waiting"' in poll(pupil).text
+
+
+def test_a_remembered_table_shows_pupils_no_real_names(school):
+    contest = school.contest(players=2, rounds=2, naming="nickname").start()
+    contest.play_round({"P1": 5})
+    assert "P1" in school.teacher().open(contest.url).page.select_one(".standings").text
+    for name in ("P1", "P2"):
+        table = contest.pupil(name).open("/play/table").page.select_one(".standings")
+        assert not re.search("P[12]", table.text)
+        assert len(table.select("[aria-current]")) == 1
 
 
 def test_a_small_contest_slows_down_while_the_server_is_crowded(school, contest, monkeypatch):

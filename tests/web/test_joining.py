@@ -32,6 +32,17 @@ def test_an_unusable_name_gets_a_message(school, contest, name, message):
     assert message in join(school, contest, name).text
 
 
+def test_a_pupil_whose_answer_was_lost_can_load_the_form_and_join_again(school, contest):
+    path = f"/join/{contest.state.contest.code}"
+    pupil = school.browser().open(path)
+    cookie = pupil.client.get_cookie("puzzleswiss").value
+    pupil.press("Join", name="Grace")
+    pupil.client.set_cookie("puzzleswiss", cookie)
+    assert "You are in, Grace" in pupil.open(path).press("Join", name="grace").text
+    # The next child at that device is somebody else.
+    assert "already called" in pupil.press("Not you?").open(path).press("Join", name="Grace").text
+
+
 def test_a_pupil_can_unregister_until_the_start(school, contest):
     join(school, contest, "Ada").press("Leave this contest")
     assert len(contest.state.players) == 1

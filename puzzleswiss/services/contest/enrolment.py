@@ -122,12 +122,11 @@ def change_class(contest: Contest, old_class_id: int | None, now: int) -> None:
 def arrive(contest_id: int, player_id: int, now: int) -> Player:
     """A player has given their own code. One who was expected is now here."""
     player = player_in(contest_id, player_id)
-    if player.status != "expected":
+    if player.status != "expected" or player.school_id is not None:  # a school checks its own in
         return player
     with changing(contest_id, now) as contest:
         player = player_in(contest_id, player_id)
-        needs_check_in = contest.final_id is not None and player.school_id is not None
-        if player.status == "expected" and contest.finished_at is None and not needs_check_in:
+        if player.status == "expected" and contest.finished_at is None:
             player.status = "late" if contest.is_running or contest.is_locked else "playing"
             _note_use(contest, now)
         return player

@@ -1,5 +1,6 @@
 """Where one player stands right now. Reading it writes nothing."""
 
+import time
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -18,6 +19,9 @@ from puzzleswiss.services.contest.state import (
     state_of,
 )
 from puzzleswiss.services.runtime import runtime
+
+CROWDED_LOBBY = 100
+LOBBY_LAG_SECONDS = 1
 
 Stage = Literal[
     "lobby", "outside", "paused", "waiting", "ready", "solving", "done", "time_up", "finished"
@@ -107,21 +111,36 @@ class Situation:
         return Progress(*(db.session.execute(own_seat).first() or ()))
 
 
-def situation_of(contest_id: int, player_id: int, session_key: str, now: int) -> Situation | None:
-    """None if the player or the contest is gone, or the player was signed out."""
+def situation_of(
+    contest_id: int, player_id: int, session_key: str, now: int, *, may_lag: bool = False
+) -> Situation | None:
+    """None if the player or the contest is gone, or the player was signed out.
+
+    With ``may_lag``, a crowded lobby may be a moment out of date. Every join changes it, and
+    reading all its players again for every poll would leave no time for the joins.
+    """
     row = runtime().direct.first(
         _REVISION_AND_PROGRESS, {"contest": contest_id, "player": player_id}
     )
     if row is None:
         return None
     revision, round_id, *progress = row
-    state = state_of(contest_id, revision)
+    state = _recent_lobby(contest_id, player_id) if may_lag and round_id is None else None
+    state = state or state_of(contest_id, revision)
     player = state.players.get(player_id)
     if player is None or player.session_key != session_key:
         return None
     # The shared state may be a moment newer than the row, and have a newer round.
     is_current = state.latest is not None and state.latest.id == round_id
     return Situation(state, player, Progress(*progress) if is_current else Progress(), now)
+
+
+def _recent_lobby(contest_id: int, player_id: int) -> ContestState | None:
+    state: ContestState | None = runtime().states.get(contest_id)
+    if state is None or state.rounds or player_id not in state.players:
+        return None
+    is_recent = time.monotonic() - state.read_at < LOBBY_LAG_SECONDS
+    return state if is_recent and len(state.players) >= CROWDED_LOBBY else None
 
 
 def progress_of_round(round_id: int) -> dict[int, Progress]:

@@ -1,8 +1,9 @@
 """A read-only picture of one contest, built once per revision and shared by all requests."""
 
+import time
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
@@ -107,6 +108,8 @@ class ContestState:
     timeline: Timeline
     players: Mapping[int, PlayerInfo]
     rounds: Sequence[RoundInfo]
+    #: On the monotonic clock.
+    read_at: float = field(default_factory=time.monotonic, compare=False)
 
     @property
     def latest(self) -> RoundInfo | None:

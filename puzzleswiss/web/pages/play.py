@@ -1,15 +1,14 @@
 """The one page that carries a pupil through a contest."""
 
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
-from typing import TypeVar
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from htmx_flask import make_response
 from werkzeug import Response
 
 from puzzleswiss.genres.plan import PuzzlePlan
-from puzzleswiss.services.contest import play, presence
+from puzzleswiss.services.contest import play
 from puzzleswiss.services.contest.situation import Situation
 from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.runtime import runtime
@@ -28,8 +27,6 @@ bp.add_app_template_global(spread_ms)
 
 #: A little under the time after which htmx gives a request up.
 START_PATIENCE_MS = 9000
-
-T = TypeVar("T")
 
 
 @bp.get("")
@@ -52,29 +49,30 @@ def poll() -> Response:
 
 @bp.post("/start")
 def start() -> Response:
-    pressed, clock = turn(), runtime().config.clock
+    pressed, clock, outcome = turn(), runtime().config.clock, play.Outcome()
     # A browser that has stopped waiting would never show the grid, with the timer running.
-    is_given_up = is_htmx() and clock() - pressed.now > START_PATIENCE_MS
-    outcome = play.Outcome() if is_given_up else _press(play.start, pressed, clock)
+    if not is_htmx() or clock() - pressed.now < START_PATIENCE_MS:
+        with suppress(NotFound):  # the round was paired again or taken back: show what there is now
+            outcome = play.start(pressed, clock)
     return _show(outcome, redraw=True)
 
 
 @bp.post("/check")
 def check() -> Response:
     """Takes every button of the grid's form: Check, Clear, and a genre's own moves."""
-    pressed, form = turn(), request.form
+    pressed, form, outcome = turn(), request.form, play.Outcome()
     is_check = "move" not in form and "clear" not in form
-    if is_check:
-        outcome = _press(play.check, pressed, form)
-    else:
-        outcome = _press(play.save, pressed, None if "clear" in form else form)
+    with suppress(NotFound):
+        if is_check:
+            outcome = play.check(pressed, form)
+        else:
+            outcome = play.save(pressed, None if "clear" in form else form)
     return _show(outcome, redraw=not is_check, posted_round_id=pressed.round_id)
 
 
 @bp.post("/save")
 def save() -> Response:
-    if _press(play.save, turn(), request.form).situation is None:
-        situation()  # asks for a code, if the player was signed out
+    play.save(turn(), request.form)
     return Response(status=204, mimetype="text/plain")
 
 
@@ -98,17 +96,6 @@ def call() -> Response:
 @bp.app_template_global()
 def call_back(me: Situation) -> str:
     return live_fragment("play/_call.html", me=me)
-
-
-def _press(
-    button: Callable[[play.Turn, T], play.Outcome], pressed: play.Turn, sent: T
-) -> play.Outcome:
-    try:
-        outcome = button(pressed, sent)
-    except NotFound:  # the round was paired again or taken back: show what there is now
-        return play.Outcome()
-    presence.note(pressed.contest_id, pressed.player_id, pressed.now)
-    return outcome
 
 
 def _show(outcome: play.Outcome, redraw: bool, posted_round_id: int | None = None) -> Response:
