@@ -42,7 +42,7 @@ class People:
     def join(self, page, code, name=None):
         page.goto("/")
         page.get_by_label("Type your code").fill(code)
-        page.get_by_role("button", name="Go").click()
+        page.get_by_role("button", name="Continue").click()
         if name:
             page.get_by_label("What is your name?").fill(name)
             page.get_by_role("button", name="Join").click()

@@ -79,16 +79,16 @@ def test_the_audit_notices_faults(school, audit):
 def test_every_route(school, audit):
     server = FullServer.in_school(school)
     teacher = school.teacher(OWNER)
-    pupil = school.browser().open("/").press("Go", code=server.codes["solving"])
+    pupil = school.browser().open("/").press("Continue", code=server.codes["solving"])
     for _, url in server.pages():
         is_for = {"/teacher": teacher, "/play": pupil}
         visitor = next((who for start, who in is_for.items() if url.startswith(start)), None)
         audit.look((visitor or school.browser()).open(url))
     audit.look(school.teacher(VISITOR).open("/teacher"))
     audit.look(school.browser().open("/nowhere"))
-    audit.look(school.browser().open("/").press("Go", code="WRONG"), "refused")
+    audit.look(school.browser().open("/").press("Continue", code="WRONG"), "refused")
     for code in server.codes.values():
-        audit.look(school.browser().open("/").press("Go", code=code))
+        audit.look(school.browser().open("/").press("Continue", code=code))
 
     desk, wall = f"/teacher/contests/{server.ids.playing}", server.keys.projector
     wall = next(url for _, url in server.pages() if wall in url)

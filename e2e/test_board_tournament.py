@@ -28,7 +28,7 @@ def test_a_board_tournament(people):
     pupil = people.device()
     pupil.goto("/boards")
     pupil.get_by_label("Type your code").fill(code)
-    pupil.get_by_role("button", name="Go").click()
+    pupil.get_by_role("button", name="Continue").click()
     pupil.get_by_role("link", name="Eli C.").click()
     teacher.get_by_role("button", name="Pair round 1").click()
 

@@ -72,7 +72,7 @@ def open_the_projector(people, teacher):
     wall = people.device(viewport=PROJECTOR)
     wall.goto("/projector")
     wall.get_by_label("projector code").fill(teacher.locator("#projector-code").inner_text())
-    press(wall, "Go")
+    press(wall, "Continue")
     return wall
 
 
@@ -113,7 +113,7 @@ def test_a_whole_lesson(people, server):
     zoe = people.device()
     zoe.goto("/")
     zoe.get_by_label("Type your code").fill(wall.locator("#join-code").inner_text())
-    press(zoe, "Go")
+    press(zoe, "Continue")
     zoe.get_by_text("I have no card").click()
     zoe.get_by_label("What is your name?").fill("Stinky Pants")
     press(zoe, "Join")

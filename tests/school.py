@@ -115,7 +115,7 @@ class TestContest:
 
     def pupil(self, name):
         """A browser in which this player has typed their own code."""
-        return self.school.browser().open("/").press("Go", code=self.player(name).code)
+        return self.school.browser().open("/").press("Continue", code=self.player(name).code)
 
     def start(self):
         """Start the contest, and wait until round 1 opens."""

@@ -63,6 +63,6 @@ def test_the_database_opens_whole(release, tmp_path):
     assert record["standings"] == released["standings"]
     for round_, released_round in zip(record["rounds"], released["rounds"], strict=True):
         assert round_.items() >= released_round.items()
-    assert "Check" in Browser(app).open("/").press("Go", code=expected["solving_pupil"]).text
+    assert "Check" in Browser(app).open("/").press("Continue", code=expected["solving_pupil"]).text
     with app.app_context():
         db.engine.dispose()

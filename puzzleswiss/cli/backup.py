@@ -1,5 +1,6 @@
 """``puzzleswiss backup`` and ``restore``: everything in one file."""
 
+import os
 from pathlib import Path
 
 import click
@@ -25,7 +26,8 @@ def backup(file: Path, data_dir: Path | None, overwrite: bool) -> None:
         engine = _engine(config)
         if file.resolve() == sqlite_files.file_of(engine):
             raise click.ClickException(f"{file} is the database itself. Choose another name.")
-        if file.exists() and not overwrite:
+        # Path.exists raises in a forbidden folder, which the backup itself explains better.
+        if os.path.exists(file) and not overwrite:  # noqa: PTH110
             raise click.ClickException(f"{file} exists. Choose another name, or add --overwrite.")
         back_up(engine, config.secret_key, file)
     click.echo(f"Saved {file}. It holds pupils' names and codes, so keep it private.")

@@ -8,8 +8,6 @@ from puzzleswiss.genres import GENRES, LEVELS, AgeGroup, Level, PuzzleError
 from puzzleswiss.genres.kinds import PuzzleKind
 from puzzleswiss.messages import N_
 
-__all__ = ["PuzzleKind", "PuzzlePlan"]
-
 
 @dataclass(frozen=True)
 class PuzzlePlan:

@@ -6,7 +6,8 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from puzzleswiss.models.base import NEVER_REUSE_IDS, Millis, Row, belongs_to, refers_to
 from puzzleswiss.rules.timeline import Timeline
 
-Naming = Literal["typed", "initial", "nickname"]
+#: "typed", "initial" or "nickname". Nicknames in another language than English: "nickname-fr".
+Naming = str
 PairingRule = Literal["closest", "dutch"]
 
 

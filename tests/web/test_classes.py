@@ -22,7 +22,9 @@ class Lesson:
         return self.school.contest(class_id=self.id, **settings)
 
     def types(self, name):
-        return self.school.browser().open("/").press("Go", code=spaced(self.codes[name]).lower())
+        return (
+            self.school.browser().open("/").press("Continue", code=spaced(self.codes[name]).lower())
+        )
 
     def edit(self, name):
         return self.teacher.open(self.teacher.open(self.url).row(name).select("a")[-1]["href"])

@@ -94,13 +94,13 @@ def test_codes_are_read_in_any_digits(school, monkeypatch, digits):
     monkeypatch.setattr("puzzleswiss.services.codes.ALPHABET", "3479")
     contest, as_typed = school.contest(players=1), str.maketrans("0123456789", digits)
     home = school.browser().open("/")
-    home.press("Go", code=contest.state.contest.code.translate(as_typed))
+    home.press("Continue", code=contest.state.contest.code.translate(as_typed))
     assert "What is your name?" in home.text
-    home.open("/").press("Go", code=contest.player("P1").code.translate(as_typed))
+    home.open("/").press("Continue", code=contest.player("P1").code.translate(as_typed))
     assert "You are in, P1!" in home.text
 
 
 @pytest.mark.parametrize("name", ["ليلى", "علی‌رضا", "Мар’яна", "美咲", "प्रिया", "น้ำฝน", "Nguyễn"])
 def test_a_name_in_any_script_is_kept(school, name):
-    pupil = school.browser().open("/").press("Go", code=school.contest().state.contest.code)
+    pupil = school.browser().open("/").press("Continue", code=school.contest().state.contest.code)
     assert name in pupil.press("Join", name=name).page.h1.text

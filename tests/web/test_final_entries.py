@@ -68,7 +68,7 @@ def test_entering_from_a_class_of_ones_own(school, final):
     oak.follow("Enter pupils").press("Preview", class_id=class_id)
     oak.press("Enter those ticked", tick2="on")
     assert names_in(final) == ["B"]
-    assert "Nearly in" in school.browser().open("/").press("Go", code="B" * 9).text
+    assert "Nearly in" in school.browser().open("/").press("Continue", code="B" * 9).text
     oak.follow("Enter pupils").press("Preview", class_id=class_id).press("Enter everyone")
     assert names_in(final) == ["A", "B", "C"]
     assert elm.follow("Enter pupils").press("Preview", class_id=class_id).status == 404
@@ -94,7 +94,7 @@ def test_substitutes(school, final):
     path = oak.path
     oak.press("Enter the substitute", substitute="Di").post(path, substitute="Di")
     assert names_in(final) == ["Ben", "Cy", "Di"]
-    assert school.browser().open("/").press("Go", code=old_code).status == 422
+    assert school.browser().open("/").press("Continue", code=old_code).status == 422
 
     juniors = final.start()
     juniors.play_round({"Ben": 5})

@@ -8,12 +8,12 @@ def contest(school):
 
 def join(school, contest, name):
     code = contest.state.contest.code
-    return school.browser().open("/").press("Go", code=code).press("Join", name=name)
+    return school.browser().open("/").press("Continue", code=code).press("Join", name=name)
 
 
 def test_a_code_forgives_case_and_spaces(school, contest):
     typed = " " + " - ".join(contest.state.contest.code.lower())
-    assert "Class cup" in school.browser().open("/").press("Go", code=typed).text
+    assert "Class cup" in school.browser().open("/").press("Continue", code=typed).text
 
 
 @pytest.mark.parametrize("name", ["P1", " p1 ", "Ｐ１", "P\u200b1"])
@@ -54,7 +54,7 @@ def test_a_pupil_can_unregister_until_the_start(school, contest):
 
 def test_guessing_stops_that_browser_only(school, contest):
     guesser, code = school.browser().open("/"), contest.state.contest.code
-    statuses = [guesser.press("Go", code="WRONG").status for _ in range(11)]
+    statuses = [guesser.press("Continue", code="WRONG").status for _ in range(11)]
     assert statuses == [422] * 10 + [429]
     assert guesser.open(f"/join/{code}").status == 429
     assert "You are in" in join(school, contest, "Ada").text
@@ -77,7 +77,7 @@ def test_a_post_without_its_token_is_refused(school, contest):
 
 
 def test_an_oversized_post_gets_a_friendly_page(school):
-    visitor = school.browser().open("/").press("Go", code="x" * 70_000)
+    visitor = school.browser().open("/").press("Continue", code="x" * 70_000)
     assert (visitor.status, "too big" in visitor.text) == (413, True)
 
 

@@ -174,7 +174,7 @@ def test_a_players_lost_code_is_replaced(school, teacher):
     contest = school.contest(players=2)
     old_device, old_code = contest.pupil("P1"), contest.player("P1").code
     page_of(teacher, contest, "P1").follow("New code").press("Make a new code")
-    assert "We do not know" in old_device.reload().press("Go", code=old_code).text
+    assert "We do not know" in old_device.reload().press("Continue", code=old_code).text
     cards = teacher.open(f"{contest.url}/players").follow("Login cards").text
     assert spaced(contest.player("P1").code) in cards and "You are in" in contest.pupil("P1").text
 

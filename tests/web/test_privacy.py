@@ -127,7 +127,7 @@ def test_erasing_leaves_no_trace_and_everyone_elses_results(school):
     assert finished.table() == [(1, "—", 6, 9), *before[1:]]
     assert len(waiting.state.players) == 3
     assert board_table(school, chess) == [("—", 1, 1), ("Vic Tor", 0, None)]
-    assert school.browser().open("/").press("Go", code=code).status == 422
+    assert school.browser().open("/").press("Continue", code=code).status == 422
     running.play_round({})
     assert len(running.state.latest.seats) == 3
 

@@ -12,9 +12,9 @@ def test_a_classroom_computer_needs_only_the_short_code(school):
     contest = school.contest(players=3)
     code = words(school.teacher().open(contest.url).page.select_one("#projector-code"))
     wall = school.browser().open("/projector")
-    assert wall.press("Go", code=contest.state.contest.code).status == 422
+    assert wall.press("Continue", code=contest.state.contest.code).status == 422
 
-    wall.press("Go", code=code.lower())
+    wall.press("Continue", code=code.lower())
     assert spaced(contest.state.contest.code) in wall.text and "3 players are here" in wall.text
     assert wall.page.select("img.qr") and wall.page.select("noscript meta[http-equiv=refresh]")
     assert wall.open("/projector/wrong").status == 404

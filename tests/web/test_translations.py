@@ -17,10 +17,6 @@ COUNT = "%(num)d"
 # A number that names something, as in "round 3", or that comes before a unit, counts nothing.
 NAMING_NUMBER = re.compile(r"\b(round|row|line|column|number|player|board) %\(\w+\)d", re.I)
 COUNTED_WORD = re.compile(r"%\(\w+\)d (?!ms\b|MB\b)(\w+ )?(\w+s|are|more|deep)\b")
-#: The number is a large limit that never changes.
-WITHOUT_FORMS = [
-    "This contest is full: it has %(limit)d players.",
-]
 
 
 def is_source_folder(path):
@@ -63,7 +59,7 @@ def test_a_string_that_counts_has_plural_forms(marked):
         if isinstance(text, str)
         and (COUNT in text or COUNTED_WORD.search(NAMING_NUMBER.sub("", text)))
     ]
-    assert sorted(counting) == WITHOUT_FORMS
+    assert sorted(counting) == []
     assert all(COUNT in text[1] for text in marked if not isinstance(text, str))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import delete, select
 
-from puzzleswiss.messages import N_, UserError
+from puzzleswiss.messages import N_, Nn_, UserError
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.play import Player
@@ -62,7 +62,13 @@ def add_players(contest: Contest, entries: Sequence[Mapping[str, Any]], now: int
         select(Player.name_key, Player.shown_name).filter_by(contest_id=contest.id)
     ).all()
     if len(present) + len(entries) > MAX_PLAYERS:
-        raise UserError(N_("This contest is full: it has %(limit)d players."), limit=MAX_PLAYERS)
+        raise UserError(
+            Nn_(
+                "This contest is full: it has %(num)d player.",
+                "This contest is full: it has %(num)d players.",
+            ),
+            num=MAX_PLAYERS,
+        )
     names = Names(key for key, _ in present)
     screen = Screen(contest.naming, (shown for _, shown in present))
     players = []
@@ -163,7 +169,7 @@ def refuse_namesake(contest: Contest, name: str, own_id: int | None = None) -> N
     if db.session.scalar(holder) not in (None, own_id):
         raise FieldError(
             "name",
-            N_("Someone here is already called %(name)s. Add a letter of your surname."),
+            N_("Someone here is already called %(name)s. Add a letter of your family name."),
             name=name,
         )
 

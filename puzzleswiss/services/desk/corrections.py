@@ -2,7 +2,7 @@
 
 from sqlalchemy import delete, select
 
-from puzzleswiss.genres.plan import PuzzleKind
+from puzzleswiss.genres.kinds import PuzzleKind
 from puzzleswiss.messages import N_, UserError
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest, Puzzle

@@ -54,7 +54,7 @@ class Site:
             self.sign_in(name, self.school.teacher(name))
         roles = {"solving": PUPIL, "lobby": OTHER_PUPIL}
         for stage, code in self.server.codes.items():
-            browser = self.school.browser().open("/").press("Go", code=code)
+            browser = self.school.browser().open("/").press("Continue", code=code)
             self.sign_in(roles.get(stage, stage), browser)
 
         self.scenes, self._scene, self.has_written = {}, None, False

@@ -77,4 +77,4 @@ class Club:
 
     def pupil(self, door="/boards"):
         code = words(self.open("/rounds/1/sheet").page.select_one("#board-code"))
-        return self.school.browser().open(door).press("Go", code=code.lower())
+        return self.school.browser().open(door).press("Continue", code=code.lower())
