@@ -26,7 +26,7 @@ from puzzleswiss.rules.record import standings_from_record
 from puzzleswiss.rules.rounds import automatic_rounds
 from puzzleswiss.services import accounts
 from puzzleswiss.services.contest import progress
-from puzzleswiss.services.contest.changes import changing
+from puzzleswiss.services.contest.changes import Act, changing
 from puzzleswiss.services.contest.schedule import latest_round
 from puzzleswiss.simulation import Crowd, percentile
 from puzzleswiss.simulation.browser import Browser
@@ -117,8 +117,9 @@ class Run:
         """Every contest's first real round opens at the same instant."""
         opens_at, rng = wall_clock() + self.options.lead_seconds * 1000, Random(0)
         for contest_id in self.crowds:
-            self.site.host.start(contest_id)
+            # In one transaction, so that no player is shown a round that is then skipped.
             with self.site.host.app.app_context(), changing(contest_id, wall_clock()) as contest:
+                progress.start(contest_id, Act(wall_clock()))
                 while (
                     round_ := latest_round(contest_id)
                 ).number <= self.rounds - self.options.rounds:
@@ -182,6 +183,7 @@ def summarise(run):
     rows |= {
         f"{kind}, during the sign-ins": run.during_sign_ins[kind] for kind in ("poll", "check")
     }
+    rows["joining, each request"] = [ms for each in run.reports for ms in each.latencies["join"]]
     rows["stored time against the time from the grid"] = stray
     rows["stored time against the time from Start"] = stray_from_press
     rows["deadline to pairings"] = pairing_ms

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from e2e.people import PROJECTOR, fill_digits, press_start, solve
 from e2e.server import wait_until
 from e2e.steering import close_round, draw_in_joining_order, open_round
-from puzzleswiss.services.contest.situation import progress_of_round
+from tests.seats import progress_of_round
 
 CLASS_LIST = """Class 6B, autumn term
 

@@ -8,7 +8,7 @@ from e2e.people import fill_digits, final_table, open_lobby, press_start, solve
 from e2e.server import wait_until
 from e2e.steering import close_round, draw_in_joining_order, open_round
 from puzzleswiss.rules import standings_from_record
-from puzzleswiss.services.contest.situation import progress_of_round
+from tests.seats import progress_of_round
 
 
 def has_saved_a_right_grid(server, player_id):

@@ -25,6 +25,7 @@ SECRET_FILE = "secret-key"
 MIN_SECRET_LENGTH = 16
 #: A page never waits longer than this for a Redis that has stopped answering.
 REDIS_TIMEOUTS = {"socket_connect_timeout": "1", "socket_timeout": "1"}
+DAY_MS = 86_400_000
 
 T = TypeVar("T")
 

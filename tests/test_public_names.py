@@ -26,6 +26,7 @@ PAGES = {
     "genres.formats": ["puzzles"],
     "go": ["go"],
     "fide": ["fide"],
+    "rosters": ["rosters"],
 }
 
 

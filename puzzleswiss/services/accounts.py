@@ -5,6 +5,7 @@ import hashlib
 from sqlalchemy import delete, select
 from werkzeug.security import check_password_hash, generate_password_hash
 
+from puzzleswiss.config import DAY_MS
 from puzzleswiss.messages import N_, Nn_
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.organiser import Invitation, Organiser
@@ -44,7 +45,7 @@ def invite(now: int) -> str:
     token = new_key()
     with writing():
         db.session.execute(delete(Invitation).where(Invitation.expires_at <= now))
-        expires_at = now + INVITATION_DAYS * 86_400_000
+        expires_at = now + INVITATION_DAYS * DAY_MS
         db.session.add(Invitation(token_hash=token_hash(token), expires_at=expires_at))
     return token
 

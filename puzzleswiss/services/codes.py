@@ -5,6 +5,7 @@ import secrets
 from sqlalchemy import select
 from sqlalchemy.orm import InstrumentedAttribute
 
+from puzzleswiss.messages import N_, Message
 from puzzleswiss.models.base import db
 from puzzleswiss.services.typed_text import plain_digits
 
@@ -16,6 +17,7 @@ PLAYER_CODE_LENGTH = 9
 GROUP_LENGTH = 3
 # A child with a Cyrillic keyboard types the letter that looks the same.
 LOOKALIKES = str.maketrans("СНКМРТХЗ", "CHKMPTX3")
+UNKNOWN_CODE = Message(N_("We do not know that code. Look again at each letter."))
 
 
 def unused_code(column: InstrumentedAttribute[str], length: int) -> str:

@@ -6,6 +6,8 @@ from puzzleswiss.messages import N_, Nn_
 from puzzleswiss.services.errors import FieldError
 
 MAX_NAME_LENGTH = 60
+#: A list's longest name, and what tells it from a namesake's.
+MAX_LISTED_NAME_LENGTH = 110
 # Persian and Indic words and joined emoji need these. Other unseen characters could disguise a
 # name or turn round the text beside it.
 JOINERS = "\u200c\u200d"

@@ -13,6 +13,8 @@ from puzzleswiss.simulation.screen import Screen, hidden_fields
 
 #: htmx gives up on a request after this long.
 TIMEOUT_SECONDS = 10
+#: Joining loads whole pages, for which a browser waits longer.
+PAGE_TIMEOUT_SECONDS = 30
 RETRY_SECONDS = 0.5
 
 
@@ -165,13 +167,14 @@ class Player:
         abandon_at: float = inf,
     ) -> Reply | None:
         """None if it failed, or if the player pressed a button before the answer came."""
-        patience = min(TIMEOUT_SECONDS, abandon_at - monotonic())
+        timeout = PAGE_TIMEOUT_SECONDS if kind == "join" else TIMEOUT_SECONDS
+        patience = min(timeout, abandon_at - monotonic())
         reply, reason = None, ""
         try:
             async with asyncio.timeout(patience):
                 reply = await self.browser.request(path, form, htmx=kind not in ("join", "save"))
         except NO_ANSWER as error:
-            if not isinstance(error, TimeoutError) or patience == TIMEOUT_SECONDS:
+            if not isinstance(error, TimeoutError) or patience == timeout:
                 reason = type(error).__name__
         if reply and reply.status >= 400 and (kind, reply.status) != ("join", 422):
             if kind == "join" and reply.status < 500:

@@ -1,5 +1,6 @@
 """Choosing a reader's language, and translating into it."""
 
+from datetime import timedelta
 from functools import cache, lru_cache
 from io import BytesIO
 
@@ -26,6 +27,7 @@ LANGUAGES = {
 }
 CATALOGUES = PACKAGE / "translations"
 COOKIE = "language"
+REMEMBERED_FOR = timedelta(days=365)
 
 
 class SourceCatalogues(Domain):

@@ -32,8 +32,11 @@ def digest(*parts: object) -> str:
 def live_fragment(template: str, **context: object) -> Markup:
     """A fragment for the ``live`` macro. It ends with a note of what it shows."""
     html = render_template(template, **context)
-    seen = digest(RESTLESS.sub("", html))
-    return Markup(html + f'<input type="hidden" name="seen" value="{seen}">')
+    return marked_as_seen(html, digest(RESTLESS.sub("", html)))
+
+
+def marked_as_seen(html: str, seen: object) -> Markup:
+    return Markup(f'{html}<input type="hidden" name="seen" value="{seen}">')
 
 
 def answer_poll(fragment: Markup, ms_left: int | None = None) -> Response:

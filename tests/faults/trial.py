@@ -13,11 +13,11 @@ from puzzleswiss.config import wall_clock
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.rules.record import standings_from_record
 from puzzleswiss.services.contest.changes import Act
-from puzzleswiss.services.contest.situation import progress_of_round
 from puzzleswiss.services.desk import controls
 from puzzleswiss.simulation import Crowd, Habits
 from tests.faults.launcher import DELIVER_TWICE
 from tests.faults.racer import Racer
+from tests.seats import progress_of_round
 
 TIME_LIMIT_SECONDS = 200
 

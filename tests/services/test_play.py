@@ -4,8 +4,8 @@ import pytest
 
 from puzzleswiss.services.contest import play, progress, seat_row
 from puzzleswiss.services.contest.changes import changing
-from puzzleswiss.services.contest.situation import progress_of_round
 from puzzleswiss.services.errors import NotFound
+from tests.seats import progress_of_round
 
 
 @pytest.fixture

@@ -149,7 +149,7 @@ def test_answers_that_race_the_close_all_count(school):
 def test_two_workers_stock_one_set_of_different_puzzles(school):
     contest = school.contest(players=2, rounds=8)
     together(school, *[(puzzles.stock, contest.id)] * 2)
-    assert len(school.call(puzzles.used_texts, contest.id)) == 9
+    assert len(school.call(puzzles.used_fingerprints, contest.id)) == 9
     assert school.call(puzzles.contests_in_need) == []
 
 

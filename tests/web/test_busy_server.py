@@ -9,10 +9,11 @@ import pytest
 from flask import render_template_string, request_started
 
 from puzzleswiss.services.contest import enrolment, play, presence, progress, situation
-from puzzleswiss.services.contest.situation import progress_of_round, situation_of
+from puzzleswiss.services.contest.situation import situation_of
 from puzzleswiss.services.desk import players
 from puzzleswiss.web.presenters.play_view import pace_ms, save_ms
 from puzzleswiss.web.servers import lanes
+from tests.seats import progress_of_round
 from tests.web.test_play_page import poll
 
 TOKEN = re.compile('name="csrf_token" value="[^"]*"')

@@ -5,8 +5,8 @@ import pytest
 from puzzleswiss.rules import standings_from_record
 from puzzleswiss.services.contest import play
 from puzzleswiss.services.contest.record import record_of
-from puzzleswiss.services.contest.situation import progress_of_round
 from tests.final import TestFinal, pairs_in, seated_in
+from tests.seats import progress_of_round
 
 OAK, ELM = {"Ada", "Abe", "Amy"}, {"Bea", "Ben", "Bo"}
 

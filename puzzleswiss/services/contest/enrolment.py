@@ -9,7 +9,7 @@ from sqlalchemy import delete, select
 from puzzleswiss.messages import N_, Nn_, UserError
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
-from puzzleswiss.models.play import Player
+from puzzleswiss.models.play import Player, Seat
 from puzzleswiss.models.school_class import Pupil, SchoolClass
 from puzzleswiss.services.accounts import token_hash
 from puzzleswiss.services.codes import new_key
@@ -157,6 +157,11 @@ def player_in(contest_id: int, player_id: int) -> Player:
     if player is None or player.contest_id != contest_id:
         raise NotFound
     return player
+
+
+def has_seat(player_id: int) -> bool:
+    """Whether the player is in any round, played or only paired."""
+    return db.session.scalar(select(Seat.id).filter_by(player_id=player_id).limit(1)) is not None
 
 
 def refuse_if_finished(contest: Contest) -> None:

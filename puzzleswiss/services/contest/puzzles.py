@@ -1,19 +1,17 @@
 """Making a contest's puzzles before they are needed."""
 
-from collections.abc import Collection
-from contextlib import suppress
 from random import Random
 
 from sqlalchemy import delete, select, update
 
-from puzzleswiss.genres import PuzzleError
 from puzzleswiss.genres.kinds import KINDS, PuzzleKind, fingerprint
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest, Puzzle
-from puzzleswiss.models.play import Round, Seat
+from puzzleswiss.models.play import Round
 from puzzleswiss.models.puzzle_order import PuzzleOrder
 from puzzleswiss.services.contest.changes import changing
+from puzzleswiss.services.contest.schedule import has_opened
 from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.runtime import runtime
 
@@ -127,13 +125,7 @@ def can_change(contest: Contest, puzzle: Puzzle | None, now: int) -> bool:
     if contest.finished_at is not None:
         return False
     round_ = db.session.scalar(select(Round).filter_by(puzzle_id=puzzle.id)) if puzzle else None
-    if round_ is None:
-        return True
-    if round_.closed_at is not None or round_.times.has_opened(contest.timeline.reading(now)):
-        return False
-    # ``now`` is when the request arrived. The round may have opened while it waited for the lock.
-    started = select(Seat.id).where(Seat.round_id == round_.id, Seat.started_at.is_not(None))
-    return db.session.scalar(started.limit(1)) is None
+    return round_ is None or not has_opened(contest, round_, now)
 
 
 def follow_plan(contest: Contest) -> None:
@@ -153,19 +145,6 @@ def planned_kind(contest: Contest, round_number: int) -> PuzzleKind:
 def used_fingerprints(contest_id: int) -> set[str]:
     rows = db.session.execute(select(Puzzle.genre, Puzzle.text).filter_by(contest_id=contest_id))
     return {fingerprint(genre, text) for genre, text in rows}
-
-
-def used_texts(contest_id: int) -> set[str]:
-    return set(db.session.scalars(select(Puzzle.text).filter_by(contest_id=contest_id)))
-
-
-def generate(kind: PuzzleKind, used: Collection[str]) -> str:
-    """A puzzle that is neither one of these texts nor a turned copy of one."""
-    fingerprints = set()
-    for text in used:
-        with suppress(PuzzleError):  # it is of another genre
-            fingerprints.add(fingerprint(kind.genre, text))
-    return kind.generate(Random(), fingerprints)
 
 
 def _next_wanted(contest: Contest, up_to: int | None) -> tuple[int, PuzzleKind] | None:

@@ -29,13 +29,15 @@ def round_of(contest: Contest, round_id: int) -> Round:
 def coming_round(contest: Contest, now: int) -> Round | None:
     """The round that is paired but has not opened: there is one in the lead-in and in a break."""
     round_ = latest_round(contest.id)
-    if round_ is None or round_.closed_at is not None:
-        return None
-    if round_.times.has_opened(contest.timeline.reading(now)):
-        return None
+    return None if round_ is None or has_opened(contest, round_, now) else round_
+
+
+def has_opened(contest: Contest, round_: Round, now: int) -> bool:
+    if round_.closed_at is not None or round_.times.has_opened(contest.timeline.reading(now)):
+        return True
     # A request that waited for the lock may have been overtaken by the opening and a Start.
     started = select(Seat.id).where(Seat.round_id == round_.id, Seat.started_at.is_not(None))
-    return None if db.session.scalar(started.limit(1)) else round_
+    return db.session.scalar(started.limit(1)) is not None
 
 
 def round_in_play(contest: Contest, now: int) -> Round | None:

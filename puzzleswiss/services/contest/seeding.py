@@ -14,7 +14,7 @@ from puzzleswiss.rules.pairing import Pairing, pair_closest
 from puzzleswiss.rules.table import games_of
 from puzzleswiss.services.contest import puzzles
 from puzzleswiss.services.contest.schedule import coming_round, latest_round
-from puzzleswiss.services.contest.state import ContestState, load_state
+from puzzleswiss.services.contest.state import ContestState, load_state, tables_of
 
 
 def add_round(contest: Contest, number: int, opens_ms: int, now: int) -> Round:
@@ -40,8 +40,7 @@ def seat_players(contest: Contest, round_: Round) -> None:
     ranked = [row.player for row in state.table if state.players[row.player].plays(round_.number)]
     pairing = _pair(contest, state, ranked)
     round_.repeats = pairing.repeats
-    tables = [*pairing.pairs, *([] if pairing.bye is None else [(pairing.bye,)])]
-    add_seats(contest, state, round_, ranked, tables)
+    add_seats(contest, state, round_, ranked, tables_of(pairing.pairs, pairing.bye))
 
 
 def add_seats(

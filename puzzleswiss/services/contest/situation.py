@@ -11,6 +11,7 @@ from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.play import Round, Seat, Verdict
 from puzzleswiss.rules.table import Game
+from puzzleswiss.services.contest import presence
 from puzzleswiss.services.contest.state import (
     ContestState,
     PlayerInfo,
@@ -72,6 +73,10 @@ class Situation:
     def opponent(self) -> PlayerInfo | None:
         seat = self.seat
         return self.state.players[seat.opponent] if seat and seat.opponent is not None else None
+
+    @cached_property
+    def crowd(self) -> int:
+        return presence.crowd(self.now)
 
     @cached_property
     def ms_left(self) -> int | None:
@@ -141,8 +146,3 @@ def _recent_lobby(contest_id: int, player_id: int) -> ContestState | None:
         return None
     is_recent = time.monotonic() - state.read_at < LOBBY_LAG_SECONDS
     return state if is_recent and len(state.players) >= CROWDED_LOBBY else None
-
-
-def progress_of_round(round_id: int) -> dict[int, Progress]:
-    rows = db.session.execute(select(Seat.player_id, *_PROGRESS).filter_by(round_id=round_id))
-    return {player_id: Progress(*progress) for player_id, *progress in rows}

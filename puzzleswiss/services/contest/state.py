@@ -83,6 +83,10 @@ class RoundInfo:
     solve_ms: Mapping[int, int | None]
 
     @property
+    def tables(self) -> list[Sequence[int]]:
+        return tables_of(self.pairs, self.bye)
+
+    @property
     def result(self) -> RoundResult[int]:
         return RoundResult(self.pairs, self.bye, self.solve_ms, self.times.length_ms)
 
@@ -169,6 +173,10 @@ class ContestState:
             return "waiting"
         return "closing" if self.latest.times.is_over(reading) else "playing"
 
+    def latest_opened(self, now: int) -> RoundInfo | None:
+        """The round in play or, in a break, the one just played."""
+        return self.last_closed if self.phase(now) == "waiting" else self.latest
+
     def ms_left(self, now: int, time_percent: int = 100) -> int | None:
         """Until the start, the round's opening or its deadline, whichever comes next."""
         if self.contest.finished_at is not None:
@@ -179,6 +187,11 @@ class ContestState:
         times, reading = self.latest.times, self.timeline.reading(now)
         target = times.deadline(time_percent) if times.has_opened(reading) else times.opens_ms
         return None if target is None else max(0, target - reading)
+
+
+def tables_of(pairs: Sequence[Sequence[int]], bye: int | None) -> list[Sequence[int]]:
+    """Who sits together: each pair, and then the player with the bye."""
+    return [*pairs, *([] if bye is None else [(bye,)])]
 
 
 def state_of(contest_id: int, revision: int | None = None) -> ContestState:

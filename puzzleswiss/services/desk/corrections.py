@@ -1,5 +1,7 @@
 """Putting a round right: void it, count it again, replay it, or correct one result."""
 
+from random import Random
+
 from sqlalchemy import delete, select
 
 from puzzleswiss.genres.kinds import PuzzleKind
@@ -126,7 +128,7 @@ def _another_puzzle(contest_id: int, round_id: int) -> tuple[PuzzleKind, str]:
         kind = puzzles.planned_kind(db.session.get_one(Contest, contest_id), old.number)
     else:
         kind = PuzzleKind(old.genre.key, size, level)
-    return kind, puzzles.generate(kind, puzzles.used_texts(contest_id))
+    return kind, kind.generate(Random(), puzzles.used_fingerprints(contest_id))
 
 
 def _free_number(contest: Contest, number: int) -> None:
@@ -144,6 +146,5 @@ def _seat_as_before(contest: Contest, old: Round, new: Round) -> None:
     state = load_state(contest.id)
     before = state.round_by_id(old.id)
     ranked = sorted(before.seats, key=lambda player_id: before.seats[player_id].seed)
-    tables = [*before.pairs, *([] if before.bye is None else [(before.bye,)])]
     new.repeats = old.repeats
-    seeding.add_seats(contest, state, new, ranked, tables)
+    seeding.add_seats(contest, state, new, ranked, before.tables)

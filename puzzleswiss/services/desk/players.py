@@ -16,11 +16,9 @@ from puzzleswiss.services.contest.nicknames import uses_nicknames
 from puzzleswiss.services.contest.schedule import latest_round
 from puzzleswiss.services.contest.seeding import pair_again_if_unopened
 from puzzleswiss.services.errors import FieldError
-from puzzleswiss.services.typed_text import name_key, tidy_name
+from puzzleswiss.services.typed_text import MAX_LISTED_NAME_LENGTH, name_key, tidy_name
 
 TIME_PERCENTS = (100, 125, 150, 200)
-#: As long as a class list allows.
-MAX_NAME_LENGTH = 110
 
 
 def erased_ids(contest_id: int) -> set[int]:
@@ -58,7 +56,11 @@ def admit_as(contest_id: int, player_id: int, expected_id: int, act: Act) -> Non
             return
         enrolment.refuse_if_finished(contest)
         listed = enrolment.player_in(contest_id, expected_id)
-        if listed.status != "expected" or listed.pupil_id is None or _has_played(expected_id):
+        if (
+            listed.status != "expected"
+            or listed.pupil_id is None
+            or enrolment.has_seat(expected_id)
+        ):
             raise UserError(N_("%(name)s is already here."), name=listed.name)
         db.session.delete(listed)
         db.session.flush()
@@ -94,14 +96,14 @@ def readmit(contest_id: int, player_id: int, act: Act) -> None:
     with _changing_player(contest_id, player_id, act) as (contest, player):
         if player.status != "removed" or _is_erased(player):
             return
-        missed_it_all = contest.finished_at is not None and not _has_played(player_id)
+        missed_it_all = contest.finished_at is not None and not enrolment.has_seat(player_id)
         _move(contest, player, "expected" if missed_it_all else "playing", "readmit", act)
         naming.name_one(contest, player)
 
 
 def rename(contest_id: int, player_id: int, typed_name: str, act: Act) -> None:
     """In this contest only. The name on shared screens follows."""
-    name = tidy_name(typed_name, max_length=MAX_NAME_LENGTH)
+    name = tidy_name(typed_name, max_length=MAX_LISTED_NAME_LENGTH)
     with _changing_player(contest_id, player_id, act) as (contest, player):
         if name != player.name:
             _refuse_namesake(contest, name, player_id)
@@ -162,10 +164,6 @@ def _move(contest: Contest, player: Player, status: Status, action: str, act: Ac
 
 def _is_erased(player: Player) -> bool:
     return player.name_key == naming.erased_key(player.id)
-
-
-def _has_played(player_id: int) -> bool:
-    return db.session.scalar(select(Seat.id).filter_by(player_id=player_id).limit(1)) is not None
 
 
 def _refuse_namesake(contest: Contest, name: str, own_id: int | None = None) -> None:

@@ -4,13 +4,14 @@ from hashlib import blake2b
 
 from sqlalchemy import or_, select
 
+from puzzleswiss.config import DAY_MS
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.services.codes import ALPHABET
 from puzzleswiss.services.errors import NotFound
 
 PROJECTOR_CODE_LENGTH = 8
-CODE_OUTLASTS_CONTEST_MS = 86_400_000
+CODE_OUTLASTS_CONTEST_MS = DAY_MS
 
 
 def code_for(projector_key: str) -> str:

@@ -13,16 +13,16 @@ from puzzleswiss.messages import N_, Nn_, UserError
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.final import School
-from puzzleswiss.models.play import Player, Seat
+from puzzleswiss.models.play import Player
 from puzzleswiss.services.contest import enrolment, naming
 from puzzleswiss.services.contest.changes import Act, changing, log
 from puzzleswiss.services.contest.nicknames import uses_nicknames
 from puzzleswiss.services.contest.seeding import pair_again_if_unopened
-from puzzleswiss.services.desk.players import MAX_NAME_LENGTH, erased_ids
+from puzzleswiss.services.desk.players import erased_ids
 from puzzleswiss.services.errors import FieldError, NotFound
 from puzzleswiss.services.final import finals
 from puzzleswiss.services.final.schools import players_of
-from puzzleswiss.services.typed_text import name_key, tidy, tidy_name
+from puzzleswiss.services.typed_text import MAX_LISTED_NAME_LENGTH, name_key, tidy, tidy_name
 
 #: For one school in one division.
 MAX_ENTRIES = 1000
@@ -84,7 +84,7 @@ def check_out(school: School, player_id: int, act: Act) -> None:
 
 
 def rename(school: School, player_id: int, typed_name: str, act: Act) -> None:
-    name = tidy_name(typed_name, max_length=MAX_NAME_LENGTH)
+    name = tidy_name(typed_name, max_length=MAX_LISTED_NAME_LENGTH)
     with _changing_player(school, player_id, act) as (contest, player):
         if name == player.name:
             return
@@ -105,7 +105,7 @@ def take_off(school: School, player_id: int, act: Act) -> None:
 
 def substitute(school: School, player_id: int, typed_name: str, act: Act) -> None:
     """The substitute gets a code of their own, and none of the other pupil's points."""
-    name = tidy_name(typed_name, "substitute", MAX_NAME_LENGTH)
+    name = tidy_name(typed_name, "substitute", MAX_LISTED_NAME_LENGTH)
     with _changing_player(school, player_id, act) as (contest, player):
         added = _add(contest, school, [Entry(name)], act.now)
         if not added:
@@ -123,7 +123,7 @@ def _add(contest: Contest, school: School, pupils: Sequence[Entry], now: int) ->
     shared = {"school_id": school.id, "status": "expected", "excused_round": excused_round}
     new: dict[str, Entry] = {}
     for pupil in pupils:
-        name = tidy_name(pupil.name, max_length=MAX_NAME_LENGTH)
+        name = tidy_name(pupil.name, max_length=MAX_LISTED_NAME_LENGTH)
         if name_key(name) not in taken:
             taken.add(name_key(name))
             new[name] = Entry(name, tidy(pupil.given_name), pupil.pupil_id)
@@ -145,19 +145,15 @@ def _check_out(contest: Contest, player: Player, act: Act) -> None:
         return
     player.status = "expected"
     pair_again_if_unopened(contest, act.now)
-    if _has_seat(player):
+    if enrolment.has_seat(player.id):
         player.status = "withdrawn"
     log(contest, act, "withdraw", player_id=player.id)
 
 
 def _take_off(contest: Contest, player: Player, act: Act) -> None:
     _check_out(contest, player, act)
-    if not _has_seat(player):
+    if not enrolment.has_seat(player.id):
         db.session.delete(player)
-
-
-def _has_seat(player: Player) -> bool:
-    return db.session.scalar(select(Seat.id).filter_by(player_id=player.id).limit(1)) is not None
 
 
 @contextmanager

@@ -19,7 +19,7 @@ from puzzleswiss.models.play import Round, Seat
 from puzzleswiss.rules.pairing import pair_closest
 from puzzleswiss.services.contest import seeding
 from puzzleswiss.services.contest.changes import Act, changing, log
-from puzzleswiss.services.contest.state import ContestState, RoundInfo, load_state
+from puzzleswiss.services.contest.state import ContestState, RoundInfo, load_state, tables_of
 from puzzleswiss.services.final import finals, schools
 
 TOO_LATE = N_("It is too late to change round %(number)d.")
@@ -42,7 +42,7 @@ def coming_number(state: ContestState, now: int) -> int | None:
 
 def opened_number(state: ContestState, now: int) -> int | None:
     """The round in play or, in a break, the one just played."""
-    round_ = state.last_closed if state.phase(now) == "waiting" else state.latest
+    round_ = state.latest_opened(now)
     is_over = state.contest.finished_at is not None
     return None if round_ is None or round_.is_void or is_over else round_.number
 
@@ -133,7 +133,7 @@ def _take_out(state: ContestState, round_: RoundInfo, school: School) -> bool:
     if not seats or school.id in earlier:
         return False
     db.session.execute(delete(Seat).where(Seat.id.in_([seat.pop("id") for seat in seats])))
-    tables = [*map(list, round_.pairs), *([] if round_.bye is None else [[round_.bye]])]
+    tables = [list(table) for table in round_.tables]
     drawn = next((excusal.drawn for excusal in earlier.values()), tables)
     db.session.add(Excusal(round_id=round_.id, school_id=school.id, seats=seats, drawn=drawn))
     _mend_pairs(state, round_, drawn)
@@ -154,8 +154,7 @@ def _mend_pairs(state: ContestState, round_: RoundInfo, drawn: list[list[int]]) 
         [other.bye for other in others if other.bye is not None],
         groups={each: state.players[each].school_id for each in seats} if apart else None,
     )
-    tables: list[Sequence[int]] = [*whole, *rest.pairs, *([] if rest.bye is None else [[rest.bye]])]
-    for pair_number, table in enumerate(tables, start=1):
+    for pair_number, table in enumerate(tables_of([*whole, *rest.pairs], rest.bye), start=1):
         for player_id in table:
             seats[player_id].pair_number = pair_number
 

@@ -2,6 +2,7 @@
 
 from sqlalchemy import delete, select
 
+from puzzleswiss.config import DAY_MS
 from puzzleswiss.messages import N_, Nn_, UserError
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.final import Final, School
@@ -68,7 +69,7 @@ def invite(school: School, now: int) -> str:
     token = new_key()
     with writing():
         school.invitation_hash = accounts.token_hash(token)
-        school.invitation_expires_at = now + INVITATION_DAYS * 86_400_000
+        school.invitation_expires_at = now + INVITATION_DAYS * DAY_MS
     return token
 
 

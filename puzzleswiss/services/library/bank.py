@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from sqlalchemy import delete, select
 
+from puzzleswiss.config import DAY_MS
 from puzzleswiss.messages import N_, Nn_, UserError
 from puzzleswiss.models.bank import BankItem, BankUpload, SgfFile
 from puzzleswiss.models.base import db, writing
@@ -11,7 +12,7 @@ from puzzleswiss.models.organiser import Organiser
 from puzzleswiss.services.errors import NotFound
 
 MAX_ITEMS = 10_000
-PREVIEW_KEPT_MS = 7 * 86_400_000
+PREVIEW_KEPT_MS = 7 * DAY_MS
 ALREADY_THERE = N_("This is already in your puzzle bank.")
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, delete, func, select
 
+from puzzleswiss.config import DAY_MS
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.board import BoardCard, BoardTournament, Entrant
 from puzzleswiss.models.contest import Contest
@@ -15,7 +16,6 @@ from puzzleswiss.models.play import Player
 from puzzleswiss.models.school_class import Pupil, SchoolClass
 from puzzleswiss.services.privacy.erasure import drop_remains
 
-DAY_MS = 86_400_000
 FEWEST_DAYS = 7
 MOST_DAYS = 3650
 

@@ -16,7 +16,7 @@ from puzzleswiss.services.contest.changes import Act, changing
 from puzzleswiss.services.contest.naming import Names
 from puzzleswiss.services.desk import players
 from puzzleswiss.services.errors import FieldError, NotFound
-from puzzleswiss.services.typed_text import name_key, tidy_name
+from puzzleswiss.services.typed_text import MAX_LISTED_NAME_LENGTH, name_key, tidy_name
 
 MAX_PUPILS = 2000
 
@@ -70,7 +70,7 @@ def remove(class_id: int, now: int) -> None:
 
 def add_pupil(class_id: int, typed_name: str, now: int) -> None:
     """Refuses a namesake, since that is more often a second press than a second child."""
-    name = tidy_name(typed_name, max_length=players.MAX_NAME_LENGTH)
+    name = tidy_name(typed_name, max_length=MAX_LISTED_NAME_LENGTH)
     with editing(class_id, now):
         _refuse_namesake(class_id, name)
         add_pupils(class_id, [Pupil(name=name)], now)
@@ -98,7 +98,7 @@ def add_pupils(class_id: int, pupils: Sequence[Pupil], now: int) -> None:
 
 
 def edit_pupil(pupil_id: int, typed_name: str, time_percent: int, act: Act) -> None:
-    name = tidy_name(typed_name, max_length=players.MAX_NAME_LENGTH)
+    name = tidy_name(typed_name, max_length=MAX_LISTED_NAME_LENGTH)
     players.check_time_percent(time_percent)
     with editing(_pupil(pupil_id).class_id, act.now):
         pupil = _pupil(pupil_id)

@@ -12,7 +12,6 @@ from puzzleswiss import go
 from puzzleswiss.genres import GENRES
 from puzzleswiss.genres.formats import grid_genres
 from puzzleswiss.genres.go import right_lines
-from puzzleswiss.messages import UserError
 from puzzleswiss.models.bank import BankItem
 from puzzleswiss.services.errors import FieldError, NotFound
 from puzzleswiss.services.library import bank, bank_go
@@ -22,6 +21,7 @@ from puzzleswiss.web.identity import organiser
 from puzzleswiss.web.language import say
 from puzzleswiss.web.presenters.puzzle_names import item_name, ticked_ids
 from puzzleswiss.web.presenters.sgf_viewer import asked_step
+from puzzleswiss.web.refusals import refusal_flashed
 from puzzleswiss.web.tables import page_of
 
 bp = Blueprint("bank", __name__, url_prefix="/teacher/bank")
@@ -130,10 +130,8 @@ def make_problem(item_id: int) -> Response:
 
 @bp.post("/<int:item_id>/encoding")
 def encoding(item_id: int) -> Response:
-    try:
+    with refusal_flashed():
         bank_go.set_encoding(organiser().id, item_id, request.form.get("encoding", ""), say)
-    except UserError as error:
-        flash(say(error.message), "bad")
     return redirect(_item_url(item_id), 303)
 
 

@@ -7,18 +7,16 @@ from typing import Any
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from markupsafe import Markup
 from werkzeug import Response
 
 from puzzleswiss.models.board import BoardTournament
 from puzzleswiss.services.boards import tournaments
 from puzzleswiss.services.boards.event import Event, load_public
-from puzzleswiss.services.codes import read_code
+from puzzleswiss.services.codes import UNKNOWN_CODE, read_code
 from puzzleswiss.services.typed_text import name_key
 from puzzleswiss.web import throttle
 from puzzleswiss.web.arrival import now
-from puzzleswiss.web.pages.join import UNKNOWN_CODE
-from puzzleswiss.web.polling import html_response, is_htmx
+from puzzleswiss.web.polling import html_response, is_htmx, marked_as_seen
 from puzzleswiss.web.presenters.board_forms import render
 from puzzleswiss.web.tables import page_of
 
@@ -77,7 +75,7 @@ def _live(
     name: str, tournament: BoardTournament, event: Event, layout: str = "page", **context: Any
 ) -> ResponseReturnValue:
     html = render(f"hall/_{name}", tournament, event, **context)
-    fragment = Markup(html + f'<input type="hidden" name="seen" value="{tournament.revision}">')
+    fragment = marked_as_seen(html, tournament.revision)
     if is_htmx():
         return html_response(fragment)
     return render(f"hall/{layout}", tournament, event, fragment=fragment, **context)

@@ -14,16 +14,15 @@ from puzzleswiss.messages import UserError
 from puzzleswiss.services.boards import entering, players
 from puzzleswiss.services.boards.entry_list import MAX_RATING, Newcomer
 from puzzleswiss.services.boards.event import entrants_of, load
-from puzzleswiss.services.typed_text import name_key, tidy_name
+from puzzleswiss.services.typed_text import MAX_LISTED_NAME_LENGTH, name_key, tidy_name
 from puzzleswiss.web.arrival import accepts_upload, now, posted_number
 from puzzleswiss.web.identity import organiser
 from puzzleswiss.web.presenters import board_forms
-from puzzleswiss.web.presenters.board_forms import own_tournament, refusal_flashed, render
+from puzzleswiss.web.presenters.board_forms import own_tournament, render
+from puzzleswiss.web.refusals import refusal_flashed
 from puzzleswiss.web.typed_numbers import typed_number
 
 bp = Blueprint("board_players", __name__, url_prefix="/teacher/boards/<int:tournament_id>/players")
-
-MAX_NAME_LENGTH = 110  # a list's longest name, and what tells it from a namesake's
 
 
 @bp.route("", methods=["GET", "POST"])
@@ -134,7 +133,7 @@ def _enter(tournament_id: int, intakes: Sequence[entering.Intake]) -> Response:
 
 
 def _posted_details(old_title: str) -> Newcomer:
-    name = tidy_name(request.form.get("name", ""), max_length=MAX_NAME_LENGTH)
+    name = tidy_name(request.form.get("name", ""), max_length=MAX_LISTED_NAME_LENGTH)
     typed, title = request.form.get("rating", "").strip(), request.form.get("title", "")
     rating = int(typed_number(typed or "0", "rating", 0, MAX_RATING, whole=True))
     return Newcomer(name, "", rating or None, title if title in ("", *TITLES) else old_title)

@@ -16,7 +16,8 @@ from puzzleswiss.web.arrival import accepts_upload, now, posted_number
 from puzzleswiss.web.language import say
 from puzzleswiss.web.polling import go_to
 from puzzleswiss.web.presenters import board_forms
-from puzzleswiss.web.presenters.board_forms import own_tournament, refusal_flashed, render
+from puzzleswiss.web.presenters.board_forms import own_tournament, render
+from puzzleswiss.web.refusals import refusal_flashed
 
 bp = Blueprint("board_rounds", __name__, url_prefix="/teacher/boards/<int:tournament_id>")
 

@@ -1,17 +1,14 @@
 """The buttons of the Live tab. Each leads back to it, with a note if it was refused."""
 
-from collections.abc import Callable
-
-from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
-from puzzleswiss.messages import UserError
 from puzzleswiss.services.contest.state import state_of
 from puzzleswiss.services.desk import controls
 from puzzleswiss.web.arrival import posted_number
-from puzzleswiss.web.identity import act, own_contest
-from puzzleswiss.web.language import say
+from puzzleswiss.web.identity import own_contest
+from puzzleswiss.web.refusals import carry_out
 
 bp = Blueprint("controls", __name__, url_prefix="/teacher/contests/<int:contest_id>")
 
@@ -80,15 +77,3 @@ def finish(contest_id: int) -> ResponseReturnValue:
 @bp.post("/announce")
 def announce(contest_id: int) -> Response:
     return carry_out(controls.announce, contest_id, request.form.get("text", ""))
-
-
-def carry_out(
-    service: Callable[..., None], contest_id: int, *values: object, back: str | None = None
-) -> Response:
-    """Call a service as the contest's organiser, then go to ``back`` or the Live tab."""
-    own_contest(contest_id)
-    try:
-        service(contest_id, *values, act())
-    except UserError as error:
-        flash(say(error.message), "bad")
-    return redirect(back or url_for("desk.live", contest_id=contest_id), 303)

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from flask import Blueprint, flash, redirect, render_template, url_for
+from flask import Blueprint, render_template
 from markupsafe import Markup
 from werkzeug import Response
 
-from puzzleswiss.messages import UserError
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.rules.rounds import duration_ms, may_force_rematch
 from puzzleswiss.services import health
@@ -16,9 +15,9 @@ from puzzleswiss.services.desk import guests, projector, watch
 from puzzleswiss.services.desk.controls import MAX_ANNOUNCEMENT_LENGTH
 from puzzleswiss.services.pupils import classes
 from puzzleswiss.web.arrival import now
-from puzzleswiss.web.identity import act, own_contest
-from puzzleswiss.web.language import say
+from puzzleswiss.web.identity import own_contest
 from puzzleswiss.web.polling import answer_poll, live_fragment
+from puzzleswiss.web.refusals import carry_out
 
 #: Lists stop here, so that the tab stays light. The other tabs have everyone.
 SHOWN_PAIRS = 24
@@ -63,12 +62,7 @@ def poll_more(contest_id: int) -> Response:
 
 @bp.post("/start")
 def start(contest_id: int) -> Response:
-    own_contest(contest_id)
-    try:
-        progress.start(contest_id, act())
-    except UserError as error:
-        flash(say(error.message), "bad")
-    return redirect(url_for(".live", contest_id=contest_id), 303)
+    return carry_out(progress.start, contest_id)
 
 
 def _controls(contest: Contest) -> Markup:
@@ -100,8 +94,7 @@ def _players(contest: Contest) -> Markup:
             **alerts,
         )
     room = watch.Watch(state, now())
-    # In a break, the figures are those of the round just played.
-    measured = state.last_closed if state.phase(now()) == "waiting" else state.latest
+    measured = state.latest_opened(now())
     work = room.work if measured is state.latest else watch.work_in(measured.id) if measured else {}
     solved = sum(each.solve_ms is not None for each in work.values())
     return _fragment(

@@ -9,7 +9,6 @@ from markupsafe import Markup
 from werkzeug import Response
 
 from puzzleswiss.genres import AgeGroup
-from puzzleswiss.messages import UserError
 from puzzleswiss.models.final import Final
 from puzzleswiss.services.desk import controls, publishing
 from puzzleswiss.services.errors import FieldError
@@ -17,7 +16,6 @@ from puzzleswiss.services.final import excusals, finals, schools
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.downloads import SPREADSHEET, spreadsheet
 from puzzleswiss.web.identity import act, organiser
-from puzzleswiss.web.language import say
 from puzzleswiss.web.polling import answer_poll, live_fragment
 from puzzleswiss.web.presenters.contest_form import own_time_zone
 from puzzleswiss.web.presenters.final_view import (
@@ -26,6 +24,7 @@ from puzzleswiss.web.presenters.final_view import (
     rows_by_school,
     school_tables,
 )
+from puzzleswiss.web.refusals import refusal_flashed
 from puzzleswiss.web.typed_numbers import typed_number
 
 bp = Blueprint("finals", __name__, url_prefix="/teacher/finals")
@@ -88,10 +87,8 @@ def hide_tables(final_id: int) -> Response:
 def announce(final_id: int) -> Response:
     own_final(final_id)
     text, by = request.form.get("text", ""), act()
-    try:
+    with refusal_flashed():
         finals.in_every_division(final_id, lambda each: controls.announce(each, text, by))
-    except UserError as error:
-        flash(say(error.message), "bad")
     return _go(".live", final_id)
 
 

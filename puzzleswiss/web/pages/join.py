@@ -3,18 +3,16 @@
 from flask import Blueprint, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
-from puzzleswiss.messages import N_, Message, UserError
+from puzzleswiss.messages import Message, UserError
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.play import Player
 from puzzleswiss.services.boards import tournaments
-from puzzleswiss.services.codes import new_key, read_code
+from puzzleswiss.services.codes import UNKNOWN_CODE, new_key, read_code
 from puzzleswiss.services.contest import cards, contests, enrolment
 from puzzleswiss.web import identity, throttle
 from puzzleswiss.web.arrival import now
 
 bp = Blueprint("join", __name__)
-
-UNKNOWN_CODE = Message(N_("We do not know that code. Look again at each letter."))
 
 
 @bp.get("/")

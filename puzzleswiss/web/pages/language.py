@@ -1,17 +1,15 @@
 """Changing the language."""
 
 import re
-from datetime import timedelta
 
 from flask import Blueprint, abort, redirect, request
 from werkzeug import Response
 
-from puzzleswiss.web.language import COOKIE, LANGUAGES
+from puzzleswiss.web.language import COOKIE, LANGUAGES, REMEMBERED_FOR
 
 bp = Blueprint("language", __name__)
 
 OWN_PAGE = re.compile(r"(/[\w.-]+)+(\?[\w.=&%+:-]*)?", re.ASCII)
-REMEMBERED_FOR = timedelta(days=365)
 
 
 @bp.post("/language")

@@ -1,8 +1,5 @@
 """The Players tab: who is in a contest, and what the teacher can do about one of them."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
@@ -16,7 +13,7 @@ from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.typed_text import name_key
 from puzzleswiss.web.arrival import posted_number
 from puzzleswiss.web.identity import act, own_contest
-from puzzleswiss.web.language import say
+from puzzleswiss.web.refusals import carry_out
 from puzzleswiss.web.tables import page_of
 
 bp = Blueprint("players", __name__, url_prefix="/teacher/contests/<int:contest_id>/players")
@@ -90,26 +87,21 @@ def edit(contest_id: int, player_id: int) -> ResponseReturnValue:
 
 @bp.post("/<int:player_id>/admit")
 def admit(contest_id: int, player_id: int) -> ResponseReturnValue:
-    with _reporting_refusal(contest_id):
-        if "as_player" in request.form:
-            players.admit_as(contest_id, player_id, posted_number("as_player"), act())
-        else:
-            players.admit(contest_id, player_id, act())
-    return _back(contest_id)
+    back = _list_url(contest_id)
+    if "as_player" in request.form:
+        expected_id = posted_number("as_player")
+        return carry_out(players.admit_as, contest_id, player_id, expected_id, back=back)
+    return carry_out(players.admit, contest_id, player_id, back=back)
 
 
 @bp.post("/<int:player_id>/withdraw")
 def withdraw(contest_id: int, player_id: int) -> ResponseReturnValue:
-    with _reporting_refusal(contest_id):
-        players.withdraw(contest_id, player_id, act())
-    return _back(contest_id)
+    return carry_out(players.withdraw, contest_id, player_id, back=_list_url(contest_id))
 
 
 @bp.post("/<int:player_id>/return")
 def bring_back(contest_id: int, player_id: int) -> ResponseReturnValue:
-    with _reporting_refusal(contest_id):
-        players.bring_back(contest_id, player_id, act())
-    return _back(contest_id)
+    return carry_out(players.bring_back, contest_id, player_id, back=_list_url(contest_id))
 
 
 @bp.route("/<int:player_id>/remove", methods=["GET", "POST"])
@@ -123,9 +115,7 @@ def remove(contest_id: int, player_id: int) -> ResponseReturnValue:
 
 @bp.post("/<int:player_id>/readmit")
 def readmit(contest_id: int, player_id: int) -> ResponseReturnValue:
-    with _reporting_refusal(contest_id):
-        players.readmit(contest_id, player_id, act())
-    return _back(contest_id)
+    return carry_out(players.readmit, contest_id, player_id, back=_list_url(contest_id))
 
 
 @bp.route("/<int:player_id>/new-code", methods=["GET", "POST"])
@@ -138,21 +128,16 @@ def reissue(contest_id: int, player_id: int) -> ResponseReturnValue:
     return redirect(url_for(".edit", contest_id=contest_id, player_id=player_id), 303)
 
 
-@contextmanager
-def _reporting_refusal(contest_id: int) -> Iterator[None]:
-    """Act on the organiser's own contest, and show a refusal on the next page."""
-    own_contest(contest_id)
-    try:
-        yield
-    except UserError as error:
-        flash(say(error.message), "bad")
-
-
 def _back(contest_id: int) -> ResponseReturnValue:
+    return redirect(_list_url(contest_id), 303)
+
+
+def _list_url(contest_id: int) -> str:
+    """The list in which the button was pressed."""
     if request.values.get("back") == "live":
-        return redirect(url_for("desk.live", contest_id=contest_id), 303)
+        return url_for("desk.live", contest_id=contest_id)
     query, page = request.form.get("q", "")[:100], request.form.get("page", type=int)
-    return redirect(url_for(".index", contest_id=contest_id, q=query or None, page=page), 303)
+    return url_for(".index", contest_id=contest_id, q=query or None, page=page)
 
 
 def _player(contest_id: int, player_id: int) -> PlayerInfo:

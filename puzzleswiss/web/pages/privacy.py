@@ -13,7 +13,7 @@ from puzzleswiss.storage import sqlite_files
 from puzzleswiss.web import downloads
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.identity import act, organiser, own_contest, situation_if_any
-from puzzleswiss.web.pages.language import REMEMBERED_FOR
+from puzzleswiss.web.language import REMEMBERED_FOR
 from puzzleswiss.web.presenters.contest_form import own_time_zone
 from puzzleswiss.web.sessions import SIGNED_IN_FOR
 from puzzleswiss.web.tables import page_of

@@ -5,12 +5,11 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 from werkzeug import Response
 
-from puzzleswiss.services.codes import read_code
+from puzzleswiss.services.codes import UNKNOWN_CODE, read_code
 from puzzleswiss.services.contest.state import ContestState, PlayerInfo, state_of
 from puzzleswiss.services.desk import projector, watch
 from puzzleswiss.web import throttle
 from puzzleswiss.web.arrival import now
-from puzzleswiss.web.pages.join import UNKNOWN_CODE
 from puzzleswiss.web.polling import answer_poll, live_fragment
 
 #: As many as can be read from the back of a room.
@@ -71,6 +70,5 @@ def _pairs(state: ContestState) -> list[list[PlayerInfo]]:
     def by_name(player: PlayerInfo) -> str:
         return player.shown_name.casefold()
 
-    tables = [*round_.pairs, *([] if round_.bye is None else [(round_.bye,)])]
-    pairs = [sorted((state.players[id_] for id_ in table), key=by_name) for table in tables]
+    pairs = [sorted((state.players[id_] for id_ in table), key=by_name) for table in round_.tables]
     return sorted(pairs, key=lambda pair: by_name(pair[0]))

@@ -1,8 +1,5 @@
 """The Puzzles tab: each round's puzzle, and the ways to change it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask_babel import gettext as _
 from werkzeug import Response
@@ -10,13 +7,12 @@ from werkzeug import Response
 from puzzleswiss.genres import GENRES
 from puzzleswiss.genres.kinds import KINDS
 from puzzleswiss.genres.plan import PuzzlePlan
-from puzzleswiss.messages import UserError
 from puzzleswiss.services.desk import lineup
 from puzzleswiss.services.library import bank
 from puzzleswiss.web.arrival import now, posted_number
 from puzzleswiss.web.identity import act, organiser, own_contest
-from puzzleswiss.web.language import say
 from puzzleswiss.web.presenters.puzzle_names import item_name, kind_name
+from puzzleswiss.web.refusals import refusal_flashed
 from puzzleswiss.web.tables import page_of
 
 bp = Blueprint("puzzles", __name__, url_prefix="/teacher/contests/<int:contest_id>/puzzles")
@@ -52,7 +48,7 @@ def choices(contest_id: int, number: int) -> str:
 @bp.post("/<int:number>")
 def choose(contest_id: int, number: int) -> Response:
     contest = own_contest(contest_id)
-    with _telling_refusals():
+    with refusal_flashed():
         if "item" in request.form:
             item = bank.playable(organiser().id, posted_number("item"))
             lineup.choose_from_bank(contest_id, number, item, act())
@@ -68,7 +64,7 @@ def choose(contest_id: int, number: int) -> Response:
 @bp.post("/another")
 def another(contest_id: int) -> Response:
     contest, number = own_contest(contest_id), posted_number("number")
-    with _telling_refusals():
+    with refusal_flashed():
         lineup.another(contest, number, posted_number("puzzle"), act())
         preview = url_for(".index", contest_id=contest_id, show=number, _anchor=f"round-{number}")
         return redirect(preview, 303)
@@ -78,7 +74,7 @@ def another(contest_id: int) -> Response:
 @bp.post("/easier")
 def easier(contest_id: int) -> Response:
     contest, number = own_contest(contest_id), posted_number("number")
-    with _telling_refusals():
+    with refusal_flashed():
         lineup.easier(contest, number, posted_number("puzzle"), act())
         flash(_("Round %(number)d has a new puzzle.", number=number))
     back = "desk.live" if request.values.get("back") == "live" else ".index"
@@ -88,14 +84,6 @@ def easier(contest_id: int) -> Response:
 @bp.post("/mix")
 def mix(contest_id: int) -> Response:
     own_contest(contest_id)
-    with _telling_refusals():
+    with refusal_flashed():
         lineup.choose_mix(contest_id, [key for key in GENRES if key in request.form], act())
     return redirect(url_for(".index", contest_id=contest_id), 303)
-
-
-@contextmanager
-def _telling_refusals() -> Iterator[None]:
-    try:
-        yield
-    except UserError as error:
-        flash(say(error.message), "bad")

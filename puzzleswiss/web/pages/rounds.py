@@ -6,13 +6,13 @@ from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from puzzleswiss.rules.table import games_of
-from puzzleswiss.services.contest.state import ContestState, RoundInfo, state_of
+from puzzleswiss.services.contest.state import RoundInfo, state_of
 from puzzleswiss.services.desk import corrections, watch
 from puzzleswiss.services.errors import FieldError
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.identity import own_contest
-from puzzleswiss.web.pages.controls import carry_out
 from puzzleswiss.web.presenters.log_wording import describe
+from puzzleswiss.web.refusals import carry_out
 from puzzleswiss.web.tables import page_of
 from puzzleswiss.web.typed_numbers import typed_number
 
@@ -23,12 +23,11 @@ bp = Blueprint("rounds", __name__, url_prefix="/teacher/contests/<int:contest_id
 @bp.get("/rounds/<int:round_id>")
 def index(contest_id: int, round_id: int | None = None) -> str:
     contest, state = own_contest(contest_id), state_of(contest_id)
-    newest = _latest_opened(state)
+    newest = state.latest_opened(now())
     round_ = state.round_by_id(round_id) if round_id else newest or state.latest
     if round_ is None:
         return render_template("rounds/index.html", contest=contest, round=None)
     work = watch.work_in(round_.id)
-    tables = [*round_.pairs, *([] if round_.bye is None else [(round_.bye,)])]
     return render_template(
         "rounds/index.html",
         contest=contest,
@@ -38,7 +37,9 @@ def index(contest_id: int, round_id: int | None = None) -> str:
         work=work,
         games=games_of(round_.result) if round_.is_closed and not round_.is_void else {},
         fast=set(watch.implausibly_fast(work)),
-        page=page_of(tables, lambda table: " / ".join(state.players[id_].name for id_ in table)),
+        page=page_of(
+            round_.tables, lambda table: " / ".join(state.players[id_].name for id_ in table)
+        ),
     )
 
 
@@ -104,10 +105,6 @@ def _ask_then(
     if request.method == "POST":
         return carry_out(correction, contest_id, round_id, back=back)
     return render_template(question, contest=contest, round=round_, back=back)
-
-
-def _latest_opened(state: ContestState) -> RoundInfo | None:
-    return state.last_closed if state.phase(now()) == "waiting" else state.latest
 
 
 def _typed_time(round_: RoundInfo) -> int:

@@ -1,6 +1,6 @@
 """One school in a final, as its own teacher sees it: checking in, cards and results."""
 
-from flask import Blueprint, flash, redirect, request, url_for
+from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 from werkzeug import Response
@@ -12,7 +12,6 @@ from puzzleswiss.services.final import entries
 from puzzleswiss.web.arrival import posted_number
 from puzzleswiss.web.downloads import SPREADSHEET, spreadsheet
 from puzzleswiss.web.identity import act
-from puzzleswiss.web.language import say
 from puzzleswiss.web.polling import answer_poll, live_fragment
 from puzzleswiss.web.presenters.final_view import (
     Visit,
@@ -21,6 +20,7 @@ from puzzleswiss.web.presenters.final_view import (
     school_tables,
 )
 from puzzleswiss.web.presenters.result_rows import awards
+from puzzleswiss.web.refusals import refusal_flashed
 from puzzleswiss.web.tables import page_of
 
 bp = Blueprint("schools", __name__, url_prefix="/teacher/schools/<int:school_id>")
@@ -48,10 +48,8 @@ def check_in(school_id: int) -> Response:
             wanted &= online_by_player(visit.divisions()).keys()
     else:
         wanted = {posted_number("who")}
-    try:
+    with refusal_flashed():
         entries.check_in(visit.school, wanted, act())
-    except UserError as error:
-        flash(say(error.message), "bad")
     return _back(school_id)
 
 

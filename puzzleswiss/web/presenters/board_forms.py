@@ -1,7 +1,6 @@
 """What the pages of board tournaments share: ownership, wording, and reading their forms."""
 
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from flask import abort, flash, render_template, request
@@ -79,14 +78,6 @@ def rounds_warning(event: Event) -> Message | None:
     if event.swiss.rounds_paired or players < 2:
         return None
     return fide.too_many_rounds(players, event.rounds)
-
-
-@contextmanager
-def refusal_flashed() -> Iterator[None]:
-    try:
-        yield
-    except UserError as error:
-        flash(say(error.message), "bad")
 
 
 def flash_notices(notices: Iterable[Message]) -> None:

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from puzzleswiss.services.contest import presence
 from puzzleswiss.services.contest.situation import Situation
 from puzzleswiss.web.polling import digest
 
@@ -54,7 +53,7 @@ def pace_ms(situation: Situation) -> int:
     if stage == "finished":  # only a correction or an added round is still to come
         return SLOWEST_PACE_MS
     pace = USUAL_PACE_MS * (2 if stage == "solving" else 1)
-    for_server = PACE_MS_PER_ONLINE_PLAYER * presence.crowd(situation.now)
+    for_server = PACE_MS_PER_ONLINE_PLAYER * situation.crowd
     pace = min(SLOWEST_PACE_MS, max(pace, PACE_MS_PER_PLAYER * len(state.players), for_server))
     if stage == "time_up":  # the result is a moment away
         pace //= 2
@@ -69,10 +68,10 @@ def spread_ms(situation: Situation) -> int:
     if situation.stage not in ("ready", "solving", "done"):
         return pace // 4
     # A result can wait a little, and each brings a table to draw.
-    return max(pace // 4, min(pace, PACE_MS_PER_PLAYER * presence.crowd(situation.now)))
+    return max(pace // 4, min(pace, PACE_MS_PER_PLAYER * situation.crowd))
 
 
 def save_ms(situation: Situation) -> int:
     """How long after an edit the page sends the entries. Leaving the page sends them at once."""
-    for_server = SAVE_MS_PER_ONLINE_PLAYER * presence.crowd(situation.now)
+    for_server = SAVE_MS_PER_ONLINE_PLAYER * situation.crowd
     return min(SLOWEST_SAVE_MS, max(USUAL_SAVE_MS, for_server))

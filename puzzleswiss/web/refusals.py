@@ -1,0 +1,29 @@
+"""A teacher's button leads back to its page, with a note if it was refused."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from flask import flash, redirect, url_for
+from werkzeug import Response
+
+from puzzleswiss.messages import UserError
+from puzzleswiss.web.identity import act, own_contest
+from puzzleswiss.web.language import say
+
+
+@contextmanager
+def refusal_flashed() -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        flash(say(error.message), "bad")
+
+
+def carry_out(
+    service: Callable[..., None], contest_id: int, *values: object, back: str | None = None
+) -> Response:
+    """Call a service as the contest's organiser, then go to ``back`` or the Live tab."""
+    own_contest(contest_id)
+    with refusal_flashed():
+        service(contest_id, *values, act())
+    return redirect(back or url_for("desk.live", contest_id=contest_id), 303)
