@@ -28,7 +28,7 @@ NOT_LIMITS = {
     "web.pages.bank.MAX_PICTURES",
     "web.pages.projector.MOST_NAMES",
     "web.pages.projector.MOST_PAIRS",
-    "web.routine_poll.LONGEST_REMEMBERED_COOKIE",
+    "web.sessions.LONGEST_REMEMBERED_COOKIE",
     "web.presenters.sgf_viewer.MAX_VARIATIONS_SHOWN",
 }
 
