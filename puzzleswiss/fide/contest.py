@@ -1,11 +1,14 @@
 """Dutch pairing for puzzle contests, which have no colours and where both players may win."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from copy import copy
 from typing import NamedTuple
 
 from puzzleswiss.fide.cards import Entry, Outcome, PlayerId
 from puzzleswiss.fide.dutch import match
-from puzzleswiss.fide.history import states_before
+from puzzleswiss.fide.errors import NoLegalPairingError
+from puzzleswiss.fide.history import State, states_before
 
 _WIN = 2
 _OUTCOMES = {2: Outcome.WIN, 1: Outcome.DRAW, 0: Outcome.LOSS}
@@ -21,12 +24,15 @@ class ContestRound(NamedTuple):
 
 
 def pair_without_colours(
-    players: Sequence[PlayerId], past: Sequence[ContestRound], present: Iterable[PlayerId]
+    players: Sequence[PlayerId],
+    past: Sequence[ContestRound],
+    present: Iterable[PlayerId],
+    groups: Mapping[PlayerId, Hashable] | None = None,
 ) -> tuple[list[tuple[PlayerId, PlayerId]], PlayerId]:
     """Pair ``present``, given all ``players`` in their initial order.
 
     Return the pairs, best first, and who has the bye (or None). When the rules allow no pairing,
-    return the one with the fewest repeats.
+    return the one with the fewest repeats. Players of one group are kept apart if all can be.
     """
     entries: dict[PlayerId, list[Entry]] = {player: [] for player in players}
     for number, round in enumerate(past, 1):
@@ -43,5 +49,22 @@ def pair_without_colours(
             history.append(Entry(number, outcome, points * 10, opponent))
     now = set(present)
     states = states_before(len(past) + 1, entries, now, win=_WIN * 10, loss=0)
-    pairs, bye = match([states[player] for player in now], allow_repeats=True)
+    field = [states[player] for player in now]
+    pairs, bye = (groups and _apart(field, groups)) or match(field, allow_repeats=True)
     return [(a.id, b.id) for a, b in pairs], bye.id if bye else None
+
+
+def _apart(
+    field: Sequence[State], groups: Mapping[PlayerId, Hashable]
+) -> tuple[list[tuple[State, State]], State | None] | None:
+    members: dict[Hashable, set[PlayerId]] = defaultdict(set)
+    for player, group in groups.items():
+        members[group].add(player)
+    trial = [copy(state) for state in field]
+    for state in trial:
+        if state.id in groups:
+            state.forbidden = members[groups[state.id]] - {state.id}
+    try:
+        return match(trial)
+    except NoLegalPairingError:
+        return None

@@ -47,3 +47,12 @@ def test_repeats_are_as_few_as_can_be(seed):
         assert repeats(pairs) == min(map(repeats, every))
         met.update(map(frozenset, pairs))
         past.append(ContestRound(pairs, {player: random.randrange(3) for player in players}))
+
+
+def test_schoolmates_are_kept_apart_but_never_at_the_cost_of_a_rematch():
+    schools = {"a": 1, "c": 1, "b": 2, "d": 2}
+    past = []
+    for expected in (["ad", "bc"], ["ab", "cd"], ["ac", "bd"]):
+        pairs, _ = pair_without_colours("abcd", past, "abcd", schools)
+        assert sorted("".join(sorted(pair)) for pair in pairs) == expected
+        past.append(ContestRound(pairs, {}))

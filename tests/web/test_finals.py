@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from puzzleswiss.services.contest import play
+from puzzleswiss.services.contest import contests, play
 from tests.browser import words
 from tests.final import TestFinal, enter, invitation_in, pairs_in, seated_in
 from tests.school import PASSWORD
@@ -220,3 +220,13 @@ def test_a_school_is_deleted_only_before_it_plays(final):
     assert seated_in(final.start()) == set(OAK)
     final.manage("Oak").follow("Delete the school").press("Delete the school")
     assert "Withdraw the school instead" in final.host.text
+
+
+@pytest.mark.parametrize("rule", ["closest", "dutch"])
+def test_either_rule_keeps_schoolmates_apart(school, rule):
+    final = TestFinal(school)
+    school.call(contests.edit, final.divisions[0].id, {"pairing_rule": rule}, school.now)
+    final.host.open(f"{final.url}/setup").press("Save", apart="on")
+    for name in "AB":
+        final.visitor(name, *(f"{name}{letter} Lee" for letter in "aeiouy"), check_in=True)
+    assert all({name[0] for name in pair} == {"A", "B"} for pair in pairs_in(final.start()))

@@ -80,20 +80,22 @@ def pair_again_if_unopened(contest: Contest, now: int) -> None:
 def _pair(contest: Contest, state: ContestState, ranked: list[int]) -> Pairing[int]:
     met = [pair for round_ in state.counted_rounds for pair in round_.pairs]
     had_bye = [round_.bye for round_ in state.counted_rounds if round_.bye is not None]
-    if contest.pairing_rule == "dutch":
-        pairs, bye = _pair_dutch(state, ranked)
-        earlier = set(map(frozenset, met))
-        repeats = sum(frozenset(pair) in earlier for pair in pairs) + (bye in had_bye)
-        return Pairing(pairs, bye, repeats)
     schools = {
         player.id: player.school_id
         for player in state.players.values()
         if contest.keeps_schools_apart and player.school_id is not None
     }
+    if contest.pairing_rule == "dutch":
+        pairs, bye = _pair_dutch(state, ranked, schools)
+        earlier = set(map(frozenset, met))
+        repeats = sum(frozenset(pair) in earlier for pair in pairs) + (bye in had_bye)
+        return Pairing(pairs, bye, repeats)
     return pair_closest(ranked, met, had_bye, groups=schools or None)
 
 
-def _pair_dutch(state: ContestState, ranked: list[int]) -> tuple[list[tuple[Any, Any]], Any]:
+def _pair_dutch(
+    state: ContestState, ranked: list[int], schools: dict[int, int]
+) -> tuple[list[tuple[Any, Any]], Any]:
     past = [
         ContestRound(
             round_.pairs,
@@ -103,4 +105,4 @@ def _pair_dutch(state: ContestState, ranked: list[int]) -> tuple[list[tuple[Any,
         for round_ in state.counted_rounds
     ]
     drawn = sorted(state.positions, key=lambda player_id: state.players[player_id].draw)
-    return pair_without_colours(drawn, past, ranked)
+    return pair_without_colours(drawn, past, ranked, schools)
