@@ -2,6 +2,7 @@ from puzzleswiss.services.codes import spaced
 from puzzleswiss.services.desk import controls
 from tests.browser import words
 from tests.desk import solve
+from tests.full_server import FullServer
 
 
 def wall_of(school, contest):
@@ -50,3 +51,12 @@ def test_a_hidden_table_and_real_names_stay_off_the_wall(school):
     assert len(names) == 4 and "P1" not in names and not wall.page.select(".wall-top")
     contest.play_round({"P1": 10})
     assert "secret" in wall.reload().text and not wall.page.select(".podium")
+
+
+def test_the_wall_of_a_class_asks_for_the_code_on_the_card(school):
+    server = FullServer.in_school(school)
+    lobby = school.contest(class_id=server.ids.school_class)
+    for contest in (lobby.state.contest, server.state(server.ids.playing).contest):
+        wall = school.browser().open(f"/projector/{contest.projector_key}")
+        assert f"the code on your card No card? Type {spaced(contest.code)}" in wall.text
+    assert "card" not in wall_of(school, school.contest()).text
