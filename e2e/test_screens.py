@@ -1,8 +1,11 @@
-"""A pupil's pages with reduced motion, and at 200% zoom."""
+"""A pupil's pages on a short screen, with reduced motion, and at 200% zoom."""
+
+from playwright.sync_api import expect
 
 from e2e.routed import round_of
 from puzzleswiss.genres import GENRES
 
+CHROMEBOOK = {"width": 1366, "height": 650}
 #: What is left of 1280 by 720 at 200% zoom.
 ZOOMED = {"width": 640, "height": 360}
 MOVING = """() => [...document.querySelectorAll("*")].flatMap(each => [null, ":before", ":after"]
@@ -52,3 +55,15 @@ def test_nothing_scrolls_sideways_at_double_size(school, routed):
     for key in GENRES:
         pupil = round_of(school, key, age="13+").pupil("P1").press("Start")
         assert routed.open(pupil).evaluate(TOO_WIDE_BY) == 0, key
+
+
+def test_a_wrong_answer_leaves_check_in_its_place_on_a_chromebook(school, routed):
+    routed.page.set_viewport_size(CHROMEBOOK)
+    for key in ("sudoku", "nonogram", "go"):
+        page = routed.open(round_of(school, key, age="13+").pupil("P1").press("Start"))
+        check = page.locator("#check")
+        place = check.bounding_box()
+        check.click()
+        expect(page.get_by_text("Not right yet")).to_be_in_viewport(ratio=1)
+        expect(check).to_be_in_viewport(ratio=1)
+        assert check.bounding_box() == place
