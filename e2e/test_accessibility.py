@@ -2,6 +2,7 @@
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 from e2e.routed import round_of
 from puzzleswiss.genres import GENRES
@@ -151,3 +152,18 @@ def test_every_genre_in_play_and_in_review(school, audit):
         contest.wait_for_close()
         audit.look(speaking("en", pupil).reload().follow("See the solution"), key)
     audit.expect_no_faults(at_least=4 * len(GENRES))
+
+
+def test_the_heading_that_takes_the_focus_brings_the_result_along(school, routed):
+    contest = school.contest(players=2, rounds=2).start()
+    pupil = contest.pupil("P1").press("Start")
+    school.wait(1000)
+    pupil.press("Check", **contest.answer("P1"))
+    heading = routed.open(pupil).locator("#live h1")
+    for said in ("You won! Round 1: 2 points", "Your place: 1 of 2"):
+        contest.wait_for_close()
+        routed.poll()
+        expect(heading).to_be_focused()
+        expect(heading).to_have_accessible_description(said)
+        if contest.state.contest.finished_at is None:
+            contest.wait_for_round()

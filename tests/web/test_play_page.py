@@ -21,6 +21,23 @@ def refreshes_itself(pupil):
     return 'http-equiv="refresh"' in pupil.response.text
 
 
+def test_a_pupil_turns_the_refresh_off_for_the_whole_contest(school, contest):
+    pupil = contest.pupil("P1")
+    assert pupil.page.select_one("a, button").text == "Turn off automatic refresh"
+    assert not refreshes_itself(pupil.press("Turn off automatic refresh"))
+    contest.start()
+    pupil.follow("Refresh").press("Start")
+    school.wait(1000)
+    assert "Your answer counted" in pupil.press("Check", **contest.answer("P1")).text
+    assert not refreshes_itself(pupil)
+    assert refreshes_itself(pupil.press("Turn on automatic refresh"))
+
+
+def test_the_next_pupil_at_a_device_gets_the_refresh_back(contest):
+    device = contest.pupil("P1").press("Turn off automatic refresh").press("Not you?")
+    assert refreshes_itself(device.press("Continue", code=contest.player("P2").code))
+
+
 def test_a_round_without_script(school, contest):
     pupil = contest.pupil("P1")
     assert refreshes_itself(pupil)

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask import Blueprint, flash, redirect, render_template, request, session, url_for
 from htmx_flask import make_response
 from werkzeug import Response
 
@@ -20,6 +20,9 @@ from puzzleswiss.web.polling import answer_poll, is_htmx, live_fragment, with_co
 from puzzleswiss.web.presenters.play_view import Seen, pace_ms, save_ms, spread_ms
 from puzzleswiss.web.tables import page_of
 
+#: It holds a player's id, so that the next pupil at this device does not miss a round.
+NO_REFRESH_FOR = "no_refresh_for"
+
 bp = Blueprint("play", __name__, url_prefix="/play")
 bp.add_app_template_global(situation_if_any)
 bp.add_app_template_global(save_ms)
@@ -31,7 +34,19 @@ START_PATIENCE_MS = 9000
 
 @bp.get("")
 def page() -> str:
-    return _render("play/page.html", situation())
+    me = situation()
+    return _render("play/page.html", me, refreshes=session.get(NO_REFRESH_FOR) != me.player.id)
+
+
+@bp.post("/refreshing")
+def refreshing() -> Response:
+    """Without script the page reloads itself, which sends a screen reader back to the top."""
+    player_id = situation().player.id
+    if request.form.get("on") == "1":
+        session.pop(NO_REFRESH_FOR, None)
+    else:
+        session[NO_REFRESH_FOR] = player_id
+    return redirect(url_for(".page"), 303)
 
 
 @bp.get("/poll")

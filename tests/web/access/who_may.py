@@ -46,7 +46,7 @@ _TABLE = {
         "projector": "page poll",
         "public": "results",
     },
-    PUPILS: {"join": "unregister", "play": "page poll table"},
+    PUPILS: {"join": "unregister", "play": "page poll refreshing table"},
     ITS_PUPILS: {"play": "check save start", "review": "round"},
     TEACHERS: {
         "accounts": "account change_password",
@@ -110,6 +110,7 @@ STORES_NOTHING = {
     "join.enter_code",
     "join.sign_out",
     "language.choose",
+    "play.refreshing",
     "projector.enter_code",
 }
 
