@@ -11,6 +11,7 @@ from redis import Redis
 from puzzleswiss.config import Config
 from puzzleswiss.models.base import db
 from puzzleswiss.models.direct import Direct
+from puzzleswiss.services.right_of_way import RightOfWay
 
 
 @dataclass
@@ -24,6 +25,7 @@ class Runtime:
     sightings: dict[tuple[int, int], int] = field(default_factory=dict)
     #: When any player of each contest last asked for anything.
     contests_heard: dict[int, int] = field(default_factory=dict)
+    right_of_way: RightOfWay = field(default_factory=RightOfWay)
 
     @cached_property
     def direct(self) -> Direct:

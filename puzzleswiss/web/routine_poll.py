@@ -57,6 +57,7 @@ class RoutinePolls:
             return None
         contest_id, player_id, session_key = player
         with self._app.app_context(), suppress(SQLAlchemyError, NotFound):
+            runtime().right_of_way.give_way()
             now = runtime().config.clock()
             if me := situation_of(contest_id, player_id, session_key, now, may_lag=True):
                 presence.note(contest_id, player_id, now)
