@@ -119,7 +119,8 @@ def _coordinates(board: Board, view: Area) -> str:
         (21, _centre(Point(view.left, row), view)[1] + 6, str(board.height - row))
         for row in view.rows
     ]
-    texts = "".join(f'<text x="{x}" y="{y}">{label}</text>' for x, y, label in labels)
+    # A text browser knows no SVG. It would print the labels in a row, but it skips CDATA.
+    texts = "".join(f'<text x="{x}" y="{y}"><![CDATA[{label}]]></text>' for x, y, label in labels)
     return f'<g font-size="18" fill="{_LINE}">{texts}</g>'
 
 

@@ -60,6 +60,8 @@ class Site:
         self.scenes, self._scene, self.has_written = {}, None, False
         self._engine = self.school.call(lambda: db.engine)
         event.listen(self._engine, "before_cursor_execute", self._note_statement)
+        self._direct = self.school.call(lambda: self.school.runtime.direct)
+        self._direct.changed = self._note_direct_change
         self.keep("usual")
         self._upset()
         self.keep("upset")
@@ -76,6 +78,11 @@ class Site:
 
     def close(self):
         event.remove(self._engine, "before_cursor_execute", self._note_statement)
+        del self._direct.changed
+
+    def _note_direct_change(self, *arguments):
+        self.has_written = True
+        return type(self._direct).changed(self._direct, *arguments)
 
     def sign_in(self, role, browser):
         self.tokens[role] = browser.open("/rules").page.select_one("[name=csrf_token]")["value"]
