@@ -7,6 +7,7 @@ import json
 import re
 import sys
 from functools import partial
+from html import unescape
 from urllib.parse import quote, urlencode
 
 import openpyxl
@@ -47,6 +48,11 @@ FIELD_READ = re.compile(
 )
 
 
+def unpacked(page):
+    """With the next stage, which a break's page carries in an attribute, as it will be shown."""
+    return re.sub('data-html="([^"]*)"', lambda carried: unescape(carried[1]), page)
+
+
 def faults_in(send):
     """What is wrong with a reply, and with the next page if that has news to show."""
     try:
@@ -57,8 +63,8 @@ def faults_in(send):
                 yield f"answered {each.status}"
             if "X-Mark" in each.response.headers:
                 yield "set a header"
-            if each.is_page and (found := NOT_TEXT.search(each.response.text)):
-                yield f"wrote {each.response.text[found.start() - 40 : found.end() + 10]!r}"
+            if each.is_page and (found := NOT_TEXT.search(html := unpacked(each.response.text))):
+                yield f"wrote {html[found.start() - 40 : found.end() + 10]!r}"
     except Exception as error:  # so that one run names every fault
         yield f"raised {error!r:.200}"
 
