@@ -76,10 +76,15 @@ def test_start_appears_when_the_break_ends_without_asking_the_server(routed, sch
     school.call(progress.start, contest.id, school.act())
     routed.page.clock.install()
     page = routed.open(contest.pupil("P1"))
-    page.route("**/play/poll*", lambda route: route.fulfill(status=204))
+    school.call(controls.set_timed_from_opening, contest.id, True, school.act())
+    routed.poll()
+    page.route("**/play/poll*", lambda route: None)  # the next poll stays under way
+    with page.expect_request("**/play/poll*"):
+        page.clock.fast_forward(3000)
     listen(page, "#stage h1")
-    page.clock.fast_forward(contest.state.ms_left(school.now) + 20_000)
-    expect(page.locator("#countdown")).to_contain_text(re.compile("4:[34]"))
+    page.clock.fast_forward(contest.state.ms_left(school.now) + 17_000)
+    expect(page.locator("#countdown")).to_contain_text(re.compile("^4:[34]"))
+    expect(page.locator("#stage")).to_contain_text("Your timer is already running")
     assert page.evaluate("heard") == ["Round 1 is open!"]
     contest.wait_for_round()
     page.locator("#start").click()

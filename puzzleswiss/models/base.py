@@ -4,7 +4,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from typing import Annotated, Any
 
 from flask_sqlalchemy import SQLAlchemy
@@ -70,8 +70,18 @@ def snapshots() -> Engine:
     return db.engine.execution_options(isolation_level="REPEATABLE READ")
 
 
-def sole_writer() -> AbstractContextManager[object]:
-    return _sqlite_writer if db.engine.name == "sqlite" else nullcontext()
+@contextmanager
+def sole_writer(patience_seconds: float = -1) -> Iterator[None]:
+    """SQLite's one turn at writing. Raises TimeoutError if the patience runs out first."""
+    if db.engine.name != "sqlite":
+        yield
+        return
+    if not _sqlite_writer.acquire(timeout=patience_seconds):
+        raise TimeoutError
+    try:
+        yield
+    finally:
+        _sqlite_writer.release()
 
 
 @contextmanager

@@ -4,6 +4,7 @@ Through SQLAlchemy a statement takes several times its own CPU, and on PostgreSQ
 in place of one. Parameters and columns must be numbers or text, since nothing converts them.
 """
 
+import sqlite3
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -15,6 +16,8 @@ from sqlalchemy.exc import DBAPIError
 from puzzleswiss.models.base import db, sole_writer
 
 CONNECTIONS = 6
+#: Values that waited longer for their turn may be out of date, such as the time of a Start.
+PATIENCE_MS = 25
 
 
 class _AllBusy(Exception):
@@ -38,12 +41,18 @@ class Direct:
         return db.session.execute(query, values).first()
 
     def changed(self, update: Update, values: Mapping[str, object]) -> bool:
-        """Commit the update. False if it matched no row, or if no connection was free for it."""
+        """Commit the update. False if it matched no row, or would have had to wait."""
         if db.session.registry.has():
             db.session.rollback()  # or its later reads would not show this change
-        with suppress(_AllBusy), sole_writer(), self._cursor(update, values) as cursor:
-            return bool(cursor.rowcount)
-        return False
+        try:
+            with sole_writer(PATIENCE_MS / 1000), self._cursor(update, values) as cursor:
+                return bool(cursor.rowcount)
+        except (_AllBusy, TimeoutError):
+            return False
+        except DBAPIError as error:
+            if getattr(error.orig, "sqlite_errorcode", None) != sqlite3.SQLITE_BUSY:
+                raise
+            return False  # another process is writing
 
     @contextmanager
     def _cursor(self, statement: Any, values: Mapping[str, object]) -> Iterator[Any]:
@@ -74,6 +83,8 @@ class Direct:
         connection: Any = pooled.dbapi_connection
         pooled.detach()
         self._engine.dialect.set_isolation_level(connection, "AUTOCOMMIT")
+        if self._engine.name == "sqlite":
+            connection.execute(f"PRAGMA busy_timeout={PATIENCE_MS}")
         return connection
 
     def _close_idle(self) -> None:

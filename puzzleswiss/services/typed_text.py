@@ -32,6 +32,17 @@ def plain_digits(typed: str) -> str:
     return "".join(str(unicodedata.decimal(char, char)) for char in text)
 
 
+def tidy_line(typed: str, field: str, max_length: int) -> str:
+    line = tidy(typed)
+    if len(line) > max_length:
+        fault = Nn_(
+            "That is too long. Use at most %(num)d letter.",
+            "That is too long. Use at most %(num)d letters.",
+        )
+        raise FieldError(field, fault, num=max_length)
+    return line
+
+
 def tidy_name(typed: str, field: str = "name", max_length: int = MAX_NAME_LENGTH) -> str:
     name = tidy(typed)
     if not name:

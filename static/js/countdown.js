@@ -59,6 +59,7 @@
     }
     isWarningDue = warning && seconds > 60;
     if (seconds === 0 && lastSeconds > 0) {
+      lastSeconds = 0; // cancelling a poll makes it tick again
       if (showNextStage()) return tick();
       // Spread out, so that a whole hall does not ask in the same instant.
       setTimeout(askServer, 50 + Math.random() * (clock.getAttribute("data-spread-ms") || 500));

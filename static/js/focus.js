@@ -37,6 +37,8 @@
     var fresh = document.createElement("div");
     fresh.innerHTML = swap.serverResponse;
     if (stageOf(fresh) !== stageOf(document)) return;
+    all("#next-stage").forEach(function (old) { old.parentNode.removeChild(old); });
+    all("#next-stage", fresh).forEach(function (next) { swap.target.appendChild(next); });
     swap.target = document.getElementById("bar");
     swap.serverResponse = fresh.querySelector("#bar").innerHTML;
   }

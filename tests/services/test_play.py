@@ -142,6 +142,17 @@ def test_an_answer_waits_for_a_close_that_is_under_way(school, contest):
     assert contest.table()[0] == (1, "P2", 2, 0)
 
 
+def test_a_start_that_waits_for_another_change_is_timed_from_afterwards(school, contest):
+    turn = contest.turn("P1")
+    with ThreadPoolExecutor(1) as other:
+        with school.app.app_context(), changing(contest.id, school.now):
+            start = other.submit(school.call, play.start, turn, school.clock)
+            assert not wait([start], timeout=0.3).done
+            school.sleep(3000)
+        start.result()
+    assert seat(school, contest).started_at == turn.now + 3000
+
+
 def test_a_cookie_from_before_a_sign_out_changes_nothing(school, contest):
     with pytest.raises(NotFound):
         school.call(play.start, contest.turn("P1")._replace(session_key="old"))

@@ -1,13 +1,18 @@
 """The short cuts that make a busy server quick must not change any answer."""
 
 import re
+import sqlite3
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing, contextmanager
 from contextvars import copy_context
 from functools import partial
 
 import pytest
 from flask import render_template_string, request_started
+from sqlalchemy import make_url
 
+from puzzleswiss.models.base import writing
 from puzzleswiss.services.contest import enrolment, play, presence, progress, situation
 from puzzleswiss.services.contest.situation import situation_of
 from puzzleswiss.services.desk import players
@@ -116,6 +121,39 @@ def test_the_breaks_page_brings_the_next_stage_with_it(school):
     contest.wait_for_round()
     assert 'data-stage="ready"' in brought
     assert TOKEN.sub("", brought) == TOKEN.sub("", poll(pupil).text)
+
+
+@contextmanager
+def another_process_writing(school):
+    with closing(sqlite3.connect(make_url(school.runtime.config.database_url).database)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        yield
+
+
+@contextmanager
+def another_request_writing(school):
+    with school.app.app_context(), writing():
+        yield
+
+
+@pytest.mark.parametrize("writer", [another_process_writing, another_request_writing])
+def test_a_start_that_waits_for_sqlite_is_timed_from_afterwards(school, contest, writer):
+    if not school.runtime.config.database_url.startswith("sqlite"):
+        pytest.skip("only SQLite has one writer for all")
+    turn = contest.turn("P1")
+    with ThreadPoolExecutor(1) as pool:
+        with writer(school):
+            start = pool.submit(school.call, play.start, turn, school.clock)
+            assert not wait([start], timeout=0.3).done
+            school.sleep(3000)
+        start.result()
+    assert school.call(progress_of_round, turn.round_id)[turn.player_id].started_at == school.now
+
+
+def test_drawing_the_next_stage_forgets_nobody_who_is_online(school, contest):
+    contest.wait_for_close()
+    assert contest.pupil("P1").page.select_one("#next-stage")
+    assert school.call(presence.crowd, school.now) == 2
 
 
 def test_a_crowded_lobby_lags_a_moment_but_not_its_start(school, monkeypatch):

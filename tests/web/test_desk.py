@@ -45,7 +45,7 @@ def test_the_desk_shows_who_is_waiting_solving_done_and_offline(school):
 
 
 def test_one_lost_poll_at_the_slowest_pace_is_not_offline():
-    assert 2 * SLOWEST_PACE_MS * 1.2 < watch.OFFLINE_MS
+    assert 2 * SLOWEST_PACE_MS * 1.2 < presence.QUIET_AFTER_MS
 
 
 def test_the_long_silent_seem_gone_except_in_a_pause(school):

@@ -8,6 +8,7 @@ from redis import RedisError
 from puzzleswiss.services.runtime import runtime
 
 KEPT_FOR_SECONDS = 6 * 3600
+#: More than two polls at the slowest pace.
 QUIET_AFTER_MS = 30_000
 
 

@@ -76,7 +76,7 @@ class Situation:
 
     @cached_property
     def crowd(self) -> int:
-        return presence.crowd(self.now)
+        return presence.crowd(runtime().config.clock())  # ``now`` may be when the break will end
 
     @cached_property
     def ms_left(self) -> int | None:

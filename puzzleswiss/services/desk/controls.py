@@ -20,7 +20,7 @@ from puzzleswiss.services.contest.schedule import (
     round_in_play,
     round_of,
 )
-from puzzleswiss.services.typed_text import tidy
+from puzzleswiss.services.typed_text import tidy_line
 
 MAX_ADDED_MINUTES = 60
 MAX_ANNOUNCEMENT_LENGTH = 200
@@ -180,15 +180,7 @@ def finish_now(contest_id: int, act: Act) -> None:
 
 def announce(contest_id: int, typed: str, act: Act) -> None:
     """Show a line on every screen. An empty one takes it down."""
-    text = tidy(typed)
-    if len(text) > MAX_ANNOUNCEMENT_LENGTH:
-        raise UserError(
-            Nn_(
-                "That is too long. Use at most %(num)d letter.",
-                "That is too long. Use at most %(num)d letters.",
-            ),
-            num=MAX_ANNOUNCEMENT_LENGTH,
-        )
+    text = tidy_line(typed, "text", MAX_ANNOUNCEMENT_LENGTH)
     with changing(contest_id, act.now) as contest:
         if contest.announcement != text:
             contest.announcement = text

@@ -14,8 +14,6 @@ from puzzleswiss.models.play import Seat, Verdict
 from puzzleswiss.services.contest import presence
 from puzzleswiss.services.contest.state import ContestState, PlayerInfo
 
-#: More than two polls at the slowest pace.
-OFFLINE_MS = 30_000
 GONE_MS = 90_000
 #: A page without script loads once after Start, and once more when a pause ends.
 LOAD_AFTER_START_MS = 3000
@@ -94,7 +92,9 @@ class Watch:
             return "done"
         if player.status != "playing":
             return "withdrawn"
-        if self._silence_ms(player) > OFFLINE_MS and not self._may_lack_script(player_id, work):
+        if self._silence_ms(player) > presence.QUIET_AFTER_MS and not self._may_lack_script(
+            player_id, work
+        ):
             return "offline"
         return "waiting" if work.started_at is None else "solving"
 

@@ -10,12 +10,12 @@ from sqlalchemy import select
 from puzzleswiss import go
 from puzzleswiss.genres import PuzzleError
 from puzzleswiss.genres.go import Go, GoPuzzle, puzzle_from_problem, right_lines, suggested_lines
-from puzzleswiss.messages import N_, Message, Nn_, UserError
+from puzzleswiss.messages import N_, Message, UserError
 from puzzleswiss.models.bank import BankItem, SgfFile
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.services.errors import FieldError, NotFound
 from puzzleswiss.services.library import bank
-from puzzleswiss.services.typed_text import plain_digits, tidy, tidy_name
+from puzzleswiss.services.typed_text import plain_digits, tidy, tidy_line, tidy_name
 
 MAX_AIM_LENGTH = 80
 MAX_TITLE_LENGTH = 160
@@ -79,16 +79,7 @@ def answer_of(item: BankItem) -> Answer:
 def set_answer(organiser_id: int, item_id: int, answer: Answer) -> None:
     """Raises FieldError."""
     title = tidy_name(answer.title, "title", MAX_TITLE_LENGTH) if tidy(answer.title) else ""
-    aim = tidy(answer.aim)
-    if len(aim) > MAX_AIM_LENGTH:
-        raise FieldError(
-            "aim",
-            Nn_(
-                "That is too long. Use at most %(num)d letter.",
-                "That is too long. Use at most %(num)d letters.",
-            ),
-            num=MAX_AIM_LENGTH,
-        )
+    aim = tidy_line(answer.aim, "aim", MAX_AIM_LENGTH)
     problem = problem_of(bank.owned(organiser_id, item_id))
     lines = "\n".join(map(plain_digits, answer.lines.splitlines()))
     try:

@@ -93,10 +93,7 @@ def _new_class(
     organiser_id: int, known: list[SchoolClass], listed: ClassList, now: int
 ) -> SchoolClass:
     if len(known) >= MAX_CLASSES:
-        raise UserError(
-            TOO_MANY_CLASSES,
-            num=MAX_CLASSES,
-        )
+        raise UserError(TOO_MANY_CLASSES, num=MAX_CLASSES)
     school_class = SchoolClass(
         organiser_id=organiser_id,
         name=listed.name,

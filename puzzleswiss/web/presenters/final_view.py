@@ -18,9 +18,6 @@ from puzzleswiss.web.arrival import now
 from puzzleswiss.web.identity import organiser
 from puzzleswiss.web.presenters.result_rows import Cell, result_rows
 
-#: More than two of the slowest polls.
-ONLINE_MS = 30_000
-
 
 class Entrant(NamedTuple):
     player: PlayerInfo
@@ -78,7 +75,7 @@ def own_final(final_id: int) -> Final:
 def online_by_player(divisions: Sequence[ContestState]) -> dict[int, bool]:
     """Everyone who has signed in, and whether their device has been heard lately."""
     return {
-        player_id: now() - seen_at <= ONLINE_MS
+        player_id: now() - seen_at <= presence.QUIET_AFTER_MS
         for state in divisions
         for player_id, seen_at in presence.last_seen(state.contest.id).items()
     }
