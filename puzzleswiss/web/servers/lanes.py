@@ -9,19 +9,19 @@ from flask import Flask
 
 #: Each lane has a queue and threads of its own. Few threads are quicker than many, since they
 #: take turns at the interpreter, and the holder of the write lock must wait for its turn too.
-THREADS = {"check": 3, "start": 2, "poll": 2, "password": 1, "practice": 1, "other": 4}
+THREADS = {"check": 3, "start": 2, "poll": 2, "password": 1, "leisure": 1, "other": 4}
 PASSWORD_PATHS = ("/sign-in", "/welcome/", "/invitation/", "/teacher/account/password")
 #: The longest that a busy thread keeps the others waiting. Python's own choice is 5 ms.
 TURN_SECONDS = 0.001
-PLAY_TEMPLATES = ("play/", "parts/", "layouts/", "join/", "genres/", "practice/")
+RUSH_TEMPLATES = ("play/", "parts/", "layouts/", "join/", "genres/", "practice/", "accounts/sign")
 
 #: When the whole of this thread's request had arrived, on the monotonic clock, if that is known.
 queued_at: ContextVar[float | None] = ContextVar("queued_at", default=None)
 
 
 def lane_of(method: str, path: str) -> str:
-    if path.startswith("/practice"):
-        return "practice"
+    if path.startswith("/practice") or (method != "POST" and path.startswith(PASSWORD_PATHS)):
+        return "leisure"
     if method != "POST":
         return "poll" if path.startswith(("/play/poll", "/play/call")) else "other"
     if path.startswith(("/play/check", "/play/save")):  # together, so that they keep their order
@@ -41,5 +41,5 @@ def prepare_to_serve(app: Flask) -> None:
 def _compile_templates(app: Flask) -> None:
     """Otherwise the first pupils to press Start would wait for it, with their timers running."""
     for name in app.jinja_env.list_templates():
-        if name.startswith(PLAY_TEMPLATES) and name.endswith(".html"):
+        if name.startswith(RUSH_TEMPLATES) and name.endswith(".html"):
             app.jinja_env.get_template(name)
