@@ -123,6 +123,7 @@ def test_a_long_answer_arrives_whole_and_nonsense_is_refused():
     [
         (b"GET /play/poll?seen=1 HTTP/1.1\r\nHost: a\r\n\r\n", "poll"),
         (b"POST /play/check HTTP/1.1\r\nContent-Length: 4\r\n\r\nc1=3", "check"),
+        (b"GET /sign-in HTTP/1.1\r\nHost: a\r\n\r\n", "leisure"),
         (b"POST /sign-in?next=/ HTTP/1.0\r\ncontent-length:1\r\nHost: a\r\n\r\nx", "password"),
         (b"POST /play/check HTTP/1.1\r\nContent-Length: 4\r\n\r\nc1=", None),
         (b"POST /play/check HTTP/1.1\r\nContent-Length:\t4\r\n\r\n", None),
