@@ -21,7 +21,7 @@ _MAX_BOARD_POINTS = syntax.MAX_NODES * 19 * 19
 _MAX_WARNINGS = 20
 _SIZE = re.compile(r"([0-9]{1,3})(?:\s*[:xX]\s*([0-9]{1,3}))?")
 # Most nodes are a move and then nothing that needs checking.
-_only_remarks = re.compile(r"(?:\s*+(?:[BW]L|C|N|O[BW]|LB)\[[^\]\\]*+\])++").fullmatch
+_only_remarks = re.compile(r"(?>\s*+(?:[BW]L|C|N|O[BW]|LB)\[[^\]\\]*+\])++").fullmatch
 
 #: The logging level, below DEBUG, at which every node's text is traced.
 TRACE = 5

@@ -12,12 +12,13 @@ MAX_NESTING = 20_000
 MAX_VALUES = 1_000_000
 
 _GAP = r"[\0- \x85\xa0\u2000-\u200b\u2028\u2029\u3000\ufeff]*+"
-_INSIDE = r"[^\]\\]*+(?:\\.[^\]\\]*+)*+"
+# A group under "*+" is atomic, or Python before 3.11.5 keeps part of a repeat that failed.
+_INSIDE = r"[^\]\\]*+(?>\\.[^\]\\]*+)*+"
 _NAME = r"[A-Za-z][A-Za-z0-9]*+"
-_PROPERTY = rf"{_GAP}{_NAME}(?:{_GAP}\[{_INSIDE}\])++"
+_PROPERTY = rf"{_GAP}{_NAME}(?>{_GAP}\[{_INSIDE}\])++"
 # The groups are a node, "(", ")", and a node whose ";" was left out.
 _OPEN, _CLOSE = 2, 3
-_TOKEN = re.compile(rf"{_GAP}(?:;{_GAP}((?:{_PROPERTY})*+)|(\()|(\))|((?:{_PROPERTY})++))", re.S)
+_TOKEN = re.compile(rf"{_GAP}(?:;{_GAP}((?>{_PROPERTY})*+)|(\()|(\))|((?>{_PROPERTY})++))", re.S)
 _VALUE = re.compile(rf"({_NAME})?{_GAP}\[({_INSIDE})\]", re.S)
 _GAME_START = re.compile(rf"\({_GAP}(?:;{_GAP}(?:[;()]|\Z|{_NAME}{_GAP}\[)|[A-Z]\w*+{_GAP}\[)")
 _STRAY_MOVE = re.compile(r";\s*+[BW]\s*+\[")
@@ -25,7 +26,7 @@ _SPACE = re.compile(_GAP)
 _UNCLOSED_VALUE = re.compile(rf"(?:{_NAME}{_GAP})?\[{_INSIDE}\\?\Z", re.S)
 _ESCAPE = re.compile(r"\\(?:\n|(.))", re.S)
 _LINE_END = re.compile(r"\r\n|\n\r|\r")
-_TWO_PARTS = re.compile(r"((?:[^:\\]|\\.)*+):(.*)", re.S)
+_TWO_PARTS = re.compile(r"((?>[^:\\]|\\.)*+):(.*)", re.S)
 
 
 @dataclass(slots=True, eq=False, repr=False)
