@@ -12,11 +12,11 @@ from statistics import median
 
 from puzzleswiss.app import create_migrated_app
 from puzzleswiss.config import Config
-from puzzleswiss.services import accounts
-from puzzleswiss.services.contest import presence, progress
-from puzzleswiss.services.contest.changes import Act, changing
-from puzzleswiss.services.contest.state import state_of
-from puzzleswiss.services.final import entries, finals, schools
+from puzzleswiss.services.contests import presence, progress
+from puzzleswiss.services.contests.changes import Act, changing
+from puzzleswiss.services.contests.state import state_of
+from puzzleswiss.services.finals import entries, finals, schools
+from puzzleswiss.services.people import accounts
 
 SCHOOLS, PUPILS_EACH, ROUNDS_PLAYED = 20, 100, 10
 PASSWORD = "benchmark"

@@ -24,10 +24,10 @@ from puzzleswiss.models.base import db
 from puzzleswiss.models.play import Round, Seat
 from puzzleswiss.rules.record import standings_from_record
 from puzzleswiss.rules.rounds import automatic_rounds
-from puzzleswiss.services import accounts
-from puzzleswiss.services.contest import progress
-from puzzleswiss.services.contest.changes import Act, changing
-from puzzleswiss.services.contest.schedule import latest_round
+from puzzleswiss.services.contests import progress
+from puzzleswiss.services.contests.changes import Act, changing
+from puzzleswiss.services.contests.schedule import latest_round
+from puzzleswiss.services.people import accounts
 from puzzleswiss.simulation import Crowd, percentile
 from puzzleswiss.simulation.browser import Browser
 from puzzleswiss.simulation.screen import csrf_token

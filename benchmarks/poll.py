@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 from benchmarks.load_servers import SETUPS, running
 from puzzleswiss.config import wall_clock
-from puzzleswiss.services.contest import enrolment
-from puzzleswiss.services.contest.changes import changing
+from puzzleswiss.services.contests import enrolment
+from puzzleswiss.services.contests.changes import changing
 from puzzleswiss.simulation.browser import Browser
 from puzzleswiss.simulation.screen import Screen, csrf_token
 

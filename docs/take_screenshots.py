@@ -21,8 +21,8 @@ from e2e.people import PASSWORD, PROJECTOR, People, press_start
 from e2e.server import Server
 from e2e.steering import close_round, open_round
 from puzzleswiss.config import wall_clock
-from puzzleswiss.services.contest import play
-from puzzleswiss.services.contest.changes import changing
+from puzzleswiss.services.attempts import play
+from puzzleswiss.services.contests.changes import changing
 
 IMAGES = Path(__file__).parent / "images"
 #: Only shown on the pages. Every request goes to the server's loopback address.

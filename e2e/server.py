@@ -10,7 +10,7 @@ import urllib.request
 
 from puzzleswiss.app import create_app
 from puzzleswiss.config import Config
-from puzzleswiss.services.contest.state import load_state
+from puzzleswiss.services.contests.state import load_state
 
 SETTINGS = ("DATABASE_URL", "REDIS_URL", "SECRET_KEY", "PUZZLESWISS_URL", "PUZZLESWISS_PROXIES")
 

@@ -4,9 +4,9 @@ from e2e.server import wait_until
 from puzzleswiss.config import wall_clock
 from puzzleswiss.models.base import db
 from puzzleswiss.models.play import Player
-from puzzleswiss.services import accounts
-from puzzleswiss.services.contest import contests, enrolment, progress
-from puzzleswiss.services.contest.changes import Act, changing
+from puzzleswiss.services.contests import contests, enrolment, progress
+from puzzleswiss.services.contests.changes import Act, changing
+from puzzleswiss.services.people import accounts
 from tests.school import CHEAP_HASH, SMALL_SUDOKU
 
 LAST_MOMENT_MS = 500

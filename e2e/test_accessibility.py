@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from e2e.routed import round_of
 from puzzleswiss.genres import GENRES
-from puzzleswiss.services.contest import progress
+from puzzleswiss.services.contests import progress
 from puzzleswiss.services.desk import controls
 from tests.full_server import OWNER, VISITOR, FullServer
 

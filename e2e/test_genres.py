@@ -11,8 +11,8 @@ from e2e.people import open_lobby
 from e2e.server import wait_until
 from e2e.solving import solve
 from puzzleswiss.genres import GENRES
-from puzzleswiss.services.contest import progress
-from puzzleswiss.services.contest.changes import Act
+from puzzleswiss.services.contests import progress
+from puzzleswiss.services.contests.changes import Act
 
 
 def practice_puzzle(page, genre):

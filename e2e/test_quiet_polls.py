@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from puzzleswiss.services.contest import enrolment, progress
+from puzzleswiss.services.contests import enrolment, progress
 from puzzleswiss.services.desk import controls, players
 
 # A screen reader speaks when the focus moves, and when text comes into a live region.

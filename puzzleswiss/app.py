@@ -9,7 +9,7 @@ from puzzleswiss import models, web
 from puzzleswiss.config import RESOURCES, Config, SetupError
 from puzzleswiss.logs import start_logging
 from puzzleswiss.models.base import db, prepare_sqlite
-from puzzleswiss.services import accounts
+from puzzleswiss.services.people import accounts
 from puzzleswiss.services.runtime import Runtime
 from puzzleswiss.storage.errors import explaining_storage_errors
 from puzzleswiss.storage.schema import MIGRATIONS, migrate

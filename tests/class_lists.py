@@ -2,7 +2,7 @@
 
 from io import BytesIO
 
-from puzzleswiss.services.pupils import classes
+from puzzleswiss.services.people import classes
 from tests.browser import words
 
 FOUR = "Ada Lovelace\nAlan Turing\nGrace Hopper\nEmmy Noether"

@@ -1,8 +1,7 @@
-"""Tests in services/ run on both databases. TEST_DATABASE=postgresql moves all the others there."""
+"""Tests marked both_databases run twice. TEST_DATABASE=postgresql moves all the others there."""
 
 import os
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
@@ -12,12 +11,9 @@ from puzzleswiss.models.base import db
 from tests.school import School, TestClock
 from tests.servers import Postgres
 
-SERVICE_TESTS = Path(__file__).parent / "services"
-
 
 def pytest_generate_tests(metafunc):
-    test = metafunc.definition
-    on_both = test.path.is_relative_to(SERVICE_TESTS) or test.get_closest_marker("both_databases")
+    on_both = metafunc.definition.get_closest_marker("both_databases")
     if on_both and "app" in metafunc.fixturenames:
         metafunc.parametrize("app", ["sqlite", "postgresql"], indirect=True)
 

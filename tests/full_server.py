@@ -16,16 +16,16 @@ from puzzleswiss.models.base import db
 from puzzleswiss.models.board import BoardCard, BoardTournament, Entrant
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.final import Final
-from puzzleswiss.services import accounts
+from puzzleswiss.services.attempts import play
+from puzzleswiss.services.bank import bank
+from puzzleswiss.services.bank.bank_reading import Reading
 from puzzleswiss.services.boards import entering, pairing, rounds, tournaments
-from puzzleswiss.services.contest import contests, enrolment, play, progress, puzzles
-from puzzleswiss.services.contest.changes import Act
-from puzzleswiss.services.contest.state import load_state
+from puzzleswiss.services.contests import contests, enrolment, progress, puzzles
+from puzzleswiss.services.contests.changes import Act
+from puzzleswiss.services.contests.state import load_state
 from puzzleswiss.services.desk import controls, players, publishing
-from puzzleswiss.services.final import entries, finals, schools
-from puzzleswiss.services.library import bank
-from puzzleswiss.services.library.bank_reading import Reading
-from puzzleswiss.services.pupils import class_import, classes
+from puzzleswiss.services.finals import entries, finals, schools
+from puzzleswiss.services.people import accounts, class_import, classes
 from tests.school import CHEAP_HASH, SMALL_SUDOKU
 
 #: Their password is ``tests.school.PASSWORD``. The owner also hosts the final and has all the rest.

@@ -7,8 +7,8 @@ from sqlalchemy import select
 
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.school_class import SchoolClass
-from puzzleswiss.services.contest import enrolment
-from puzzleswiss.services.pupils import classes
+from puzzleswiss.services.contests import enrolment
+from puzzleswiss.services.people import classes
 
 NAMES = ["Zoë Quist", "Ben Okafor", "Cara Lind", "Dev Rao"]
 

@@ -6,10 +6,11 @@ from werkzeug.security import generate_password_hash
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
-from puzzleswiss.services import accounts
-from puzzleswiss.services.contest import contests, enrolment, play, progress
-from puzzleswiss.services.contest.changes import Act
-from puzzleswiss.services.contest.state import state_of
+from puzzleswiss.services.attempts import play
+from puzzleswiss.services.contests import contests, enrolment, progress
+from puzzleswiss.services.contests.changes import Act
+from puzzleswiss.services.contests.state import state_of
+from puzzleswiss.services.people import accounts
 from tests.browser import Browser
 
 MONDAY_AT_NINE = 1_799_658_000_000  # 11 January 2027, UTC

@@ -2,7 +2,7 @@ from sqlalchemy import select
 
 from puzzleswiss.models.base import db
 from puzzleswiss.models.play import Seat
-from puzzleswiss.services.contest.situation import Progress
+from puzzleswiss.services.contests.situation import Progress
 
 
 def progress_of_round(round_id):

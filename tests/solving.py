@@ -1,7 +1,7 @@
 """Solving puzzles through a page, and doing the worker's share, for tests."""
 
 from puzzleswiss.genres import GENRES
-from puzzleswiss.services.library import pool
+from puzzleswiss.services.attempts import pool
 
 
 def solve(browser, genre, puzzle):

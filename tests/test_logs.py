@@ -6,8 +6,8 @@ from sqlalchemy import update
 from puzzleswiss.logs import start_logging, without_secrets
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
-from puzzleswiss.services import accounts
-from puzzleswiss.services.contest import contests
+from puzzleswiss.services.contests import contests
+from puzzleswiss.services.people import accounts
 from tests.school import PASSWORD
 
 

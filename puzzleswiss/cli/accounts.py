@@ -8,7 +8,7 @@ from puzzleswiss.app import create_migrated_app
 from puzzleswiss.cli.options import data_option, explaining_storage_errors
 from puzzleswiss.config import Config
 from puzzleswiss.messages import UserError
-from puzzleswiss.services import accounts
+from puzzleswiss.services.people import accounts
 
 
 @click.command()

@@ -13,7 +13,7 @@ from puzzleswiss.app import create_running_app
 from puzzleswiss.cli.options import data_option, explaining_storage_errors, prepare_to_run_for_long
 from puzzleswiss.config import Config
 from puzzleswiss.network import local_addresses, url_of
-from puzzleswiss.services import accounts
+from puzzleswiss.services.people import accounts
 from puzzleswiss.web.servers.server import CannotListen, listen, make_server
 
 EVERY_NETWORK = "0.0.0.0"

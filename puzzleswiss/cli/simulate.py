@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from puzzleswiss.rules.rounds import MAX_ROUNDS, automatic_rounds, duration_ms
-from puzzleswiss.services.contest.enrolment import MAX_PLAYERS
+from puzzleswiss.services.contests.enrolment import MAX_PLAYERS
 from puzzleswiss.simulation import Host, Report, SimulationError, percentile, play, throwaway_server
 
 LONGEST_SECONDS = 3600

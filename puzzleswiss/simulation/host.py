@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from puzzleswiss.app import create_app
 from puzzleswiss.config import Config
 from puzzleswiss.models.base import db
-from puzzleswiss.services import accounts
-from puzzleswiss.services.contest import contests, progress
-from puzzleswiss.services.contest.changes import Act
-from puzzleswiss.services.contest.record import record_of
-from puzzleswiss.services.contest.state import ContestState, load_state
+from puzzleswiss.services.contests import contests, progress
+from puzzleswiss.services.contests.changes import Act
+from puzzleswiss.services.contests.record import record_of
+from puzzleswiss.services.contests.state import ContestState, load_state
+from puzzleswiss.services.people import accounts
 
 ORGANISER = "Simulation"
 #: No password has this hash, so nobody can sign in to the account.

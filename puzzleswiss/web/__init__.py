@@ -1,4 +1,4 @@
-"""The pages, in ``pages/``, and what they share."""
+"""The pages, a folder for each room, and what they share."""
 
 import pkgutil
 from importlib import import_module
@@ -16,12 +16,14 @@ from puzzleswiss.web import (
     identity,
     language,
     navigation,
-    pages,
     routine_poll,
     security,
     sessions,
     throttle,
 )
+
+#: Every module in these that has a ``bp`` is a blueprint.
+ROOMS = ("people", "attempts", "contests", "desk", "finals", "boards", "bank", "privacy", "site")
 
 
 def init_app(app: Flask, config: Config) -> None:
@@ -35,5 +37,7 @@ def init_app(app: Flask, config: Config) -> None:
         part.init_app(app)
     fragments.init_app(app)  # after the globals that it makes quicker
     routine_poll.init_app(app)
-    for module in pkgutil.iter_modules(pages.__path__):
-        app.register_blueprint(import_module(f"{pages.__name__}.{module.name}").bp)
+    for room in ROOMS:
+        for module in pkgutil.iter_modules(import_module(f"{__name__}.{room}").__path__):
+            if blueprint := vars(import_module(f"{__name__}.{room}.{module.name}")).get("bp"):
+                app.register_blueprint(blueprint)

@@ -11,7 +11,7 @@ from flask_babel import get_locale, get_translations
 from markupsafe import Markup
 
 from puzzleswiss.genres import Genre
-from puzzleswiss.services.contest.state import ContestState
+from puzzleswiss.services.contests.state import ContestState
 from puzzleswiss.web import formatting
 
 #: Enough for every player of a large contest to have their own grid waiting.

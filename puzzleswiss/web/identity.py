@@ -9,11 +9,11 @@ from werkzeug import Response
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.organiser import Organiser
 from puzzleswiss.models.play import Player
-from puzzleswiss.services import accounts
-from puzzleswiss.services.contest import contests, presence
-from puzzleswiss.services.contest.changes import Act
-from puzzleswiss.services.contest.play import Turn
-from puzzleswiss.services.contest.situation import Situation, situation_of
+from puzzleswiss.services.attempts.play import Turn
+from puzzleswiss.services.contests import contests, presence
+from puzzleswiss.services.contests.changes import Act
+from puzzleswiss.services.contests.situation import Situation, situation_of
+from puzzleswiss.services.people import accounts
 from puzzleswiss.services.typed_text import tidy
 from puzzleswiss.web import throttle
 from puzzleswiss.web.arrival import now, posted_number

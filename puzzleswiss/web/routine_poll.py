@@ -12,13 +12,13 @@ from flask import Flask
 from sqlalchemy.exc import SQLAlchemyError
 from werkzeug.http import parse_cookie
 
-from puzzleswiss.services.contest import presence
-from puzzleswiss.services.contest.situation import Situation, situation_of
+from puzzleswiss.services.contests import presence
+from puzzleswiss.services.contests.situation import Situation, situation_of
 from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.runtime import runtime
 from puzzleswiss.web import sessions
+from puzzleswiss.web.attempts.play_view import Seen
 from puzzleswiss.web.formatting import clock_face
-from puzzleswiss.web.presenters.play_view import Seen
 
 PATH = "/play/poll"
 #: Where in the WSGI environment the route finds the situation, so that it need not read it again.

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from flask import request
 
 from puzzleswiss.rules.table import Standing
-from puzzleswiss.services.contest.state import ContestState
+from puzzleswiss.services.contests.state import ContestState
 from puzzleswiss.services.typed_text import name_key
 
 PAGE_LENGTH = 50

@@ -15,7 +15,7 @@ from limits.strategies import FixedWindowRateLimiter
 from werkzeug.exceptions import TooManyRequests
 
 from puzzleswiss.config import Config
-from puzzleswiss.services.accounts import token_hash
+from puzzleswiss.services.people.accounts import token_hash
 
 PER_BROWSER = parse("10 per minute")
 CODES_PER_ADDRESS = parse("300 per minute")

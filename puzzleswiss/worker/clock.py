@@ -11,9 +11,9 @@ from redis import RedisError
 from sqlalchemy.exc import OperationalError
 
 from puzzleswiss.models.base import db
-from puzzleswiss.services import health
-from puzzleswiss.services.contest import presence, progress
+from puzzleswiss.services.contests import presence, progress
 from puzzleswiss.services.runtime import runtime
+from puzzleswiss.services.site import health
 from puzzleswiss.worker import queues
 from puzzleswiss.worker.jobs import JobModule, all_jobs
 

@@ -12,7 +12,7 @@ from rq.job import Job
 from rq.serializers import JSONSerializer
 from rq.timeouts import TimerDeathPenalty
 
-from puzzleswiss.services.health import queue_named
+from puzzleswiss.services.site.health import queue_named
 from puzzleswiss.worker.clock import Clock
 from puzzleswiss.worker.jobs import SLOW, URGENT
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from puzzleswiss.cli import main
 from puzzleswiss.models.base import db
-from puzzleswiss.services.contest import seeding
+from puzzleswiss.services.contests import seeding
 from puzzleswiss.worker import queues
 
 DIE_IN_MID_JOB = "die-in-mid-job"

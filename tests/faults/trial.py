@@ -12,7 +12,7 @@ from sqlalchemy.exc import OperationalError
 from puzzleswiss.config import wall_clock
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.rules.record import standings_from_record
-from puzzleswiss.services.contest.changes import Act
+from puzzleswiss.services.contests.changes import Act
 from puzzleswiss.services.desk import controls
 from puzzleswiss.simulation import Crowd, Habits
 from tests.faults.launcher import DELIVER_TWICE

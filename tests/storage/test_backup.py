@@ -12,8 +12,8 @@ from sqlalchemy import JSON, insert
 from puzzleswiss.app import create_migrated_app
 from puzzleswiss.config import Config
 from puzzleswiss.models.base import db
-from puzzleswiss.services.contest import contests, enrolment
-from puzzleswiss.services.contest.state import state_of
+from puzzleswiss.services.contests import contests, enrolment
+from puzzleswiss.services.contests.state import state_of
 from puzzleswiss.storage import copying, restore
 from tests.browser import Browser
 from tests.command import on_config, puzzleswiss

@@ -2,7 +2,7 @@ from sqlalchemy import text
 
 from puzzleswiss.app import create_migrated_app
 from puzzleswiss.models.base import db
-from puzzleswiss.services.contest import contests, progress
+from puzzleswiss.services.contests import contests, progress
 from puzzleswiss.worker.clock import TICK_MS, Clock
 from tests.school import School
 from tests.storage.sites import new_config, run_sql

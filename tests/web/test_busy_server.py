@@ -13,13 +13,14 @@ from flask import render_template_string, request_started
 from sqlalchemy import make_url
 
 from puzzleswiss.models.base import writing
-from puzzleswiss.services.contest import enrolment, play, presence, progress, situation
-from puzzleswiss.services.contest.situation import situation_of
+from puzzleswiss.services.attempts import play
+from puzzleswiss.services.contests import enrolment, presence, progress, situation
+from puzzleswiss.services.contests.situation import situation_of
 from puzzleswiss.services.desk import players
-from puzzleswiss.web.presenters.play_view import pace_ms, save_ms
+from puzzleswiss.web.attempts.play_view import pace_ms, save_ms
 from puzzleswiss.web.servers import lanes
+from tests.attempts.test_play_page import poll
 from tests.seats import progress_of_round
-from tests.web.test_play_page import poll
 
 TOKEN = re.compile('name="csrf_token" value="[^"]*"')
 
@@ -185,8 +186,8 @@ def test_a_small_contest_slows_down_while_the_server_is_crowded(school, contest,
         me = situation_of(contest.id, player.id, player.session_key, school.now)
         return pace_ms(me), save_ms(me)
 
-    monkeypatch.setattr("puzzleswiss.web.presenters.play_view.PACE_MS_PER_ONLINE_PLAYER", 400)
-    monkeypatch.setattr("puzzleswiss.web.presenters.play_view.SAVE_MS_PER_ONLINE_PLAYER", 400)
+    monkeypatch.setattr("puzzleswiss.web.attempts.play_view.PACE_MS_PER_ONLINE_PLAYER", 400)
+    monkeypatch.setattr("puzzleswiss.web.attempts.play_view.SAVE_MS_PER_ONLINE_PLAYER", 400)
     player = contest.player("P1")
     alone = school.call(paces)
     school.contest(players=12).pupil("P1")

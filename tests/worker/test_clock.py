@@ -1,8 +1,8 @@
 import pytest
 from redis import ConnectionError
 
-from puzzleswiss.services import health
-from puzzleswiss.services.contest.changes import OUTAGE_MS
+from puzzleswiss.services.contests.changes import OUTAGE_MS
+from puzzleswiss.services.site import health
 from puzzleswiss.worker import queues
 from puzzleswiss.worker.clock import RESEND_MS, RESTING_TICK_MS, TICK_MS, Clock
 from puzzleswiss.worker.jobs import URGENT

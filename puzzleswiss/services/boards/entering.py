@@ -16,8 +16,8 @@ from puzzleswiss.services.boards.entry_list import (
     read_entry_list,
 )
 from puzzleswiss.services.boards.event import changing, entrants_of, load, store, store_round
-from puzzleswiss.services.contest.naming import Names, with_initial, without_number
-from puzzleswiss.services.pupils import classes
+from puzzleswiss.services.contests.naming import Names, with_initial, without_number
+from puzzleswiss.services.people import classes
 from puzzleswiss.services.typed_text import name_key, tidy
 
 TRF_PLAYER_LINE = re.compile(rb"(?:^|[\r\n\xbf\xfe\xff])001 [ \d]{3}\d ")

@@ -11,7 +11,7 @@ from puzzleswiss.models.board import BoardCard, Entrant
 from puzzleswiss.services.boards.entering import short_name
 from puzzleswiss.services.boards.entry_list import Newcomer
 from puzzleswiss.services.boards.event import Event, changing, entrants_of, load, store
-from puzzleswiss.services.contest.naming import Names
+from puzzleswiss.services.contests.naming import Names
 from puzzleswiss.services.errors import FieldError, NotFound
 from puzzleswiss.services.typed_text import name_key
 

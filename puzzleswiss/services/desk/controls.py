@@ -11,10 +11,10 @@ from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest, Pause
 from puzzleswiss.models.play import Round, Seat
 from puzzleswiss.rules.rounds import MAX_ROUNDS, lead_in_ms
-from puzzleswiss.services.contest import progress
-from puzzleswiss.services.contest.changes import Act, changing, end_pause, last_sign_of_life, log
-from puzzleswiss.services.contest.contests import playing_count
-from puzzleswiss.services.contest.schedule import (
+from puzzleswiss.services.contests import progress
+from puzzleswiss.services.contests.changes import Act, changing, end_pause, last_sign_of_life, log
+from puzzleswiss.services.contests.contests import playing_count
+from puzzleswiss.services.contests.schedule import (
     coming_round,
     latest_round,
     round_in_play,

@@ -9,10 +9,10 @@ from puzzleswiss.messages import N_, UserError
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest, Puzzle
 from puzzleswiss.models.play import Round, Seat
-from puzzleswiss.services.contest import progress, puzzles, seeding
-from puzzleswiss.services.contest.changes import Act, changing, log
-from puzzleswiss.services.contest.schedule import coming_round, round_of
-from puzzleswiss.services.contest.state import load_state, state_of
+from puzzleswiss.services.contests import progress, puzzles, seeding
+from puzzleswiss.services.contests.changes import Act, changing, log
+from puzzleswiss.services.contests.schedule import coming_round, round_of
+from puzzleswiss.services.contests.state import load_state, state_of
 from puzzleswiss.services.errors import NotFound
 
 NOT_PLAYED = N_("That round has not been played yet.")

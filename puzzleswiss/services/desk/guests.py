@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from puzzleswiss.services.contest.state import ContestState, PlayerInfo
-from puzzleswiss.services.pupils.class_import import loose_key
+from puzzleswiss.services.contests.state import ContestState, PlayerInfo
+from puzzleswiss.services.people.class_import import loose_key
 from puzzleswiss.services.typed_text import name_key
 
 

@@ -17,9 +17,9 @@ from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest, Puzzle
 from puzzleswiss.models.play import Round
 from puzzleswiss.rules.rounds import MAX_ROUNDS, automatic_rounds
-from puzzleswiss.services.contest import puzzles
-from puzzleswiss.services.contest.changes import Act, changing, log
-from puzzleswiss.services.contest.contests import playing_count
+from puzzleswiss.services.contests import puzzles
+from puzzleswiss.services.contests.changes import Act, changing, log
+from puzzleswiss.services.contests.contests import playing_count
 from puzzleswiss.services.errors import NotFound
 
 

@@ -10,11 +10,11 @@ from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.play import Player, Seat, Status
 from puzzleswiss.models.school_class import Pupil
-from puzzleswiss.services.contest import enrolment, naming
-from puzzleswiss.services.contest.changes import Act, changing, log
-from puzzleswiss.services.contest.nicknames import uses_nicknames
-from puzzleswiss.services.contest.schedule import latest_round
-from puzzleswiss.services.contest.seeding import pair_again_if_unopened
+from puzzleswiss.services.contests import enrolment, naming
+from puzzleswiss.services.contests.changes import Act, changing, log
+from puzzleswiss.services.contests.nicknames import uses_nicknames
+from puzzleswiss.services.contests.schedule import latest_round
+from puzzleswiss.services.contests.seeding import pair_again_if_unopened
 from puzzleswiss.services.errors import FieldError
 from puzzleswiss.services.typed_text import MAX_LISTED_NAME_LENGTH, name_key, tidy_name
 

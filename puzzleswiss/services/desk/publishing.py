@@ -5,8 +5,8 @@ from sqlalchemy import select
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.services.codes import new_key
-from puzzleswiss.services.contest.changes import Act, changing, log
-from puzzleswiss.services.contest.state import ContestState, state_of
+from puzzleswiss.services.contests.changes import Act, changing, log
+from puzzleswiss.services.contests.state import ContestState, state_of
 from puzzleswiss.services.errors import NotFound
 
 

@@ -11,9 +11,10 @@ from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.play import Seat
-from puzzleswiss.services.contest import contests, enrolment, play
-from puzzleswiss.services.contest.changes import changing
-from puzzleswiss.services.contest.state import state_of
+from puzzleswiss.services.attempts import play
+from puzzleswiss.services.contests import contests, enrolment
+from puzzleswiss.services.contests.changes import changing
+from puzzleswiss.services.contests.state import state_of
 from puzzleswiss.services.desk.watch import Work, work_in
 from puzzleswiss.services.errors import NotFound
 

@@ -11,8 +11,8 @@ from sqlalchemy import func, select
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import LogEntry, Puzzle
 from puzzleswiss.models.play import Seat, Verdict
-from puzzleswiss.services.contest import presence
-from puzzleswiss.services.contest.state import ContestState, PlayerInfo
+from puzzleswiss.services.contests import presence
+from puzzleswiss.services.contests.state import ContestState, PlayerInfo
 
 GONE_MS = 90_000
 #: A page without script loads once after Start, and once more when a pause ends.

@@ -18,10 +18,10 @@ from puzzleswiss.rules.timeline import NORMAL_TIME_PERCENT
 from puzzleswiss.services.boards import event as boards
 from puzzleswiss.services.boards.players import withdraw
 from puzzleswiss.services.codes import new_key, spaced
-from puzzleswiss.services.contest.cards import fresh_codes
-from puzzleswiss.services.contest.changes import Act, changing, log
-from puzzleswiss.services.contest.naming import NO_NAME, erased_key, without_number
-from puzzleswiss.services.contest.seeding import pair_again_if_unopened
+from puzzleswiss.services.contests.cards import fresh_codes
+from puzzleswiss.services.contests.changes import Act, changing, log
+from puzzleswiss.services.contests.naming import NO_NAME, erased_key, without_number
+from puzzleswiss.services.contests.seeding import pair_again_if_unopened
 from puzzleswiss.services.privacy.personal_data import Person
 from puzzleswiss.services.runtime import runtime
 

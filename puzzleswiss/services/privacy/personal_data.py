@@ -13,10 +13,10 @@ from puzzleswiss.models.contest import Contest, LogEntry
 from puzzleswiss.models.final import Excusal, School
 from puzzleswiss.models.play import Player, Round, Seat
 from puzzleswiss.models.school_class import Pupil, SchoolClass
-from puzzleswiss.services.contest.naming import NO_NAME
-from puzzleswiss.services.contest.state import load_state
+from puzzleswiss.services.contests.naming import NO_NAME
+from puzzleswiss.services.contests.state import load_state
 from puzzleswiss.services.errors import NotFound
-from puzzleswiss.services.pupils import classes
+from puzzleswiss.services.people import classes
 from puzzleswiss.services.typed_text import name_key
 
 #: Secrets and bookkeeping, which say nothing about the person.

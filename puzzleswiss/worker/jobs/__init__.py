@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from importlib import import_module
 from typing import Protocol, cast
 
-from puzzleswiss.services.health import SLOW, URGENT
+from puzzleswiss.services.site.health import SLOW, URGENT
 
 __all__ = ["SLOW", "URGENT", "JobModule", "all_jobs"]
 

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from puzzleswiss.services.contest import progress
+from puzzleswiss.services.contests import progress
 from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.runtime import runtime
 from puzzleswiss.worker.jobs import URGENT

@@ -1,7 +1,7 @@
 """Generate the slow puzzles that practice pages and worksheets have asked for."""
 
 from puzzleswiss.genres.kinds import KINDS
-from puzzleswiss.services.library import pool
+from puzzleswiss.services.attempts import pool
 from puzzleswiss.worker.jobs import SLOW
 
 QUEUE = SLOW

@@ -1,7 +1,7 @@
 """Prove that the way from the clock through the queue to a worker is open, and time it."""
 
-from puzzleswiss.services import health
 from puzzleswiss.services.runtime import runtime
+from puzzleswiss.services.site import health
 from puzzleswiss.worker.jobs import URGENT
 
 QUEUE = URGENT

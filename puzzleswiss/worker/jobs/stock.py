@@ -1,6 +1,6 @@
 """Generate puzzles ahead of their rounds."""
 
-from puzzleswiss.services.contest import puzzles
+from puzzleswiss.services.contests import puzzles
 from puzzleswiss.worker.jobs import SLOW
 
 QUEUE = SLOW

@@ -1,6 +1,6 @@
 import pytest
 
-from puzzleswiss.services import accounts
+from puzzleswiss.services.people import accounts
 from tests.school import CHEAP_HASH
 from tests.web.access.forms import find_forms
 from tests.web.access.replayed_site import Site

@@ -13,10 +13,10 @@ from puzzleswiss.models.final import Final
 from puzzleswiss.models.final import School as FinalSchool
 from puzzleswiss.services.boards import event as board_event
 from puzzleswiss.services.boards import rounds
-from puzzleswiss.services.contest import contests, puzzles
-from puzzleswiss.services.contest.state import load_state
+from puzzleswiss.services.contests import contests, puzzles
+from puzzleswiss.services.contests.state import load_state
 from puzzleswiss.services.desk import controls, corrections, lineup, projector
-from puzzleswiss.services.final import entries, finals, schools
+from puzzleswiss.services.finals import entries, finals, schools
 from tests.full_server import OWNER, QUICK, RIVAL, VISITOR, FullServer
 from tests.school import School
 

@@ -9,9 +9,9 @@ from puzzleswiss.models.base import db
 from puzzleswiss.models.final import Final
 from puzzleswiss.services.boards import tournaments
 from puzzleswiss.services.codes import spaced
-from puzzleswiss.services.contest import contests
-from puzzleswiss.services.final import finals, schools
-from puzzleswiss.services.pupils import class_import
+from puzzleswiss.services.contests import contests
+from puzzleswiss.services.finals import finals, schools
+from puzzleswiss.services.people import class_import
 from tests.full_server import CHESS_CLUB, CLASS, OWNER, QUICK, RIVAL, TEAMS, VISITOR
 from tests.web.access.replayed_site import OTHER_PUPIL, PUPIL, ROLES, STRANGER, reader_of
 from tests.web.access.who_may import (

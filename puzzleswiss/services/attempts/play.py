@@ -1,0 +1,156 @@
+"""Start and Check. ``now`` is when the request arrived, however long it then waited."""
+
+from collections.abc import Callable, Mapping
+from copy import copy
+from typing import NamedTuple
+
+from sqlalchemy import update
+
+from puzzleswiss.messages import Message
+from puzzleswiss.models.base import db, writing
+from puzzleswiss.models.contest import Contest
+from puzzleswiss.rules.timeline import NORMAL_TIME_PERCENT, comparable_ms
+from puzzleswiss.services.attempts import seat_row
+from puzzleswiss.services.contests.changes import had_outage
+from puzzleswiss.services.contests.situation import Progress, Situation
+from puzzleswiss.services.contests.state import state_of
+from puzzleswiss.services.errors import NotFound
+
+
+class Turn(NamedTuple):
+    """Whose request it is, for which round, and when it arrived."""
+
+    contest_id: int
+    player_id: int
+    round_id: int
+    now: int
+    #: From the player's cookie. None where the server itself plays.
+    session_key: str | None = None
+
+
+class Outcome(NamedTuple):
+    notice: Message | None = None
+    #: Where the player now stands, if that is known without asking the database again.
+    situation: Situation | None = None
+
+
+class _Desk:
+    """A player's seat in its round, and what their press changes."""
+
+    def __init__(self, turn: Turn, found: seat_row.Found) -> None:
+        self.turn, self.seat = turn, copy(found.seat)
+        self.contest_changes: dict[str, object] = {}
+        self.state = state = state_of(turn.contest_id, found.revision)
+        self.round = state.round_by_id(turn.round_id)
+        if turn.player_id not in self.round.seats:
+            raise NotFound
+        self.player = player = state.players[turn.player_id]
+        if player.status != "playing" or turn.session_key not in (None, player.session_key):
+            raise NotFound
+        self.reading = state.timeline.reading(turn.now)
+        # Just after waking, the worker has not yet stored the pause.
+        self.is_paused = state.timeline.is_paused(turn.now) or had_outage(found.alive_at, turn.now)
+        self.is_over = self.round.times.is_over(self.reading, self.seat.time_percent)
+
+    @property
+    def situation(self) -> Situation | None:
+        if self.round is not self.state.latest:
+            return None
+        progress = Progress._make(getattr(self.seat, name) for name in Progress._fields)
+        return Situation(self.state, self.player, progress, self.turn.now)
+
+
+def start(turn: Turn, clock: Callable[[], int] | None = None) -> Outcome:
+    """Start the player's timer. Pressing again, or outside the round, changes nothing.
+
+    With a ``clock`` the timer runs from when the press is dealt with. Until then the player has
+    no grid, and a queue must not decide a duel.
+    """
+    return _at_desk(turn, lambda desk: _start(desk, clock))
+
+
+def save(turn: Turn, form: Mapping[str, str] | None) -> Outcome:
+    """Keep the entries without judging them. No form clears the grid."""
+    return _at_desk(turn, lambda desk: _save(desk, form))
+
+
+def check(turn: Turn, form: Mapping[str, str]) -> Outcome:
+    """Keep the entries and judge them. The verdict is stored on the seat."""
+    return _at_desk(turn, lambda desk: _check(desk, form))
+
+
+def _at_desk(turn: Turn, press: Callable[[_Desk], Message | None]) -> Outcome:
+    """Most presses take one read and one write. One that meets another change takes locks."""
+    found = seat_row.read(turn.contest_id, turn.player_id, turn.round_id)
+    desk = _Desk(turn, found)
+    notice = press(desk)
+    is_simple = desk.state.contest.revision == found.revision and not desk.contest_changes
+    if is_simple and (desk.seat == found.seat or seat_row.store_if_unchanged(found, desk.seat)):
+        return Outcome(notice, desk.situation)
+
+    with writing():
+        desk = _Desk(turn, seat_row.hold(turn.contest_id, turn.player_id, turn.round_id))
+        notice = press(desk)
+        seat_row.store(desk.seat)
+        if desk.contest_changes:
+            own_contest = update(Contest).filter_by(id=turn.contest_id)
+            db.session.execute(own_contest.values(desk.contest_changes))
+    return Outcome(notice)
+
+
+def _start(desk: _Desk, clock: Callable[[], int] | None) -> None:
+    is_open = desk.round.times.has_opened(desk.reading) and not desk.is_over
+    if is_open and not desk.is_paused and desk.seat.started_at is None:
+        desk.seat.started_at = max(desk.turn.now, clock()) if clock else desk.turn.now
+
+
+def _save(desk: _Desk, form: Mapping[str, str] | None) -> Message | None:
+    seat = desk.seat
+    if seat.started_at is None or seat.solve_ms is not None or desk.round.is_closed:
+        return None
+    if form is None:
+        seat.entries = ""
+        return None
+    entered = desk.round.genre.enter(desk.round.puzzle_of(desk.player.id), seat.entries, form)
+    seat.entries = entered.entries
+    return entered.notice
+
+
+def _check(desk: _Desk, form: Mapping[str, str]) -> Message | None:
+    seat, genre = desk.seat, desk.round.genre
+    # Of two right answers from two devices, the one that arrived first counts.
+    overtaken = seat.solved_at is not None and desk.turn.now < seat.solved_at
+    if seat.started_at is None or seat.is_corrected or (seat.solved_at and not overtaken):
+        return None
+    puzzle = desk.round.puzzle_of(desk.player.id)
+    entered = genre.enter(puzzle, seat.entries, form)
+    is_right = genre.check(puzzle, entered.entries)
+    if overtaken and (desk.is_paused or not is_right):
+        return None
+    seat.entries = entered.entries
+    seat.checks += 1
+    if desk.is_paused:
+        seat.verdict = "paused"
+    elif desk.is_over:
+        seat.verdict = "too_late"
+    elif is_right:
+        _count(desk, seat.started_at)
+    else:
+        seat.verdict = "wrong"
+    return entered.notice
+
+
+def _count(desk: _Desk, started_at: int) -> None:
+    contest, seat = desk.state.contest, desk.seat
+    timer_start = desk.state.timeline.reading(started_at)
+    if contest.timed_from_opening and desk.round.times.opens_ms is not None:
+        timer_start = desk.round.times.opens_ms
+    seat.verdict = "counted"
+    seat.solved_at = desk.turn.now
+    seat.solve_ms = comparable_ms(desk.reading - timer_start, seat.time_percent)
+
+    if desk.round.is_closed:  # it arrived in time but was stored late, so the table changes
+        desk.contest_changes["revision"] = Contest.revision + 1
+    elif contest.ends_when_solved or seat.time_percent != NORMAL_TIME_PERCENT:
+        # The round may have been waiting for this answer alone. The worker will look.
+        desk.contest_changes["due_at"] = desk.turn.now

@@ -1,0 +1,181 @@
+"""Reading pasted text and files into bank items, within limits of size, count and time."""
+
+import io
+import re
+import time
+import zipfile
+import zlib
+from collections.abc import Callable
+from pathlib import PurePosixPath
+
+from puzzleswiss.genres.formats import Budget, Found, read_puzzles, verify
+from puzzleswiss.genres.kinds import fingerprint
+from puzzleswiss.messages import N_, Message, Nn_, UserError
+from puzzleswiss.models.bank import BankItem, SgfFile
+from puzzleswiss.services.bank import bank, bank_go
+from puzzleswiss.services.typed_text import tidy
+
+MAX_PUZZLES = 1000
+MAX_REFUSALS = 200
+MAX_FILES_IN_A_ZIP = 1000
+MAX_UNPACKED_BYTES = 20_000_000
+#: An upload answers before a proxy gives up on it.
+SECONDS_FOR_ALL = 20
+#: Processor time, so that a busy machine does not refuse a puzzle that a quiet one takes.
+SECONDS_FOR_ONE = 4
+MAX_NAME_LENGTH = 80
+
+_SGF_START = re.compile(rb"\(\s*;?\s*[A-Z][A-Za-z]{0,12}\s*\[")
+_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, OSError, EOFError, ValueError)
+_NOT_UNPACKED = N_("This could not be unpacked. Unzip it on your computer, then add its files.")
+_STOPPED = N_("That is as much as can be read in one go. Save these, then add the rest.")
+
+
+class Reading:
+    """One upload. What cannot be used is noted with its reason, and the rest is kept."""
+
+    def __init__(self, organiser_id: int, genre: str | None, say: Callable[[Message], str]) -> None:
+        self.items: list[BankItem] = []
+        self.refusals: list[list[str]] = []
+        self._organiser_id, self._genre, self._say = organiser_id, genre, say
+        self._saved, self._new = bank.digests_of(organiser_id), set[str]()
+        self._deadline = time.monotonic() + SECONDS_FOR_ALL
+        self._bytes_left = MAX_UNPACKED_BYTES
+        self._has_stopped = False
+
+    def add(self, name: str, data: bytes, *, may_be_zip: bool = True) -> None:
+        """Read one file. Pasted text has no name."""
+        name = tidy(name)[-MAX_NAME_LENGTH:]
+        if self._must_stop(name):
+            return
+        before = len(self.items), len(self.refusals)
+        try:
+            if may_be_zip and data.startswith(b"PK") and data[2:4] in (b"\3\4", b"\5\6"):
+                self._add_zip(name, data)
+            elif name.lower().endswith(".sgf") or _SGF_START.search(
+                data[:4000].replace(b"\0", b"")
+            ):
+                self._add_sgf(name, data)
+            else:
+                self._add_text(name, data)
+        except UserError as error:
+            self._refuse(name, None, error.message)
+        if (len(self.items), len(self.refusals)) == before:
+            self._refuse(name, None, Message(N_("No puzzles were found in this.")))
+
+    def _add_text(self, name: str, data: bytes) -> None:
+        for result in read_puzzles(data, self._genre):
+            if self._must_stop(name, result.line):
+                return
+            if not isinstance(result, Found):
+                self._refuse(name, result.line, result.error.message)
+                continue
+            try:
+                self._add_puzzle(name, result)
+            except UserError as error:
+                self._refuse(name, result.line, error.message)
+
+    def _add_puzzle(self, name: str, found: Found) -> None:
+        genre, text = found.genre, found.genre.dump(found.puzzle)
+        item = BankItem(
+            title=name,
+            line=found.line,
+            genre=genre.key,
+            shape="{}×{}".format(*genre.shape(found.puzzle)),
+            text=text,
+            has_answer=True,
+            digest=fingerprint(genre.key, text),
+        )
+        if self._is_new(item):
+            give_up = time.thread_time() + SECONDS_FOR_ONE
+            budget = Budget(expired=lambda: time.thread_time() > give_up)
+            item.level = verify(genre, found.puzzle, budget)
+            self._keep(item)
+
+    def _add_sgf(self, name: str, data: bytes) -> None:
+        file = SgfFile(organiser_id=self._organiser_id, name=name, data=data, encoding="")
+        for item in bank_go.items_in(file, self._say):
+            if self._must_stop(item.title):
+                return
+            if self._is_new(item):
+                item.sgf_file = file
+                self._keep(item)
+
+    def _add_zip(self, name: str, data: bytes) -> None:
+        try:
+            archive = zipfile.ZipFile(io.BytesIO(data))
+        except (*_ZIP_FAULTS, NotImplementedError):
+            raise UserError(_NOT_UNPACKED) from None
+        members = [member for member in archive.infolist() if not _is_clutter(member)]
+        self._bytes_left -= sum(member.file_size for member in members)
+        if len(members) > MAX_FILES_IN_A_ZIP or self._bytes_left < 0:
+            raise UserError(
+                Nn_(
+                    "A zip may hold up to %(num)d file and %(megabytes)d MB. Split this one up.",
+                    "A zip may hold up to %(num)d files and %(megabytes)d MB. Split this one up.",
+                ),
+                num=MAX_FILES_IN_A_ZIP,
+                megabytes=MAX_UNPACKED_BYTES // 1_000_000,
+            )
+        if any(member.filename in ("[Content_Types].xml", "mimetype") for member in members):
+            self._add_text(name, data)  # an office document, which is refused with advice
+            return
+        for member in sorted(members, key=_counting_order):
+            if self._must_stop(name):
+                return
+            try:
+                self.add(member.filename, _unpack(archive, member), may_be_zip=False)
+            except UserError as error:
+                self._refuse(tidy(member.filename)[-MAX_NAME_LENGTH:], None, error.message)
+
+    def _is_new(self, item: BankItem) -> bool:
+        if item.digest in self._saved:
+            self._refuse(item.title, item.line, Message(bank.ALREADY_THERE))
+        elif item.digest in self._new:
+            self._refuse(item.title, item.line, Message(N_("This repeats an earlier puzzle.")))
+        else:
+            return True
+        return False
+
+    def _keep(self, item: BankItem) -> None:
+        self._new.add(item.digest)
+        self.items.append(item)
+
+    def _must_stop(self, name: str, line: int | None = None) -> bool:
+        is_full = len(self.items) >= MAX_PUZZLES or time.monotonic() > self._deadline
+        if is_full and not self._has_stopped:
+            self.refusals.insert(0, [self._place(name, line), self._say(Message(_STOPPED))])
+            self._has_stopped = True
+        return self._has_stopped
+
+    def _refuse(self, name: str, line: int | None, why: Message) -> None:
+        if len(self.refusals) == MAX_REFUSALS:
+            why = Message(N_("From here on, what cannot be used is not listed."))
+        if len(self.refusals) <= MAX_REFUSALS:
+            self.refusals.append([self._place(name, line), self._say(why)])
+
+    def _place(self, name: str, line: int | None) -> str:
+        row = self._say(Message(N_("Line %(line)d"), line=line)) if line else ""
+        return " · ".join(filter(None, (name, row)))
+
+
+def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    # With other methods, zipfile unpacks without a bound whatever size the member claims.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise UserError(_NOT_UNPACKED)
+    try:
+        with archive.open(member) as packed:
+            return packed.read(member.file_size)
+    except (*_ZIP_FAULTS, RuntimeError):  # RuntimeError: it needs a password
+        raise UserError(_NOT_UNPACKED) from None
+
+
+def _is_clutter(member: zipfile.ZipInfo) -> bool:
+    path = PurePosixPath(member.filename)
+    is_hidden = path.name.startswith(".") or path.name.lower() in ("thumbs.db", "desktop.ini")
+    return member.filename.endswith("/") or is_hidden or "__MACOSX" in path.parts
+
+
+def _counting_order(member: zipfile.ZipInfo) -> str:
+    """Puts 2.sgf before 10.sgf."""
+    return re.sub(r"[0-9]+", lambda number: number[0].zfill(9), member.filename.lower())

@@ -1,0 +1,96 @@
+"""A person's own code: making one, finding whose it is, and replacing a lost one."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import false, or_, select
+
+from puzzleswiss.models.base import db, writing
+from puzzleswiss.models.contest import Contest
+from puzzleswiss.models.play import Player
+from puzzleswiss.models.school_class import Pupil
+from puzzleswiss.services.codes import ALPHABET, PLAYER_CODE_LENGTH, new_key
+from puzzleswiss.services.contests.changes import Act, changing, log
+from puzzleswiss.services.errors import NotFound
+
+CODES_PER_QUERY = 500
+
+
+@dataclass(frozen=True)
+class Card:
+    """Whom a code belongs to, and the contests that they are entered in, newest first."""
+
+    code: str
+    name: str
+    #: A pupil's card outlasts its contests. A player's is for one.
+    is_lasting: bool
+    entries: Sequence[tuple[Player, Contest]]
+
+    @property
+    def open_entries(self) -> list[tuple[Player, Contest]]:
+        return [(player, contest) for player, contest in self.entries if not contest.finished_at]
+
+    @property
+    def last_played(self) -> Contest | None:
+        played = (c for player, c in self.entries if player.status in ("playing", "withdrawn"))
+        return next(played, None)
+
+
+def fresh_codes(count: int) -> list[str]:
+    """Codes that no pupil or player has."""
+    codes: set[str] = set()
+    while len(codes) < count:
+        drawn = {
+            "".join(secrets.choice(ALPHABET) for _ in range(PLAYER_CODE_LENGTH))
+            for _ in range(min(CODES_PER_QUERY, count - len(codes)))
+        }
+        for column in (Player.code, Pupil.code):
+            drawn -= set(db.session.scalars(select(column).where(column.in_(drawn))))
+        codes |= drawn
+    return list(codes)
+
+
+def by_code(code: str) -> Card | None:
+    pupil = db.session.scalar(select(Pupil).filter_by(code=code))
+    is_theirs = or_(Player.code == code, Player.pupil_id == pupil.id if pupil else false())
+    rows = select(Player, Contest).join(Contest).where(is_theirs).order_by(Contest.id.desc())
+    entries = [(player, contest) for player, contest in db.session.execute(rows)]
+    if pupil:
+        return Card(code, pupil.name, True, entries)
+    return Card(code, entries[0][0].name, False, entries) if entries else None
+
+
+def reissue_for_pupil(pupil_id: int, old_code: str, act: Act) -> None:
+    """Replace ``old_code``, and sign the pupil out everywhere. A second press changes nothing."""
+    with writing():
+        pupil = db.session.get(Pupil, pupil_id)
+        if pupil is None:
+            raise NotFound
+        if pupil.code != old_code:
+            return
+        [pupil.code] = fresh_codes(1)
+        players = select(Player).filter_by(pupil_id=pupil_id).order_by(Player.contest_id)
+        for player in db.session.scalars(players).all():
+            _replace(player, pupil.code if player.code == old_code else player.code, act)
+
+
+def reissue_for_player(contest_id: int, player_id: int, old_code: str, act: Act) -> None:
+    """If the player's code is the one on their class card, that is replaced too."""
+    with writing():
+        player = db.session.get(Player, player_id)
+        if player is None or player.contest_id != contest_id:
+            raise NotFound
+        if player.code != old_code:
+            return
+        if pupil_id := db.session.scalar(select(Pupil.id).filter_by(code=old_code)):
+            reissue_for_pupil(pupil_id, old_code, act)
+        else:
+            _replace(player, fresh_codes(1)[0], act)
+
+
+def _replace(player: Player, code: str, act: Act) -> None:
+    with changing(player.contest_id, act.now) as contest:
+        player.code, player.session_key = code, new_key()
+        if contest.finished_at is None:
+            log(contest, act, "reissue_code", player_id=player.id)

@@ -1,0 +1,85 @@
+"""The frame around every change to a contest: lock, act, log, work out what is due next."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import func, select
+
+from puzzleswiss.models.base import db, writing
+from puzzleswiss.models.contest import Contest, LogEntry, Pause
+from puzzleswiss.models.play import Round, Seat
+from puzzleswiss.services.contests.schedule import due_at
+from puzzleswiss.services.errors import NotFound
+
+#: A longer silence means that the laptop slept or the server was down.
+OUTAGE_MS = 30_000
+
+
+@dataclass(frozen=True)
+class Act:
+    """Who changes a contest, when and why. ``who`` is None for the server and for pupils."""
+
+    now: int
+    who: str | None = None
+    reason: str = ""
+
+
+@contextmanager
+def changing(contest_id: int, now: int) -> Iterator[Contest]:
+    """Hold a contest alone for one transaction."""
+    with writing():
+        db.session.flush()
+        contest = db.session.get(Contest, contest_id, with_for_update=True, populate_existing=True)
+        if contest is None:
+            raise NotFound
+        if had_outage(contest.alive_at, now):
+            contest.pauses.append(Pause(started_at=last_sign_of_life(contest), is_outage=True))
+            log(contest, Act(now), "outage")
+        yield contest
+        contest.revision += 1
+        contest.due_at = due_at(contest)
+        is_ticking = contest.is_running and not contest.is_paused
+        contest.alive_at = max(now, contest.alive_at or 0) if is_ticking else None
+
+
+def log(
+    contest: Contest,
+    act: Act,
+    action: str,
+    round_number: int | None = None,
+    player_id: int | None = None,
+    **details: Any,
+) -> None:
+    db.session.add(
+        LogEntry(
+            contest_id=contest.id,
+            done_at=act.now,
+            who=act.who,
+            action=action,
+            reason=act.reason,
+            round_number=round_number,
+            player_id=player_id,
+            details=details,
+        )
+    )
+
+
+def had_outage(alive_at: int | None, now: int) -> bool:
+    return alive_at is not None and now - alive_at > OUTAGE_MS
+
+
+def last_sign_of_life(contest: Contest) -> int:
+    """The latest instant at which anything is known to have happened. No pause may begin sooner."""
+    last_play = db.session.execute(
+        select(func.max(Seat.started_at), func.max(Seat.solved_at))
+        .join(Round)
+        .where(Round.contest_id == contest.id)
+    ).one()
+    return max(at or 0 for at in (contest.alive_at, *last_play))
+
+
+def end_pause(contest: Contest, now: int) -> None:
+    if contest.is_paused:
+        contest.pauses[-1].ended_at = max(now, contest.pauses[-1].started_at)

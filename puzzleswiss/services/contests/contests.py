@@ -1,0 +1,165 @@
+"""Setting contests up."""
+
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import delete, func, select
+
+from puzzleswiss.genres.plan import PuzzlePlan
+from puzzleswiss.messages import N_, UserError
+from puzzleswiss.models.base import db, writing
+from puzzleswiss.models.contest import Contest, Puzzle
+from puzzleswiss.models.play import Player
+from puzzleswiss.rules.rounds import automatic_rounds, rounds_that_fit
+from puzzleswiss.services.codes import CONTEST_CODE_LENGTH, new_key, unused_code
+from puzzleswiss.services.contests import enrolment, naming
+from puzzleswiss.services.contests.changes import changing
+from puzzleswiss.services.errors import NotFound
+
+#: The columns that an organiser sets, with the defaults of the rules.
+DEFAULT_SETTINGS: Mapping[str, Any] = {
+    "name": "",
+    "time_zone": "UTC",
+    "starts_at": None,
+    "finish_by_at": None,
+    "round_ms": 300_000,
+    "break_ms": 60_000,
+    "rounds": None,
+    "puzzle_plan": PuzzlePlan().as_data(),
+    "pairing_rule": "closest",
+    "naming": "typed",
+    "own_copies": True,
+    "timed_from_opening": False,
+    "ends_when_solved": False,
+    "keeps_schools_apart": False,
+    "is_rehearsal": False,
+    "class_id": None,
+    "final_id": None,
+}
+
+#: A contest that starts this soon after its "finish by" time is late, not a day early.
+RUNNING_LATE = timedelta(hours=1)
+
+
+def create(organiser_id: int, settings: Mapping[str, Any], now: int) -> int:
+    with writing():
+        contest = Contest(
+            organiser_id=organiser_id,
+            code=unused_code(Contest.code, CONTEST_CODE_LENGTH),
+            projector_key=new_key(),
+            created_at=now,
+            **{**DEFAULT_SETTINGS, **settings},
+        )
+        contest.rounds_chosen = contest.rounds is not None
+        contest.due_at = contest.starts_at
+        db.session.add(contest)
+        db.session.flush()
+        enrolment.enter_class(contest, now)
+        return contest.id
+
+
+def edit(contest_id: int, settings: Mapping[str, Any], now: int) -> None:
+    with changing(contest_id, now) as contest:
+        if contest.started_at is not None:
+            raise UserError(N_("The contest has started, so its settings are fixed."))
+        if settings.get("puzzle_plan", contest.puzzle_plan) != contest.puzzle_plan:
+            db.session.execute(delete(Puzzle).filter_by(contest_id=contest_id, is_chosen=False))
+        old_class_id, old_naming = contest.class_id, contest.naming
+        for name, value in settings.items():
+            setattr(contest, name, value)
+        if contest.class_id != old_class_id:
+            enrolment.change_class(contest, old_class_id, now)
+        if contest.naming != old_naming:
+            naming.name_everyone(contest)
+        contest.rounds_chosen = contest.rounds is not None
+        contest.missed_start = False
+        contest.needs_puzzles = True
+
+
+def settings_of(contest: Contest) -> dict[str, Any]:
+    settings = {name: getattr(contest, name) for name in DEFAULT_SETTINGS}
+    return settings | {"rounds": contest.rounds if contest.rounds_chosen else None}
+
+
+def settings_for_copy(contest: Contest) -> dict[str, Any]:
+    """A copy is an ordinary contest, for another time."""
+    fresh = ("starts_at", "finish_by_at", "final_id", "keeps_schools_apart", "is_rehearsal")
+    return settings_of(contest) | {name: DEFAULT_SETTINGS[name] for name in fresh}
+
+
+def chosen_puzzles(contest_id: int) -> list[Puzzle]:
+    chosen = select(Puzzle).filter_by(contest_id=contest_id, is_chosen=True)
+    return list(db.session.scalars(chosen.where(Puzzle.round_number.is_not(None))))
+
+
+def create_with_puzzles_of(
+    original_id: int, organiser_id: int, settings: Mapping[str, Any], now: int
+) -> int:
+    """A new contest with the puzzles that the organiser chose for another."""
+    with writing():
+        contest_id = create(organiser_id, settings, now)
+        kept = {column.key for column in Puzzle.__table__.columns} - {"id", "contest_id"}
+        for puzzle in chosen_puzzles(original_id):
+            columns = {name: getattr(puzzle, name) for name in kept}
+            db.session.add(Puzzle(contest_id=contest_id, **columns))
+        return contest_id
+
+
+def remove(contest_id: int) -> None:
+    with writing():
+        db.session.execute(delete(Contest).filter_by(id=contest_id))
+
+
+def owned(organiser_id: int, contest_id: int) -> Contest:
+    contest = db.session.get(Contest, contest_id)
+    if contest is None or contest.organiser_id != organiser_id:
+        raise NotFound
+    return contest
+
+
+def owned_by(organiser_id: int) -> list[tuple[Contest, int]]:
+    """An organiser's contests, newest first, each with its number of players."""
+    players = select(func.count()).where(
+        Player.contest_id == Contest.id, Player.status.in_(("playing", "withdrawn"))
+    )
+    rows = db.session.execute(
+        select(Contest, players.scalar_subquery())
+        .where(Contest.organiser_id == organiser_id)
+        .order_by(Contest.id.desc())
+    )
+    return [(contest, count) for contest, count in rows]
+
+
+def by_code(code: str) -> Contest | None:
+    return db.session.scalar(select(Contest).filter_by(code=code))
+
+
+def playing_count(contest_id: int) -> int:
+    playing = select(func.count(Player.id)).filter_by(contest_id=contest_id, status="playing")
+    return db.session.scalar(playing) or 0
+
+
+def rounds_for(contest: Contest, players: int, now: int) -> int:
+    """The rounds that the contest has, or would have if it started with this many players."""
+    rounds = automatic_rounds(players) if contest.rounds is None else contest.rounds
+    if contest.finish_by_at is None or (contest.started_at is not None and contest.rounds):
+        return rounds
+    start = max(now, contest.starts_at or 0)
+    most_time = db.session.scalar(
+        select(func.max(Player.time_percent)).filter_by(contest_id=contest.id, status="playing")
+    )
+    longest_round_ms = contest.round_ms * (most_time or 100) // 100
+    available_ms = _next_finish(contest.finish_by_at, contest.time_zone, start) - start
+    return min(rounds, max(1, rounds_that_fit(available_ms, longest_round_ms, contest.break_ms)))
+
+
+def _next_finish(finish_by_at: int, time_zone: str, start: int) -> int:
+    """The finish is a time of day, and a contest is often set up days before it is played."""
+    zone = ZoneInfo(time_zone)
+    finish = datetime.fromtimestamp(finish_by_at / 1000, zone)
+    earliest = datetime.fromtimestamp(start / 1000, zone) - RUNNING_LATE
+    if finish < earliest:
+        finish += timedelta(days=(earliest - finish).days + 1)
+    return round(finish.timestamp() * 1000)

@@ -1,0 +1,184 @@
+"""Joining a contest, being entered in it from a list, arriving and leaving."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import delete, select
+
+from puzzleswiss.messages import N_, Nn_, UserError
+from puzzleswiss.models.base import db
+from puzzleswiss.models.contest import Contest
+from puzzleswiss.models.play import Player, Seat
+from puzzleswiss.models.school_class import Pupil, SchoolClass
+from puzzleswiss.services.codes import new_key
+from puzzleswiss.services.contests.cards import fresh_codes
+from puzzleswiss.services.contests.changes import changing
+from puzzleswiss.services.contests.naming import Names, Screen
+from puzzleswiss.services.errors import FieldError, NotFound
+from puzzleswiss.services.people.accounts import token_hash
+from puzzleswiss.services.typed_text import name_key, tidy_name
+
+MAX_PLAYERS = 5000
+
+
+def join(contest_id: int, typed_name: str, now: int, ticket: str = "") -> Player:
+    """After the start, or where players are entered from lists, the player waits to be let in.
+
+    ``ticket`` is a secret of the browser. Sending it twice with one name makes one player.
+    """
+    name = tidy_name(typed_name)
+    session_key = token_hash(f"{ticket} {name_key(name)}")[:32] if ticket else new_key()
+    with changing(contest_id, now) as contest:
+        sent_before = select(Player).filter_by(contest_id=contest_id, session_key=session_key)
+        if player := db.session.scalar(sent_before):
+            return player
+        refuse_if_finished(contest)
+        if contest.is_locked:
+            raise UserError(N_("This contest is closed to new players. Ask your teacher."))
+        has_list = contest.class_id is not None or contest.final_id is not None
+        must_ask = contest.is_running or has_list
+        # Refusing a name would tell the pupil who else is here, which only typed names may.
+        if contest.naming == "typed" and not has_list:
+            refuse_namesake(contest, name)
+        status = "late" if must_ask else "playing"
+        entry = {"name": name, "status": status, "session_key": session_key}
+        return add_players(contest, [entry], now)[0]
+
+
+def add_player(contest: Contest, name: str, now: int, **columns: Any) -> Player:
+    """Refuses a name that is taken. The caller holds the contest."""
+    refuse_namesake(contest, name)
+    return add_players(contest, [{"name": name} | columns], now)[0]
+
+
+def add_players(contest: Contest, entries: Sequence[Mapping[str, Any]], now: int) -> list[Player]:
+    """Add many at once. The caller holds the contest.
+
+    Each entry has a ``name``, perhaps a ``given_name``, and any other columns of Player.
+    A name that is taken gets a number.
+    """
+    present = db.session.execute(
+        select(Player.name_key, Player.shown_name).filter_by(contest_id=contest.id)
+    ).all()
+    if len(present) + len(entries) > MAX_PLAYERS:
+        raise UserError(
+            Nn_(
+                "This contest is full: it has %(num)d player.",
+                "This contest is full: it has %(num)d players.",
+            ),
+            num=MAX_PLAYERS,
+        )
+    names = Names(key for key, _ in present)
+    screen = Screen(contest.naming, (shown for _, shown in present))
+    players = []
+    for entry, code in zip(entries, fresh_codes(len(entries)), strict=True):
+        columns = {
+            "code": code,
+            "session_key": new_key(),
+            "draw": secrets.randbelow(2**31),
+            **entry,
+        }
+        name, given_name = names.take(columns.pop("name")), columns.pop("given_name", "")
+        if "shown_name" not in columns:
+            columns["shown_name"] = screen.name_for(name, given_name or "", columns["draw"])
+        players.append(
+            Player(
+                contest_id=contest.id,
+                name=name,
+                name_key=name_key(name),
+                joined_at=now,
+                **columns,
+            )
+        )
+    db.session.add_all(players)
+    db.session.flush()
+    return players
+
+
+def enter_class(contest: Contest, now: int) -> None:
+    """Expect every pupil of the contest's class who is not yet entered."""
+    if contest.class_id is None:
+        return
+    entered = select(Player.id).filter_by(contest_id=contest.id, pupil_id=Pupil.id).exists()
+    missing = select(Pupil).where(Pupil.class_id == contest.class_id, ~entered).order_by(Pupil.id)
+    entries = [
+        {
+            "name": pupil.name,
+            "given_name": pupil.given_name,
+            "pupil_id": pupil.id,
+            "code": pupil.code,
+            "time_percent": pupil.time_percent,
+            "status": "expected",
+        }
+        for pupil in db.session.scalars(missing)
+    ]
+    add_players(contest, entries, now)
+    _note_use(contest, now)
+
+
+def change_class(contest: Contest, old_class_id: int | None, now: int) -> None:
+    """Before the start. If the contest is now for anyone, the pupils who have come stay."""
+    old_pupils = select(Pupil.id).filter_by(class_id=old_class_id)
+    leaving = delete(Player).where(Player.contest_id == contest.id, Player.pupil_id.in_(old_pupils))
+    db.session.execute(leaving if contest.class_id else leaving.filter_by(status="expected"))
+    enter_class(contest, now)
+
+
+def arrive(contest_id: int, player_id: int, now: int) -> Player:
+    """A player has given their own code. One who was expected is now here."""
+    player = player_in(contest_id, player_id)
+    if player.status != "expected" or player.school_id is not None:  # a school checks its own in
+        return player
+    with changing(contest_id, now) as contest:
+        player = player_in(contest_id, player_id)
+        if player.status == "expected" and contest.finished_at is None:
+            player.status = "late" if contest.is_running or contest.is_locked else "playing"
+            _note_use(contest, now)
+        return player
+
+
+def unregister(contest_id: int, player_id: int, now: int) -> None:
+    with changing(contest_id, now) as contest:
+        if contest.started_at is not None:
+            raise UserError(N_("The contest has started, so you can no longer leave it."))
+        player = db.session.get(Player, player_id)
+        # Leaving must not undo what the teacher decided.
+        if player is None or player.contest_id != contest_id or player.status == "removed":
+            return
+        if player.pupil_id is None and player.school_id is None:
+            db.session.delete(player)
+        else:
+            player.status = "expected"
+
+
+def player_in(contest_id: int, player_id: int) -> Player:
+    player = db.session.get(Player, player_id, populate_existing=True)
+    if player is None or player.contest_id != contest_id:
+        raise NotFound
+    return player
+
+
+def has_seat(player_id: int) -> bool:
+    """Whether the player is in any round, played or only paired."""
+    return db.session.scalar(select(Seat.id).filter_by(player_id=player_id).limit(1)) is not None
+
+
+def refuse_if_finished(contest: Contest) -> None:
+    if contest.finished_at is not None:
+        raise UserError(N_("This contest has finished."))
+
+
+def refuse_namesake(contest: Contest, name: str, own_id: int | None = None) -> None:
+    holder = select(Player.id).filter_by(contest_id=contest.id, name_key=name_key(name))
+    if db.session.scalar(holder) not in (None, own_id):
+        raise FieldError(
+            "name",
+            N_("Someone here is already called %(name)s. Add a letter of your family name."),
+            name=name,
+        )
+
+
+def _note_use(contest: Contest, now: int) -> None:
+    if contest.class_id and (school_class := db.session.get(SchoolClass, contest.class_id)):
+        school_class.used_at = now

@@ -1,0 +1,129 @@
+"""Moving a contest on: start, close a round, pair the next, finish."""
+
+from sqlalchemy import or_, select, update
+
+from puzzleswiss.messages import N_, UserError
+from puzzleswiss.models.base import db, writing
+from puzzleswiss.models.contest import Contest
+from puzzleswiss.models.play import Round
+from puzzleswiss.rules.rounds import lead_in_ms
+from puzzleswiss.services.contests import puzzles, seeding
+from puzzleswiss.services.contests.changes import (
+    OUTAGE_MS,
+    Act,
+    changing,
+    end_pause,
+    had_outage,
+    log,
+)
+from puzzleswiss.services.contests.contests import playing_count, rounds_for
+from puzzleswiss.services.contests.schedule import due_at, end_reading, latest_round
+
+
+def start(contest_id: int, act: Act) -> None:
+    puzzles.stock(contest_id, up_to=1)
+    with changing(contest_id, act.now) as contest:
+        if contest.started_at is not None:
+            return
+        if playing_count(contest_id) < 2:
+            raise UserError(N_("A contest needs at least two players. Wait for more to join."))
+        _begin(contest, act)
+
+
+def advance(contest_id: int, now: int) -> None:
+    """Do what is due. Calling it early, late, twice or from two workers at once is harmless."""
+    with writing():
+        contest = db.session.get(Contest, contest_id, with_for_update=True)
+        if contest is None:
+            return
+        # Only looking must not raise the revision: it may happen after every right answer.
+        contest.due_at = due_at(contest)
+        if had_outage(contest.alive_at, now) or _has_come(contest.due_at, now):
+            with changing(contest_id, now):
+                if _has_come(due_at(contest), now):  # an outage has now paused it
+                    _move_on(contest, now)
+
+
+def due_contests(now: int) -> dict[int, int | None]:
+    """The contests for which ``advance`` has work, each with the time it fell due."""
+    is_due = or_(Contest.due_at <= now, Contest.alive_at < now - OUTAGE_MS)
+    rows = db.session.execute(select(Contest.id, Contest.due_at).where(is_due))
+    return dict(rows.all())
+
+
+def keep_alive(now: int) -> None:
+    """Note that the server is up. A contest that has already had an outage is left to pause."""
+    is_ticking = Contest.alive_at.between(now - OUTAGE_MS, now)
+    if db.session.scalar(select(Contest.id).where(is_ticking).limit(1)) is None:
+        return
+    with writing():
+        free = select(Contest.id).where(is_ticking)
+        free = free.with_for_update(key_share=True, skip_locked=True)
+        db.session.execute(
+            update(Contest).where(Contest.id.in_(free)).values(alive_at=now),
+            execution_options={"synchronize_session": False},
+        )
+
+
+def close_round(contest: Contest, now: int) -> None:
+    """Close the latest round, then pair the next or finish. The caller holds the contest."""
+    round_ = latest_round(contest.id)
+    assert round_ is not None and round_.closed_at is None
+    end = stop_round(contest, round_, now)
+    # A late worker eats into the break, but leaves time to read who one's opponent is.
+    notice_ms = lead_in_ms(contest.break_ms // 2)
+    opens_ms = max(end + contest.break_ms, contest.timeline.reading(now) + notice_ms)
+    go_on_after(contest, round_, opens_ms, now)
+
+
+def stop_round(contest: Contest, round_: Round, now: int) -> int:
+    """Close an open round, early if it still has time left. Returns the reading at its end."""
+    end = end_reading(contest, round_)
+    assert end is not None
+    round_.cut_ms = min(end, contest.timeline.reading(now))
+    round_.closed_at = now
+    return round_.cut_ms
+
+
+def go_on_after(contest: Contest, closed: Round, opens_ms: int, now: int) -> None:
+    if closed.number < (contest.rounds or 0) and playing_count(contest.id) >= 2:
+        contest.finished_at = None
+        seeding.seat_players(contest, seeding.add_round(contest, closed.number + 1, opens_ms, now))
+    else:
+        finish(contest, now)
+
+
+def after_lead_in(contest: Contest, now: int) -> int:
+    """The reading at which a round opens if it is called now."""
+    return contest.timeline.reading(now) + lead_in_ms(contest.break_ms)
+
+
+def finish(contest: Contest, now: int) -> None:
+    contest.finished_at = now
+    contest.is_held = False
+    end_pause(contest, now)
+
+
+def _has_come(due: int | None, now: int) -> bool:
+    return due is not None and due <= now
+
+
+def _move_on(contest: Contest, now: int) -> None:
+    if contest.started_at is not None:
+        close_round(contest, now)
+    elif playing_count(contest.id) >= 2:
+        _begin(contest, Act(now))
+    else:
+        # Starting as soon as a second player came would shut out the rest of the class.
+        contest.starts_at = None
+        contest.missed_start = True
+
+
+def _begin(contest: Contest, act: Act) -> None:
+    contest.rounds = rounds_for(contest, playing_count(contest.id), act.now)
+    contest.started_at = act.now
+    contest.missed_start = False
+    puzzles.follow_plan(contest)
+    first = seeding.add_round(contest, 1, lead_in_ms(contest.break_ms), act.now)
+    seeding.seat_players(contest, first)
+    log(contest, act, "start")

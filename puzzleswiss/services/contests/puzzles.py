@@ -1,0 +1,173 @@
+"""Making a contest's puzzles before they are needed."""
+
+from random import Random
+
+from sqlalchemy import delete, select, update
+
+from puzzleswiss.genres.kinds import KINDS, PuzzleKind, fingerprint
+from puzzleswiss.genres.plan import PuzzlePlan
+from puzzleswiss.models.base import db, writing
+from puzzleswiss.models.contest import Contest, Puzzle
+from puzzleswiss.models.play import Round
+from puzzleswiss.models.puzzle_order import PuzzleOrder
+from puzzleswiss.services.contests.changes import changing
+from puzzleswiss.services.contests.schedule import has_opened
+from puzzleswiss.services.errors import NotFound
+from puzzleswiss.services.runtime import runtime
+
+#: Made in the lobby when the number of rounds is not yet known: enough for a class.
+USUAL_ROUNDS = 5
+
+
+def contests_in_need() -> list[int]:
+    return list(db.session.scalars(select(Contest.id).filter_by(needs_puzzles=True)))
+
+
+def stock(contest_id: int, up_to: int | None = None) -> None:
+    """Make the ordered and the missing puzzles, with one to spare.
+
+    No lock is held while one is generated. With ``up_to``, only missing ones up to that round.
+    """
+    while contest := db.session.get(Contest, contest_id, populate_existing=True):
+        if up_to is None and (waiting := orders_of(contest_id)):
+            _fill(contest_id, waiting[0])
+            continue
+        wanted = _next_wanted(contest, up_to)
+        if wanted is None and up_to is not None:
+            return
+        used = used_fingerprints(contest_id)
+        db.session.rollback()
+        text = wanted[1].generate(Random(), used) if wanted else ""
+        with writing():
+            contest = db.session.get(Contest, contest_id, with_for_update=True)
+            if contest is None or _next_wanted(contest, up_to) != wanted:
+                continue  # the plan changed, or another worker was quicker
+            if wanted is None:
+                if orders_of(contest_id):
+                    continue
+                contest.needs_puzzles = False
+                return
+            number, kind = wanted
+            if fingerprint(kind.genre, text) not in used_fingerprints(contest_id) - used:
+                put(contest, number, kind.genre, kind.level, text)
+
+
+def puzzle_for(contest: Contest, round_number: int) -> Puzzle:
+    """The round's puzzle. If the worker has not made it yet, one is made here and now.
+
+    The caller holds the contest, so a quick puzzle stands in for a slow one, which is ordered.
+    """
+    if puzzle := puzzle_of_round(contest.id, round_number):
+        return puzzle
+    planned = planned_kind(contest, round_number)
+    kind = planned.quick()
+    text = kind.generate(Random(), used_fingerprints(contest.id))
+    puzzle = put(contest, round_number, kind.genre, kind.level, text)
+    if kind != planned:
+        order(contest, puzzle, planned)
+    return puzzle
+
+
+def puzzle_of_round(contest_id: int, round_number: int) -> Puzzle | None:
+    ready = select(Puzzle).filter_by(contest_id=contest_id, round_number=round_number)
+    return db.session.scalar(ready)
+
+
+def put(
+    contest: Contest, number: int, genre: str, level: str | None, text: str, is_chosen: bool = False
+) -> Puzzle:
+    """Give a round that has not opened this puzzle. The caller holds the contest.
+
+    It gets a row of its own, so a form that names the old row is known to be out of date. The old
+    row stays without a round: pupils may have seen it on the wall, so it must not be made again.
+    """
+    old = puzzle_of_round(contest.id, number)
+    if old:
+        old.round_number = None
+        cancel_order(old)
+        db.session.flush()
+    new = Puzzle(
+        contest_id=contest.id,
+        round_number=number,
+        genre=genre,
+        level=level,
+        text=text,
+        is_chosen=is_chosen,
+    )
+    db.session.add(new)
+    db.session.flush()
+    if old:
+        db.session.execute(update(Round).filter_by(puzzle_id=old.id).values(puzzle_id=new.id))
+    return new
+
+
+def order(contest: Contest, puzzle: Puzzle, kind: PuzzleKind) -> None:
+    """Ask the worker for a puzzle in place of this one. The caller holds the contest."""
+    same = select(PuzzleOrder).filter_by(puzzle_id=puzzle.id, kind=kind.key)
+    if db.session.scalar(same) is None:
+        cancel_order(puzzle)
+        db.session.add(PuzzleOrder(puzzle_id=puzzle.id, kind=kind.key))
+    contest.needs_puzzles = True
+
+
+def cancel_order(puzzle: Puzzle) -> None:
+    db.session.execute(delete(PuzzleOrder).filter_by(puzzle_id=puzzle.id))
+
+
+def orders_of(contest_id: int) -> list[PuzzleOrder]:
+    """The soonest round's first."""
+    orders = select(PuzzleOrder).join(Puzzle).where(Puzzle.contest_id == contest_id)
+    return list(db.session.scalars(orders.order_by(Puzzle.round_number)))
+
+
+def can_change(contest: Contest, puzzle: Puzzle | None, now: int) -> bool:
+    """Whether no pupil can have seen this puzzle in its round."""
+    if contest.finished_at is not None:
+        return False
+    round_ = db.session.scalar(select(Round).filter_by(puzzle_id=puzzle.id)) if puzzle else None
+    return round_ is None or not has_opened(contest, round_, now)
+
+
+def follow_plan(contest: Contest) -> None:
+    """The number of rounds is now known. A ladder made for another number is made again."""
+    later = select(Puzzle).filter_by(contest_id=contest.id, is_chosen=False)
+    for puzzle in db.session.scalars(later.where(Puzzle.round_number > 1)).all():
+        if puzzle.level != planned_kind(contest, puzzle.round_number or 0).level:
+            db.session.delete(puzzle)
+    contest.needs_puzzles = True
+
+
+def planned_kind(contest: Contest, round_number: int) -> PuzzleKind:
+    plan = PuzzlePlan.from_data(contest.puzzle_plan)
+    return plan.kind(round_number, contest.rounds or USUAL_ROUNDS)
+
+
+def used_fingerprints(contest_id: int) -> set[str]:
+    rows = db.session.execute(select(Puzzle.genre, Puzzle.text).filter_by(contest_id=contest_id))
+    return {fingerprint(genre, text) for genre, text in rows}
+
+
+def _next_wanted(contest: Contest, up_to: int | None) -> tuple[int, PuzzleKind] | None:
+    ready = set(db.session.scalars(select(Puzzle.round_number).filter_by(contest_id=contest.id)))
+    last = up_to or (contest.rounds or USUAL_ROUNDS) + 1
+    missing = (number for number in range(1, last + 1) if number not in ready)
+    return next(((number, planned_kind(contest, number)) for number in missing), None)
+
+
+def _fill(contest_id: int, waiting: PuzzleOrder) -> None:
+    order_id, kind, used = waiting.id, KINDS[waiting.kind], used_fingerprints(contest_id)
+    db.session.rollback()
+    text = kind.generate(Random(), used)
+    now = runtime().config.clock()
+    try:
+        with changing(contest_id, now) as contest:
+            ordered = select(Puzzle).join(PuzzleOrder).where(PuzzleOrder.id == order_id)
+            old = db.session.scalar(ordered)
+            if old is None:
+                return
+            if old.round_number is None or not can_change(contest, old, now):
+                cancel_order(old)
+            elif fingerprint(kind.genre, text) not in used_fingerprints(contest_id) - used:
+                put(contest, old.round_number, kind.genre, kind.level, text, old.is_chosen)
+    except NotFound:  # the contest was deleted meanwhile
+        return

@@ -1,0 +1,52 @@
+"""A contest as the JSON record described in docs/rules.md."""
+
+from typing import Any
+
+from puzzleswiss.rules.record import RECORD_FORMAT
+from puzzleswiss.services.contests.state import ContestState, RoundInfo
+
+
+def record_of(state: ContestState) -> dict[str, Any]:
+    players = [state.players[player_id] for player_id in sorted(state.positions)]
+    return {
+        "format": RECORD_FORMAT,
+        "name": state.contest.name,
+        "round_ms": state.contest.round_ms,
+        "pairing": state.contest.pairing_rule,
+        "players": [
+            {"id": _id(player.id), "name": player.name, "draw": player.draw} for player in players
+        ],
+        "rounds": [_round(state, round_) for round_ in state.counted_rounds],
+        "void_rounds": [_round(state, round_) for round_ in state.rounds if round_.is_void],
+        "standings": [
+            {
+                "id": _id(row.player),
+                "place": row.place,
+                "points": row.points,
+                "buchholz": row.buchholz,
+                "total_ms": row.total_ms,
+            }
+            for row in state.table
+        ],
+    }
+
+
+def _round(state: ContestState, round_: RoundInfo) -> dict[str, Any]:
+    seeding = sorted(round_.seats, key=lambda player_id: round_.seats[player_id].seed)
+    entry = {
+        "number": round_.number,
+        "seeding": [_id(player_id) for player_id in seeding],
+        "pairs": [[_id(first), _id(second)] for first, second in round_.pairs],
+        "bye": None if round_.bye is None else _id(round_.bye),
+        "solve_ms": {_id(player_id): round_.solve_ms.get(player_id) for player_id in seeding},
+        "repeats": round_.repeats,
+        "genre": round_.genre.key,
+        "puzzle": round_.puzzle_text,
+    }
+    if round_.times.length_ms != state.contest.round_ms:
+        entry["round_ms"] = round_.times.length_ms
+    return entry
+
+
+def _id(player_id: int) -> str:
+    return f"p{player_id}"

@@ -1,0 +1,108 @@
+"""Making a round and seating its players. The caller holds the contest."""
+
+import secrets
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import delete, insert
+
+from puzzleswiss.fide import ContestRound, pair_without_colours
+from puzzleswiss.models.base import db
+from puzzleswiss.models.contest import Contest
+from puzzleswiss.models.play import Round, Seat
+from puzzleswiss.rules.pairing import Pairing, pair_closest
+from puzzleswiss.rules.table import games_of
+from puzzleswiss.services.contests import puzzles
+from puzzleswiss.services.contests.schedule import coming_round, latest_round
+from puzzleswiss.services.contests.state import ContestState, load_state, tables_of
+
+
+def add_round(contest: Contest, number: int, opens_ms: int, now: int) -> Round:
+    previous = latest_round(contest.id)
+    round_ = Round(
+        contest_id=contest.id,
+        sequence=previous.sequence + 1 if previous else 1,
+        number=number,
+        puzzle=puzzles.puzzle_for(contest, number),
+        opens_ms=None if contest.is_held else opens_ms,
+        length_ms=contest.round_ms,
+        paired_at=now,
+    )
+    db.session.add(round_)
+    db.session.flush()
+    return round_
+
+
+def seat_players(contest: Contest, round_: Round) -> None:
+    """Pair the round from the table as it stands, in place of any earlier pairing."""
+    db.session.execute(delete(Seat).filter_by(round_id=round_.id))
+    state = load_state(contest.id)
+    ranked = [row.player for row in state.table if state.players[row.player].plays(round_.number)]
+    pairing = _pair(contest, state, ranked)
+    round_.repeats = pairing.repeats
+    add_seats(contest, state, round_, ranked, tables_of(pairing.pairs, pairing.bye))
+
+
+def add_seats(
+    contest: Contest,
+    state: ContestState,
+    round_: Round,
+    ranked: Sequence[int],
+    tables: Sequence[Sequence[int]],
+) -> None:
+    seeds = {player_id: seed for seed, player_id in enumerate(ranked)}
+    # Opponents get consecutive copies, which differ. The random start keeps a player from
+    # working out how another's copy was made.
+    first_copy = 1 + secrets.randbelow(1_000_000)
+    seats = [
+        {
+            "round_id": round_.id,
+            "player_id": player_id,
+            "seed": seeds[player_id],
+            "pair_number": index + 1,
+            "copy_number": first_copy + 2 * index + side if contest.own_copies else 0,
+            "time_percent": state.players[player_id].time_percent,
+        }
+        for index, table in enumerate(tables)
+        for side, player_id in enumerate(table)
+    ]
+    if seats:
+        db.session.execute(insert(Seat), seats)
+
+
+def pair_again_if_unopened(contest: Contest, now: int) -> None:
+    """After a change to the field or the table, bring the coming round's pairing up to date."""
+    round_ = coming_round(contest, now)
+    if round_ is not None and not round_.is_replay:
+        seat_players(contest, round_)
+
+
+def _pair(contest: Contest, state: ContestState, ranked: list[int]) -> Pairing[int]:
+    met = [pair for round_ in state.counted_rounds for pair in round_.pairs]
+    had_bye = [round_.bye for round_ in state.counted_rounds if round_.bye is not None]
+    schools = {
+        player.id: player.school_id
+        for player in state.players.values()
+        if contest.keeps_schools_apart and player.school_id is not None
+    }
+    if contest.pairing_rule == "dutch":
+        pairs, bye = _pair_dutch(state, ranked, schools)
+        earlier = set(map(frozenset, met))
+        repeats = sum(frozenset(pair) in earlier for pair in pairs) + (bye in had_bye)
+        return Pairing(pairs, bye, repeats)
+    return pair_closest(ranked, met, had_bye, groups=schools or None)
+
+
+def _pair_dutch(
+    state: ContestState, ranked: list[int], schools: dict[int, int]
+) -> tuple[list[tuple[Any, Any]], Any]:
+    past = [
+        ContestRound(
+            round_.pairs,
+            {player_id: game.points for player_id, game in games_of(round_.result).items()},
+            round_.bye,
+        )
+        for round_ in state.counted_rounds
+    ]
+    drawn = sorted(state.positions, key=lambda player_id: state.players[player_id].draw)
+    return pair_without_colours(drawn, past, ranked, schools)

@@ -1,0 +1,148 @@
+"""Where one player stands right now. Reading it writes nothing."""
+
+import time
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from sqlalchemy import and_, bindparam, func, select
+
+from puzzleswiss.models.base import db
+from puzzleswiss.models.contest import Contest
+from puzzleswiss.models.play import Round, Seat, Verdict
+from puzzleswiss.rules.table import Game
+from puzzleswiss.services.contests import presence
+from puzzleswiss.services.contests.state import (
+    ContestState,
+    PlayerInfo,
+    RoundInfo,
+    SeatInfo,
+    state_of,
+)
+from puzzleswiss.services.runtime import runtime
+
+CROWDED_LOBBY = 100
+LOBBY_LAG_SECONDS = 1
+
+Stage = Literal[
+    "lobby", "outside", "paused", "waiting", "ready", "solving", "done", "time_up", "finished"
+]
+
+
+class Progress(NamedTuple):
+    """The changing part of a seat."""
+
+    started_at: int | None = None
+    solve_ms: int | None = None
+    checks: int | None = None
+    verdict: Verdict | None = None
+    entries: str | None = None
+
+
+_PROGRESS = [getattr(Seat, name) for name in Progress._fields]
+_LATEST_ROUND = select(func.max(Round.id)).where(Round.contest_id == bindparam("contest"))
+_REVISION_AND_PROGRESS = (
+    select(Contest.revision, Seat.round_id, *_PROGRESS)
+    .outerjoin(
+        Seat,
+        and_(
+            Seat.player_id == bindparam("player"), Seat.round_id == _LATEST_ROUND.scalar_subquery()
+        ),
+    )
+    .where(Contest.id == bindparam("contest"))
+)
+
+
+@dataclass(frozen=True)
+class Situation:
+    state: ContestState
+    player: PlayerInfo
+    #: In the latest round.
+    progress: Progress
+    now: int
+
+    @property
+    def round(self) -> RoundInfo | None:
+        return self.state.latest
+
+    @property
+    def seat(self) -> SeatInfo | None:
+        return self.round.seats.get(self.player.id) if self.round else None
+
+    @property
+    def opponent(self) -> PlayerInfo | None:
+        seat = self.seat
+        return self.state.players[seat.opponent] if seat and seat.opponent is not None else None
+
+    @cached_property
+    def crowd(self) -> int:
+        return presence.crowd(runtime().config.clock())  # ``now`` may be when the break will end
+
+    @cached_property
+    def ms_left(self) -> int | None:
+        return self.state.ms_left(self.now, self.seat.time_percent if self.seat else 100)
+
+    @cached_property
+    def stage(self) -> Stage:
+        phase = self.state.phase(self.now)
+        if phase == "finished" and self.player.status != "removed":
+            return "finished"
+        if self.player.status != "playing":
+            return "outside"
+        if phase == "lobby":
+            return "lobby"
+        if self.state.timeline.is_paused(self.now):
+            return "paused"
+        if phase == "waiting" or self.seat is None:
+            return "waiting"
+        if self.progress.solve_ms is not None:
+            return "done"
+        if not self.ms_left:
+            return "time_up"
+        return "ready" if self.progress.started_at is None else "solving"
+
+    @cached_property
+    def last_games(self) -> tuple[Game[int], Game[int] | None] | None:
+        """The player's and the opponent's side of the round just closed, if it counts."""
+        row, closed = self.state.standing_of(self.player.id), self.state.last_closed
+        if row is None or closed is None or closed.is_void or row.games[-1] is None:
+            return None
+        own = row.games[-1]
+        other = None if own.opponent is None else self.state.standing_of(own.opponent)
+        return own, other.games[-1] if other else None
+
+    def progress_in(self, round_id: int) -> Progress:
+        own_seat = select(*_PROGRESS).filter_by(player_id=self.player.id, round_id=round_id)
+        return Progress(*(db.session.execute(own_seat).first() or ()))
+
+
+def situation_of(
+    contest_id: int, player_id: int, session_key: str, now: int, *, may_lag: bool = False
+) -> Situation | None:
+    """None if the player or the contest is gone, or the player was signed out.
+
+    With ``may_lag``, a crowded lobby may be a moment out of date. Every join changes it, and
+    reading all its players again for every poll would leave no time for the joins.
+    """
+    row = runtime().direct.first(
+        _REVISION_AND_PROGRESS, {"contest": contest_id, "player": player_id}
+    )
+    if row is None:
+        return None
+    revision, round_id, *progress = row
+    state = _recent_lobby(contest_id, player_id) if may_lag and round_id is None else None
+    state = state or state_of(contest_id, revision)
+    player = state.players.get(player_id)
+    if player is None or player.session_key != session_key:
+        return None
+    # The shared state may be a moment newer than the row, and have a newer round.
+    is_current = state.latest is not None and state.latest.id == round_id
+    return Situation(state, player, Progress(*progress) if is_current else Progress(), now)
+
+
+def _recent_lobby(contest_id: int, player_id: int) -> ContestState | None:
+    state: ContestState | None = runtime().states.get(contest_id)
+    if state is None or state.rounds or player_id not in state.players:
+        return None
+    is_recent = time.monotonic() - state.read_at < LOBBY_LAG_SECONDS
+    return state if is_recent and len(state.players) >= CROWDED_LOBBY else None

@@ -1,1 +1,0 @@
-"""Puzzles outside contests: an organiser's bank, and the pool for practice."""

@@ -1,0 +1,1 @@
+"""Teachers' accounts, classes and their pupils."""

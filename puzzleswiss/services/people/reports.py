@@ -1,0 +1,136 @@
+"""How pupils did, by kind of puzzle and over a term. Only rounds in the table count."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from statistics import median
+from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import select
+
+from puzzleswiss.genres import GENRES
+from puzzleswiss.models.base import db
+from puzzleswiss.models.contest import Contest
+from puzzleswiss.models.play import Player
+from puzzleswiss.models.school_class import Pupil, SchoolClass
+from puzzleswiss.services.contests.state import ContestState, PlayerInfo, load_state
+from puzzleswiss.services.people import classes
+
+
+class Attempt(NamedTuple):
+    genre: str
+    solve_ms: int | None
+
+
+class Tally(NamedTuple):
+    puzzles: int
+    solved: int
+    median_ms: int | None
+    best_ms: int | None
+
+    @property
+    def rate(self) -> float:
+        return self.solved / self.puzzles if self.puzzles else 0
+
+
+@dataclass(frozen=True)
+class Outing:
+    """One player in one contest."""
+
+    #: The contest's columns.
+    contest: Any
+    player: PlayerInfo
+    place: int
+    field_size: int
+    points: int
+    attempts: Sequence[Attempt]
+
+    @property
+    def tally(self) -> Tally:
+        return _tally(self.attempts)
+
+
+class LeagueRow(NamedTuple):
+    place: int
+    pupil: Pupil
+    points: int
+    #: By contest id, for the contests played.
+    points_in: dict[int, int]
+    tally: Tally
+
+
+def outings_in(state: ContestState) -> list[Outing]:
+    """Everyone who played a round, in the table's order."""
+    genres = [round_.genre.key for round_ in state.counted_rounds]
+    outings = []
+    for row in state.table:
+        played = zip(genres, row.games, strict=True)
+        if attempts := [Attempt(genre, game.solve_ms) for genre, game in played if game]:
+            player, size = state.players[row.player], len(state.table)
+            outings.append(Outing(state.contest, player, row.place, size, row.points, attempts))
+    return outings
+
+
+def outings_of_class(
+    school_class: SchoolClass, first: date | None = None, last: date | None = None
+) -> list[Outing]:
+    """Oldest first, from the contests that started on these days or between them."""
+    pupils = select(Pupil.id).filter_by(class_id=school_class.id)
+    contests = db.session.execute(
+        select(Contest.id, Contest.started_at, Contest.time_zone)
+        .where(
+            Contest.id.in_(select(Player.contest_id).where(Player.pupil_id.in_(pupils))),
+            Contest.started_at.is_not(None),
+            ~Contest.is_rehearsal,
+            # The host of a final keeps its table from the other teachers too.
+            ~Contest.hides_table | (Contest.organiser_id == school_class.organiser_id),
+        )
+        .order_by(Contest.started_at, Contest.id)
+    ).all()
+    pupil_ids = set(db.session.scalars(pupils))
+    return [
+        outing
+        for contest_id, started_at, time_zone in contests
+        if started_at is not None
+        and (first or date.min) <= local_day(started_at, time_zone) <= (last or date.max)
+        # Not state_of: old contests would push those in play out of its cache.
+        for outing in outings_in(load_state(contest_id))
+        if outing.player.pupil_id in pupil_ids
+    ]
+
+
+def local_day(at: int, time_zone: str) -> date:
+    return datetime.fromtimestamp(at / 1000, ZoneInfo(time_zone)).date()
+
+
+def by_genre(outings: Iterable[Outing]) -> dict[str, Tally]:
+    attempts: dict[str, list[Attempt]] = defaultdict(list)
+    for outing in outings:
+        for attempt in outing.attempts:
+            attempts[attempt.genre].append(attempt)
+    return {genre: _tally(attempts[genre]) for genre in GENRES if genre in attempts}
+
+
+def league(class_id: int, outings: Iterable[Outing]) -> list[LeagueRow]:
+    """Every pupil of the class by points in all. Equal points share a place."""
+    own: dict[int | None, list[Outing]] = defaultdict(list)
+    for outing in outings:
+        own[outing.player.pupil_id].append(outing)
+    pupils = classes.pupils_of(class_id)
+    points = {pupil.id: sum(outing.points for outing in own[pupil.id]) for pupil in pupils}
+    ranked = sorted(pupils, key=lambda pupil: (-points[pupil.id], pupil.name.casefold()))
+    rows: list[LeagueRow] = []
+    for position, pupil in enumerate(ranked, start=1):
+        place = rows[-1].place if rows and rows[-1].points == points[pupil.id] else position
+        points_in = {outing.contest.id: outing.points for outing in own[pupil.id]}
+        tally = _tally([attempt for outing in own[pupil.id] for attempt in outing.attempts])
+        rows.append(LeagueRow(place, pupil, points[pupil.id], points_in, tally))
+    return rows
+
+
+def _tally(attempts: Sequence[Attempt]) -> Tally:
+    times = [attempt.solve_ms for attempt in attempts if attempt.solve_ms is not None]
+    middle = round(median(times)) if times else None
+    return Tally(len(attempts), len(times), middle, min(times, default=None))

@@ -1,1 +1,0 @@
-"""Classes that last from contest to contest, and how their pupils did."""

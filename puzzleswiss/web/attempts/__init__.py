@@ -1,0 +1,1 @@
+"""Solving: in a round, in practice, and looking back afterwards."""

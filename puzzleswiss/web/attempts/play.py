@@ -1,0 +1,154 @@
+"""The one page that carries a pupil through a contest."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from flask import Blueprint, flash, redirect, render_template, request, session, url_for
+from htmx_flask import make_response
+from werkzeug import Response
+
+from puzzleswiss.genres.plan import PuzzlePlan
+from puzzleswiss.services.attempts import play
+from puzzleswiss.services.contests.situation import Situation
+from puzzleswiss.services.errors import NotFound
+from puzzleswiss.services.runtime import runtime
+from puzzleswiss.web import fragments, routine_poll
+from puzzleswiss.web.attempts.play_view import Seen, pace_ms, save_ms, spread_ms
+from puzzleswiss.web.formatting import clock_face
+from puzzleswiss.web.identity import situation, situation_if_any, turn
+from puzzleswiss.web.language import say
+from puzzleswiss.web.polling import answer_poll, is_htmx, live_fragment, with_countdown
+from puzzleswiss.web.tables import page_of
+
+#: It holds a player's id, so that the next pupil at this device does not miss a round.
+NO_REFRESH_FOR = "no_refresh_for"
+
+bp = Blueprint("play", __name__, url_prefix="/play")
+bp.add_app_template_global(situation_if_any)
+bp.add_app_template_global(save_ms)
+bp.add_app_template_global(spread_ms)
+
+#: A little under the time after which htmx gives a request up.
+START_PATIENCE_MS = 9000
+
+
+@bp.get("")
+def page() -> str:
+    me = situation()
+    return _render(
+        "attempts/play/page.html", me, refreshes=session.get(NO_REFRESH_FOR) != me.player.id
+    )
+
+
+@bp.post("/refreshing")
+def refreshing() -> Response:
+    """Without script the page reloads itself, which sends a screen reader back to the top."""
+    player_id = situation().player.id
+    if request.form.get("on") == "1":
+        session.pop(NO_REFRESH_FOR, None)
+    else:
+        session[NO_REFRESH_FOR] = player_id
+    return redirect(url_for(".page"), 303)
+
+
+@bp.get("/poll")
+def poll() -> Response:
+    """The parts of the page that have changed. ``routine_poll`` answers most polls sooner."""
+    me = request.environ.get(routine_poll.ALREADY_READ) or situation()
+    shown, current = Seen.parse(request.args.get("seen", "")), Seen.of(me)
+    if shown == current:
+        return with_countdown(Response(clock_face(me.ms_left), mimetype="text/plain"), me.ms_left)
+    if shown.stage != current.stage:
+        return _swap("#live", _render("attempts/play/_live.html", me))
+    has_news = shown.feedback != current.feedback and me.stage == "solving"
+    return _swap("#bar", _render("attempts/play/_update.html", me, with_feedback=has_news))
+
+
+@bp.post("/start")
+def start() -> Response:
+    pressed, clock, outcome = turn(), runtime().config.clock, play.Outcome()
+    # A browser that has stopped waiting would never show the grid, with the timer running.
+    if not is_htmx() or clock() - pressed.now < START_PATIENCE_MS:
+        with suppress(NotFound):  # the round was paired again or taken back: show what there is now
+            outcome = play.start(pressed, clock)
+    return _show(outcome, redraw=True)
+
+
+@bp.post("/check")
+def check() -> Response:
+    """Takes every button of the grid's form: Check, Clear, and a genre's own moves."""
+    pressed, form, outcome = turn(), request.form, play.Outcome()
+    is_check = "move" not in form and "clear" not in form
+    with suppress(NotFound):
+        if is_check:
+            outcome = play.check(pressed, form)
+        else:
+            outcome = play.save(pressed, None if "clear" in form else form)
+    return _show(outcome, redraw=not is_check, posted_round_id=pressed.round_id)
+
+
+@bp.post("/save")
+def save() -> Response:
+    play.save(turn(), request.form)
+    return Response(status=204, mimetype="text/plain")
+
+
+@bp.get("/table")
+def table() -> str:
+    me = situation()
+    rows = [] if me.state.contest.hides_table else me.state.table
+    found = page_of(rows, lambda row: me.state.players[row.player].shown_name)
+    return render_template("attempts/play/table.html", me=me, state=me.state, page=found)
+
+
+@bp.get("/call")
+def call() -> Response:
+    """Calls a player back from the rules, the table or a warm-up."""
+    me = situation_if_any()
+    if me is None:
+        return Response(status=286)  # htmx stops polling
+    return answer_poll(live_fragment("attempts/play/_call.html", me=situation()))
+
+
+@bp.app_template_global()
+def call_back(me: Situation) -> str:
+    return live_fragment("attempts/play/_call.html", me=me)
+
+
+def _show(outcome: play.Outcome, redraw: bool, posted_round_id: int | None = None) -> Response:
+    notice, me = outcome.notice, outcome.situation or situation()
+    if not is_htmx():
+        if notice:
+            flash(say(notice), "bad")
+        return redirect(url_for(".page"), 303)
+    same_grid = me.stage == "solving" and me.round is not None and me.round.id == posted_round_id
+    if same_grid and not redraw:
+        return _swap(
+            "#bar", _render("attempts/play/_update.html", me, with_feedback=True, notice=notice)
+        )
+    return _swap("#live", _render("attempts/play/_live.html", me, notice=notice, moved=same_grid))
+
+
+def _swap(target: str, html: str) -> Response:
+    response: Response = make_response(html, retarget=target)
+    return response
+
+
+def _render(template: str, me: Situation, **context: object) -> str:
+    if me.stage == "waiting" and me.round and me.seat:
+        # The break has time to spare, and the moment when everyone presses Start has none.
+        fragments.board(me.round.genre, me.round.puzzle_of(me.player.id), playable=True)
+        if me.ms_left:
+            context["next_stage"] = _render(
+                "attempts/play/_live.html", replace(me, now=me.now + me.ms_left)
+            )
+    return render_template(
+        template,
+        me=me,
+        state=me.state,
+        contest=me.state.contest,
+        plan=PuzzlePlan.from_data(me.state.contest.puzzle_plan),
+        seen=Seen.of(me),
+        pace_ms=pace_ms(me),
+        **context,
+    )

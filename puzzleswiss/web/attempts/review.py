@@ -1,0 +1,32 @@
+"""After a round: the solution beside the player's own entries."""
+
+from flask import Blueprint, render_template
+
+from puzzleswiss import go
+from puzzleswiss.messages import N_, UserError
+from puzzleswiss.web.bank.sgf_viewer import asked_step
+from puzzleswiss.web.identity import situation
+from puzzleswiss.web.language import say
+
+bp = Blueprint("review", __name__, url_prefix="/play/rounds")
+
+
+@bp.get("/<int:round_id>", endpoint="round")
+def review_round(round_id: int) -> str:
+    me = situation()
+    round_ = me.state.round_by_id(round_id)
+    if not round_.is_closed:
+        raise UserError(N_("The solution is shown when the round has ended."))
+    puzzle = round_.puzzle_of(me.player.id) if me.player.id in round_.seats else round_.puzzle
+    progress = me.progress_in(round_id)
+    review = round_.genre.review(puzzle, progress.entries or "", say)
+    return render_template(
+        "attempts/review/round.html",
+        me=me,
+        round=round_,
+        closed_rounds=[each for each in me.state.rounds if each.is_closed],
+        puzzle=puzzle,
+        progress=progress,
+        review=review,
+        step=asked_step(go.parse(review.sgf)) if review.sgf else None,
+    )

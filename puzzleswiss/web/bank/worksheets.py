@@ -1,0 +1,65 @@
+"""Puzzles to print, with their answers on sheets of their own."""
+
+from collections.abc import Sequence
+
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask_babel import gettext as _
+from werkzeug import Response
+
+from puzzleswiss.genres import GENRES
+from puzzleswiss.genres.kinds import KINDS
+from puzzleswiss.genres.plan import PuzzlePlan
+from puzzleswiss.services.attempts import pool
+from puzzleswiss.services.bank import bank
+from puzzleswiss.web.bank.puzzle_names import ticked_ids
+from puzzleswiss.web.identity import organiser
+
+bp = Blueprint("worksheets", __name__, url_prefix="/teacher/worksheets")
+
+COUNTS = (1, 2, 4, 8, 12)
+MAX_FROM_THE_BANK = 50
+
+
+@bp.get("")
+def index() -> str:
+    organiser()
+    usual = PuzzlePlan().kind(1, 1)
+    return render_template(
+        "bank/worksheets/index.html", kinds=KINDS.values(), kind=usual, counts=COUNTS
+    )
+
+
+@bp.get("/new")
+def fresh() -> str:
+    organiser()
+    kind, count = KINDS.get(request.args.get("kind", "")), request.args.get("count", type=int)
+    if kind is None or count is None or count not in COUNTS:
+        abort(400)
+    texts = pool.several(kind, count)
+    if len(texts) < count:
+        return render_template("bank/worksheets/waiting.html", made=len(texts), count=count)
+    return _sheets([(kind.genre, kind.level, text) for text in texts], url_for(".index"))
+
+
+@bp.get("/bank")
+def from_bank() -> Response | str:
+    who = organiser().id
+    items = [bank.owned(who, each) for each in ticked_ids(request.args)[:MAX_FROM_THE_BANK]]
+    puzzles = [(item.genre, item.level, item.text) for item in items if item.has_answer]
+    if not puzzles:
+        flash(_("Tick at least one puzzle."), "bad")
+        return redirect(url_for("bank.index"), 303)
+    return _sheets(puzzles, url_for("bank.index"))
+
+
+def _sheets(puzzles: Sequence[tuple[str, str | None, str]], back: str) -> str:
+    """Each genre's puzzles go together, under its rules."""
+    order = list(dict.fromkeys(key for key, _level, _text in puzzles))
+    rows = [
+        {"number": number, "genre": GENRES[key], "level": level, "puzzle": GENRES[key].parse(text)}
+        for number, (key, level, text) in enumerate(
+            sorted(puzzles, key=lambda row: order.index(row[0])), 1
+        )
+    ]
+    groups = [[row for row in rows if row["genre"] is GENRES[key]] for key in order]
+    return render_template("bank/worksheets/sheets.html", rows=rows, groups=groups, back=back)

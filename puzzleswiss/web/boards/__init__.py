@@ -1,0 +1,1 @@
+"""Chess and Go tournaments at real boards."""

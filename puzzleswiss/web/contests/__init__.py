@@ -1,0 +1,1 @@
+"""Setting a contest up, joining it, and its results."""

@@ -1,0 +1,218 @@
+"""The form that makes and edits a contest."""
+
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+from functools import cache
+from typing import Any
+from zoneinfo import ZoneInfo, available_timezones
+
+from flask import request
+from flask_babel import get_locale
+from flask_babel import gettext as _
+from flask_babel import lazy_gettext as _l
+from flask_wtf import FlaskForm
+from tzlocal import get_localzone_name
+from werkzeug.datastructures import MultiDict
+from wtforms import BooleanField, DateTimeLocalField, SelectField, StringField, TimeField
+from wtforms.fields import SelectChoice
+from wtforms.validators import Optional
+
+from puzzleswiss.genres import GENRES, LEVELS, PuzzleError
+from puzzleswiss.genres.plan import PuzzlePlan
+from puzzleswiss.messages import N_
+from puzzleswiss.rules.rounds import MAX_ROUNDS
+from puzzleswiss.services.contests import nicknames
+from puzzleswiss.services.errors import FieldError
+from puzzleswiss.services.typed_text import plain_digits, tidy_name
+from puzzleswiss.web.formatting import LEVEL_NAMES, local_time
+from puzzleswiss.web.language import decimal, say
+from puzzleswiss.web.typed_numbers import typed_number
+
+MIX = "mix"
+SWITCHES = ("own_copies", "timed_from_opening", "ends_when_solved")
+CHOICES = ("time_zone", "naming", "pairing_rule")
+START_FORMATS = ["%Y-%m-%dT%H:%M", "%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M:%S"]
+TIME_FORMATS = ["%H:%M", "%H.%M", "%Hh%M", "%H:%M:%S"]
+LATEST_START = timedelta(days=366)
+ROUND_MINUTES = (0.1, 60)
+BREAK_SECONDS = (1, 1800)
+
+
+@cache
+def time_zones() -> list[str]:
+    return ["UTC", *sorted(zone for zone in available_timezones() if "/" in zone)]
+
+
+def own_time_zone() -> str:
+    try:
+        name = get_localzone_name()
+    except (LookupError, ValueError):  # the machine's settings are missing or disagree
+        return "UTC"
+    return name if name in time_zones() and name != "Etc/UTC" else "UTC"
+
+
+def _choices(*labels: Mapping[Any, Any]) -> list[SelectChoice]:
+    return [SelectChoice(str(value), label) for part in labels for value, label in part.items()]
+
+
+def _posted() -> MultiDict[str, str]:
+    """A browser without a picker for times sends them as they were typed."""
+    posted = request.form.copy()
+    for name in ("starts", "finish_by"):
+        posted[name] = plain_digits(posted.get(name, "")[:40])
+    return posted
+
+
+class ContestForm(FlaskForm):
+    name = StringField(_l("Name of the contest"))
+    class_id = SelectField(
+        _l("Who plays"), default="", description=_l("A class signs in with its login cards.")
+    )
+    genre = SelectField(_l("Puzzle"))
+    age = SelectField(
+        _l("Pupils’ age"), choices=_choices({"7-9": "7–9", "10-12": "10–12", "13+": "13+"})
+    )
+    size = SelectField(_l("Size"), default="", validate_choice=False)
+    level = SelectField(_l("Level"), default="")
+    round_minutes = StringField(_l("Round, in minutes"))
+    break_seconds = StringField(_l("Break, in seconds"))
+    rounds = StringField(_l("Rounds"), description=_l("Leave empty for automatic."))
+    finish_by = TimeField(
+        _l("Finish by"),
+        [Optional()],
+        format=TIME_FORMATS,
+        description=_l("At the start, rounds that would not fit are dropped."),
+    )
+    starts = DateTimeLocalField(
+        _l("Start by itself at"),
+        [Optional()],
+        format=START_FORMATS,
+        description=_l("Leave empty to start it yourself."),
+    )
+    time_zone = SelectField(_l("Time zone"))
+    naming = SelectField(
+        _l("Names on shared screens"),
+        description=_l("You always see the real names."),
+        choices=_choices(
+            {
+                "typed": _l("As typed"),
+                "initial": _l("First name and initial"),
+                "nickname": _l("Made-up nicknames"),
+            }
+        ),
+    )
+    pairing_rule = SelectField(
+        _l("Pairing"),
+        choices=_choices({"closest": _l("Closest opponent"), "dutch": _l("FIDE Dutch system")}),
+    )
+    own_copies = BooleanField(_l("Give everyone their own turned or relabelled copy"))
+    timed_from_opening = BooleanField(_l("Time everyone from the start of the round"))
+    ends_when_solved = BooleanField(_l("End a round as soon as everyone has solved it"))
+    #: The genres of a mix. The Puzzles tab can narrow them, which saving this form must not undo.
+    mixed_genres = tuple(GENRES)
+    #: Nicknames keep their language, whoever saves the form later.
+    own_nicknames: str | None = None
+
+    @classmethod
+    def showing(cls, settings: Mapping[str, Any], classes: Mapping[int, str]) -> "ContestForm":
+        """The form filled with these settings, or with what was just posted."""
+        plan, zone = PuzzlePlan.from_data(settings["puzzle_plan"]), settings["time_zone"]
+        starts_at, finish_by_at = settings["starts_at"], settings["finish_by_at"]
+        has_nicknames = nicknames.uses_nicknames(settings["naming"])
+        form = cls(
+            # Flask-WTF would mix in uploaded files, which no field here can take.
+            formdata=_posted() if request.method == "POST" else None,
+            data={name: settings[name] for name in ("name", *SWITCHES, *CHOICES)}
+            | {
+                "class_id": settings["class_id"] or "",
+                "naming": nicknames.NICKNAME if has_nicknames else settings["naming"],
+                "genre": plan.genres[0] if len(plan.genres) == 1 else MIX,
+                "age": plan.age,
+                "size": plan.size or "",
+                "level": plan.level or "",
+                "round_minutes": decimal(settings["round_ms"] / 60_000),
+                "break_seconds": decimal(settings["break_ms"] / 1000),
+                "rounds": str(settings["rounds"] or ""),
+                "starts": starts_at and local_time(starts_at, zone),
+                "finish_by": finish_by_at and local_time(finish_by_at, zone).time(),
+            },
+        )
+        if len(plan.genres) > 1:
+            form.mixed_genres = plan.genres
+        if has_nicknames:
+            form.own_nicknames = settings["naming"]
+        form.class_id.choices = _choices({"": _("Anyone with the code")}, classes)
+        genre_names = {key: say(genre.name) for key, genre in GENRES.items()}
+        form.genre.choices = _choices(genre_names, {MIX: _("A different puzzle each round")})
+        form.size.choices = _choices(dict(size_choices(form.genre.data)))
+        form.level.choices = _choices(
+            {"": _("Right for their age")},
+            {level: say(LEVEL_NAMES[level]) for level in LEVELS},
+            {"ladder": _("From easy to hard")},
+        )
+        form.time_zone.choices = time_zones()
+        return form
+
+    def settings(self, now: int) -> dict[str, Any]:
+        """Raises FieldError for what the fields' own checks cannot see."""
+        starts_at = self._starts_at(now)
+        rounds = (self.rounds.data or "").strip()
+        return {name: self[name].data for name in (*SWITCHES, *CHOICES)} | {
+            "name": tidy_name(self.name.data or ""),
+            "class_id": int(self.class_id.data) if self.class_id.data else None,
+            "naming": self._naming(),
+            "puzzle_plan": self._plan().as_data(),
+            "round_ms": round(60_000 * self._number("round_minutes", *ROUND_MINUTES)),
+            "break_ms": round(1000 * self._number("break_seconds", *BREAK_SECONDS)),
+            "rounds": int(self._number("rounds", 1, MAX_ROUNDS, whole=True)) if rounds else None,
+            "starts_at": starts_at,
+            "finish_by_at": self._finish_by_at(starts_at or now),
+        }
+
+    def _naming(self) -> str:
+        if self.naming.data != nicknames.NICKNAME:
+            return str(self.naming.data)
+        return self.own_nicknames or nicknames.naming_in(get_locale().language)
+
+    def _number(self, field: str, least: float, most: float, whole: bool = False) -> float:
+        return typed_number(self[field].data or "", field, least, most, whole=whole)
+
+    def _plan(self) -> PuzzlePlan:
+        is_mix = self.genre.data == MIX
+        size = None if is_mix or not self.size.data else self._number("size", 1, 99, whole=True)
+        plan = PuzzlePlan(
+            genres=self.mixed_genres if is_mix else (self.genre.data,),
+            age=self.age.data,
+            size=None if size is None else int(size),
+            level=self.level.data or None,
+        )
+        try:
+            plan.validate()
+        except PuzzleError as error:
+            raise FieldError("size", error.message.template, **error.message.values) from error
+        return plan
+
+    def _starts_at(self, now: int) -> int | None:
+        if self.starts.data is None:
+            return None
+        zone = self.time_zone.data
+        starts, present = self.starts.data.replace(tzinfo=ZoneInfo(zone)), local_time(now, zone)
+        if starts <= present:
+            raise FieldError("starts", N_("That time has already passed in this time zone."))
+        if starts > present + LATEST_START:
+            raise FieldError("starts", N_("Choose a time within the next year."))
+        return int(starts.timestamp() * 1000)
+
+    def _finish_by_at(self, starts_at: int) -> int | None:
+        if self.finish_by.data is None:
+            return None
+        start = local_time(starts_at, self.time_zone.data)
+        finish = datetime.combine(start.date(), self.finish_by.data, start.tzinfo)
+        if finish <= start:  # set up the evening before
+            finish += timedelta(days=1)
+        return int(finish.timestamp() * 1000)
+
+
+def size_choices(genre_key: str | None) -> list[tuple[str, str]]:
+    sizes = GENRES[genre_key].offers if genre_key in GENRES else ()
+    return [("", _("Right for their age")), *((str(size), f"{size} × {size}") for size in sizes)]

@@ -1,0 +1,95 @@
+"""The teacher's list of contests, and making, copying, editing and deleting one."""
+
+from typing import Any
+
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext as _
+
+from puzzleswiss.services.contests import contests
+from puzzleswiss.services.errors import FieldError
+from puzzleswiss.services.people import classes
+from puzzleswiss.services.typed_text import MAX_NAME_LENGTH
+from puzzleswiss.web.arrival import now
+from puzzleswiss.web.contests.contest_form import ContestForm, own_time_zone, size_choices
+from puzzleswiss.web.identity import organiser, own_contest
+from puzzleswiss.web.language import say
+
+bp = Blueprint("contests", __name__, url_prefix="/teacher")
+
+
+@bp.get("")
+def dashboard() -> str:
+    return render_template("contests/dashboard.html", contests=contests.owned_by(organiser().id))
+
+
+@bp.route("/contests/new", methods=["GET", "POST"])
+def new() -> ResponseReturnValue:
+    organiser_id = organiser().id
+    usual = {"name": _("Puzzle contest"), "time_zone": own_time_zone()}
+    for_class = {"class_id": request.args.get("class_id", type=int)}
+    form = ContestForm.showing({**contests.DEFAULT_SETTINGS, **usual, **for_class}, _classes())
+    if posted := _posted_settings(form):
+        contest_id = contests.create(organiser_id, posted, now())
+        return redirect(url_for("desk.live", contest_id=contest_id), 303)
+    return render_template("contests/new.html", form=form), 422 if form.errors else 200
+
+
+@bp.route("/contests/<int:contest_id>/copy", methods=["GET", "POST"])
+def copy(contest_id: int) -> ResponseReturnValue:
+    original = own_contest(contest_id)
+    name = _("%(name)s (copy)", name=original.name)
+    name = name if len(name) <= MAX_NAME_LENGTH else original.name
+    form = ContestForm.showing(contests.settings_for_copy(original) | {"name": name}, _classes())
+    if posted := _posted_settings(form):
+        if "same_puzzles" in request.form:
+            copy_id = contests.create_with_puzzles_of(contest_id, organiser().id, posted, now())
+        else:
+            copy_id = contests.create(organiser().id, posted, now())
+        return redirect(url_for("desk.live", contest_id=copy_id), 303)
+    has_chosen = bool(contests.chosen_puzzles(contest_id))
+    page = render_template("contests/copy.html", form=form, has_chosen=has_chosen)
+    return page, 422 if form.errors else 200
+
+
+@bp.get("/contests/sizes")
+def sizes() -> str:
+    organiser()
+    return render_template("contests/_sizes.html", sizes=size_choices(request.args.get("genre")))
+
+
+@bp.route("/contests/<int:contest_id>/settings", methods=["GET", "POST"])
+def settings(contest_id: int) -> ResponseReturnValue:
+    contest = own_contest(contest_id)
+    has_own_field = contest.final_id is not None or contest.is_rehearsal
+    form = ContestForm.showing(contests.settings_of(contest), {} if has_own_field else _classes())
+    if posted := _posted_settings(form):
+        contests.edit(contest_id, posted, now())
+        flash(_("Your changes are saved."))
+        return redirect(url_for("desk.live", contest_id=contest_id), 303)
+    page = render_template("contests/settings.html", contest=contest, form=form)
+    return page, 422 if form.errors else 200
+
+
+@bp.route("/contests/<int:contest_id>/delete", methods=["GET", "POST"])
+def delete(contest_id: int) -> ResponseReturnValue:
+    contest = own_contest(contest_id)
+    if request.method != "POST":
+        return render_template("contests/delete.html", contest=contest)
+    contests.remove(contest_id)
+    flash(_("The contest is deleted."))
+    return redirect(url_for(".dashboard"), 303)
+
+
+def _classes() -> dict[int, str]:
+    return {each.id: classes.label_of(each) for each, _size in classes.owned_by(organiser().id)}
+
+
+def _posted_settings(form: ContestForm) -> dict[str, Any] | None:
+    if not form.validate_on_submit():
+        return None
+    try:
+        return form.settings(now())
+    except FieldError as error:
+        form[error.field].errors = [say(error.message)]
+        return None

@@ -1,0 +1,77 @@
+"""A contest's results as the rows of a spreadsheet or a pile of certificates."""
+
+from collections.abc import Container
+from typing import NamedTuple
+
+from flask_babel import gettext as _
+from flask_babel import ngettext
+
+from puzzleswiss.rules.table import Game, Standing
+from puzzleswiss.services.contests.naming import NO_NAME
+from puzzleswiss.services.contests.state import ContestState
+
+PRIZE_PLACES = 3
+
+Cell = str | int | float | None
+
+
+class Award(NamedTuple):
+    """For the ``certificates`` macro. Without a place, it is for taking part."""
+
+    name: str
+    place: int | None
+    detail: str = ""
+
+
+def result_rows(state: ContestState, player_ids: Container[int] | None = None) -> list[list[Cell]]:
+    """A heading row, then these players (or all) in the table's order, with their real names.
+
+    An opponent who is not among them has the name that pupils see.
+    """
+
+    def name_of(player_id: int) -> str:
+        player = state.players[player_id]
+        return player.name if player_ids is None or player_id in player_ids else player.shown_name
+
+    def cells_of(game: Game[int] | None) -> list[Cell]:
+        if game is None:
+            return [None, None, _("did not play")]
+        opponent = _("no opponent") if game.opponent is None else name_of(game.opponent)
+        return [game.points, None if game.solve_ms is None else game.solve_ms / 1000, opponent]
+
+    headings: list[Cell] = [_("Place"), _("Name"), _("Points"), _("Buchholz"), _("Solved")]
+    for round_ in state.counted_rounds:
+        headings += [
+            _("Round %(number)d: points", number=round_.number),
+            _("Round %(number)d: seconds", number=round_.number),
+            _("Round %(number)d: opponent", number=round_.number),
+        ]
+    rows = [headings]
+    for row in _standings_of(state, player_ids):
+        solved = sum(game is not None and game.solve_ms is not None for game in row.games)
+        games = [cell for game in row.games for cell in cells_of(game)]
+        rows.append([row.place, name_of(row.player), row.points, row.buchholz, solved, *games])
+    return rows
+
+
+def awards(
+    state: ContestState, player_ids: Container[int] | None = None, *, everyone: bool = False
+) -> list[Award]:
+    """Certificates for those of these players who won a prize, or for all of them who played."""
+    found = []
+    for row in _standings_of(state, player_ids):
+        player = state.players[row.player]
+        has_won = row.place <= PRIZE_PLACES and row.points > 0
+        is_gone = player.status == "removed" or player.name == NO_NAME
+        if is_gone or not any(row.games) or not (has_won or everyone):
+            continue
+        if row.points:
+            points = ngettext("%(num)d point", "%(num)d points", row.points)
+            found.append(Award(player.name, row.place, points))
+        else:
+            found.append(Award(player.name, None))
+    return found
+
+
+def _standings_of(state: ContestState, player_ids: Container[int] | None) -> list[Standing[int]]:
+    return [row for row in state.table if player_ids is None or row.player in player_ids]

@@ -1,0 +1,1 @@
+"""What an organiser does to a contest, and watches in it."""

@@ -1,0 +1,207 @@
+"""The host's pages of a final: setting it up, running it and its results."""
+
+from typing import cast, get_args
+
+from flask import Blueprint, abort, flash, redirect, render_template, request, session, url_for
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext as _
+from markupsafe import Markup
+from werkzeug import Response
+
+from puzzleswiss.genres import AgeGroup
+from puzzleswiss.models.final import Final
+from puzzleswiss.services.desk import controls, publishing
+from puzzleswiss.services.errors import FieldError
+from puzzleswiss.services.finals import excusals, finals, schools
+from puzzleswiss.web.arrival import now
+from puzzleswiss.web.contests.contest_form import own_time_zone
+from puzzleswiss.web.downloads import SPREADSHEET, spreadsheet
+from puzzleswiss.web.finals.final_view import (
+    head_counts,
+    own_final,
+    rows_by_school,
+    school_tables,
+)
+from puzzleswiss.web.identity import act, organiser
+from puzzleswiss.web.polling import answer_poll, live_fragment
+from puzzleswiss.web.refusals import refusal_flashed
+from puzzleswiss.web.typed_numbers import typed_number
+
+bp = Blueprint("finals", __name__, url_prefix="/teacher/finals")
+
+AGES = get_args(AgeGroup)
+
+
+@bp.route("", methods=["GET", "POST"])
+def index() -> ResponseReturnValue:
+    organiser_id, error = organiser().id, None
+    if request.method == "POST":
+        try:
+            return _go(".setup", finals.create(organiser_id, request.form.get("name", ""), now()))
+        except FieldError as refusal:
+            error = refusal
+    hosted, visited = finals.hosted_by(organiser_id), finals.visited_by(organiser_id)
+    page = render_template("finals/index.html", hosted=hosted, visited=visited, error=error)
+    return page, 422 if error else 200
+
+
+@bp.get("/<int:final_id>")
+def live(final_id: int) -> str:
+    final = own_final(final_id)
+    return render_template("finals/live.html", final=final, fragment=_fragment(final))
+
+
+@bp.get("/<int:final_id>/poll")
+def poll(final_id: int) -> Response:
+    return answer_poll(_fragment(own_final(final_id)))
+
+
+@bp.route("/<int:final_id>/start", methods=["GET", "POST"])
+def start(final_id: int) -> ResponseReturnValue:
+    final = own_final(final_id)
+    if request.method != "POST":
+        waiting = [state for state in finals.divisions(final_id) if state.latest is None]
+        return render_template("finals/start.html", final=final, divisions=waiting)
+    for name in finals.start_all(final_id, act()):
+        flash(_("%(name)s did not start: it needs two pupils checked in.", name=name), "bad")
+    return _go(".live", final_id)
+
+
+@bp.post("/<int:final_id>/pause")
+def pause(final_id: int) -> Response:
+    own_final(final_id)
+    change, by = controls.pause if _is_on() else controls.resume, act()
+    finals.in_every_division(final_id, lambda contest_id: change(contest_id, by))
+    return _go(".live", final_id)
+
+
+@bp.post("/<int:final_id>/hide")
+def hide_tables(final_id: int) -> Response:
+    own_final(final_id)
+    is_on, by = _is_on(), act()
+    finals.in_every_division(final_id, lambda each: publishing.set_table_hidden(each, is_on, by))
+    return _go(".live", final_id)
+
+
+@bp.post("/<int:final_id>/announce")
+def announce(final_id: int) -> Response:
+    own_final(final_id)
+    text, by = request.form.get("text", ""), act()
+    with refusal_flashed():
+        finals.in_every_division(final_id, lambda each: controls.announce(each, text, by))
+    return _go(".live", final_id)
+
+
+@bp.get("/<int:final_id>/setup")
+def setup(final_id: int) -> str:
+    final = own_final(final_id)
+    school_id, token = session.pop("invited", (None, None))
+    return _setup_page(final, invited_id=school_id, token=token)
+
+
+@bp.post("/<int:final_id>/divisions")
+def add_division(final_id: int) -> ResponseReturnValue:
+    final, age = own_final(final_id), request.form.get("age")
+    if age not in AGES:
+        abort(400)
+    name = request.form.get("division", "")
+    try:
+        finals.add_division(final, name, cast(AgeGroup, age), own_time_zone(), now())
+    except FieldError as error:
+        return _setup_page(final, error), 422
+    return _go(".setup", final_id)
+
+
+@bp.post("/<int:final_id>/schools")
+def add_school(final_id: int) -> ResponseReturnValue:
+    final = own_final(final_id)
+    try:
+        school = schools.add(final_id, request.form.get("school", ""))
+    except FieldError as error:
+        return _setup_page(final, error), 422
+    # Only its hash is stored, so the link is shown once.
+    session["invited"] = [school.id, schools.invite(school, now())]
+    return _go(".setup", final_id)
+
+
+@bp.post("/<int:final_id>/settings")
+def settings(final_id: int) -> ResponseReturnValue:
+    final, form = own_final(final_id), request.form
+    try:
+        most = finals.MAX_COUNTED_PLAYERS
+        counted = int(typed_number(form.get("counted", ""), "counted", 1, most, whole=True))
+        finals.edit(final, form.get("name", ""), counted, "apart" in form, now())
+    except FieldError as error:
+        return _setup_page(final, error), 422
+    flash(_("Your changes are saved."))
+    return _go(".setup", final_id)
+
+
+@bp.get("/<int:final_id>/results")
+def results(final_id: int) -> str:
+    final = own_final(final_id)
+    tables = school_tables(final, with_hidden=True)
+    return render_template("finals/results.html", final=final, tables=tables)
+
+
+@bp.get(f"/<int:final_id>/results.{SPREADSHEET}")
+def export(final_id: int, kind: str) -> Response:
+    final = own_final(final_id)
+    rows = rows_by_school(schools.of_final(final_id), finals.divisions(final_id))
+    return spreadsheet(kind, final.name, rows)
+
+
+@bp.post("/<int:final_id>/publish")
+def publish(final_id: int) -> Response:
+    finals.set_public(own_final(final_id), _is_on())
+    return _go(".results", final_id)
+
+
+@bp.route("/<int:final_id>/delete", methods=["GET", "POST"])
+def delete(final_id: int) -> ResponseReturnValue:
+    final = own_final(final_id)
+    if request.method != "POST":
+        return render_template("finals/delete.html", final=final)
+    finals.remove(final_id)
+    flash(_("The final is deleted."))
+    return redirect(url_for(".index"), 303)
+
+
+def _fragment(final: Final) -> Markup:
+    divisions = finals.divisions(final.id)
+    return live_fragment(
+        "finals/_overview.html",
+        final=final,
+        divisions=divisions,
+        are_paused={
+            state.timeline.is_paused(now())
+            for state in divisions
+            if state.latest and not state.contest.finished_at
+        },
+        schools=schools.of_final(final.id),
+        counts=head_counts(divisions),
+        excused=excusals.in_force(final.id, divisions, now()),
+    )
+
+
+def _setup_page(final: Final, error: FieldError | None = None, **context: object) -> str:
+    return render_template(
+        "finals/setup.html",
+        final=final,
+        divisions=finals.divisions(final.id),
+        schools=schools.of_final(final.id),
+        teachers=schools.teacher_names(final.id),
+        makes_accounts=schools.makes_accounts(final),
+        days=schools.INVITATION_DAYS,
+        ages=AGES,
+        error=error,
+        **context,
+    )
+
+
+def _is_on() -> bool:
+    return request.form.get("on") == "1"
+
+
+def _go(endpoint: str, final_id: int) -> Response:
+    return redirect(url_for(endpoint, final_id=final_id), 303)

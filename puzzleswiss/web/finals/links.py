@@ -1,0 +1,76 @@
+"""The secret links of a final: a school's invitation, and the public results."""
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_login import current_user
+
+from puzzleswiss.services.contests.state import state_of
+from puzzleswiss.services.errors import FieldError, NotFound
+from puzzleswiss.services.finals import finals, schools
+from puzzleswiss.web import identity
+from puzzleswiss.web.arrival import now
+from puzzleswiss.web.finals.final_view import school_tables
+from puzzleswiss.web.tables import page_of
+
+bp = Blueprint("final_links", __name__)
+
+
+@bp.route("/invitation/<token>", methods=["GET", "POST"])
+def invitation(token: str) -> ResponseReturnValue:
+    try:
+        final, school = schools.invited(token, now())
+    except NotFound:
+        return render_template("people/accounts/used_link.html"), 404
+    error = None
+    if request.method == "POST":
+        try:
+            _accept(token)
+            return redirect(url_for("schools.pupils", school_id=school.id), 303)
+        except FieldError as refusal:
+            error = refusal
+    page = render_template(
+        "finals/invitation.html",
+        final=final,
+        school=school,
+        makes_accounts=schools.makes_accounts(final),
+        error=error,
+    )
+    return page, 422 if error else 200
+
+
+@bp.get("/final/<key>")
+def results(key: str) -> str:
+    final = finals.by_results_key(key)
+    return render_template(
+        "finals/public.html",
+        final=final,
+        divisions=finals.divisions(final.id),
+        tables=school_tables(final, with_hidden=False),
+    )
+
+
+@bp.get("/final/<key>/<int:contest_id>")
+def division(key: str, contest_id: int) -> str:
+    final = finals.by_results_key(key)
+    if contest_id not in finals.division_ids(final.id):
+        raise NotFound
+    state = state_of(contest_id)
+    is_shown = state.counted_rounds and not state.contest.hides_table
+    page = page_of(
+        state.table if is_shown else [], lambda row: state.players[row.player].shown_name
+    )
+    return render_template(
+        "finals/public.html",
+        final=final,
+        divisions=finals.divisions(final.id),
+        state=state,
+        page=page if is_shown else None,
+    )
+
+
+def _accept(token: str) -> None:
+    if current_user.is_authenticated:
+        schools.accept(token, identity.organiser().id, now())
+        return
+    name, password = request.form.get("name", ""), request.form.get("password", "")
+    identity.sign_in_organiser(schools.accept_with_new_account(token, name, password, now()))

@@ -1,0 +1,112 @@
+"""The teacher's classes, their pupils and their login cards."""
+
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext as _
+
+from puzzleswiss.messages import UserError
+from puzzleswiss.services.codes import spaced
+from puzzleswiss.services.contests import cards
+from puzzleswiss.services.people import classes
+from puzzleswiss.web.arrival import now, posted_number
+from puzzleswiss.web.identity import act, organiser
+from puzzleswiss.web.tables import page_of
+
+bp = Blueprint("classes", __name__, url_prefix="/teacher/classes")
+
+
+@bp.get("")
+def index() -> str:
+    return render_template("people/classes/index.html", classes=classes.owned_by(organiser().id))
+
+
+@bp.route("/<int:class_id>", methods=["GET", "POST"])
+def show(class_id: int) -> ResponseReturnValue:
+    school_class = classes.owned(organiser().id, class_id)
+    error = None
+    if request.method == "POST":
+        try:
+            if "class_name" in request.form:
+                classes.rename(class_id, request.form["class_name"], now())
+            else:
+                classes.add_pupil(class_id, request.form.get("name", ""), now())
+        except UserError as refusal:
+            error = refusal
+        else:
+            flash(_("Your changes are saved."))
+            return _to_class(class_id)
+    pupils = classes.pupils_of(class_id)
+    page = render_template(
+        "people/classes/show.html",
+        school_class=school_class,
+        size=len(pupils),
+        page=page_of(pupils, lambda pupil: pupil.name),
+        error=error,
+    )
+    return page, 422 if error else 200
+
+
+@bp.get("/<int:class_id>/cards", endpoint="cards")
+def login_cards(class_id: int) -> str:
+    school_class = classes.owned(organiser().id, class_id)
+    only = request.args.get("pupil", type=int)
+    people = [(p.name, p.code) for p in classes.pupils_of(class_id) if only in (None, p.id)]
+    return render_template("people/classes/cards.html", school_class=school_class, people=people)
+
+
+@bp.route("/<int:class_id>/delete", methods=["GET", "POST"])
+def delete(class_id: int) -> ResponseReturnValue:
+    school_class = classes.owned(organiser().id, class_id)
+    if request.method != "POST":
+        return render_template("people/classes/delete.html", school_class=school_class)
+    classes.remove(class_id, now())
+    flash(_("The class is deleted."))
+    return redirect(url_for(".index"), 303)
+
+
+@bp.route("/pupils/<int:pupil_id>", methods=["GET", "POST"])
+def pupil(pupil_id: int) -> ResponseReturnValue:
+    school_class, pupil = classes.owned_pupil(organiser().id, pupil_id)
+    error = None
+    if request.method == "POST":
+        try:
+            name = request.form.get("name", "")
+            classes.edit_pupil(pupil_id, name, posted_number("time_percent"), act())
+        except UserError as refusal:
+            error = refusal
+        else:
+            flash(_("Your changes are saved."))
+            return _to_class(school_class.id)
+    page = render_template(
+        "people/classes/pupil.html", school_class=school_class, pupil=pupil, error=error
+    )
+    return page, 422 if error else 200
+
+
+@bp.route("/pupils/<int:pupil_id>/new-code", methods=["GET", "POST"])
+def reissue(pupil_id: int) -> ResponseReturnValue:
+    school_class, pupil = classes.owned_pupil(organiser().id, pupil_id)
+    if request.method != "POST":
+        return render_template(
+            "people/classes/reissue.html", school_class=school_class, pupil=pupil
+        )
+    cards.reissue_for_pupil(pupil_id, request.form.get("old_code", ""), act())
+    flash(_("The code for %(name)s is %(code)s.", name=pupil.name, code=spaced(pupil.code)))
+    return redirect(url_for(".pupil", pupil_id=pupil_id), 303)
+
+
+@bp.route("/pupils/<int:pupil_id>/delete", methods=["GET", "POST"])
+def delete_pupil(pupil_id: int) -> ResponseReturnValue:
+    school_class, pupil = classes.owned_pupil(organiser().id, pupil_id)
+    if request.method != "POST":
+        return render_template(
+            "people/classes/delete_pupil.html", school_class=school_class, pupil=pupil
+        )
+    with classes.editing(school_class.id, now()):
+        classes.remove_pupils([pupil_id], now())
+    flash(_("Your changes are saved."))
+    return _to_class(school_class.id)
+
+
+def _to_class(class_id: int) -> ResponseReturnValue:
+    return redirect(url_for(".show", class_id=class_id), 303)

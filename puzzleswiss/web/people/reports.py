@@ -1,0 +1,113 @@
+"""Reports on a class, a pupil, a contest and a player, and the class league."""
+
+from datetime import date
+
+from flask import Blueprint, Response, render_template, request
+from flask_babel import gettext as _
+
+from puzzleswiss.messages import N_
+from puzzleswiss.services.contests.state import state_of
+from puzzleswiss.services.errors import FieldError, NotFound
+from puzzleswiss.services.people import classes, reports
+from puzzleswiss.services.typed_text import plain_digits
+from puzzleswiss.web import downloads
+from puzzleswiss.web.contests.result_rows import Cell
+from puzzleswiss.web.identity import organiser, own_contest
+from puzzleswiss.web.tables import page_of
+
+bp = Blueprint("reports", __name__, url_prefix="/teacher")
+
+
+@bp.get("/classes/<int:class_id>/report")
+def school_class(class_id: int) -> tuple[str, int]:
+    found = classes.owned(organiser().id, class_id)
+    try:
+        outings, error = reports.outings_of_class(found, *_term()), None
+    except FieldError as refusal:
+        outings, error = [], refusal
+    page = render_template(
+        "people/reports/class.html",
+        school_class=found,
+        error=error,
+        contests=len({outing.contest.id for outing in outings}),
+        tallies=reports.by_genre(outings),
+        league=reports.league(class_id, outings),
+    )
+    return page, 422 if error else 200
+
+
+@bp.get(f"/classes/<int:class_id>/league.{downloads.SPREADSHEET}")
+def league(class_id: int, kind: str) -> Response:
+    found = classes.owned(organiser().id, class_id)
+    outings = reports.outings_of_class(found, *_term())
+    titles = {
+        each.id: f"{each.name} ({reports.local_day(each.started_at, each.time_zone)})"
+        for each in (outing.contest for outing in outings)
+    }
+    headings = [_("Place"), _("Name"), _("Points"), _("Contests"), _("Puzzles"), _("Solved")]
+    rows: list[list[Cell]] = [[*headings, *titles.values()]]
+    for row in reports.league(class_id, outings):
+        totals = [row.points, len(row.points_in), row.tally.puzzles, row.tally.solved]
+        rows.append([row.place, row.pupil.name, *totals, *map(row.points_in.get, titles)])
+    return downloads.spreadsheet(kind, f"{found.name} {_('League')}", rows)
+
+
+@bp.get("/pupils/<int:pupil_id>/report")
+def pupil(pupil_id: int) -> str:
+    their_class, found = classes.owned_pupil(organiser().id, pupil_id)
+    everyone = reports.outings_of_class(their_class)
+    own = [outing for outing in everyone if outing.player.pupil_id == pupil_id]
+    return render_template(
+        "people/reports/pupil.html",
+        pupil=found,
+        school_class=their_class,
+        outings=own,
+        tallies=reports.by_genre(own),
+        usual=reports.by_genre(everyone),
+    )
+
+
+@bp.get("/contests/<int:contest_id>/report")
+def contest(contest_id: int) -> str:
+    found, outings = own_contest(contest_id), reports.outings_in(state_of(contest_id))
+    return render_template(
+        "people/reports/contest.html",
+        contest=found,
+        tallies=reports.by_genre(outings),
+        page=page_of(outings, lambda outing: outing.player.name),
+    )
+
+
+@bp.get("/contests/<int:contest_id>/players/<int:player_id>/report")
+def player(contest_id: int, player_id: int) -> str:
+    found, state = own_contest(contest_id), state_of(contest_id)
+    if player_id not in state.players:
+        raise NotFound
+    everyone = reports.outings_in(state)
+    return render_template(
+        "people/reports/player.html",
+        contest=found,
+        state=state,
+        player=state.players[player_id],
+        tallies=reports.by_genre(each for each in everyone if each.player.id == player_id),
+        usual=reports.by_genre(everyone),
+    )
+
+
+def _term() -> tuple[date | None, date | None]:
+    first, last = _asked_date("first"), _asked_date("last")
+    if first and last and last < first:
+        raise FieldError("last", N_("The last day cannot come before the first."))
+    return first, last
+
+
+def _asked_date(name: str) -> date | None:
+    if not (typed := plain_digits(request.args.get(name, "")[:40])):
+        return None
+    try:
+        year, month, day = map(int, typed.replace("/", "-").replace(".", "-").split("-"))
+        if year >= 1000:  # or else the day may have been typed first
+            return date(year, month, day)
+    except (ValueError, OverflowError):
+        pass
+    raise FieldError(name, N_("Type a date like this: 2027-01-31."))

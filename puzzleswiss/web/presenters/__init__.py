@@ -1,1 +1,0 @@
-"""What particular pages need worked out: their forms, rows and wording."""

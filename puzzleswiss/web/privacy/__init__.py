@@ -1,0 +1,1 @@
+"""Handing over, erasing and forgetting personal data."""

@@ -1,0 +1,1 @@
+"""The server itself: its health, languages, rules and device check."""

@@ -1,0 +1,62 @@
+from puzzleswiss.services.codes import spaced
+from puzzleswiss.services.desk import controls
+from tests.browser import words
+from tests.desk.helpers import solve
+from tests.full_server import FullServer
+
+
+def wall_of(school, contest):
+    return school.browser().open(f"/projector/{contest.state.contest.projector_key}")
+
+
+def test_a_classroom_computer_needs_only_the_short_code(school):
+    contest = school.contest(players=3)
+    code = words(school.teacher().open(contest.url).page.select_one("#projector-code"))
+    wall = school.browser().open("/projector")
+    assert wall.press("Continue", code=contest.state.contest.code).status == 422
+
+    wall.press("Continue", code=code.lower())
+    assert spaced(contest.state.contest.code) in wall.text and "3 players are here" in wall.text
+    assert wall.page.select("img.qr") and wall.page.select("noscript meta[http-equiv=refresh]")
+    assert wall.open("/projector/wrong").status == 404
+
+
+def test_the_wall_follows_the_contest_and_shows_no_grid(school):
+    contest = school.contest(players=9, rounds=2).start()
+    wall = wall_of(school, contest)
+    solve(contest, "P1", "P2")
+    assert "2 of 9 solved" in wall.reload().text and "5:00" in wall.text
+    assert len(wall.page.select(".wall-pairs li")) == 5 and not wall.page.select(".board")
+
+    school.call(controls.pause, contest.id, school.act())
+    school.call(controls.announce, contest.id, "Line up", school.act())
+    assert "Paused" in wall.reload().text and "Line up" in wall.text
+    school.call(controls.resume, contest.id, school.act())
+
+    contest.play_round({f"P{number}": number for number in range(3, 9)})
+    assert len(wall.reload().page.select(".wall-top li")) == 3
+    firsts = [words(pair.bdi) for pair in wall.page.select(".wall-pairs li")]
+    assert firsts == sorted(firsts), "the order of the pairs would show who is last"
+
+    contest.play_round({"P1": 10})
+    assert words(wall.reload().page.select_one(".place1 b")) == "P1"
+    assert "P9" not in wall.text
+
+
+def test_a_hidden_table_and_real_names_stay_off_the_wall(school):
+    contest = school.contest(players=4, rounds=2, hides_table=True, naming="nickname").start()
+    contest.play_round({"P1": 10})
+    wall = wall_of(school, contest)
+    names = {words(name) for name in wall.page.select(".wall-pairs bdi")}
+    assert len(names) == 4 and "P1" not in names and not wall.page.select(".wall-top")
+    contest.play_round({"P1": 10})
+    assert "secret" in wall.reload().text and not wall.page.select(".podium")
+
+
+def test_the_wall_of_a_class_asks_for_the_code_on_the_card(school):
+    server = FullServer.in_school(school)
+    lobby = school.contest(class_id=server.ids.school_class)
+    for contest in (lobby.state.contest, server.state(server.ids.playing).contest):
+        wall = school.browser().open(f"/projector/{contest.projector_key}")
+        assert f"the code on your card No card? Type {spaced(contest.code)}" in wall.text
+    assert "card" not in wall_of(school, school.contest()).text

@@ -1,0 +1,110 @@
+"""Excusing, withdrawing and readmitting a whole school."""
+
+import pytest
+
+from puzzleswiss.rules import standings_from_record
+from puzzleswiss.services.attempts import play
+from puzzleswiss.services.contests.record import record_of
+from tests.finals.helpers import TestFinal, pairs_in, seated_in
+from tests.seats import progress_of_round
+
+OAK, ELM = {"Ada", "Abe", "Amy"}, {"Bea", "Ben", "Bo"}
+
+
+@pytest.fixture
+def final(school):
+    """Every pair of round 1 has a pupil of each school."""
+    final = TestFinal(school)
+    final.host.press("Save", apart="on")
+    final.oak = final.visitor("Oak", *OAK, check_in=True)
+    final.visitor("Elm", *ELM, check_in=True)
+    return final
+
+
+def points(division):
+    record = record_of(division.state)
+    assert standings_from_record(record) == record["standings"]
+    return {name: points for _, name, points, _ in division.table()}
+
+
+def test_excused_from_the_next_round_only(final):
+    juniors = final.start()
+    final.manage("Oak").press("Excuse from the next round")
+    assert "Excused from round 2" in final.host.open(final.url).row("Oak").text
+    stale = final.manage("Oak").page
+    juniors.play_round({})
+    assert seated_in(juniors) == ELM
+    assert "too late" in final.host.press("Cancel the excuse", within=stale).text
+    juniors.play_round({})
+    assert seated_in(juniors) == OAK | ELM
+
+
+def test_a_round_that_is_paired_but_not_open_is_paired_again(final):
+    juniors = final.start()
+    juniors.wait_for_close()
+    final.manage("Oak").press("Excuse from the next round")
+    assert seated_in(juniors) == ELM
+    final.host.press("Cancel the excuse")
+    assert seated_in(juniors) == OAK | ELM
+
+
+def test_in_the_round_in_play_stranded_opponents_meet_each_other(school, final):
+    juniors = final.start()
+    [adas_pair] = [pair for pair in pairs_in(juniors) if "Ada" in pair]
+    quick, slow = stranded = ELM - adas_pair
+    school.call(play.start, juniors.turn("Ada"))
+    school.call(play.check, juniors.turn("Ada"), juniors.answer("Ada"))
+    abe, page = juniors.pupil("Abe"), final.manage("Oak").page
+    for _ in range(2):
+        final.host.press("Excuse from the latest round", within=page)
+    assert pairs_in(juniors) == {adas_pair, frozenset(stranded)}
+    assert "You sit out round 1" in abe.reload().text
+    juniors.play_round({quick: 5, slow: 9})
+    assert points(juniors) == dict.fromkeys(OAK | ELM, 0) | {"Ada": 2, quick: 2, slow: 1}
+    assert seated_in(juniors) == OAK | ELM
+
+
+def test_in_the_break_the_round_just_played_is_scored_again(school, final):
+    juniors = final.start()
+    for name in sorted(ELM):
+        school.call(play.start, juniors.turn(name))
+    for name in sorted(ELM):
+        school.wait(1000)
+        school.call(play.check, juniors.turn(name), juniors.answer(name))
+    juniors.wait_for_close()
+    before = points(juniors)
+    final.manage("Oak").press("Excuse from the latest round")
+    assert sorted(points(juniors)[name] for name in ELM) == [1, 2, 2]
+    final.host.press("Cancel the excuse")
+    assert points(juniors) == before == dict.fromkeys(OAK, 0) | dict.fromkeys(ELM, 2)
+
+
+@pytest.mark.parametrize("order", [("Oak", "Ash"), ("Ash", "Oak")])
+def test_undoing_in_any_order_restores_the_pairs_and_the_work(school, final, order):
+    final.visitor("Ash", "Cy", "Cal", "Col", check_in=True)
+    juniors = final.start()
+    school.call(play.start, juniors.turn("Ada"))
+
+    def round_as_stored():
+        round_ = juniors.state.latest
+        return round_.seats, round_.pairs, round_.bye, school.call(progress_of_round, round_.id)
+
+    before = round_as_stored()
+    for name in ("Oak", "Ash"):
+        final.manage(name).press("Excuse from the latest round")
+    assert seated_in(juniors) == ELM
+    for name in order:
+        final.manage(name).press("Cancel the excuse")
+    assert round_as_stored() == before
+
+
+def test_a_withdrawn_school_comes_back_as_it_was(final):
+    final.oak.press("Check out", within=final.oak.row("Amy"))
+    juniors = final.start()
+    juniors.play_round({"Ada": 5})
+    final.manage("Oak").follow("Withdraw the school").press("Withdraw the school")
+    assert "withdrawn" in final.oak.post(f"{final.urls['Oak']}/check-in", who="all").text
+    juniors.wait_for_close()
+    assert seated_in(juniors) == ELM and points(juniors)["Ada"] == 2
+    final.host.press("Readmit the school")
+    assert seated_in(juniors) == OAK - {"Amy"} | ELM

@@ -1,0 +1,251 @@
+import pytest
+
+from puzzleswiss.fide import Colour, Result
+from puzzleswiss.models.base import db
+from puzzleswiss.models.board import BoardCard, BoardTournament, Entrant
+from puzzleswiss.models.final import Final, School
+from puzzleswiss.services.boards.event import load
+from puzzleswiss.services.contests import enrolment
+from puzzleswiss.services.contests.changes import changing
+from puzzleswiss.services.desk import controls
+from puzzleswiss.services.finals.entries import check_in
+from puzzleswiss.services.privacy.retention import DAY_MS
+from puzzleswiss.web.finals.final_view import school_tables
+from puzzleswiss.worker.jobs import forget
+from tests.browser import words
+from tests.results import NAMES, add_class, lobby, played, store, tables_holding
+
+ZOE = NAMES[0]
+WIN = Result.WHITE_WINS.value
+
+
+def add_tournament(school, pupil_id=None, name="Chess club", rounds=1):
+    """One game, between Zoë and a visitor."""
+    tournament = BoardTournament(
+        organiser_id=school.organiser(),
+        name=name,
+        code=name,
+        public_key=name,
+        created_at=school.now,
+        changed_at=school.now,
+        rounds=rounds,
+        initial_colour=Colour.WHITE.value,
+    )
+    ids = {"tournament_id": store(school, tournament)}
+    born = {"birth_date": "2016/05/04"}
+    white = store(
+        school, Entrant(**ids, pupil_id=pupil_id, name=ZOE, shown_name="Zoë", details=born)
+    )
+    black = store(school, Entrant(**ids, name="Vic Tor", shown_name="Vic"))
+    game = {"white_id": white, "black_id": black, "board_number": 1, "result": WIN}
+    store(school, BoardCard(**ids, round_number=1, **game))
+    return ids["tournament_id"]
+
+
+def board_table(school, tournament_id):
+    with school.app.app_context():
+        table = load(db.session.get(BoardTournament, tournament_id)).table
+        return [(row.player.name, row.points, row.player.last_round) for row in table]
+
+
+def enter_in_final(school, pupil_id=None):
+    """Another organiser's final, with Zoë from the teacher's school in it."""
+    final = Final(organiser_id=school.organiser("Host"), name="County", created_at=school.now)
+    final_id = store(school, final)
+    school_id = store(
+        school, School(final_id=final_id, organiser_id=school.organiser(), name="Elm")
+    )
+    division = school.contest(organiser="Host", name="Juniors", final_id=final_id)
+    with school.app.app_context(), changing(division.id, school.now) as contest:
+        enrolment.add_player(contest, "Guest", school.now)
+        enrolment.add_player(contest, ZOE, school.now, pupil_id=pupil_id, school_id=school_id)
+    return division
+
+
+def find(teacher, name):
+    return teacher.open("/teacher/privacy").press("Search", q=name)
+
+
+def sweep(school):
+    for organiser_id in school.call(forget.due, school.now):
+        school.call(forget.run, organiser_id)
+
+
+def kept(school, organiser="Teacher"):
+    page = school.teacher(organiser).open("/teacher/privacy").page
+    return {words(name) for name in page.select("tbody bdi")}
+
+
+def test_signing_everyone_out_keeps_their_codes(school):
+    contest = lobby(school)
+    pupil = contest.pupil(ZOE)
+    teacher = school.teacher().open(f"{contest.url}/results").follow("Sign everyone out")
+    assert ZOE in pupil.reload().text
+    teacher.press("Sign everyone out")
+    assert ZOE not in pupil.reload().text
+    assert ZOE in contest.pupil(ZOE).text
+
+
+def test_an_export_holds_all_of_one_pupil_and_nobody_else(school):
+    class_id, pupils = add_class(school)
+    contest = played(school, class_id=class_id)
+    add_tournament(school, pupils[ZOE])
+    enter_in_final(school, pupils[ZOE])
+    response = find(school.teacher(), "quist zoë").follow("Export").response
+    data = response.json
+    assert data["pupil"]["class"] == "5B"
+    lesson, final = data["contests"]
+    assert (lesson["place"], lesson["points"], final["school"]) == (1, 6, "Elm")
+    assert [round_["solve_ms"] for round_ in lesson["rounds"]] == [10_000] * 3
+    assert data["board_tournaments"][0]["games"][0]["result"] == WIN
+    for secret in (*NAMES[1:], "Vic", contest.player(ZOE).session_key):
+        assert secret not in response.text
+
+
+def test_erasing_leaves_no_trace_and_everyone_elses_results(school):
+    class_id, pupils = add_class(school)
+    finished = played(school, class_id=class_id)
+    waiting = lobby(school, class_id=class_id)
+    chess = add_tournament(school, pupils[ZOE], rounds=3)
+    enter_in_final(school, pupils[ZOE])
+    running = lobby(school, class_id=class_id, naming="initial").start()
+    running.play_round({ZOE: 5})
+    code, before = running.player(ZOE).code, finished.table()
+    school.call(controls.announce, running.id, "Well done, ZOË!", school.act(f"Quist has {code}"))
+    assert tables_holding(school, "Quist") == {"pupil", "player", "entrant", "log_entry"}
+
+    teacher = school.teacher().open(f"{finished.url}/results").follow(ZOE).follow("Erase")
+    assert "from their class" in teacher.text
+    question = teacher.path
+    assert "The pupil is erased." in teacher.press("Erase").text
+    assert "The pupil is erased." in teacher.post(question).text
+
+    for trace in ("Zoë", "Quist", code, "2016/05/04"):
+        assert tables_holding(school, trace) == set()
+    for file in school.runtime.config.data_dir.glob("*.sqlite3*"):
+        assert code.encode() not in file.read_bytes()
+    assert finished.table() == [(1, "—", 6, 9), *before[1:]]
+    assert len(waiting.state.players) == 3
+    assert board_table(school, chess) == [("—", 1, 1), ("Vic Tor", 0, None)]
+    assert school.browser().open("/").press("Continue", code=code).status == 422
+    running.play_round({})
+    assert len(running.state.latest.seats) == 3
+
+
+def test_erasing_in_a_break_pairs_the_next_round_again(school):
+    contest = lobby(school).start()
+    contest.wait_for_close()
+    pupil = contest.pupil(ZOE)
+    find(school.teacher(), ZOE).follow("Erase").press("Erase")
+    assert len(contest.state.latest.seats) == 3
+    assert pupil.reload().path == "/"
+
+
+def test_entries_outside_any_class_are_found_and_erased_one_by_one(school):
+    lobby(school)
+    add_tournament(school)
+    enter_in_final(school)
+    teacher = school.teacher()
+    for left in (3, 2, 1):
+        assert len(find(teacher, "zoë").page.select("main tr")) == left
+        assert "only from this event" in teacher.follow("Erase").text
+        teacher.press("Erase")
+    assert tables_holding(school, "Quist") == set()
+
+
+def test_a_host_erases_a_guest_from_the_final_but_not_from_their_class(school):
+    _, pupils = add_class(school)
+    enter_in_final(school, pupils[ZOE])
+    find(school.teacher("Host"), ZOE).follow("Erase").press("Erase")
+    assert tables_holding(school, "Quist") == {"pupil"}
+
+
+def test_an_erased_finalist_cannot_be_brought_back(school):
+    division = enter_in_final(school).start()
+    division.play_round({ZOE: 5})
+    player_id = division.player(ZOE).id
+    find(school.teacher(), ZOE).follow("Erase").press("Erase")
+    host = school.teacher("Host").open(f"{division.url}/players")
+    assert "Bring back" not in host.text
+    for action in ("return", "admit", "readmit"):
+        host.post(f"{division.url}/players/{player_id}/{action}")
+        assert division.state.players[player_id].status == "withdrawn"
+    school_id = division.state.players[player_id].school_id
+    school.call(lambda: check_in(db.session.get(School, school_id), {player_id}, school.act()))
+    assert division.state.players[player_id].status == "withdrawn"
+
+
+def test_erasing_a_finalist_keeps_their_schools_total(school):
+    division = enter_in_final(school).start()
+    division.play_round({ZOE: 5})
+    find(school.teacher(), ZOE).follow("Erase").press("Erase")
+    with school.app.test_request_context():
+        final = db.session.get(Final, division.state.contest.final_id)
+        [table] = school_tables(final, with_hidden=True)
+        assert [row.points for row in table.rows] == [2]
+    host = school.teacher("Host").open(f"{division.url}/certificates")
+    assert "Nobody has a result yet." in host.text
+
+
+def test_another_teacher_can_neither_find_nor_export_nor_erase(school):
+    add_class(school)
+    lobby(school)
+    add_tournament(school)
+    links = [link["href"] for link in find(school.teacher(), ZOE).page.select("td a")]
+    other = school.teacher("Other")
+    assert "Nobody has that name" in find(other, ZOE).text
+    assert [other.open(link).status for link in links] == [404] * 6
+    assert [other.post(link).status for link in links[1::2]] == [404] * 3
+
+
+def test_old_data_is_deleted_but_nothing_running_or_to_come(school):
+    old_class, _ = add_class(school, name="Old class")
+    busy_class, _ = add_class(school, name="Busy class")
+    old = played(school, name="Old", class_id=old_class)
+    school.contest(name="Abandoned")
+    school.contest(name="Future", starts_at=school.now + 500 * DAY_MS)
+    running = lobby(school, name="Running", class_id=busy_class).start()
+    school.call(controls.pause, running.id, school.act())
+    add_tournament(school, name="Old chess")
+    add_tournament(school, name="Running chess", rounds=3)
+    enter_in_final(school)
+    assert "deleted on Feb 15, 2028" in school.teacher().open(f"{old.url}/results").text
+
+    school.sleep(399 * DAY_MS)
+    assert school.call(forget.due, school.now) == {}
+    school.sleep(2 * DAY_MS)
+    assert (len(kept(school)), kept(school, "Host")) == (8, {"County", "Juniors"})
+    sweep(school)
+    assert kept(school) == {"Busy class", "Future", "Running", "Running chess"}
+    assert kept(school, "Host") == set()
+    assert tables_holding(school, "Elm") == set()
+
+
+def test_a_shorter_period_asks_before_it_deletes(school):
+    school.contest(name="Last month")
+    school.sleep(31 * DAY_MS)
+    fresh = school.contest(players=1, name="Today")
+    teacher = school.teacher().open("/teacher/privacy").press("Save", days="30")
+    assert "Last month" in teacher.text
+    assert "Today" not in teacher.text
+    assert kept(school) == {"Last month", "Today"}
+    teacher.press("Delete them")
+    assert kept(school) == {"Today"}
+    assert "Days chosen here: 30." in fresh.pupil("P1").follow("Privacy").text
+
+
+@pytest.mark.parametrize("days", ["", "0", "soon", "7.5", "99999"])
+def test_a_wrong_period_is_explained(school, days):
+    teacher = school.teacher().open("/teacher/privacy").press("Save", days=days)
+    assert "Type a whole number from 7 to 3650." in teacher.text
+
+
+def test_the_notice_is_public_and_knows_every_table(school):
+    assert "400 days after their last use" in school.browser().open("/").follow("Privacy").text
+    # A new table may need a line in the notice, and a place in export, erasure and retention.
+    assert set(db.metadata.tables) == {
+        *("organiser", "invitation", "school_class", "pupil", "final", "school", "excusal"),
+        *("contest", "pause", "puzzle", "log_entry", "player", "round", "seat"),
+        *("board_tournament", "entrant", "board_card"),
+        *("bank_item", "bank_upload", "sgf_file", "puzzle_order"),
+    }
