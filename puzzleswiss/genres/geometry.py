@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
 Line = tuple[int, ...]
@@ -70,3 +70,19 @@ TURNS = tuple(
     for transpose in (False, True)
     for flip_x, flip_y in ((False, False), (True, True), (True, False), (False, True))
 )
+
+
+class Spot(NamedTuple):
+    """A place on a board, in half cells. Boards draw clues at spots, and steps name them so.
+
+    The first cell is at (1, 1), its right side at (1, 2) and the corner below that at (2, 2).
+    Margins are at -1 and at twice the height or width, plus 1. A cage is at its first cell.
+    """
+
+    row: int
+    column: int
+
+    @classmethod
+    def of_cell(cls, row: int, column: int) -> "Spot":
+        """Counted from 0. A margin is row or column -1, or one past the last."""
+        return cls(2 * row + 1, 2 * column + 1)

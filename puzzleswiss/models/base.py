@@ -101,11 +101,17 @@ def writing() -> Iterator[None]:
             session.connection(execution_options={"writing": True})
             yield
             session.commit()
+            session.info["has_written"] = True
         except BaseException:
             session.rollback()
             raise
         finally:
             session.info["writing"] = False
+
+
+def has_written() -> bool:
+    """Whether this request or job has committed anything."""
+    return bool(db.session.info.get("has_written"))
 
 
 def prepare_sqlite(engine: Engine) -> None:

@@ -17,6 +17,7 @@ from puzzleswiss.web import (
     language,
     navigation,
     routine_poll,
+    second_press,
     security,
     sessions,
     throttle,
@@ -36,6 +37,7 @@ def init_app(app: Flask, config: Config) -> None:
     for part in (sessions, language, identity, assets, errors, formatting, navigation):
         part.init_app(app)
     fragments.init_app(app)  # after the globals that it makes quicker
+    second_press.init_app(app)  # after the CSRF check, and so before a reply is compressed
     routine_poll.init_app(app)
     for room in ROOMS:
         for module in pkgutil.iter_modules(import_module(f"{__name__}.{room}").__path__):

@@ -18,6 +18,7 @@ BUNDLES = {
     "site.css": ("css/base/*.css", "css/grids/*.css"),
     "teacher.css": ("css/teacher/*.css",),
     "site.js": ("js/*.js",),
+    "teacher.js": ("js/teacher/*.js",),
     "icon.svg": ("icon.svg",),
 }
 MIME_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}

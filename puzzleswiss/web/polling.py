@@ -10,7 +10,7 @@ from markupsafe import Markup
 from werkzeug import Response
 
 # The parts of a fragment that differ on every rendering without anything having changed.
-RESTLESS = re.compile(r'data-ms-left="\d*"[^<]*|name="csrf_token" value="[^"]*"')
+RESTLESS = re.compile(r'data-ms-left="\d*"[^<]*|name="(?:csrf_token|press)" value="[^"]*"')
 
 
 def is_htmx() -> bool:

@@ -2,7 +2,7 @@
 (function () {
   "use strict";
   var CONTROLS = "a,button,input,select,summary,[tabindex]";
-  var TOKEN = /name="csrf_token" value="[^"]*"/g;
+  var TOKEN = /name="(csrf_token|press)" value="[^"]*"/g;
   var say = document.getElementById("say");
   var said = news();
   var before = null;

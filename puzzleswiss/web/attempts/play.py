@@ -18,6 +18,7 @@ from puzzleswiss.web.formatting import clock_face
 from puzzleswiss.web.identity import situation, situation_if_any, turn
 from puzzleswiss.web.language import say
 from puzzleswiss.web.polling import answer_poll, is_htmx, live_fragment, with_countdown
+from puzzleswiss.web.second_press import handles_repeats
 from puzzleswiss.web.tables import page_of
 
 #: It holds a player's id, so that the next pupil at this device does not miss a round.
@@ -65,6 +66,7 @@ def poll() -> Response:
 
 
 @bp.post("/start")
+@handles_repeats
 def start() -> Response:
     pressed, clock, outcome = turn(), runtime().config.clock, play.Outcome()
     # A browser that has stopped waiting would never show the grid, with the timer running.
@@ -75,6 +77,7 @@ def start() -> Response:
 
 
 @bp.post("/check")
+@handles_repeats
 def check() -> Response:
     """Takes every button of the grid's form: Check, Clear, and a genre's own moves."""
     pressed, form, outcome = turn(), request.form, play.Outcome()
@@ -88,6 +91,7 @@ def check() -> Response:
 
 
 @bp.post("/save")
+@handles_repeats
 def save() -> Response:
     play.save(turn(), request.form)
     return Response(status=204, mimetype="text/plain")

@@ -6,11 +6,32 @@ from werkzeug import Response
 
 from puzzleswiss.services.contests.state import state_of
 from puzzleswiss.services.desk import controls
-from puzzleswiss.web.arrival import posted_number
+from puzzleswiss.web.forms import Form, Id, Text
 from puzzleswiss.web.identity import own_contest
 from puzzleswiss.web.refusals import carry_out
 
 bp = Blueprint("controls", __name__, url_prefix="/teacher/contests/<int:contest_id>")
+
+
+class Switch(Form):
+    on = Id()
+
+
+class OfRound(Form):
+    round = Id()
+
+
+class MoreTime(OfRound):
+    #: The round's length as the page knew it, so that a stale page adds nothing.
+    length = Id()
+
+
+class RoundNumber(Form):
+    number = Id()
+
+
+class Announcement(Form):
+    text = Text()
 
 
 @bp.post("/pause")
@@ -25,7 +46,8 @@ def resume(contest_id: int) -> Response:
 
 @bp.post("/add-time")
 def add_time(contest_id: int) -> Response:
-    return carry_out(controls.add_time, contest_id, posted_number("round"), posted_number("length"))
+    form = MoreTime()
+    return carry_out(controls.add_time, contest_id, form.round.data, form.length.data)
 
 
 @bp.route("/end-round/<int:round_id>", methods=["GET", "POST"])
@@ -39,32 +61,32 @@ def end_round(contest_id: int, round_id: int) -> ResponseReturnValue:
 
 @bp.post("/ends-when-solved")
 def ends_when_solved(contest_id: int) -> Response:
-    return carry_out(controls.set_ends_when_solved, contest_id, bool(posted_number("on")))
+    return carry_out(controls.set_ends_when_solved, contest_id, bool(Switch().on.data))
 
 
 @bp.post("/timed-from-opening")
 def timed_from_opening(contest_id: int) -> Response:
-    return carry_out(controls.set_timed_from_opening, contest_id, bool(posted_number("on")))
+    return carry_out(controls.set_timed_from_opening, contest_id, bool(Switch().on.data))
 
 
 @bp.post("/hold")
 def hold(contest_id: int) -> Response:
-    return carry_out(controls.hold if posted_number("on") else controls.release, contest_id)
+    return carry_out(controls.hold if Switch().on.data else controls.release, contest_id)
 
 
 @bp.post("/skip-break")
 def skip_break(contest_id: int) -> Response:
-    return carry_out(controls.skip_break, contest_id, posted_number("round"))
+    return carry_out(controls.skip_break, contest_id, OfRound().round.data)
 
 
 @bp.post("/add-round")
 def add_round(contest_id: int) -> Response:
-    return carry_out(controls.add_round, contest_id, posted_number("number"))
+    return carry_out(controls.add_round, contest_id, RoundNumber().number.data)
 
 
 @bp.post("/last-round")
 def last_round(contest_id: int) -> Response:
-    return carry_out(controls.make_last_round, contest_id, posted_number("number"))
+    return carry_out(controls.make_last_round, contest_id, RoundNumber().number.data)
 
 
 @bp.route("/finish", methods=["GET", "POST"])
@@ -76,4 +98,4 @@ def finish(contest_id: int) -> ResponseReturnValue:
 
 @bp.post("/announce")
 def announce(contest_id: int) -> Response:
-    return carry_out(controls.announce, contest_id, request.form.get("text", ""))
+    return carry_out(controls.announce, contest_id, Announcement().text.data)

@@ -94,6 +94,7 @@ class Site:
 
     def go_to(self, name):
         self.app.extensions["throttle"].storage.reset()
+        self.school.runtime.redis.flushall()
         scene = self.scenes[name]
         self.school.clock.now = scene.now
         if name == self._scene and not self.has_written:
