@@ -3,7 +3,7 @@
 from e2e.server import wait_until
 from puzzleswiss.config import wall_clock
 from puzzleswiss.models.base import db
-from puzzleswiss.models.play import Player
+from puzzleswiss.models.player import Player
 from puzzleswiss.services.contests import contests, enrolment, progress
 from puzzleswiss.services.contests.changes import Act, changing
 from puzzleswiss.services.people import accounts

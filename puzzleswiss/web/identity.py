@@ -8,7 +8,7 @@ from werkzeug import Response
 
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.organiser import Organiser
-from puzzleswiss.models.play import Player
+from puzzleswiss.models.player import Player
 from puzzleswiss.services.attempts.play import Turn
 from puzzleswiss.services.contests import contests, presence
 from puzzleswiss.services.contests.changes import Act

@@ -10,7 +10,7 @@ from sqlalchemy import select, union
 
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
-from puzzleswiss.models.play import Player
+from puzzleswiss.models.player import Player
 from puzzleswiss.simulation.browser import Browser
 from puzzleswiss.simulation.screen import Screen, csrf_token
 from tests.browser import form_fields

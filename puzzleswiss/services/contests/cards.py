@@ -8,7 +8,7 @@ from sqlalchemy import false, or_, select
 
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
-from puzzleswiss.models.play import Player
+from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Pupil
 from puzzleswiss.services.codes import ALPHABET, PLAYER_CODE_LENGTH, new_key
 from puzzleswiss.services.contests.changes import Act, changing, log

@@ -11,7 +11,7 @@ from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.messages import N_, UserError
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest, Puzzle
-from puzzleswiss.models.play import Player
+from puzzleswiss.models.player import Player
 from puzzleswiss.rules.rounds import automatic_rounds, rounds_that_fit
 from puzzleswiss.services.codes import CONTEST_CODE_LENGTH, new_key, unused_code
 from puzzleswiss.services.contests import enrolment, naming

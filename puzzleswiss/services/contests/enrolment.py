@@ -9,7 +9,8 @@ from sqlalchemy import delete, select
 from puzzleswiss.messages import N_, Nn_, UserError
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
-from puzzleswiss.models.play import Player, Seat
+from puzzleswiss.models.play import Seat
+from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Pupil, SchoolClass
 from puzzleswiss.services.codes import new_key
 from puzzleswiss.services.contests.cards import fresh_codes

@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
-from puzzleswiss.models.play import Player
+from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Pupil
 from puzzleswiss.services.contests import nicknames
 from puzzleswiss.services.typed_text import name_key

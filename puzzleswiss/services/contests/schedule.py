@@ -4,7 +4,8 @@ from sqlalchemy import func, select
 
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
-from puzzleswiss.models.play import Player, Round, Seat
+from puzzleswiss.models.play import Round, Seat
+from puzzleswiss.models.player import Player
 from puzzleswiss.rules.timeline import NORMAL_TIME_PERCENT
 from puzzleswiss.services.errors import NotFound
 

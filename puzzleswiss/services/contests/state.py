@@ -13,7 +13,8 @@ from sqlalchemy.orm import Session
 from puzzleswiss.genres import GENRES, Genre
 from puzzleswiss.models.base import db, snapshots
 from puzzleswiss.models.contest import Contest, Puzzle
-from puzzleswiss.models.play import Player, Round, Seat, Status
+from puzzleswiss.models.play import Round, Seat
+from puzzleswiss.models.player import Player, Status
 from puzzleswiss.rules.table import RoundResult, Standing, standings
 from puzzleswiss.rules.timeline import RoundTimes, Timeline
 from puzzleswiss.services.errors import NotFound

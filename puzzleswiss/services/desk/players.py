@@ -8,7 +8,8 @@ from sqlalchemy import select, update
 from puzzleswiss.messages import N_, UserError
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
-from puzzleswiss.models.play import Player, Seat, Status
+from puzzleswiss.models.play import Seat
+from puzzleswiss.models.player import Player, Status
 from puzzleswiss.models.school_class import Pupil
 from puzzleswiss.services.contests import enrolment, naming
 from puzzleswiss.services.contests.changes import Act, changing, log

@@ -13,7 +13,7 @@ from puzzleswiss.messages import N_, Nn_, UserError
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.final import School
-from puzzleswiss.models.play import Player
+from puzzleswiss.models.player import Player
 from puzzleswiss.services.contests import enrolment, naming
 from puzzleswiss.services.contests.changes import Act, changing, log
 from puzzleswiss.services.contests.nicknames import uses_nicknames

@@ -7,7 +7,7 @@ from puzzleswiss.messages import N_, Nn_, UserError
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.final import Final, School
 from puzzleswiss.models.organiser import Organiser
-from puzzleswiss.models.play import Player
+from puzzleswiss.models.player import Player
 from puzzleswiss.services.codes import new_key
 from puzzleswiss.services.contests import seeding
 from puzzleswiss.services.contests.changes import Act, changing, log

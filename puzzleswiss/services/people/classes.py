@@ -8,7 +8,7 @@ from sqlalchemy import delete, false, func, or_, select
 from puzzleswiss.messages import N_, Nn_, UserError
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
-from puzzleswiss.models.play import Player
+from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Pupil, SchoolClass
 from puzzleswiss.services.contests import enrolment
 from puzzleswiss.services.contests.cards import fresh_codes

@@ -13,7 +13,7 @@ from sqlalchemy import select
 from puzzleswiss.genres import GENRES
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
-from puzzleswiss.models.play import Player
+from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Pupil, SchoolClass
 from puzzleswiss.services.contests.state import ContestState, PlayerInfo, load_state
 from puzzleswiss.services.people import classes

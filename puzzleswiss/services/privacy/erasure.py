@@ -13,7 +13,8 @@ from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.board import BoardTournament, Entrant
 from puzzleswiss.models.contest import Contest, LogEntry
 from puzzleswiss.models.final import Excusal, School
-from puzzleswiss.models.play import Player, Seat
+from puzzleswiss.models.play import Seat
+from puzzleswiss.models.player import Player
 from puzzleswiss.rules.timeline import NORMAL_TIME_PERCENT
 from puzzleswiss.services.boards import event as boards
 from puzzleswiss.services.boards.players import withdraw

@@ -11,7 +11,8 @@ from puzzleswiss.models.base import Row, db
 from puzzleswiss.models.board import BoardCard, BoardTournament, Entrant
 from puzzleswiss.models.contest import Contest, LogEntry
 from puzzleswiss.models.final import Excusal, School
-from puzzleswiss.models.play import Player, Round, Seat
+from puzzleswiss.models.play import Round, Seat
+from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Pupil, SchoolClass
 from puzzleswiss.services.contests.naming import NO_NAME
 from puzzleswiss.services.contests.state import load_state

@@ -12,7 +12,7 @@ from puzzleswiss.models.board import BoardCard, BoardTournament, Entrant
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.final import Final
 from puzzleswiss.models.organiser import Organiser
-from puzzleswiss.models.play import Player
+from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Pupil, SchoolClass
 from puzzleswiss.services.privacy.erasure import drop_remains
 

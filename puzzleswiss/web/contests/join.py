@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from puzzleswiss.messages import Message, UserError
 from puzzleswiss.models.contest import Contest
-from puzzleswiss.models.play import Player
+from puzzleswiss.models.player import Player
 from puzzleswiss.services.boards import tournaments
 from puzzleswiss.services.codes import UNKNOWN_CODE, new_key, read_code
 from puzzleswiss.services.contests import cards, contests, enrolment

@@ -1,4 +1,4 @@
-"""The privacy notice, the retention period, and exporting or erasing one person."""
+"""The privacy notice, and exporting or erasing one person."""
 
 from flask import Blueprint, Response, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -6,18 +6,14 @@ from flask_babel import gettext as _
 from flask_login import current_user
 
 from puzzleswiss.models.organiser import USUAL_RETENTION_DAYS
-from puzzleswiss.services.errors import FieldError
 from puzzleswiss.services.privacy import erasure, personal_data, retention
 from puzzleswiss.services.privacy.personal_data import Person
 from puzzleswiss.storage import sqlite_files
 from puzzleswiss.web import downloads
-from puzzleswiss.web.arrival import now
-from puzzleswiss.web.contests.contest_form import own_time_zone
 from puzzleswiss.web.identity import act, organiser, own_contest, situation_if_any
 from puzzleswiss.web.language import REMEMBERED_FOR
 from puzzleswiss.web.sessions import SIGNED_IN_FOR
 from puzzleswiss.web.tables import page_of
-from puzzleswiss.web.typed_numbers import typed_number
 
 PLAYER = "/teacher/contests/<int:contest_id>/players/<int:player_id>"
 
@@ -41,25 +37,6 @@ def notice() -> str:
         copies=sqlite_files.COPIES_KEPT,
         copy_days=sqlite_files.COPIES_KEPT_DAYS,
     )
-
-
-@bp.route("/teacher/privacy", methods=["GET", "POST"])
-def settings() -> ResponseReturnValue:
-    organiser_id = organiser().id
-    if request.method != "POST":
-        return _settings_page()
-    typed, limits = request.form.get("days", ""), (retention.FEWEST_DAYS, retention.MOST_DAYS)
-    try:
-        days = int(typed_number(typed, "days", *limits, whole=True))
-    except FieldError as error:
-        return _settings_page(error), 422
-    doomed = retention.expired(organiser_id, days, now())
-    if doomed and "sure" not in request.form:
-        return render_template("privacy/shorten.html", days=days, doomed=doomed)
-    retention.set_days(organiser_id, days)
-    retention.delete_expired(organiser_id, now())
-    flash(_("Your changes are saved."))
-    return redirect(url_for(".settings"), 303)
 
 
 @bp.get("/teacher/privacy/find")
@@ -110,18 +87,6 @@ def erase_entrant(entrant_id: int) -> ResponseReturnValue:
     return _erase(personal_data.as_entrant(organiser().id, entrant_id))
 
 
-def _settings_page(error: FieldError | None = None) -> str:
-    who = organiser()
-    return render_template(
-        "privacy/settings.html",
-        error=error,
-        days=who.retention_days,
-        usual_days=USUAL_RETENTION_DAYS,
-        page=page_of(retention.schedule(who.id, who.retention_days), lambda kept: kept.name),
-        time_zone=own_time_zone(),
-    )
-
-
 def _export(person: Person) -> Response:
     return downloads.json_file(person.name, personal_data.export(person), indent=2)
 
@@ -132,4 +97,4 @@ def _erase(person: Person) -> ResponseReturnValue:
     erasure.erase(person, act())
     # The message waits in the cookie, so it must not hold the name.
     flash(_("The pupil is erased."))
-    return redirect(url_for(".settings"), 303)
+    return redirect(url_for("retention.settings"), 303)

@@ -41,7 +41,7 @@ RARE_FIELDS = {
     "entries.enter": "everyone",
     "play.check": "move",
     "players.admit": "as_player",
-    "privacy.settings": "sure",
+    "retention.settings": "sure",
 }
 
 

@@ -1,0 +1,35 @@
+from typing import Literal
+
+from sqlalchemy import String, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column
+
+from puzzleswiss.models.base import NEVER_REUSE_IDS, Millis, Row, belongs_to, refers_to
+from puzzleswiss.rules.timeline import NORMAL_TIME_PERCENT
+
+#: ``expected``: entered from a list, not yet here. ``late``: asks to be let in.
+Status = Literal["expected", "late", "playing", "withdrawn", "removed"]
+
+
+class Player(Row):
+    __tablename__ = "player"
+    __table_args__ = (UniqueConstraint("contest_id", "name_key"), NEVER_REUSE_IDS)
+
+    contest_id: Mapped[int] = belongs_to("contest")
+    pupil_id: Mapped[int | None] = refers_to("pupil")
+    school_id: Mapped[int | None] = refers_to("school")
+    #: For the organiser only. Every screen that pupils see uses ``shown_name``.
+    name: Mapped[str]
+    name_key: Mapped[str]
+    shown_name: Mapped[str]
+    #: A pupil has the code on their card in every contest of their class.
+    code: Mapped[str] = mapped_column(index=True)
+    #: Kept in the player's cookie. Replacing it signs out all their devices.
+    session_key: Mapped[str]
+    status: Mapped[Status] = mapped_column(String, default="playing")
+    #: A random number: the order of round 1, and the last tiebreak of every seeding.
+    draw: Mapped[int]
+    time_percent: Mapped[int] = mapped_column(default=NORMAL_TIME_PERCENT)
+    #: The number of a round for which the player is not paired.
+    excused_round: Mapped[int | None]
+    is_computer: Mapped[bool] = mapped_column(default=False)
+    joined_at: Mapped[Millis]
