@@ -12,6 +12,10 @@ MAX_LISTED_NAME_LENGTH = 110
 # name or turn round the text beside it.
 JOINERS = "\u200c\u200d"
 BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
+#: What Unicode does not split into a plain letter and an accent.
+UNACCENTED = str.maketrans(
+    dict(zip("øłđðħıىة", "olddhiيه", strict=True)) | {"æ": "ae", "œ": "oe", "-": " ", "ʼ": ""}
+)
 
 
 def tidy(typed: str) -> str:
@@ -63,3 +67,15 @@ def name_key(name: str) -> str:
     """Equal for names that people would take to be the same."""
     folded = unicodedata.normalize("NFKC", tidy(name)).casefold()
     return "".join(char for char in folded if char not in JOINERS)
+
+
+def is_found(query: str, text: str) -> bool:
+    """For every search: each word typed is in the text, whatever its accents or punctuation."""
+    plain = _plain_letters(text)
+    return all(word in plain for word in _plain_letters(query).split())
+
+
+def _plain_letters(text: str) -> str:
+    parts = unicodedata.normalize("NFKD", name_key(text)).translate(UNACCENTED)
+    kept = (c for c in parts if not unicodedata.combining(c) and unicodedata.category(c)[0] != "P")
+    return unicodedata.normalize("NFC", "".join(kept))

@@ -8,7 +8,7 @@ from flask import request
 
 from puzzleswiss.rules.table import Standing
 from puzzleswiss.services.contests.state import ContestState
-from puzzleswiss.services.typed_text import name_key
+from puzzleswiss.services.typed_text import is_found
 
 PAGE_LENGTH = 50
 TOP_ROWS = 10
@@ -30,8 +30,8 @@ class Page(Generic[T]):
 def page_of(rows: Sequence[T], name_of: Callable[[T], str]) -> Page[T]:
     """The rows that this request's ``q`` and ``page`` ask for."""
     query = request.args.get("q", "")[:100]
-    if wanted := name_key(query):
-        rows = [row for row in rows if wanted in name_key(name_of(row))]
+    if query:
+        rows = [row for row in rows if is_found(query, name_of(row))]
     pages = max(1, -(-len(rows) // PAGE_LENGTH))
     number = min(pages, max(1, request.args.get("page", 1, type=int)))
     return Page(rows[(number - 1) * PAGE_LENGTH : number * PAGE_LENGTH], number, pages, query)

@@ -49,3 +49,12 @@ def test_guessing_codes_is_slowed_down(school):
 
 def test_the_code_also_works_at_the_front_door(school):
     assert "Eli C." in Club(school).start().pupil(door="/").text
+
+
+def test_a_search_needs_no_accents_or_punctuation(school):
+    names = ["Zoë Petit", "Łucja Nowak", "Işıl Kaya", "D’Arcy Hill", "Anne-Marie Roy", "أحمد علي"]
+    page = Club(school, names).start().pupil()
+    queries = ["Zoe", "lucja", "isil", "d'arcy", "anne marie", "احمد"]
+    for name, query in zip(names, queries, strict=True):
+        (row,) = page.press("Search", q=query).page.select("tbody th")
+        assert words(row).startswith(name.split()[0])
