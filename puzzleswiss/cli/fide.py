@@ -5,6 +5,7 @@ import json
 import click
 
 from puzzleswiss import fide as swiss
+from puzzleswiss.cli.encoding import encoding_option
 from puzzleswiss.fide.cards import MAX_ROUNDS
 from puzzleswiss.fide.trf_reader import MAX_BYTES
 
@@ -30,14 +31,15 @@ def fide() -> None:
 @click.argument("file")
 @click.option("--rounds", type=click.IntRange(1, MAX_ROUNDS), help="In place of the file's XXR.")
 @click.option("--allow-repeats", is_flag=True, help="If nothing is legal, repeat fewest games.")
-def pair(file: str, rounds: int | None, allow_repeats: bool) -> None:
+@encoding_option
+def pair(file: str, rounds: int | None, allow_repeats: bool, encoding: str | None) -> None:
     """Print the next round of FILE under the Dutch rules.
 
     First comes the number of tables, then "white black" for each, with the bye as "n 0".
     Exits with 1 if no pairing is legal, and with 3 if the file is faulty.
     """
     try:
-        tournament = _read(file)
+        tournament = _read(file, encoding)
         tournament.rounds = rounds or tournament.rounds
         if tournament.rounds is None:
             raise swiss.TournamentError(
@@ -55,7 +57,8 @@ def pair(file: str, rounds: int | None, allow_repeats: bool) -> None:
 
 @fide.command()
 @click.argument("files", nargs=-1, required=True)
-def check(files: tuple[str, ...]) -> None:
+@encoding_option
+def check(files: tuple[str, ...], encoding: str | None) -> None:
     """Pair every round of FILES again, and report differences.
 
     Exits with 1 if a round differs, and with 3 if a file is faulty.
@@ -63,7 +66,7 @@ def check(files: tuple[str, ...]) -> None:
     status = 0
     for file in files:
         try:
-            tournament = _read(file)
+            tournament = _read(file, encoding)
             found = list(swiss.differences(tournament))
         except (swiss.TournamentError, OSError) as error:
             FaultyFile(file, error).show()
@@ -89,10 +92,11 @@ def check(files: tuple[str, ...]) -> None:
     type=click.Choice([tiebreak.value for tiebreak in swiss.Tiebreak], case_sensitive=False),
     help="Repeat this to give the order. By default it is the file's, or BH/C1 BH SB DE WIN.",
 )
-def standings(file: str, as_json: bool, codes: tuple[str, ...]) -> None:
+@encoding_option
+def standings(file: str, as_json: bool, codes: tuple[str, ...], encoding: str | None) -> None:
     """Print the table of FILE after its last finished round."""
     try:
-        tournament = _read(file)
+        tournament = _read(file, encoding)
     except (swiss.TournamentError, OSError) as error:
         raise FaultyFile(file, error) from None
     tiebreaks = [swiss.Tiebreak(code) for code in codes] or _listed_tiebreaks(tournament)
@@ -112,9 +116,9 @@ def standings(file: str, as_json: bool, codes: tuple[str, ...]) -> None:
         click.echo(f"{line}  {row.decided_by or ''}".rstrip())
 
 
-def _read(path: str) -> swiss.Tournament:
+def _read(path: str, encoding: str | None) -> swiss.Tournament:
     with click.open_file(path, "rb") as file:
-        return swiss.read_trf(file.read(MAX_BYTES + 1))
+        return swiss.read_trf(file.read(MAX_BYTES + 1), encoding=encoding)
 
 
 def _table(card: swiss.Card) -> str:

@@ -6,6 +6,7 @@ from typing import Any, BinaryIO
 
 import click
 
+from puzzleswiss.cli.encoding import encoding_option
 from puzzleswiss.genres import LEVELS, Level, PuzzleError
 from puzzleswiss.genres.formats import MAX_BYTES, Found, Refused, grid_genres, read_puzzles
 from puzzleswiss.genres.formats.links import genre_named
@@ -66,14 +67,15 @@ def generate(key: str, size: int | None, level: Level | None, count: int, seed: 
     help="Seconds allowed for each puzzle.",
 )
 @click.argument("file", type=click.File("rb"))
-def solve(key: str | None, time_limit: float, file: BinaryIO) -> None:
+@encoding_option
+def solve(key: str | None, time_limit: float, file: BinaryIO, encoding: str | None) -> None:
     """Print each puzzle's solution, or "none", or "several".
 
     FILE (- is standard input) holds Tatham game IDs or links, puzz.link URLs or sudoku grids.
     A puzzle that cannot be read is reported on standard error, and the exit status is then 1.
     """
     try:
-        results = read_puzzles(file.read(MAX_BYTES + 1), key)
+        results = read_puzzles(file.read(MAX_BYTES + 1), key, encoding=encoding)
     except PuzzleError as error:
         raise click.ClickException(str(error)) from None
     if not results:

@@ -5,6 +5,7 @@ from typing import BinaryIO
 
 import click
 
+from puzzleswiss.cli.encoding import encoding_option
 from puzzleswiss.rosters import MAX_BYTES, RosterError, read_roster, tell_apart
 
 
@@ -17,10 +18,11 @@ def roster() -> None:
 @click.argument("file", type=click.File("rb"))
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON list of pupils.")
 @click.option("--sheet", metavar="NAME", help="Read only this sheet of a workbook.")
-def show(file: BinaryIO, as_json: bool, sheet: str | None) -> None:
+@encoding_option
+def show(file: BinaryIO, as_json: bool, sheet: str | None, encoding: str | None) -> None:
     """Print the pupils found in FILE: xlsx, CSV, TSV or plain text. Use - for standard input."""
     try:
-        found = read_roster(file.read(MAX_BYTES + 1), sheet=sheet)
+        found = read_roster(file.read(MAX_BYTES + 1), sheet=sheet, encoding=encoding)
     except RosterError as error:
         raise click.ClickException(str(error)) from error
     labelled = list(zip(tell_apart(found.pupils), found.pupils, strict=True))

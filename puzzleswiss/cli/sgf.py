@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 
 from puzzleswiss import go
+from puzzleswiss.cli.encoding import encoding_option
 from puzzleswiss.go.builder import TRACE
 from puzzleswiss.go.plain import node_data
 from puzzleswiss.go.summary import summarise
@@ -17,9 +18,6 @@ from puzzleswiss.go.summary import summarise
 _LEXICAL_DEBUG = 31
 
 file_argument = click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-encoding_option = click.option(
-    "--encoding", metavar="NAME", help="Read the file in this encoding, such as gb18030."
-)
 
 
 @click.group()

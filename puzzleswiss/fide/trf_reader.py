@@ -1,9 +1,9 @@
 """Reading a Tournament Report File: TRF16, its usual extensions and the 2026 records."""
 
-import codecs
 from collections.abc import Iterator
 from itertools import count
 
+from puzzleswiss.decoding import decode
 from puzzleswiss.fide.cards import OUTCOMES, PLAYED, Card, Colour, Outcome, Player, Points
 from puzzleswiss.fide.errors import TournamentError, TrfError
 from puzzleswiss.fide.tournament import Tournament
@@ -15,11 +15,11 @@ _RESULTS = {outcomes: result for result, outcomes in OUTCOMES.items()}
 _ABSENT = Cell(Outcome.ABSENT)
 
 
-def read_trf(source: bytes | str) -> Tournament:
+def read_trf(source: bytes | str, *, encoding: str | None = None) -> Tournament:
     """Read a file's content. Ids are the start numbers, and the players keep the file's order."""
     if len(source) > MAX_BYTES:
         raise TournamentError(N_("The file is larger than %(limit)d MB."), limit=MAX_BYTES // 10**6)
-    text = source if isinstance(source, str) else _decode(source)
+    text = source if isinstance(source, str) else decode(source, encoding).text
     text = text.replace("\ufeff", "").replace("\xa0", " ").replace("\x1a", "")
     records = Records(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"))
     _check_numbers(records)
@@ -53,17 +53,6 @@ def read_trf(source: bytes | str) -> Tournament:
         raise TrfError(records.points_line, error.message) from None
     _check_points(rows, tournament.points, paired)
     return tournament
-
-
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    if b"\0" in data[:2]:
-        return data.decode("utf-16-le" if data[0] else "utf-16-be", errors="replace")
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
 
 
 def _fault(line: int, template: str, /, **values: object) -> TrfError:

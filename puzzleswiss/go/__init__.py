@@ -1,8 +1,8 @@
 """Read, replay, draw and write SGF records of Go games and problems. See docs/go.md."""
 
+from puzzleswiss.decoding import ENCODINGS as ENCODINGS
 from puzzleswiss.go.board import Board
 from puzzleswiss.go.collection import Collection, parse, read
-from puzzleswiss.go.encoding import ENCODINGS as ENCODINGS
 from puzzleswiss.go.errors import SgfError
 from puzzleswiss.go.points import Area, Point
 from puzzleswiss.go.problems import Problem, find_problems, problem_after

@@ -14,13 +14,17 @@ from puzzleswiss.rosters.table import MAX_BYTES, RosterError, Table
 from puzzleswiss.rosters.workbook import read_sheets
 
 
-def read_roster(source: bytes | str, *, sheet: str | None = None) -> Roster:
+def read_roster(
+    source: bytes | str, *, sheet: str | None = None, encoding: str | None = None
+) -> Roster:
     """Read a file's bytes or pasted text, trusting the guessed layout. Raises RosterError."""
-    table = read_table(source, sheet=sheet)
+    table = read_table(source, sheet=sheet, encoding=encoding)
     return apply_layout(table, guess_layout(table))
 
 
-def read_table(source: bytes | str, *, sheet: str | None = None) -> Table:
+def read_table(
+    source: bytes | str, *, sheet: str | None = None, encoding: str | None = None
+) -> Table:
     """Read a file's bytes or pasted text as cells. Raises RosterError.
 
     Of a workbook, read the named ``sheet``, or else those that list pupils.
@@ -37,7 +41,7 @@ def read_table(source: bytes | str, *, sheet: str | None = None) -> Table:
         table = _pupil_sheets(sheets) if sheet is None else _named_sheet(sheets, sheet)
         table = replace(table, sheets=tuple(sheets))
     else:
-        text, notices = decode(source)
+        text, notices = decode(source, encoding)
         table = replace(split_text(text), notices=notices)
     if not table.rows:
         raise RosterError(N_("This list is empty."))

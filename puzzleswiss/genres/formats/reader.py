@@ -1,10 +1,10 @@
 """Finding every puzzle in a text, whatever mix of formats it holds."""
 
-import json
 import re
 import unicodedata
 from typing import Any
 
+from puzzleswiss.decoding import decode
 from puzzleswiss.genres.formats import links, sudoku_text
 from puzzleswiss.genres.formats.results import Found, Refused
 from puzzleswiss.genres.grid import GridGenre
@@ -28,7 +28,9 @@ _PROGRAM_NOTE = re.compile(
 )
 
 
-def read_puzzles(source: str | bytes, genre: str | None = None) -> list[Found | Refused]:
+def read_puzzles(
+    source: str | bytes, genre: str | None = None, *, encoding: str | None = None
+) -> list[Found | Refused]:
     """Every puzzle in the text, or the reason that it cannot be read, in the order of its lines.
 
     ``genre`` is the key of the genre of bare game IDs. Nothing is solved here: see ``verify``.
@@ -38,17 +40,16 @@ def read_puzzles(source: str | bytes, genre: str | None = None) -> list[Found | 
     if genre and id_genre is None:
         raise links.unknown_kind()
     reader = _Reader(id_genre)
-    for line, text in enumerate(_lines(source), 1):
+    for line, text in enumerate(_lines(source, encoding), 1):
         reader.read(line, text)
     return reader.finish()
 
 
-def _lines(source: str | bytes) -> list[str]:
+def _lines(source: str | bytes, encoding: str | None) -> list[str]:
     if len(source) > MAX_BYTES:
         raise _too_large()
     if isinstance(source, bytes):
-        # Puzzles are ASCII in every code page, so only the forms of Unicode need telling apart.
-        source = source.decode(json.detect_encoding(source), errors="replace")
+        source = decode(source, encoding).text
     source = source.rstrip("\0\x1a")
     if "\0" in source or source.startswith(("%PDF", "{\\rtf")):
         raise PuzzleError(N_("This is not a text file. Copy the puzzles and paste them instead."))
