@@ -7,10 +7,9 @@ from random import Random
 from typing import NamedTuple
 
 from puzzleswiss.genres import GENRES, LEVELS, Level
+from puzzleswiss.genres.copies import PLAIN_COPIES, rival_copy
 
 MAX_TRIES_FOR_A_NEW_PUZZLE = 200
-#: Eight turns, each with or without a swap.
-PLAIN_COPIES = 16
 
 
 class PuzzleKind(NamedTuple):
@@ -48,11 +47,12 @@ class PuzzleKind(NamedTuple):
         return self.nearest(self.genre, max(smaller), "easy") if smaller else None
 
     def generate(self, rng: Random, used: Collection[str] = ()) -> str:
-        """The text of a new puzzle, whose fingerprint is not among ``used``."""
+        """The text of a puzzle fit for a duel, whose fingerprint is not among ``used``."""
         genre = GENRES[self.genre]
         for _ in range(MAX_TRIES_FOR_A_NEW_PUZZLE):
-            text = genre.dump(genre.generate(self.size, self.level, rng))
-            if fingerprint(self.genre, text) not in used:
+            puzzle = genre.generate(self.size, self.level, rng)
+            text = genre.dump(puzzle)
+            if fingerprint(self.genre, text) not in used and rival_copy(genre, puzzle):
                 break
         return text
 

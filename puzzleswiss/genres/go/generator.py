@@ -16,8 +16,9 @@ from puzzleswiss.go.conventions import Line
 from puzzleswiss.go.points import Point
 
 SIZE = 9
+#: Each needs two moves or more, since one move can be found by trying every point.
 THEMES: dict[Level, tuple[str, ...]] = {
-    "easy": ("atari", "chase", "chase"),
+    "easy": ("chase",),
     "medium": ("double atari", "ladder"),
     "hard": ("net", "snapback"),
 }
@@ -43,15 +44,15 @@ class _Sketch:
     def pick(self, points: int) -> int:
         return self.rng.choice(list(bits(points))) if points else 0
 
-    def add_target(self, seed: int, extra_stones: int, liberties: int) -> None:
-        """Grow a white group, and surround it but for ``liberties`` points."""
+    def add_target(self, seed: int) -> None:
+        """Grow a white group, and surround it but for two points."""
         self.white |= seed
         group = seed
-        for _ in range(extra_stones):
+        for _ in range(self.rng.randint(0, 2)):
             group |= self.pick(_GRID.near(group) & self.free)
             self.white |= group
         self.targets |= group
-        for _ in range(liberties - (_GRID.near(group) & self.kept_empty).bit_count()):
+        for _ in range(2 - (_GRID.near(group) & self.kept_empty).bit_count()):
             self.kept_empty |= self.pick(_GRID.near(group) & self.free)
         self.black |= _GRID.near(group) & self.free
 
@@ -73,19 +74,15 @@ class _Sketch:
         return all(liberties.bit_count() > 1 for _, liberties in others)
 
 
-def _atari(sketch: _Sketch) -> None:
-    sketch.add_target(sketch.pick(sketch.free), sketch.rng.randint(1, 4), liberties=1)
-
-
 def _two_liberties(sketch: _Sketch) -> None:
-    sketch.add_target(sketch.pick(sketch.free), sketch.rng.randint(0, 2), liberties=2)
+    sketch.add_target(sketch.pick(sketch.free))
 
 
 def _two_groups(sketch: _Sketch) -> None:
     shared = sketch.kept_empty = sketch.pick(sketch.free)
     for _ in range(2):
         seed = sketch.pick(_GRID.near(shared) & sketch.free)
-        sketch.add_target(seed, sketch.rng.randint(0, 2), liberties=2)
+        sketch.add_target(seed)
 
 
 def _throw_in(sketch: _Sketch) -> None:
@@ -94,12 +91,11 @@ def _throw_in(sketch: _Sketch) -> None:
     sketch.white = _GRID.near(mouth) & sketch.free
     behind = sketch.pick(_GRID.near(sketch.kept_empty ^ mouth) & _GRID.near(sketch.white) & ~mouth)
     seed = _GRID.group(behind, sketch.white | behind)
-    sketch.add_target(seed, sketch.rng.randint(0, 2), liberties=2)
+    sketch.add_target(seed)
     sketch.black |= _GRID.near(sketch.kept_empty) & sketch.free
 
 
 _SHAPES: dict[str, Callable[[_Sketch], None]] = {
-    "atari": _atari,
     "chase": _two_liberties,
     "double atari": _two_groups,
     "ladder": _two_liberties,
@@ -128,8 +124,10 @@ def _proved(theme: str, sketch: _Sketch) -> Task | None:
     answers = list(reader.winning_moves(fight))
     if len(answers) > _MOST_ANSWERS or reader.budget < 0:
         return None
+    if _GRID.bits([Point(SIZE // 2, SIZE // 2)]) in answers:
+        return None  # Every copy would start there.
     liberties = _GRID.near(sketch.targets) & reader.empty(fight)
-    if theme != "atari" and not liberties & ~sum(answers):
+    if not liberties & ~sum(answers):
         return None  # There must be a tempting atari that fails.
 
     stones = [("B", _GRID.point(bit)) for bit in bits(sketch.black)]
@@ -155,7 +153,7 @@ def _theme_of(reader: Reader, fight: Fight) -> str | None:
         answers = sum(reader.winning_moves(fight, moves=5))
         return "net" if answers and not answers & liberties else None
     if moves == 1:
-        return "atari"
+        return None
     for move in reader.winning_moves(fight, moves, quiet=0):
         after = reader.after_attack(fight, move)
         own = _GRID.groups(move, after.attackers, reader.empty(after)) if after else []

@@ -62,6 +62,7 @@ class Go:
 
     def enter(self, puzzle: GoPuzzle, entries: str, form: Mapping[str, str]) -> Entered:
         line, positions = puzzle.replay(entries)
+        line = line[: len(line) // 2 * 2]  # A solution may end without a reply.
         unchanged = puzzle.labels(line)
         move = form.get("move", "").strip()
         if not move:
@@ -74,7 +75,7 @@ class Go:
         if len(line) >= MAX_LINE_MOVES:
             return Entered(unchanged, Message(N_("That is too many moves. Press Undo or Clear.")))
         try:
-            position = positions[-1].play(point)
+            position = positions[len(line)].play(point)
         except IllegalMove as illegal:
             return Entered(unchanged, illegal.explained(puzzle.label(point)))
         line = (*line, point)
@@ -97,10 +98,7 @@ class Go:
 
     def solution(self, puzzle: GoPuzzle) -> str:
         # The first right line is the one that the replies follow.
-        entries = ""
-        for point in puzzle.task.right_lines[0][::2]:
-            entries = self.enter(puzzle, entries, {"move": puzzle.label(point)}).entries
-        return entries
+        return puzzle.labels(puzzle.task.right_lines[0])
 
     def review(self, puzzle: GoPuzzle, entries: str, translate: Callable[[str], str]) -> Review:
         return Review(entries, self.solution(puzzle), sgf=review_sgf(puzzle, entries, translate))

@@ -92,6 +92,10 @@ class GoPuzzle:
     def labels(self, line: Line) -> str:
         return " ".join(map(self.label, line))
 
+    def answers(self, length: int | None = None) -> set[str]:
+        """The player's own moves in each right line, or the first ``length`` of them."""
+        return {self.labels(line[::2][:length]) for line in self.task.right_lines}
+
     def task_point(self, label: str) -> Point | None:
         """The point of the task that the player sees as ``label``, if it is in view."""
         point = from_label(label, *self.size)
@@ -111,7 +115,7 @@ class GoPuzzle:
         return list(found.values())
 
     def replay(self, entries: str) -> Play:
-        """The whole exchanges in ``entries``, as far as they are legal."""
+        """The moves in ``entries``, as far as they are legal."""
         line: list[Point | None] = []
         positions = [self.task.start]
         for label in entries.split()[:MAX_LINE_MOVES]:
@@ -120,8 +124,7 @@ class GoPuzzle:
                 break
             line.append(point)
             positions.append(positions[-1].play(point))
-        kept = len(line) - len(line) % 2
-        return Play(tuple(line[:kept]), positions[: kept + 1])
+        return Play(tuple(line), positions)
 
     def picture(self, entries: str) -> Picture:
         line, positions = self.replay(entries)

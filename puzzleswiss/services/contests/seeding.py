@@ -7,6 +7,8 @@ from typing import Any
 from sqlalchemy import delete, insert
 
 from puzzleswiss.fide import ContestRound, pair_without_colours
+from puzzleswiss.genres import GENRES
+from puzzleswiss.genres.copies import copy_pairs
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.play import Round, Seat
@@ -51,19 +53,20 @@ def add_seats(
     tables: Sequence[Sequence[int]],
 ) -> None:
     seeds = {player_id: seed for seed, player_id in enumerate(ranked)}
-    # Opponents get consecutive copies, which differ. The random start keeps a player from
-    # working out how another's copy was made.
-    first_copy = 1 + secrets.randbelow(1_000_000)
+    genre = GENRES[round_.puzzle.genre]
+    # The random start keeps a player from working out how another's copy was made.
+    copies = copy_pairs(genre, genre.parse(round_.puzzle.text), 1 + secrets.randbelow(1_000_000))
     seats = [
         {
             "round_id": round_.id,
             "player_id": player_id,
             "seed": seeds[player_id],
             "pair_number": index + 1,
-            "copy_number": first_copy + 2 * index + side if contest.own_copies else 0,
+            "copy_number": pair[side],
             "time_percent": state.players[player_id].time_percent,
         }
         for index, table in enumerate(tables)
+        for pair in [next(copies) if contest.own_copies else (0, 0)]
         for side, player_id in enumerate(table)
     ]
     if seats:

@@ -75,6 +75,17 @@ def test_a_capture_off_the_stored_line_is_accepted():
     assert GENRE.check(puzzle, GENRE.enter(puzzle, entries, {"move": "A4"}).entries)
 
 
+@pytest.mark.parametrize("level", ["easy", "medium", "hard"])
+def test_trying_every_point_wins_nothing(level):
+    for seed in range(3):
+        puzzle = GENRE.generate(9, level, Random(seed))
+        start = puzzle.task.start
+        assert not any(
+            puzzle.task.has_lost_a_target(start.play(point).board) for point in legal_moves(start)
+        )
+        assert min(map(len, puzzle.task.right_lines)) >= 3
+
+
 def test_themes_are_what_they_say():
     for seed in range(5):
         snapback = generator.generate("snapback", Random(seed)).right_lines[0]

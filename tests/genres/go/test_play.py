@@ -45,6 +45,12 @@ def test_the_reply_leaves_a_win_and_any_right_line_wins():
         assert GENRE.check(PUZZLE, play(moves).entries)
 
 
+def test_the_solution_is_the_right_line_and_no_more():
+    assert GENRE.solution(PUZZLE) == "C6 A4 B6"
+    assert PUZZLE.picture("C6 A4 B6").moves == ["C6", "A4", "B6"]
+    assert GENRE.check(PUZZLE, "C6 A4 B6")
+
+
 def test_wrong_moves_get_the_files_reply_and_unknown_ones_are_answered_too():
     assert play("E7").entries == "E7 D7"
     for move in ("F3", "pass"):
