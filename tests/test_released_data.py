@@ -2,8 +2,10 @@
 
 import gzip
 import json
+import re
 import sqlite3
-from contextlib import closing
+from collections import Counter
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,28 +17,62 @@ from puzzleswiss.genres import GENRES
 from puzzleswiss.models.base import db
 from puzzleswiss.rules import standings_from_record
 from tests.browser import Browser
-from tests.school import PASSWORD, TestClock
+from tests.reference_data import DATA, needs_reference_data
+from tests.school import CHEAP_HASH, PASSWORD, TestClock
 
 RELEASES = sorted((Path(__file__).parent / "released").glob("format-*"))
-pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+SHARED = [
+    DATA / f"released/format-1/{name}.sqlite3.gz" for name in ("boards-and-bank", "ten-genres")
+]
+each_database = pytest.mark.parametrize(
+    "packed",
+    [release / "database.sqlite3.gz" for release in RELEASES]
+    + [pytest.param(file, marks=needs_reference_data) for file in SHARED],
+    ids=lambda file: file.name,
+)
+
+#: Released columns that a migration has moved, each with the query that reads its ids and values.
+MOVED = {}
+#: Released columns that a migration rewrites or drops on purpose. Its own test says how.
+REWRITTEN = set()
 
 
 def read_json(path):
     return json.loads(path.read_text(encoding="utf-8"))
 
 
-def row_counts(path):
-    with closing(sqlite3.connect(path)) as database:
-        tables = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
-        count = 'SELECT count(*) FROM "{}"'
-        return {name: database.execute(count.format(name)).fetchone()[0] for (name,) in tables}
+def unpack(packed, folder):
+    path = folder / "puzzleswiss.sqlite3"
+    path.write_bytes(gzip.decompress(packed.read_bytes()))
+    return path
 
 
+def query(path, sql, *values):
+    with closing(sqlite3.connect(path)) as database, database:
+        return database.execute(sql, values).fetchall()
+
+
+@contextmanager
+def upgraded(path, now=0):
+    clock = TestClock()
+    clock.now = now
+    app = create_migrated_app(replace(Config.for_folder(path.parent), clock=clock))
+    app.config["PROPAGATE_EXCEPTIONS"] = True
+    try:
+        yield app
+    finally:
+        with app.app_context():
+            db.engine.dispose()
+
+
+@each_release
 def test_the_record_recomputes(release):
     record = read_json(release / "record.json")
     assert standings_from_record(record) == record["standings"]
 
 
+@each_release
 def test_the_puzzles_keep_their_copies_and_answers(release):
     for stored in read_json(release / "puzzles.json"):
         genre = GENRES[stored["genre"]]
@@ -44,25 +80,83 @@ def test_the_puzzles_keep_their_copies_and_answers(release):
         assert genre.check(copy, stored["entries"]), stored["genre"]
 
 
-def test_the_database_opens_whole(release, tmp_path):
-    path = tmp_path / "puzzleswiss.sqlite3"
-    path.write_bytes(gzip.decompress((release / "database.sqlite3.gz").read_bytes()))
-    stored, expected = row_counts(path), read_json(release / "expected.json")
-    clock = TestClock()
-    clock.now = expected["now"]
-    app = create_migrated_app(replace(Config.for_folder(tmp_path), clock=clock))
-
-    kept = row_counts(path)
-    assert [name for name, count in stored.items() if kept.get(name, 0) < count] == []
-    teacher = Browser(app).open("/sign-in").press("Sign in", name="Teacher", password=PASSWORD)
-    assert [url for url in expected["pages"] if teacher.open(url).status != 200] == []
-    record, released = (
-        teacher.open(expected["record"]).response.json,
-        read_json(release / "record.json"),
+@each_database
+def test_every_stored_value_is_kept(packed, tmp_path):
+    path = unpack(packed, tmp_path)
+    columns = query(
+        path,
+        "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c "
+        "WHERE t.type = 'table' AND t.name NOT IN ('alembic_version', 'sqlite_sequence')",
     )
-    assert record["standings"] == released["standings"]
-    for round_, released_round in zip(record["rounds"], released["rounds"], strict=True):
-        assert round_.items() >= released_round.items()
-    assert "Check" in Browser(app).open("/").press("Continue", code=expected["solving_pupil"]).text
-    with app.app_context():
-        db.engine.dispose()
+    reads = {
+        f"{table}.{column}": f'SELECT id, [{column}] FROM "{table}"' for table, column in columns
+    }
+    stored = {name: dict(query(path, sql)) for name, sql in reads.items()}
+    last_ids = dict(query(path, "SELECT name, seq FROM sqlite_sequence"))
+    with upgraded(path):
+        for name in sorted(reads.keys() - REWRITTEN):
+            assert dict(query(path, MOVED.get(name, reads[name]))) == stored[name], name
+        assert query(path, "PRAGMA foreign_key_check") == []
+        # Cookies hold ids, so a rebuilt table must not give one out again.
+        counters = dict(query(path, "SELECT name, seq FROM sqlite_sequence"))
+        assert [name for name, last in last_ids.items() if counters.get(name, 0) < last] == []
+
+
+@each_database
+def test_every_page_that_a_link_leads_to_opens(packed, tmp_path):
+    path = unpack(packed, tmp_path)
+    [(now,)] = query(path, "SELECT max(coalesce(alive_at, finished_at, created_at)) FROM contest")
+    query(path, "UPDATE organiser SET password_hash = ?", CHEAP_HASH)
+    with upgraded(path, now) as app:
+        opened = set()
+        for (name,) in query(path, "SELECT name FROM organiser"):
+            teacher = Browser(app).open("/sign-in").press("Sign in", name=name, password=PASSWORD)
+            opened |= crawl(teacher.client)
+        for url, ids in {
+            "contests/{}/results": "SELECT id FROM contest",
+            "boards/{}/table": "SELECT id FROM board_tournament",
+            "bank/{}": "SELECT id FROM bank_item WHERE upload_id IS NULL",
+            "classes/{}": "SELECT id FROM school_class",
+            "schools/{}": "SELECT id FROM school",
+        }.items():
+            assert {"/teacher/" + url.format(*row) for row in query(path, ids)} <= opened
+        for (code,) in query(path, "SELECT code FROM player WHERE status = 'playing'"):
+            assert Browser(app).open("/").press("Continue", code=code).status == 200
+
+
+def crawl(client):
+    """Opens every puzzle and list. Of the other pages that differ only in ids, it opens 25."""
+    found, waiting, shapes, opened = {"/teacher"}, ["/teacher"], Counter(), set()
+    while waiting:
+        url = waiting.pop()
+        shape = re.sub(r"\d+|(?<=^/boards/)[^/]+", "", url)
+        shapes[shape] += 1
+        if shapes[shape] > 25 and shape not in ("/teacher/bank/", "/teacher/bank?page="):
+            continue
+        opened.add(url)
+        reply = client.get(url, follow_redirects=True)
+        assert reply.status_code == 200, url
+        if url.endswith("/record.json"):
+            assert standings_from_record(reply.json) == reply.json["standings"]
+        if reply.mimetype == "text/html":
+            links = re.findall(r'<a [^>]*href="([^"#]*)', reply.text)
+            paths = {link.partition("?")[0] for link in links if link.startswith("/")}
+            pages = re.findall(r'href="[^"]*[?;](page=\d+)', reply.text)
+            paths |= {f"{reply.request.path}?{page}" for page in pages}
+            waiting += sorted(paths - found)
+            found |= paths
+    return opened
+
+
+@each_release
+def test_old_addresses_and_cards_work_and_results_stand(release, tmp_path):
+    expected, released = read_json(release / "expected.json"), read_json(release / "record.json")
+    with upgraded(unpack(release / "database.sqlite3.gz", tmp_path), expected["now"]) as app:
+        teacher = Browser(app).open("/sign-in").press("Sign in", name="Teacher", password=PASSWORD)
+        assert [url for url in expected["pages"] if teacher.open(url).status != 200] == []
+        record = teacher.open(expected["record"]).response.json
+        assert record["standings"] == released["standings"]
+        for round_, released_round in zip(record["rounds"], released["rounds"], strict=True):
+            assert round_.items() >= released_round.items()
+        pupil = Browser(app).open("/").press("Continue", code=expected["solving_pupil"])
+        assert "Check" in pupil.text
