@@ -20,8 +20,9 @@ from sqlalchemy import func, select, update
 
 from benchmarks.load_servers import SETUPS, running
 from puzzleswiss.config import wall_clock
+from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db
-from puzzleswiss.models.play import Round, Seat
+from puzzleswiss.models.play import Round
 from puzzleswiss.rules.record import standings_from_record
 from puzzleswiss.rules.rounds import automatic_rounds
 from puzzleswiss.services.contests import progress
@@ -123,11 +124,11 @@ class Run:
                 while (
                     round_ := latest_round(contest_id)
                 ).number <= self.rounds - self.options.rounds:
-                    seats = db.session.scalars(select(Seat.id).filter_by(round_id=round_.id))
+                    seats = db.session.scalars(select(Attempt.id).filter_by(round_id=round_.id))
                     times = [
                         {"id": id_, "solve_ms": rng.randrange(round_.length_ms)} for id_ in seats
                     ]
-                    db.session.execute(update(Seat), times)
+                    db.session.execute(update(Attempt), times)
                     round_.opens_ms, round_.cut_ms, round_.closed_at = 0, 0, wall_clock()
                     progress.go_on_after(contest, round_, 0, wall_clock())
                 round_.opens_ms = contest.timeline.reading(opens_at)

@@ -33,7 +33,13 @@ each_database = pytest.mark.parametrize(
 )
 
 #: Released columns that a migration has moved, each with the query that reads its ids and values.
-MOVED = {}
+MOVED = {
+    f"seat.{column}": f"SELECT seat.id, {column} FROM seat JOIN attempt USING (player_id, round_id)"
+    for column in (
+        *("copy_number", "started_at", "entries", "checks", "verdict"),
+        *("solved_at", "solve_ms", "is_corrected"),
+    )
+}
 #: Released columns that a migration rewrites or drops on purpose. Its own test says how.
 REWRITTEN = set()
 

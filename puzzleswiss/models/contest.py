@@ -1,6 +1,6 @@
 from typing import Any, Literal
 
-from sqlalchemy import JSON, String, UniqueConstraint
+from sqlalchemy import JSON, ForeignKey, String, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from puzzleswiss.models.base import NEVER_REUSE_IDS, Millis, Row, belongs_to, refers_to
@@ -89,12 +89,14 @@ class Pause(Row):
 
 
 class Puzzle(Row):
-    """A contest's puzzle, made ahead of its round."""
+    """A contest's puzzle, made ahead of its round, or else one that somebody practises on."""
 
     __tablename__ = "puzzle"
     __table_args__ = (UniqueConstraint("contest_id", "round_number"),)
 
-    contest_id: Mapped[int] = belongs_to("contest")
+    contest_id: Mapped[int | None] = mapped_column(
+        ForeignKey("contest.id", ondelete="CASCADE"), index=True
+    )
     #: None once a replay has put another puzzle in its place.
     round_number: Mapped[int | None]
     genre: Mapped[str]

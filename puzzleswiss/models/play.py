@@ -1,13 +1,10 @@
-from typing import Literal
-
-from sqlalchemy import ForeignKey, String, UniqueConstraint
+from sqlalchemy import ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
+from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import NEVER_REUSE_IDS, Millis, Row, belongs_to
 from puzzleswiss.models.contest import Puzzle
 from puzzleswiss.rules.timeline import RoundTimes
-
-Verdict = Literal["counted", "wrong", "too_late", "paused"]
 
 
 class Round(Row):
@@ -37,7 +34,7 @@ class Round(Row):
 
 
 class Seat(Row):
-    """One player in one round: whom they face, and what they did."""
+    """One player in one round: whom they face. What they did is their attempt in that round."""
 
     __tablename__ = "seat"
     __table_args__ = (UniqueConstraint("player_id", "round_id"),)
@@ -48,14 +45,8 @@ class Seat(Row):
     seed: Mapped[int]
     #: Two seats with one number are opponents. A seat alone has the bye.
     pair_number: Mapped[int]
-    copy_number: Mapped[int]
     time_percent: Mapped[int]
 
-    started_at: Mapped[Millis | None]
-    entries: Mapped[str] = mapped_column(default="")
-    checks: Mapped[int] = mapped_column(default=0)
-    verdict: Mapped[Verdict | None] = mapped_column(String)
-    solved_at: Mapped[Millis | None]
-    #: The time that counts: without pauses, scaled for extra time, or as corrected.
-    solve_ms: Mapped[int | None]
-    is_corrected: Mapped[bool] = mapped_column(default=False)
+
+#: Joins the two. An attempt outlasts the seat of a player who is excused from its round.
+SEAT_AND_ATTEMPT = (Seat.player_id == Attempt.player_id) & (Seat.round_id == Attempt.round_id)

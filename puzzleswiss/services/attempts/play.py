@@ -50,7 +50,8 @@ class _Desk:
         self.reading = state.timeline.reading(turn.now)
         # Just after waking, the worker has not yet stored the pause.
         self.is_paused = state.timeline.is_paused(turn.now) or had_outage(found.alive_at, turn.now)
-        self.is_over = self.round.times.is_over(self.reading, self.seat.time_percent)
+        self.time_percent = self.round.seats[player.id].time_percent
+        self.is_over = self.round.times.is_over(self.reading, self.time_percent)
 
     @property
     def situation(self) -> Situation | None:
@@ -147,10 +148,10 @@ def _count(desk: _Desk, started_at: int) -> None:
         timer_start = desk.round.times.opens_ms
     seat.verdict = "counted"
     seat.solved_at = desk.turn.now
-    seat.solve_ms = comparable_ms(desk.reading - timer_start, seat.time_percent)
+    seat.solve_ms = comparable_ms(desk.reading - timer_start, desk.time_percent)
 
     if desk.round.is_closed:  # it arrived in time but was stored late, so the table changes
         desk.contest_changes["revision"] = Contest.revision + 1
-    elif contest.ends_when_solved or seat.time_percent != NORMAL_TIME_PERCENT:
+    elif contest.ends_when_solved or desk.time_percent != NORMAL_TIME_PERCENT:
         # The round may have been waiting for this answer alone. The worker will look.
         desk.contest_changes["due_at"] = desk.turn.now

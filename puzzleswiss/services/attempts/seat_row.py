@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import and_, bindparam, select, update
 
+from puzzleswiss.models.attempt import Attempt, Verdict
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
-from puzzleswiss.models.play import Seat, Verdict
 from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.runtime import runtime
 
@@ -17,7 +17,6 @@ class SeatRow:
     """A seat's columns. Loading and flushing the model would cost more than all the rest."""
 
     id: int
-    time_percent: int
     is_corrected: bool
     started_at: int | None
     entries: str
@@ -37,7 +36,7 @@ class Found(NamedTuple):
 
 
 _contests: Any = Contest.__table__
-_seats: Any = Seat.__table__
+_seats: Any = Attempt.__table__
 _PLAYED = ("started_at", "entries", "checks", "verdict", "solved_at", "solve_ms")
 
 _is_own_contest = _contests.c.id == bindparam("contest")

@@ -7,9 +7,10 @@ from typing import Any
 
 from sqlalchemy import func, select
 
+from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest, LogEntry, Pause
-from puzzleswiss.models.play import Round, Seat
+from puzzleswiss.models.play import Round
 from puzzleswiss.services.contests.schedule import due_at
 from puzzleswiss.services.errors import NotFound
 
@@ -73,7 +74,7 @@ def had_outage(alive_at: int | None, now: int) -> bool:
 def last_sign_of_life(contest: Contest) -> int:
     """The latest instant at which anything is known to have happened. No pause may begin sooner."""
     last_play = db.session.execute(
-        select(func.max(Seat.started_at), func.max(Seat.solved_at))
+        select(func.max(Attempt.started_at), func.max(Attempt.solved_at))
         .join(Round)
         .where(Round.contest_id == contest.id)
     ).one()

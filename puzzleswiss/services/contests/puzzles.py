@@ -6,6 +6,7 @@ from sqlalchemy import delete, select, update
 
 from puzzleswiss.genres.kinds import KINDS, PuzzleKind, fingerprint
 from puzzleswiss.genres.plan import PuzzlePlan
+from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest, Puzzle
 from puzzleswiss.models.play import Round
@@ -97,7 +98,8 @@ def put(
     db.session.add(new)
     db.session.flush()
     if old:
-        db.session.execute(update(Round).filter_by(puzzle_id=old.id).values(puzzle_id=new.id))
+        for table in (Round, Attempt):
+            db.session.execute(update(table).filter_by(puzzle_id=old.id).values(puzzle_id=new.id))
     return new
 
 

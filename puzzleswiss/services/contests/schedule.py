@@ -2,9 +2,10 @@
 
 from sqlalchemy import func, select
 
+from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
-from puzzleswiss.models.play import Round, Seat
+from puzzleswiss.models.play import SEAT_AND_ATTEMPT, Round, Seat
 from puzzleswiss.models.player import Player
 from puzzleswiss.rules.timeline import NORMAL_TIME_PERCENT
 from puzzleswiss.services.errors import NotFound
@@ -37,7 +38,9 @@ def has_opened(contest: Contest, round_: Round, now: int) -> bool:
     if round_.closed_at is not None or round_.times.has_opened(contest.timeline.reading(now)):
         return True
     # A request that waited for the lock may have been overtaken by the opening and a Start.
-    started = select(Seat.id).where(Seat.round_id == round_.id, Seat.started_at.is_not(None))
+    started = (
+        select(Attempt.id).filter_by(round_id=round_.id).where(Attempt.started_at.is_not(None))
+    )
     return db.session.scalar(started.limit(1)) is not None
 
 
@@ -67,12 +70,13 @@ def end_reading(contest: Contest, round_: Round) -> int | None:
     most_time = db.session.scalar(
         select(func.max(Seat.time_percent))
         .join(Player)
-        .where(Seat.round_id == round_.id, Seat.solve_ms.is_(None), Player.status == "playing")
+        .join(Attempt, SEAT_AND_ATTEMPT)
+        .where(Seat.round_id == round_.id, Attempt.solve_ms.is_(None), Player.status == "playing")
     )
     if most_time is not None and most_time > NORMAL_TIME_PERCENT:
         return round_.times.deadline(most_time)
     last_solved_at = db.session.scalar(
-        select(func.max(Seat.solved_at)).filter_by(round_id=round_.id)
+        select(func.max(Attempt.solved_at)).filter_by(round_id=round_.id)
     )
     if last_solved_at is None:
         return usual_end

@@ -9,6 +9,7 @@ from sqlalchemy import delete, insert
 from puzzleswiss.fide import ContestRound, pair_without_colours
 from puzzleswiss.genres import GENRES
 from puzzleswiss.genres.copies import copy_pairs
+from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.play import Round, Seat
@@ -37,7 +38,8 @@ def add_round(contest: Contest, number: int, opens_ms: int, now: int) -> Round:
 
 def seat_players(contest: Contest, round_: Round) -> None:
     """Pair the round from the table as it stands, in place of any earlier pairing."""
-    db.session.execute(delete(Seat).filter_by(round_id=round_.id))
+    for table in (Seat, Attempt):
+        db.session.execute(delete(table).filter_by(round_id=round_.id))
     state = load_state(contest.id)
     ranked = [row.player for row in state.table if state.players[row.player].plays(round_.number)]
     pairing = _pair(contest, state, ranked)
@@ -56,21 +58,19 @@ def add_seats(
     genre = GENRES[round_.puzzle.genre]
     # The random start keeps a player from working out how another's copy was made.
     copies = copy_pairs(genre, genre.parse(round_.puzzle.text), 1 + secrets.randbelow(1_000_000))
-    seats = [
-        {
-            "round_id": round_.id,
-            "player_id": player_id,
-            "seed": seeds[player_id],
-            "pair_number": index + 1,
-            "copy_number": pair[side],
-            "time_percent": state.players[player_id].time_percent,
-        }
-        for index, table in enumerate(tables)
-        for pair in [next(copies) if contest.own_copies else (0, 0)]
-        for side, player_id in enumerate(table)
-    ]
+    seats, attempts = [], []
+    for index, table in enumerate(tables):
+        pair = next(copies) if contest.own_copies else (0, 0)
+        for side, player_id in enumerate(table):
+            who = {"round_id": round_.id, "player_id": player_id}
+            percent = state.players[player_id].time_percent
+            seats.append(
+                who | {"seed": seeds[player_id], "pair_number": index + 1, "time_percent": percent}
+            )
+            attempts.append(who | {"puzzle_id": round_.puzzle_id, "copy_number": pair[side]})
     if seats:
         db.session.execute(insert(Seat), seats)
+        db.session.execute(insert(Attempt), attempts)
 
 
 def pair_again_if_unopened(contest: Contest, now: int) -> None:

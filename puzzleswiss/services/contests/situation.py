@@ -7,9 +7,10 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import and_, bindparam, func, select
 
+from puzzleswiss.models.attempt import Attempt, Verdict
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
-from puzzleswiss.models.play import Round, Seat, Verdict
+from puzzleswiss.models.play import Round
 from puzzleswiss.rules.table import Game
 from puzzleswiss.services.contests import presence
 from puzzleswiss.services.contests.state import (
@@ -30,7 +31,7 @@ Stage = Literal[
 
 
 class Progress(NamedTuple):
-    """The changing part of a seat."""
+    """The changing part of an attempt."""
 
     started_at: int | None = None
     solve_ms: int | None = None
@@ -39,14 +40,15 @@ class Progress(NamedTuple):
     entries: str | None = None
 
 
-_PROGRESS = [getattr(Seat, name) for name in Progress._fields]
+_PROGRESS = [getattr(Attempt, name) for name in Progress._fields]
 _LATEST_ROUND = select(func.max(Round.id)).where(Round.contest_id == bindparam("contest"))
 _REVISION_AND_PROGRESS = (
-    select(Contest.revision, Seat.round_id, *_PROGRESS)
+    select(Contest.revision, Attempt.round_id, *_PROGRESS)
     .outerjoin(
-        Seat,
+        Attempt,
         and_(
-            Seat.player_id == bindparam("player"), Seat.round_id == _LATEST_ROUND.scalar_subquery()
+            Attempt.player_id == bindparam("player"),
+            Attempt.round_id == _LATEST_ROUND.scalar_subquery(),
         ),
     )
     .where(Contest.id == bindparam("contest"))

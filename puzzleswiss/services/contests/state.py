@@ -11,9 +11,10 @@ from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from puzzleswiss.genres import GENRES, Genre
+from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db, snapshots
 from puzzleswiss.models.contest import Contest, Puzzle
-from puzzleswiss.models.play import Round, Seat
+from puzzleswiss.models.play import SEAT_AND_ATTEMPT, Round, Seat
 from puzzleswiss.models.player import Player, Status
 from puzzleswiss.rules.table import RoundResult, Standing, standings
 from puzzleswiss.rules.timeline import RoundTimes, Timeline
@@ -30,10 +31,12 @@ _SEATS = (
         Seat.player_id,
         Seat.pair_number,
         Seat.seed,
-        Seat.copy_number,
+        Attempt.copy_number,
         Seat.time_percent,
-        Seat.solve_ms,
+        Attempt.puzzle_id,
+        Attempt.solve_ms,
     )
+    .join_from(Seat, Attempt, SEAT_AND_ATTEMPT)
     .where(Seat.round_id == bindparam("round"))
     .order_by(Seat.pair_number, Seat.seed)
 )
@@ -63,6 +66,7 @@ class SeatInfo(NamedTuple):
     seed: int
     copy_number: int
     time_percent: int
+    puzzle_id: int
 
 
 @dataclass(frozen=True)
@@ -77,6 +81,8 @@ class RoundInfo:
     genre: Genre[Any]
     level: str | None
     puzzle_text: str
+    #: By id, the puzzles of the round's attempts.
+    texts: Mapping[int, str]
     seats: Mapping[int, SeatInfo]
     pairs: Sequence[tuple[int, int]]
     bye: int | None
@@ -96,13 +102,15 @@ class RoundInfo:
         return self.genre.parse(self.puzzle_text)
 
     def puzzle_of(self, player_id: int) -> Any:
-        number = self.seats[player_id].copy_number
-        if number not in self._copies:
-            self._copies[number] = self.genre.copy_for(self.puzzle, number)
-        return self._copies[number]
+        seat = self.seats[player_id]
+        text, number = key = self.texts[seat.puzzle_id], seat.copy_number
+        if key not in self._copies:
+            puzzle = self.puzzle if text == self.puzzle_text else self.genre.parse(text)
+            self._copies[key] = self.genre.copy_for(puzzle, number)
+        return self._copies[key]
 
     @cached_property
-    def _copies(self) -> dict[int, Any]:
+    def _copies(self) -> dict[tuple[str, int], Any]:
         return {}
 
 
@@ -259,6 +267,10 @@ def _round_info(session: Session, round_: Round, puzzle: Puzzle) -> RoundInfo:
     pairs = [(table[0], table[1]) for table in tables.values() if len(table) == 2]
     opponents = dict(pairs) | {second: first for first, second in pairs}
     is_closed = round_.closed_at is not None
+    texts = {puzzle.id: puzzle.text}
+    if others := {row[5] for row in rows} - {puzzle.id}:
+        found = session.execute(select(Puzzle.id, Puzzle.text).where(Puzzle.id.in_(others)))
+        texts.update(found.all())
     return RoundInfo(
         id=round_.id,
         number=round_.number,
@@ -270,8 +282,9 @@ def _round_info(session: Session, round_: Round, puzzle: Puzzle) -> RoundInfo:
         genre=GENRES[puzzle.genre],
         level=puzzle.level,
         puzzle_text=puzzle.text,
-        seats={row[0]: SeatInfo(opponents.get(row[0]), *row[1:5]) for row in rows},
+        texts=texts,
+        seats={row[0]: SeatInfo(opponents.get(row[0]), *row[1:6]) for row in rows},
         pairs=pairs,
         bye=next((table[0] for table in tables.values() if len(table) == 1), None),
-        solve_ms={row[0]: row[5] for row in rows} if is_closed else {},
+        solve_ms={row[0]: row[6] for row in rows} if is_closed else {},
     )

@@ -7,9 +7,10 @@ work while the contest is paused.
 from sqlalchemy import update
 
 from puzzleswiss.messages import N_, Nn_, UserError
+from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest, Pause
-from puzzleswiss.models.play import Round, Seat
+from puzzleswiss.models.play import Round
 from puzzleswiss.rules.rounds import MAX_ROUNDS, lead_in_ms
 from puzzleswiss.services.contests import progress
 from puzzleswiss.services.contests.changes import Act, changing, end_pause, last_sign_of_life, log
@@ -66,8 +67,8 @@ def add_time(contest_id: int, round_id: int, length_ms: int, act: Act) -> None:
                 number=round_.number,
             )
         # These players have their grids back, and can press Check again.
-        too_late = update(Seat).filter_by(round_id=round_id, verdict="too_late")
-        db.session.execute(too_late.values(verdict=None))
+        too_late = update(Attempt).filter_by(round_id=round_id, verdict="too_late")
+        db.session.execute(too_late.values(verdict=None, version=Attempt.version + 1))
         log(contest, act, "add_time", round_.number, added_ms=added_ms)
 
 

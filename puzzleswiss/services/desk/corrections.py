@@ -6,9 +6,10 @@ from sqlalchemy import delete, select
 
 from puzzleswiss.genres.kinds import PuzzleKind
 from puzzleswiss.messages import N_, UserError
+from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest, Puzzle
-from puzzleswiss.models.play import Round, Seat
+from puzzleswiss.models.play import SEAT_AND_ATTEMPT, Round, Seat
 from puzzleswiss.services.contests import progress, puzzles, seeding
 from puzzleswiss.services.contests.changes import Act, changing, log
 from puzzleswiss.services.contests.schedule import coming_round, round_of
@@ -104,18 +105,19 @@ def correct(contest_id: int, round_id: int, player_id: int, solve_ms: int | None
     """Set a player's time in a closed round. None means not solved."""
     with changing(contest_id, act.now) as contest:
         round_ = round_of(contest, round_id)
-        seat = db.session.scalar(select(Seat).filter_by(round_id=round_id, player_id=player_id))
-        if seat is None:
+        seated = select(Attempt).filter_by(round_id=round_id, player_id=player_id)
+        attempt = db.session.scalar(seated.join(Seat, SEAT_AND_ATTEMPT))
+        if attempt is None:
             raise NotFound
         if round_.closed_at is None:
             raise UserError(N_("Results can be corrected once the round has ended."))
-        if seat.solve_ms == solve_ms:
+        if attempt.solve_ms == solve_ms:
             return
         if solve_ms is not None and not 0 < solve_ms <= round_.length_ms:
             raise UserError(IMPOSSIBLE_TIME)
-        log(contest, act, "correct", round_.number, player_id, old=seat.solve_ms, new=solve_ms)
-        seat.solve_ms = solve_ms
-        seat.is_corrected = True
+        log(contest, act, "correct", round_.number, player_id, old=attempt.solve_ms, new=solve_ms)
+        attempt.solve_ms = solve_ms
+        attempt.is_corrected = True
         seeding.pair_again_if_unopened(contest, act.now)
 
 

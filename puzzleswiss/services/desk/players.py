@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sqlalchemy import select, update
+from sqlalchemy import exists, select, update
 
 from puzzleswiss.messages import N_, UserError
+from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
-from puzzleswiss.models.play import Seat
+from puzzleswiss.models.play import SEAT_AND_ATTEMPT, Seat
 from puzzleswiss.models.player import Player, Status
 from puzzleswiss.models.school_class import Pupil
 from puzzleswiss.services.contests import enrolment, naming
@@ -131,8 +132,9 @@ def set_time_percent(contest_id: int, player_id: int, percent: int, act: Act) ->
         db.session.execute(own_pupil.values(time_percent=percent))
         round_ = latest_round(contest_id)
         if round_ is not None and round_.closed_at is None:
-            seat = update(Seat).filter_by(round_id=round_.id, player_id=player_id, solve_ms=None)
-            db.session.execute(seat.values(time_percent=percent))
+            seat = update(Seat).filter_by(round_id=round_.id, player_id=player_id)
+            unsolved = exists().where(SEAT_AND_ATTEMPT, Attempt.solve_ms.is_(None))
+            db.session.execute(seat.where(unsolved).values(time_percent=percent))
         log(contest, act, "extra_time", player_id=player_id, percent=percent)
 
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from sqlalchemy import select, update
 
 from puzzleswiss.genres.plan import PuzzlePlan
+from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
-from puzzleswiss.models.play import Seat
 from puzzleswiss.services.attempts import play
 from puzzleswiss.services.contests import contests, enrolment
 from puzzleswiss.services.contests.changes import changing
@@ -96,6 +96,6 @@ def _solve(turn: play.Turn) -> None:
     round_ = state_of(turn.contest_id).round_by_id(turn.round_id)
     solution = round_.genre.solution(round_.puzzle_of(turn.player_id))
     with writing():
-        seat = update(Seat).filter_by(round_id=turn.round_id, player_id=turn.player_id)
+        seat = update(Attempt).filter_by(round_id=turn.round_id, player_id=turn.player_id)
         db.session.execute(seat.values(entries=solution))
     play.check(turn, {})

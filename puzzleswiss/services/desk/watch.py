@@ -8,9 +8,10 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import func, select
 
+from puzzleswiss.models.attempt import Attempt, Verdict
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import LogEntry, Puzzle
-from puzzleswiss.models.play import Seat, Verdict
+from puzzleswiss.models.play import SEAT_AND_ATTEMPT, Seat
 from puzzleswiss.services.contests import presence
 from puzzleswiss.services.contests.state import ContestState, PlayerInfo
 
@@ -39,13 +40,14 @@ class Work(NamedTuple):
 
 
 def work_in(round_id: int) -> dict[int, Work]:
-    columns = (getattr(Seat, name) for name in Work._fields)
-    rows = db.session.execute(select(Seat.player_id, *columns).filter_by(round_id=round_id))
+    columns = (getattr(Attempt, name) for name in Work._fields)
+    seated = select(Seat.player_id, *columns).join_from(Seat, Attempt, SEAT_AND_ATTEMPT)
+    rows = db.session.execute(seated.where(Seat.round_id == round_id))
     return {player_id: Work(*work) for player_id, *work in rows}
 
 
 def solved_count(round_id: int) -> int:
-    return db.session.scalar(select(func.count(Seat.solve_ms)).filter_by(round_id=round_id)) or 0
+    return db.session.scalar(select(func.count(Attempt.solve_ms)).filter_by(round_id=round_id)) or 0
 
 
 def implausibly_fast(work: Mapping[int, Work]) -> list[int]:
@@ -111,7 +113,8 @@ class Watch:
         idle = set(
             db.session.scalars(
                 select(Seat.player_id)
-                .where(Seat.round_id.in_(recent), Seat.started_at.is_(None))
+                .join(Attempt, SEAT_AND_ATTEMPT)
+                .where(Seat.round_id.in_(recent), Attempt.started_at.is_(None))
                 .group_by(Seat.player_id)
                 .having(func.count() == 2)
             )

@@ -12,10 +12,11 @@ from typing import NamedTuple
 from sqlalchemy import delete, insert, select
 
 from puzzleswiss.messages import N_, UserError
+from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.final import Excusal, School
-from puzzleswiss.models.play import Round, Seat
+from puzzleswiss.models.play import SEAT_AND_ATTEMPT, Round, Seat
 from puzzleswiss.rules.pairing import pair_closest
 from puzzleswiss.services.contests import seeding
 from puzzleswiss.services.contests.changes import Act, changing, log
@@ -128,7 +129,8 @@ def _set_round_off(contest: Contest, school: School, number: int, wanted: int | 
 def _take_out(state: ContestState, round_: RoundInfo, school: School) -> bool:
     earlier = _excusals(round_)
     own = {player.id for player in state.players.values() if player.school_id == school.id}
-    unsolved = select(Seat.__table__).filter_by(round_id=round_.id, solve_ms=None)
+    unsolved = select(Seat.__table__).filter_by(round_id=round_.id)
+    unsolved = unsolved.join(Attempt, SEAT_AND_ATTEMPT).where(Attempt.solve_ms.is_(None))
     seats = [row._asdict() for row in db.session.execute(unsolved) if row.player_id in own]
     if not seats or school.id in earlier:
         return False

@@ -9,6 +9,7 @@ from contextlib import closing
 
 from sqlalchemy import delete, select, update
 
+from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.board import BoardTournament, Entrant
 from puzzleswiss.models.contest import Contest, LogEntry
@@ -30,7 +31,8 @@ from puzzleswiss.services.runtime import runtime
 SHORTEST_NAME_PART = 3
 CHECKPOINT_WAIT_MS = 500
 #: Extra time can tell of a disability, and it is already allowed for in the solving time.
-BLANK_SEAT = {"entries": "", "time_percent": NORMAL_TIME_PERCENT}
+BLANK_SEAT = {"time_percent": NORMAL_TIME_PERCENT}
+BLANK_WORK = {"entries": "", "notes": "", "edits": "", "previous_entries": None}
 
 
 def sign_everyone_out(contest_id: int, act: Act) -> None:
@@ -96,6 +98,8 @@ def _erase_player(contest: Contest, player: Player, now: int) -> None:
     player.code, player.session_key = fresh_codes(1)[0], new_key()
     player.pupil_id, player.time_percent = None, NORMAL_TIME_PERCENT
     db.session.execute(update(Seat).filter_by(player_id=player.id).values(BLANK_SEAT))
+    db.session.execute(delete(Attempt).filter_by(player_id=player.id, round_id=None))
+    db.session.execute(update(Attempt).filter_by(player_id=player.id).values(BLANK_WORK))
     for excusal in db.session.scalars(select(Excusal).filter_by(school_id=player.school_id)):
         excusal.seats = [
             seat | BLANK_SEAT if seat["player_id"] == player.id else seat for seat in excusal.seats

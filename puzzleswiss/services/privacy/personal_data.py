@@ -7,11 +7,12 @@ from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, or_, select
 
+from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import Row, db
 from puzzleswiss.models.board import BoardCard, BoardTournament, Entrant
 from puzzleswiss.models.contest import Contest, LogEntry
 from puzzleswiss.models.final import Excusal, School
-from puzzleswiss.models.play import Round, Seat
+from puzzleswiss.models.play import SEAT_AND_ATTEMPT, Round, Seat
 from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Pupil, SchoolClass
 from puzzleswiss.services.contests.naming import NO_NAME
@@ -21,7 +22,7 @@ from puzzleswiss.services.people import classes
 from puzzleswiss.services.typed_text import name_key
 
 #: Secrets and bookkeeping, which say nothing about the person.
-UNEXPORTED = ("id", "session_key", "name_key")
+UNEXPORTED = ("id", "session_key", "name_key", "version", "edits", "handle", "visitor")
 
 
 @dataclass(frozen=True)
@@ -129,7 +130,11 @@ def _contest_entry(player: Player) -> dict[str, Any]:
     state = load_state(player.contest_id)
     school = db.session.get(School, player.school_id) if player.school_id else None
     seats = db.session.execute(
-        select(Seat, Round).join(Round).where(Seat.player_id == player.id).order_by(Round.sequence)
+        select(Attempt, Round, Seat)
+        .join_from(Attempt, Round)
+        .outerjoin(Seat, SEAT_AND_ATTEMPT)
+        .where(Attempt.player_id == player.id)
+        .order_by(Round.sequence)
     )
     excusals = db.session.scalars(select(Excusal).filter_by(school_id=player.school_id))
     log = select(LogEntry).filter_by(player_id=player.id).order_by(LogEntry.id)
@@ -137,9 +142,11 @@ def _contest_entry(player: Player) -> dict[str, Any]:
         "contest": state.contest.name,
         "school": school.name if school else None,
         "rounds": [
-            {"number": round_.number, "is_void": round_.is_void, "genre": round_.puzzle.genre}
-            | _columns(seat)
-            for seat, round_ in seats
+            {"is_void": round_.is_void, "genre": round_.puzzle.genre}
+            | (_columns(seat) if seat else {})
+            | _columns(attempt)
+            | {"number": round_.number}
+            for attempt, round_, seat in seats
         ],
         "excused_rounds": [
             _readable(seat)
