@@ -7,6 +7,7 @@ import click
 from puzzleswiss import fide as swiss
 from puzzleswiss.cli.encoding import encoding_option
 from puzzleswiss.fide.cards import MAX_ROUNDS
+from puzzleswiss.fide.stated_rules import stated_tiebreaks, system_caveats, tiebreak_caveats
 from puzzleswiss.fide.trf_reader import MAX_BYTES
 
 NOT_BY_THE_RULES = 1
@@ -50,8 +51,6 @@ def pair(file: str, rounds: int | None, allow_repeats: bool, encoding: str | Non
         raise Failure(file, error) from None
     except (swiss.TournamentError, OSError) as error:
         raise FaultyFile(file, error) from None
-    if "DUTCH" not in (system := tournament.details.get("system", "DUTCH")).upper():
-        click.echo(f"The file asks for {system}, but this is the Dutch pairing.", err=True)
     click.echo("\n".join([str(len(cards)), *map(_table, cards)]))
 
 
@@ -99,7 +98,9 @@ def standings(file: str, as_json: bool, codes: tuple[str, ...], encoding: str | 
         tournament = _read(file, encoding)
     except (swiss.TournamentError, OSError) as error:
         raise FaultyFile(file, error) from None
-    tiebreaks = [swiss.Tiebreak(code) for code in codes] or _listed_tiebreaks(tournament)
+    tiebreaks = [swiss.Tiebreak(code) for code in codes] or stated_tiebreaks(tournament)
+    for caveat in tiebreak_caveats(tournament, tiebreaks):
+        click.echo(caveat, err=True)
     rows = swiss.standings(tournament, tiebreaks)
     if tournament.rounds_finished < tournament.rounds_paired:
         click.echo(f"Round {tournament.rounds_finished + 1} is not finished or counted.", err=True)
@@ -118,23 +119,14 @@ def standings(file: str, as_json: bool, codes: tuple[str, ...], encoding: str | 
 
 def _read(path: str, encoding: str | None) -> swiss.Tournament:
     with click.open_file(path, "rb") as file:
-        return swiss.read_trf(file.read(MAX_BYTES + 1), encoding=encoding)
+        tournament = swiss.read_trf(file.read(MAX_BYTES + 1), encoding=encoding)
+    for caveat in system_caveats(tournament):
+        click.echo(f"{path}: {caveat}", err=True)
+    return tournament
 
 
 def _table(card: swiss.Card) -> str:
     return f"{card.white} {card.black or 0}"
-
-
-def _listed_tiebreaks(tournament: swiss.Tournament) -> list[swiss.Tiebreak]:
-    listed = tournament.details.get("tiebreaks", "").upper().replace("-", "/")
-    tiebreaks = []
-    for code in listed.replace(",", " ").replace(";", " ").split():
-        try:
-            tiebreaks.append(swiss.Tiebreak(code))
-        except ValueError:
-            if code != "PTS":
-                click.echo(f"The tiebreak {code} is not supported, and is left out.", err=True)
-    return tiebreaks or list(swiss.DEFAULT_TIEBREAKS)
 
 
 def _as_json(row: swiss.Standing) -> dict[str, object]:

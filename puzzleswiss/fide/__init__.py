@@ -24,10 +24,10 @@ from puzzleswiss.fide.errors import (
 )
 from puzzleswiss.fide.history import Strength
 from puzzleswiss.fide.planning import too_many_rounds
-from puzzleswiss.fide.ranking import DEFAULT_TIEBREAKS, Standing, standings
+from puzzleswiss.fide.ranking import Standing, standings
 from puzzleswiss.fide.reasons import explain
 from puzzleswiss.fide.replay import differences
-from puzzleswiss.fide.tiebreaks import Tiebreak
+from puzzleswiss.fide.tiebreaks import DEFAULT_TIEBREAKS, Tiebreak
 from puzzleswiss.fide.tournament import Tournament
 from puzzleswiss.fide.trf_reader import read_trf
 from puzzleswiss.fide.trf_writer import write_trf

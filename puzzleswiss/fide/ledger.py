@@ -55,8 +55,7 @@ class Ledger:
 
     @property
     def rounds_paired(self) -> int:
-        paired = (n for n, cards in self._cards.items() if any(c.is_paired for c in cards.values()))
-        return max(paired, default=0)
+        return max(filter(self._is_paired, self._cards), default=0)
 
     @property
     def rounds_finished(self) -> int:
@@ -124,11 +123,11 @@ class Ledger:
 
     def present(self, round: int) -> list[PlayerId]:
         """Who is, or was, to be paired in a round."""
-        cards = self._cards.get(round, {})
+        cards, is_paired = self._cards.get(round, {}), self._is_paired(round)
         return [
-            player.id
-            for player in self._players.values()
-            if (cards[player.id].is_paired if player.id in cards else not _away(player, round))
+            id
+            for id, player in self._players.items()
+            if (is_paired and cards[id].is_paired if id in cards else not _away(player, round))
         ]
 
     def entries(self, last_round: int) -> dict[PlayerId, list[Entry]]:
@@ -156,6 +155,13 @@ class Ledger:
         if player.id is None or player.id in self._players:
             raise TournamentError(N_("%(name)s needs an id of their own."), name=player.label)
         self._players[player.id] = player
+
+    def _is_paired(self, round: int) -> bool:
+        """A bye by itself was given in advance, unless nobody else is there to be paired."""
+        cards = self._cards.get(round, {}).values()
+        return any(card.black is not None for card in cards) or (
+            any(card.is_paired for card in cards) and not self._unfinished(round)
+        )
 
     def _cards_in(self, round: int) -> list[Card]:
         return [card for player, card in self._cards.get(round, {}).items() if card.white == player]

@@ -5,16 +5,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from puzzleswiss.fide.cards import Entry, Player, PlayerId, tenths
-from puzzleswiss.fide.tiebreaks import Calculator, Sum, Tiebreak
+from puzzleswiss.fide.tiebreaks import DEFAULT_TIEBREAKS, Calculator, Sum, Tiebreak
 from puzzleswiss.fide.tournament import Tournament
-
-DEFAULT_TIEBREAKS = (
-    Tiebreak.BUCHHOLZ_CUT_1,
-    Tiebreak.BUCHHOLZ,
-    Tiebreak.SONNEBORN_BERGER,
-    Tiebreak.DIRECT_ENCOUNTER,
-    Tiebreak.WINS,
-)
 
 
 class Standing(NamedTuple):
@@ -35,7 +27,8 @@ def standings(
     """The table after a round: by default, after the last one that has all its results."""
     entries = tournament.entries(tournament.rounds_finished if after_round is None else after_round)
     points = tournament.points
-    calculator = Calculator(entries, tenths(points.win), tenths(points.draw))
+    ratings = {player.id: player.rating for player in tournament.players}
+    calculator = Calculator(entries, tenths(points.win), tenths(points.draw), ratings)
     sums: dict[PlayerId, dict[Tiebreak, Sum]] = {player: {} for player in entries}
     decided_by: dict[PlayerId, Tiebreak] = {}
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
-from itertools import groupby
+from functools import cached_property
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from puzzleswiss.fide.cards import AWAY, Entry, Outcome, PlayerId
@@ -23,6 +24,9 @@ class Tiebreak(StrEnum):
     DIRECT_ENCOUNTER = "DE"
     WINS = "WIN"
     GAMES_WON = "WON"
+    PROGRESSIVE_SCORE = "PS"
+    AVERAGE_BUCHHOLZ = "AOB"
+    AVERAGE_RATING = "ARO"
 
     @property
     def label(self) -> Message:
@@ -33,6 +37,13 @@ class Tiebreak(StrEnum):
         return Message(_WORDS[self][1])
 
 
+DEFAULT_TIEBREAKS = (
+    Tiebreak.BUCHHOLZ_CUT_1,
+    Tiebreak.BUCHHOLZ,
+    Tiebreak.SONNEBORN_BERGER,
+    Tiebreak.DIRECT_ENCOUNTER,
+    Tiebreak.WINS,
+)
 _WORDS = {
     Tiebreak.BUCHHOLZ: (N_("Buchholz"), N_("Your opponents’ scores, added up.")),
     Tiebreak.BUCHHOLZ_CUT_1: (
@@ -57,6 +68,18 @@ _WORDS = {
     ),
     Tiebreak.WINS: (N_("Wins"), N_("The rounds that gave you a win’s points, played or not.")),
     Tiebreak.GAMES_WON: (N_("Games won"), N_("The games that you played and won.")),
+    Tiebreak.PROGRESSIVE_SCORE: (
+        N_("Progressive score"),
+        N_("Your score after each round, added up."),
+    ),
+    Tiebreak.AVERAGE_BUCHHOLZ: (
+        N_("Opponents’ Buchholz"),
+        N_("The average Buchholz of the opponents you played."),
+    ),
+    Tiebreak.AVERAGE_RATING: (
+        N_("Opponents’ rating"),
+        N_("The average rating of the opponents you played, if every player has a rating."),
+    ),
 }
 _CUTS = {Tiebreak.BUCHHOLZ_CUT_1: 1, Tiebreak.BUCHHOLZ_CUT_2: 2, Tiebreak.MEDIAN_BUCHHOLZ: 1}
 
@@ -76,20 +99,34 @@ class Term(NamedTuple):
 
 
 class Sum(NamedTuple):
+    """With ``decimals`` it is the average of its terms, rounded half up to so many places."""
+
     terms: list[Term]
+    decimals: int | None = None
 
     @property
     def value(self) -> float:
-        return round(sum(term.value for term in self.terms if not term.cut), 4)
+        total = sum(term.value for term in self.terms if not term.cut)
+        if self.decimals is None or not self.terms:
+            return round(total, 4)
+        return round(total / len(self.terms) + 1e-9, self.decimals)
 
 
 class Calculator:
     """Works out tiebreaks from every player's rounds. ``win`` and ``draw`` are in tenths."""
 
-    def __init__(self, entries: Mapping[PlayerId, Sequence[Entry]], win: int, draw: int) -> None:
+    def __init__(
+        self,
+        entries: Mapping[PlayerId, Sequence[Entry]],
+        win: int,
+        draw: int,
+        ratings: Mapping[PlayerId, int | None],
+    ) -> None:
         self.entries = entries
         self.win = win
         self.draw = draw
+        # FIDE drops a tiebreak by rating if anybody has none.
+        self.ratings = ratings if all(ratings.values()) else {}
         self.scores = {player: sum(e.tenths for e in row) for player, row in entries.items()}
         self.adjusted = {player: self._adjusted_score(player) for player in entries}
 
@@ -100,6 +137,17 @@ class Calculator:
             return Sum([Term(entry, 1) for entry in row if entry.tenths >= self.win])
         if tiebreak is Tiebreak.GAMES_WON:
             return Sum([Term(entry, 1) for entry in row if entry.outcome is Outcome.WIN])
+        if tiebreak is Tiebreak.PROGRESSIVE_SCORE:
+            scores = accumulate(entry.tenths for entry in row)
+            return Sum([Term(entry, score / 10) for entry, score in zip(row, scores, strict=True)])
+        games = [entry for entry in row if entry.played]
+        if tiebreak is Tiebreak.AVERAGE_RATING:
+            return Sum(
+                [Term(e, rating) for e in games if (rating := self.ratings.get(e.opponent))], 0
+            )
+        if tiebreak is Tiebreak.AVERAGE_BUCHHOLZ:
+            # Longer events need another decimal to keep unequal averages apart.
+            return Sum([Term(e, self._buchholz[e.opponent]) for e in games], 2 + (len(row) > 8))
         terms = [self._opponent_term(player, entry) for entry in row]
         if tiebreak is Tiebreak.SONNEBORN_BERGER:
             return Sum([term._replace(factor=term.entry.points) for term in terms])
@@ -135,6 +183,10 @@ class Calculator:
         if len(parts) == 1:
             return [group]
         return [piece for part in parts for piece in self.split_by_encounters(part)]
+
+    @cached_property
+    def _buchholz(self) -> dict[PlayerId, float]:
+        return {player: self.sum(Tiebreak.BUCHHOLZ, player).value for player in self.entries}
 
     def _adjusted_score(self, player: PlayerId) -> int:
         """What a player is worth to opponents: rounds skipped at the end count as draws."""

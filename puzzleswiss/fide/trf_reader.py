@@ -1,7 +1,8 @@
 """Reading a Tournament Report File: TRF16, its usual extensions and the 2026 records."""
 
+import re
 from collections.abc import Iterator
-from itertools import count
+from itertools import accumulate, count
 
 from puzzleswiss.decoding import decode
 from puzzleswiss.fide.cards import OUTCOMES, PLAYED, Card, Colour, Outcome, Player, Points
@@ -13,6 +14,12 @@ from puzzleswiss.messages import N_, Message
 MAX_BYTES = 5_000_000
 _RESULTS = {outcomes: result for result, outcomes in OUTCOMES.items()}
 _ABSENT = Cell(Outcome.ABSENT)
+# An individual event may list its players' clubs as teams (013, 310). Only matches have the others.
+_TEAM_EVENT = re.compile(
+    r"^ *(?:[01]92(?!.*individual).*(?:team|mannschaft|[eé]quip|команд)|(?:3[023]0|3[56]2) )",
+    re.IGNORECASE | re.MULTILINE,
+)
+_INDIVIDUAL_EVENT = re.compile(r"^ *(?:192|092.*individual)", re.IGNORECASE | re.MULTILINE)
 
 
 def read_trf(source: bytes | str, *, encoding: str | None = None) -> Tournament:
@@ -21,15 +28,16 @@ def read_trf(source: bytes | str, *, encoding: str | None = None) -> Tournament:
         raise TournamentError(N_("The file is larger than %(limit)d MB."), limit=MAX_BYTES // 10**6)
     text = source if isinstance(source, str) else decode(source, encoding).text
     text = text.replace("\ufeff", "").replace("\xa0", " ").replace("\x1a", "")
-    records = Records(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"))
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if _TEAM_EVENT.search(text) or ("\n310 " in text and not _INDIVIDUAL_EVENT.search(text)):
+        raise TournamentError(N_("This is a team tournament. Only individual ones are supported."))
+    records = Records(text.split("\n"))
     _check_numbers(records)
     rows = list(records.rows.values())
     if not records.in_file_order:
         rows.sort(key=lambda row: row.player.id)
 
-    paired = max(
-        (n for row in rows for n, cell in row.cells.items() if _took_part(cell)), default=0
-    )
+    paired = _rounds_paired(rows)
     _add_requested_byes(records, paired)
     cards = [card for row in rows for card in _games(row, records)]
     players = []
@@ -61,6 +69,14 @@ def _fault(line: int, template: str, /, **values: object) -> TrfError:
 
 def _took_part(cell: Cell) -> bool:
     return cell.opponent is not None or cell.outcome is Outcome.BYE
+
+
+def _rounds_paired(rows: list[Row]) -> int:
+    """A bye in a round that has no games, and that others are still to play, was given ahead."""
+    cells = [(round, cell) for row in rows for round, cell in row.cells.items()]
+    games = {round for round, cell in cells if cell.opponent}
+    byes = {round for round, cell in cells if cell.outcome is Outcome.BYE}
+    return max(games | {n for n in byes if all(n in row.cells for row in rows)}, default=0)
 
 
 def _check_numbers(records: Records) -> None:
@@ -159,19 +175,21 @@ def _byes(row: Row, player: Player, paired: int, planned: int | None) -> Iterato
 
 
 def _check_points(rows: list[Row], points: Points, paired: int) -> None:
+    """Programs differ on how much they count of a round in play, and of rounds to come."""
     worth = points.in_tenths()
+    pending = (n for r in rows for n, cell in r.cells.items() if cell.outcome is Outcome.PENDING)
+    finished = min(pending, default=paired + 1) - 1
     for row in rows:
-        past = sum(worth[row.cells.get(n, _ABSENT).outcome] for n in range(1, paired + 1))
-        # Programs differ on whether byes in rounds to come are counted already.
-        totals = [past]
-        for coming in sorted(n for n in row.cells if n > paired):
-            totals.append(totals[-1] + worth[row.cells[coming].outcome])
+        cells = [row.cells.get(n, _ABSENT) for n in range(1, max([paired, *row.cells]) + 1)]
+        after = [0, *accumulate(worth[cell.outcome] for cell in cells)]
+        later_games = sum(worth[cell.outcome] for cell in cells[finished:] if cell.opponent)
+        totals = [*after[finished:], after[finished] + later_games]
         if row.points is not None and round(row.points * 10) not in totals:
             raise _fault(
                 row.line,
                 N_("The points are given as %(given)s, but the results add up to %(sum)s."),
                 given=row.points,
-                sum=past / 10,
+                sum=after[paired] / 10,
             )
 
 

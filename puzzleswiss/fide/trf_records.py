@@ -81,6 +81,8 @@ class Records:
                 self.details[key] = (
                     f"{self.details[key]}; {value}" if key in self.details else value
                 )
+        elif code in ("013", "310"):
+            self.details["teams"] = "listed"
         elif code == "212":
             self.details["tiebreaks"] = value
         elif code in ("XXR", "142"):
@@ -167,7 +169,7 @@ class Records:
 
     def _requested_byes(self, value: str) -> None:
         kind, round, players = [*value.upper().split(maxsplit=2), "", "", ""][:3]
-        if kind not in ("F", "H", "Z"):
+        if kind not in layout.BYE_CODES:
             raise TournamentError(N_("“%(text)s” is not a kind of bye."), text=kind[:20])
         number = _whole(round, 1, MAX_ROUNDS)
         self.byes += [(self.line, number, p, _BYE_CODES[kind]) for p in self._players(players)]

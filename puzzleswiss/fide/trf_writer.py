@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from puzzleswiss.fide import trf_layout as layout
 from puzzleswiss.fide.cards import AWAY, Card, Colour, Entry, Outcome, PlayerId, Points
 from puzzleswiss.fide.errors import TournamentError
-from puzzleswiss.fide.ranking import DEFAULT_TIEBREAKS, Standing, standings
+from puzzleswiss.fide.ranking import Standing, standings
+from puzzleswiss.fide.stated_rules import stated_tiebreaks
 from puzzleswiss.fide.tiebreaks import Tiebreak
 from puzzleswiss.fide.tournament import Tournament
 from puzzleswiss.messages import Nn_
@@ -16,7 +17,7 @@ _CODES |= dict.fromkeys(AWAY, "Z")
 _UNRATED_CODES = _CODES | {outcome: code for code, outcome in layout.UNRATED_CODES.items()}
 
 
-def write_trf(tournament: Tournament, tiebreaks: Sequence[Tiebreak] = DEFAULT_TIEBREAKS) -> str:
+def write_trf(tournament: Tournament, tiebreaks: Sequence[Tiebreak] | None = None) -> str:
     """The file's text, to be saved as UTF-8. Start numbers are the pairing numbers."""
     if tournament.size > layout.MAX_PLAYERS:
         raise TournamentError(
@@ -27,7 +28,8 @@ def write_trf(tournament: Tournament, tiebreaks: Sequence[Tiebreak] = DEFAULT_TI
             num=layout.MAX_PLAYERS,
         )
     numbers, paired = tournament.pairing_numbers, tournament.rounds_paired
-    details = {"name": "Tournament"} | tournament.details
+    tiebreaks = stated_tiebreaks(tournament) if tiebreaks is None else tiebreaks
+    details = {"name": "Tournament"} | tournament.details | {"tiebreaks": ",".join(tiebreaks)}
     lines = [
         f"{code} {_one_line(details[key])}"
         for code, key in layout.DETAILS.items()

@@ -62,9 +62,25 @@ def test_standings(run):
 
 
 def test_standings_use_the_tiebreaks_of_the_file(run):
-    result = run("standings", write_trf(duel()) + "212 PTS,SB,ARO", "--json")
+    result = run("standings", write_trf(duel()) + "212 PTS,SB,KS", "--json")
     assert list(json.loads(result.stdout)[0]["tiebreaks"]) == ["SB"]
-    assert "ARO" in result.stderr
+    assert "left out: KS" in result.stderr
+
+
+@pytest.mark.parametrize("command", ["pair", "check", "standings"])
+@pytest.mark.parametrize(
+    ("record", "said"),
+    [
+        ("192 FIDE_DUBOV", "FIDE_DUBOV"),
+        ("092 Individual: Round-Robin", "Round-Robin"),
+        ("013 Hill School    1    2", "teams are left out"),
+        ("092 Individual: Swiss-System\n192 FIDE_DUTCH_2025_BAKU", ""),
+    ],
+)
+def test_another_system_is_named(run, command, record, said):
+    result = run(command, write_trf(Tournament(field(4), 3)) + record)
+    assert result.exit_code == 0
+    assert said in result.stderr if said else not result.stderr
 
 
 def test_the_command_loads_nothing_heavy():

@@ -13,6 +13,7 @@ from puzzleswiss.fide import (
     Player,
     Points,
     Result,
+    Tiebreak,
     Tournament,
     TournamentError,
     TrfError,
@@ -106,6 +107,53 @@ def test_abnormal_points_for_everyone(records, points):
     tournament = read_trf(CLUB + records)
     assert tournament.points == points
     assert read_trf(write_trf(tournament)).points.in_tenths() == points.in_tenths()
+
+
+@pytest.mark.parametrize("points", ["0.0", "0.5"])
+def test_a_bye_given_in_advance_leaves_its_round_to_be_paired(points):
+    cells = {3: (points, "0000 - U")}
+    lines = [line(n, f"P{n}", *cells.get(n, ("0.0", ""))) for n in range(1, 6)]
+    tournament = read_trf("\n".join(["XXR 3", "BBU  0.5", *lines]))
+    cards = read_trf(write_trf(tournament)).pair()
+    assert cards == tournament.pair() == [Card(1, 1, 4), Card(1, 5, 2)]
+    tournament.collect(card.with_result("1-0") for card in cards)
+    assert (tournament.scores()[3], tournament.byes_gone()[3]) == (0.5, 1)
+
+
+def test_a_bye_may_be_left_out_of_the_points_only_while_its_round_is_in_play():
+    uncounted = CLUB.replace("1.0       0000", "0.0       0000")
+    with pytest.raises(TrfError, match=r"add up to 1\.0"):
+        read_trf(uncounted)
+    tournament = read_trf(uncounted.replace(" =", "").replace("0.5", "0.0"))
+    assert (tournament.rounds_finished, tournament.rounds_paired) == (0, 1)
+    assert tournament.card(1, 5).result is Result.BYE
+
+
+@pytest.mark.parametrize("record", ["192 FIDE_TEAM_MP", "092 Team: Swiss", "310   1 Hill School"])
+def test_a_team_tournament_is_refused_as_such(record):
+    with pytest.raises(TournamentError, match=r"^This is a team tournament"):
+        read_trf(CLUB + "299 W  1.0\n" + record)
+
+
+def test_a_written_file_states_its_tiebreaks():
+    assert "202 BH/C1,BH,SB,DE,WIN\r" in write_trf(read_trf(CLUB))
+    assert "202 ARO,BH/C1\r" in write_trf(read_trf(CLUB + "212 PTS, aro; KS, BH-C1"))
+    assert "202 PS\r" in write_trf(read_trf(CLUB + "202 SB"), [Tiebreak.PROGRESSIVE_SCORE])
+
+
+def test_averages_count_only_games_played_and_the_progressive_score_every_round():
+    players = [Player(n, rating=rating) for n, rating in enumerate((1800, 1701, 1600, 1500), 1)]
+    games = [(1, 1, 3, "1-0"), (1, 4, 2, "0-1"), (2, 2, 1, "1/2-1/2"), (2, 3, 4, "+-")]
+    tournament = Tournament(players, 3, [Card(*game) for game in games])
+
+    def values(code):
+        return {r.player.id: r.tiebreaks[code].value for r in standings(tournament, [code])}
+
+    assert values("ARO") == {1: 1651, 2: 1650, 3: 1800, 4: 1701}
+    assert values("AOB") == {1: 1.5, 2: 2, 3: 2.5, 4: 1.5}
+    assert values("PS") == {1: 2.5, 2: 2.5, 3: 1, 4: 0}
+    tournament.enter(Player(5))
+    assert set(values("ARO").values()) == {0}
 
 
 def test_baku_acceleration():

@@ -11,6 +11,7 @@ from sqlalchemy import select
 
 from puzzleswiss import fide
 from puzzleswiss.fide import Card, Colour, Result, Standing, Tiebreak
+from puzzleswiss.fide.stated_rules import stated_tiebreaks
 from puzzleswiss.messages import N_, Message
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.board import BoardCard, BoardTournament, Entrant
@@ -74,11 +75,7 @@ class Event:
 
     @cached_property
     def tiebreaks(self) -> Sequence[Tiebreak]:
-        """Those that an imported file lists and that we know, or else the usual ones."""
-        listed = self.swiss.details.get("tiebreaks", "").upper().replace("-", "/")
-        codes = dict.fromkeys(listed.replace(",", " ").split())
-        known = [Tiebreak(code) for code in codes if code in tuple(Tiebreak)]
-        return known or fide.DEFAULT_TIEBREAKS
+        return stated_tiebreaks(self.swiss)
 
     @cached_property
     def table(self) -> list[Standing]:
