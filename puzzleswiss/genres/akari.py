@@ -1,7 +1,7 @@
 """Akari: light every white cell with lamps that do not shine on each other."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 from itertools import combinations, groupby
@@ -10,15 +10,32 @@ from random import Random
 
 from puzzleswiss.genres import codecs, geometry, shading, solver
 from puzzleswiss.genres.bitgrid import bit_set
-from puzzleswiss.genres.geometry import Turn
+from puzzleswiss.genres.deduction import Finding, Logic, Technique, members, solves
+from puzzleswiss.genres.geometry import Spot, Turn
 from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
-from puzzleswiss.genres.solver import EITHER, OFF, Contradiction
+from puzzleswiss.genres.solver import EITHER, OFF, ON, Breaches, Contradiction, Values
 from puzzleswiss.messages import N_
 
 WHITE, WALL = ".", "B"
 WALL_SHARE = 0.22
 # Techniques decide the level. Spare numbers only give a beginner more places to start.
 NUMBERED_SHARE: dict[Level, float] = {"easy": 0.75, "medium": 0, "hard": 0}
+
+_LIT = N_("The marked lamp shines here, so no other lamp can stand here.")
+_ZERO = N_("No lamp stands beside a 0.")
+_FULL = N_("This %(count)d has all its lamps, so no more go beside it.")
+_TIGHT = N_("This %(count)d needs a lamp in every free cell beside it.")
+_OWN_LAMP = N_("No other lamp could light this cell, so it needs its own.")
+_ONLY_SOURCE = N_("The marked cell is dark, and only a lamp here can light it.")
+_STARVES_NUMBER = N_("A lamp here would leave this %(count)d too few places for its lamps.")
+_STARVES_CELL = N_("A lamp here would leave no way to light the marked cell.")
+_FINISHES_NUMBER = N_(
+    "A lamp here would finish the number beside it, and then the marked %(count)d would have too"
+    " few places."
+)
+_FINISHES_CELL = N_(
+    "A lamp here would finish the number beside it, and then nothing could light the marked cell."
+)
 
 
 @dataclass(frozen=True)
@@ -63,30 +80,33 @@ class Akari(shading.ShadingGenre[AkariPuzzle]):
     def fixed(self, puzzle: AkariPuzzle) -> dict[int, int]:
         return {cell: 0 for cell, kind in enumerate(puzzle.cells) if kind != WHITE}
 
-    def obeys_rules(self, puzzle: AkariPuzzle, values: Sequence[int]) -> bool:
-        lit: set[int] = set()
+    def breaches(self, puzzle: AkariPuzzle, values: Values) -> Breaches:
+        may_be_lit: set[int] = set()
         for corridor in _corridors(puzzle):
-            lamps = sum(values[cell] for cell in corridor)
-            if lamps > 1:
-                return False
-            if lamps:
-                lit.update(corridor)
+            if len(lamps := [cell for cell in corridor if values[cell]]) > 1:
+                yield lamps
+            if any(values[cell] != 0 for cell in corridor):
+                may_be_lit.update(corridor)
         beside = geometry.neighbours(puzzle.width, puzzle.height)
-        return len(lit) == puzzle.cells.count(WHITE) and all(
-            sum(values[other] for other in beside[cell]) == int(kind)
-            for cell, kind in enumerate(puzzle.cells)
-            if kind.isdigit()
-        )
+        for cell, kind in enumerate(puzzle.cells):
+            if kind.isdigit():
+                yield from shading.miscounted(beside[cell], values, int(kind))
+            elif kind == WHITE and cell not in may_be_lit:
+                yield (cell,)
 
-    def logic(self, puzzle: AkariPuzzle) -> solver.Logic:
+    def logic(self, puzzle: AkariPuzzle) -> Logic:
         room = _Room(puzzle)
-        easy = [shading.on_sets(room.count_and_shine), shading.on_sets(room.only_source)]
-        return solver.Logic(
+        easy = [
+            Technique(N_("Follow up"), "easy", shading.on_sets(room.shine), 0.1),
+            Technique(N_("Count"), "easy", shading.on_sets(room.count), 0.7),
+            Technique(N_("Only place"), "easy", shading.on_sets(room.only_source), 1.5),
+        ]
+        return Logic(
             [EITHER if kind == WHITE else OFF for kind in puzzle.cells],
             [
-                *(("easy", technique) for technique in easy),
-                ("medium", shading.on_sets(room.spoil_by_shining)),
-                ("hard", shading.on_sets(room.spoil_by_finishing)),
+                *easy,
+                Technique(N_("Look ahead"), "medium", shading.on_sets(room.spoil_by_shining), 1.5),
+                Technique(N_("Look ahead"), "hard", shading.on_sets(room.spoil_by_finishing)),
             ],
             pruning=easy,
         )
@@ -113,7 +133,7 @@ class Akari(shading.ShadingGenre[AkariPuzzle]):
             return AkariPuzzle(size, size, "".join(cells))
 
         def is_enough(numbered: list[int]) -> bool:
-            return solver.solves(self.logic(numbering(numbered)), level)
+            return solves(self.logic(numbering(numbered)), level)
 
         if not is_enough(walls):
             return None
@@ -176,7 +196,7 @@ def _sight(puzzle: AkariPuzzle) -> dict[int, int]:
 
 
 class _Room:
-    """The techniques, over bit sets. A demand is some open cells and the lamps they still need."""
+    """The techniques, over bit sets."""
 
     def __init__(self, puzzle: AkariPuzzle) -> None:
         bare = AkariPuzzle(puzzle.width, puzzle.height, re.sub(r"\d", WALL, puzzle.cells))
@@ -184,61 +204,70 @@ class _Room:
         self.whites = sum(self.sight)
         beside = geometry.neighbours(puzzle.width, puzzle.height)
         self.numbers = [
-            (bit_set(beside[cell]), int(kind))
+            (
+                bit_set(beside[cell]) & self.whites,
+                int(kind),
+                Spot.of_cell(*divmod(cell, puzzle.width)),
+            )
             for cell, kind in enumerate(puzzle.cells)
             if kind.isdigit()
         ]
 
-    def lit_by(self, lamps: int) -> int:
-        lit = 0
-        for lamp in solver.bits(lamps):
-            lit |= self.sight[lamp]
-        return lit
+    def dark_cells(self, on: int, off: int) -> list[tuple[int, int]]:
+        """Each dark cell, and the places that could light it."""
+        dark = self.whites & ~on
+        for lamp in solver.bits(on):
+            dark &= ~self.sight[lamp]
+        return [(bit, (self.sight[bit] | bit) & ~off) for bit in solver.bits(dark)]
 
-    def wall_demands(self, on: int, off: int) -> list[tuple[int, int]]:
-        unknown = ~(on | off)
-        return [
-            (cells & unknown, count - (cells & on).bit_count()) for cells, count in self.numbers
-        ]
+    def shine(self, on: int, off: int) -> Iterator[Finding]:
+        for lamp in solver.bits(on):
+            if lit := self.sight[lamp] & ~off:
+                yield Finding(_LIT, shading.setting(lit, OFF), members(lamp))
 
-    def dark_demands(self, on: int, off: int) -> list[tuple[int, int]]:
-        dark, usable = self.whites & ~(on | self.lit_by(on)), ~off
-        return [((self.sight[bit] | bit) & usable, 1) for bit in solver.bits(dark)]
+    def count(self, on: int, off: int) -> Iterator[Finding]:
+        for cells, count, spot in self.numbers:
+            if found := shading.counted(
+                cells, count, on, off, spot, _FULL if count else _ZERO, _TIGHT
+            ):
+                yield found
 
-    def count_and_shine(self, on: int, off: int) -> tuple[int, int]:
-        """Lit cells hold no lamp. A number may have all its lamps, or need every cell left."""
-        off |= self.lit_by(on)
-        lamps, empty = shading.fill_demands(self.wall_demands(on, off))
-        return lamps, off | empty
-
-    def only_source(self, on: int, off: int) -> tuple[int, int]:
-        """A dark cell can be lit from just one place."""
-        lamps = 0
-        for sources, _ in self.dark_demands(on, off):
+    def only_source(self, on: int, off: int) -> Iterator[Finding]:
+        for dark, sources in self.dark_cells(on, off):
             if not sources:
                 raise Contradiction
             if sources.bit_count() == 1:
-                lamps |= sources
-        return lamps, 0
+                why = _OWN_LAMP if sources == dark else _ONLY_SOURCE
+                yield Finding(why, shading.setting(sources, ON), members(dark))
 
-    def spoil_by_shining(self, on: int, off: int) -> tuple[int, int]:
+    def spoil_by_shining(self, on: int, off: int) -> Iterator[Finding]:
         """No lamp goes where its light would leave a number or a dark cell too few places."""
-        return 0, self._spoilers(on, off, self.sight)
+        return self._spoilers(on, off, self.sight, _STARVES_NUMBER, _STARVES_CELL)
 
-    def spoil_by_finishing(self, on: int, off: int) -> tuple[int, int]:
+    def spoil_by_finishing(self, on: int, off: int) -> Iterator[Finding]:
         """The same, where a number's last lamp also takes away that number's other places."""
         rivals = dict(self.sight)
-        for cells, needed in self.wall_demands(on, off):
-            if needed == 1:
-                for bit in solver.bits(cells):
-                    rivals[bit] |= cells ^ bit
-        return 0, self._spoilers(on, off, rivals)
+        for cells, count, _ in self.numbers:
+            if count - (cells & on).bit_count() == 1:
+                for bit in solver.bits(unknown := cells & ~(on | off)):
+                    rivals[bit] |= unknown ^ bit
+        return self._spoilers(on, off, rivals, _FINISHES_NUMBER, _FINISHES_CELL)
 
-    def _spoilers(self, on: int, off: int, rivals: dict[int, int]) -> int:
-        spoilers = 0
-        for cells, needed in {*self.wall_demands(on, off), *self.dark_demands(on, off)}:
-            if 0 < needed <= cells.bit_count():
-                threats = [rivals[bit] for bit in solver.bits(cells)]
+    def _spoilers(
+        self, on: int, off: int, rivals: dict[int, int], for_number: str, for_cell: str
+    ) -> Iterator[Finding]:
+        def spoiling(places: int, needed: int) -> int:
+            spoilers = 0
+            if 0 < needed <= places.bit_count():
+                threats = [rivals[bit] for bit in solver.bits(places)]
                 for too_many in combinations(threats, len(threats) - needed + 1):
                     spoilers |= reduce(and_, too_many)
-        return spoilers
+            return spoilers & ~off
+
+        for cells, count, spot in self.numbers:
+            if spoilers := spoiling(cells & ~(on | off), count - (cells & on).bit_count()):
+                keep = shading.setting(spoilers, OFF)
+                yield Finding(for_number, keep, members(cells), [spot], count=count)
+        for dark, sources in self.dark_cells(on, off):
+            if spoilers := spoiling(sources, 1):
+                yield Finding(for_cell, shading.setting(spoilers, OFF), members(dark))

@@ -1,20 +1,32 @@
 """Binary puzzle: each line is half 0s and half 1s, and never has three alike together."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import partial
+from itertools import combinations
+from operator import and_
 from random import Random
 
 from puzzleswiss.genres import codecs, shading, solver
+from puzzleswiss.genres.deduction import Finding, Logic, Technique, solves
 from puzzleswiss.genres.geometry import TURNS, Turn
 from puzzleswiss.genres.grid import BLANK
 from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level, PuzzleError
-from puzzleswiss.genres.solver import EITHER, OFF, ON, Cells, Contradiction
+from puzzleswiss.genres.solver import EITHER, OFF, ON, Breaches, Cells, Contradiction, Values
 from puzzleswiss.messages import N_
 
 # Techniques decide the level. This share of cells stays given only to keep the puzzle short.
 GIVEN_SHARE: dict[Level, float] = {"easy": 0.45, "medium": 0.33, "hard": 0.25}
+
+_PAIR = N_("Two %(digit)ds stand side by side, so the cell next to them must be %(other)d.")
+_BETWEEN = N_("A %(digit)d between these two would make three alike, so it must be %(other)d.")
+_HALF = N_("This line already has all its %(digit)ds, so fill what is left with %(other)d.")
+_LAST_ONE = N_(
+    "This line’s last %(digit)d must go in the three marked cells, or they would be all alike,"
+    " so every other gap is %(other)d."
+)
+_TWIN = N_("These two lines may not be the same, so the two gaps go the other way round.")
 
 
 @dataclass(frozen=True)
@@ -54,30 +66,29 @@ class Binary(shading.ShadingGenre[BinaryPuzzle]):
         filled = all(given is not None or entry in "01" for given, entry in pairs)
         return filled and super().check(puzzle, entries)
 
-    def obeys_rules(self, puzzle: BinaryPuzzle, values: Sequence[int]) -> bool:
-        lines = ["".join(map(str, values[part])) for part in shading.line_slices(puzzle)]
-        columns, rows = lines[: puzzle.width], lines[puzzle.width :]
-        if puzzle.unique and len(set(columns)) + len(set(rows)) < len(lines):
-            return False
-        return all(
-            line.count("0") == line.count("1") == len(line) / 2 and not re.search("000|111", line)
-            for line in lines
-        )
+    def breaches(self, puzzle: BinaryPuzzle, values: Values) -> Breaches:
+        lines = shading.cell_lines(puzzle)
+        for line in lines:
+            yield from shading.miscounted(line, values, len(line) // 2)
+            for three in zip(line, line[1:], line[2:], strict=False):
+                if {values[cell] for cell in three} in ({0}, {1}):
+                    yield three
+        for parallel in (lines[: puzzle.width], lines[puzzle.width :]) if puzzle.unique else ():
+            for one, other in combinations(parallel, 2):
+                if all(values[a] == values[b] is not None for a, b in zip(one, other, strict=True)):
+                    yield one + other
 
-    def logic(self, puzzle: BinaryPuzzle) -> solver.Logic:
-        def on_lines(rule: shading.LineRule) -> solver.Technique:
-            return shading.on_lines(rule, [()] * (puzzle.width + puzzle.height), puzzle)
-
-        techniques: list[tuple[Level, solver.Technique]] = [
-            ("easy", on_lines(_no_three)),
-            ("easy", on_lines(_last_cell)),
-            ("medium", on_lines(_half_reached)),
-            ("hard", on_lines(_place_last_one)),
+    def logic(self, puzzle: BinaryPuzzle) -> Logic:
+        techniques = [
+            Technique(N_("No three alike"), "easy", shading.on_lines(_no_three, puzzle), 0.5),
+            Technique(N_("Last gap"), "easy", shading.on_lines(_last_cell, puzzle)),
+            Technique(N_("Count"), "medium", shading.on_lines(_half_reached, puzzle), 0.5),
+            Technique(N_("Look ahead"), "hard", shading.on_lines(_place_last_one, puzzle)),
         ]
         if puzzle.unique:
-            techniques.append(("hard", lambda cells: _avoid_twins(puzzle, cells)))
+            techniques.append(Technique(N_("Twins"), "hard", partial(_avoid_twins, puzzle)))
         start = [EITHER if given is None else 1 << given for given in puzzle.givens]
-        return solver.Logic(start, techniques)
+        return Logic(start, techniques)
 
     def attempt(self, size: int, level: Level, rng: Random) -> BinaryPuzzle | None:
         area = size * size
@@ -95,7 +106,7 @@ class Binary(shading.ShadingGenre[BinaryPuzzle]):
             start = [EITHER] * area
             for cell in rest:
                 start[cell] = answer[cell]
-            return solver.solves(replace(logic, start=start), level, only_cell=dropped)
+            return solves(replace(logic, start=start), level, only_cell=dropped)
 
         keep = round(area * GIVEN_SHARE[level])
         shown = set(solver.thin(rng.sample(range(area), area), can_drop, keep))
@@ -137,61 +148,60 @@ class Binary(shading.ShadingGenre[BinaryPuzzle]):
         return f"{puzzle.width}x{puzzle.height}{'u' * puzzle.unique}:{description}"
 
 
-@lru_cache(maxsize=4096)
-def _no_three(_clue: tuple[int, ...], line: bytes) -> bytes:
-    """Two alike, side by side or with one cell between, force the other number."""
-    keep = bytearray(line)
+def _other_than(
+    state: int, why: str, cells: Iterable[int], rests_on: Sequence[int] = ()
+) -> Finding:
+    keep = dict.fromkeys(cells, EITHER ^ state)
+    return Finding(why, keep, rests_on, digit=int(state == ON), other=int(state == OFF))
+
+
+def _gaps(line: bytes) -> list[int]:
+    return [at for at, state in enumerate(line) if state == EITHER]
+
+
+@shading.line_rule
+def _no_three(_clue: tuple[int, ...], line: bytes) -> Iterator[Finding]:
     for at in range(len(line) - 2):
-        for first, second, third in ((0, 1, 2), (0, 2, 1), (1, 2, 0)):
-            if line[at + first] == line[at + second] != EITHER:
-                keep[at + third] &= ~line[at + first]
-    return bytes(keep)
+        for why, one, two, third in ((_PAIR, 0, 1, 2), (_PAIR, 1, 2, 0), (_BETWEEN, 0, 2, 1)):
+            if line[at + one] == line[at + two] != EITHER:
+                yield _other_than(line[at + one], why, [at + third], [at + one, at + two])
 
 
-def _last_cell(clue: tuple[int, ...], line: bytes) -> bytes:
-    return _half_reached(clue, line) if line.count(EITHER) <= 1 else line
+@shading.line_rule
+def _last_cell(clue: tuple[int, ...], line: bytes) -> Iterable[Finding]:
+    return _half_reached(clue, line) if line.count(EITHER) <= 1 else ()
 
 
-def _half_reached(_clue: tuple[int, ...], line: bytes) -> bytes:
-    """A line with all of its 0s has 1s in the other cells, and the other way round."""
-    for value in (OFF, ON):
-        spare = len(line) // 2 - line.count(value)
+@shading.line_rule
+def _half_reached(_clue: tuple[int, ...], line: bytes) -> Iterator[Finding]:
+    for state in (OFF, ON):
+        spare = len(line) // 2 - line.count(state)
         if spare < 0:
             raise Contradiction
         if spare == 0:
-            return line.replace(bytes([EITHER]), bytes([EITHER ^ value]))
-    return line
+            yield _other_than(state, _HALF, _gaps(line))
 
 
-@lru_cache(maxsize=4096)
-def _place_last_one(_clue: tuple[int, ...], line: bytes) -> bytes:
-    """A line's last 1 is needed where three 0s would otherwise meet, so it is nowhere else."""
-    keep = bytearray(line)
-    for value in (OFF, ON):
-        if line.count(value) == len(line) // 2 - 1:
+@shading.line_rule
+def _place_last_one(_clue: tuple[int, ...], line: bytes) -> Iterator[Finding]:
+    for state in (OFF, ON):
+        if line.count(state) == len(line) // 2 - 1:
             for at in range(len(line) - 2):
-                if value not in line[at : at + 3]:
-                    for other in (*range(at), *range(at + 3, len(line))):
-                        if line[other] == EITHER:
-                            keep[other] &= ~value
-    return bytes(keep)
+                if state not in line[at : at + 3]:
+                    three = range(at, at + 3)
+                    elsewhere = (gap for gap in _gaps(line) if gap not in three)
+                    yield _other_than(state, _LAST_ONE, elsewhere, three)
 
 
-def _avoid_twins(puzzle: BinaryPuzzle, cells: Cells) -> bool:
-    """A line with two cells left must not be finished as a copy of a full one."""
-    position = bytes(cells)
-    parts = list(zip(shading.line_slices(puzzle), shading.cell_lines(puzzle), strict=True))
-    changed = False
-    for parallel in (parts[: puzzle.width], parts[puzzle.width :]):
-        full = [position[part] for part, _ in parallel if EITHER not in position[part]]
-        if len(set(full)) < len(full):
+def _avoid_twins(puzzle: BinaryPuzzle, cells: Cells) -> Iterator[Finding]:
+    lines = shading.cell_lines(puzzle)
+    for parallel in (lines[: puzzle.width], lines[puzzle.width :]):
+        states = {line: bytes([cells[cell] for cell in line]) for line in parallel}
+        full = [line for line in parallel if EITHER not in states[line]]
+        if len({states[line] for line in full}) < len(full):
             raise Contradiction
-        for part, line in parallel:
-            if position[part].count(EITHER) != 2:
-                continue
-            for twin in full:
-                if all(own & other for own, other in zip(position[part], twin, strict=True)):
-                    for cell, value in zip(line, twin, strict=True):
-                        if position[cell] == EITHER:
-                            changed |= solver.narrow(cells, cell, ~value)
-    return changed
+        for line in parallel:
+            gaps = _gaps(states[line])
+            for twin in full if len(gaps) == 2 else ():
+                if all(map(and_, states[line], states[twin])):
+                    yield Finding(_TWIN, {line[at]: ~states[twin][at] for at in gaps}, line + twin)

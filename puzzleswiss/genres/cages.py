@@ -1,19 +1,27 @@
 """Calcudoku's cages: their arithmetic, and the techniques that use it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from math import prod
 
-from puzzleswiss.genres.geometry import Line
+from puzzleswiss.genres.deduction import Finding, members, one_of
+from puzzleswiss.genres.geometry import Line, Spot
 from puzzleswiss.genres.latin import square
-from puzzleswiss.genres.solver import Cells, bits, narrow
+from puzzleswiss.genres.solver import Cells, Contradiction, bits
+from puzzleswiss.messages import N_
 
 ADD, SUBTRACT, MULTIPLY, DIVIDE = "asmd"
 
 # A huge imported cage is left alone until few enough ways to fill it remain, so that one step of
 # the solver stays short.
 MOST_COMBINATIONS = 9**5
+
+_ALONE = N_("A cage with one cell holds its own target, %(target)d.")
+_FILL = N_("This cage can only make %(target)d with %(digits)s in this cell.")
+_CLAIM = N_(
+    "However you fill this cage, it holds this line’s %(digit)d, so no other cell there can."
+)
 
 
 @dataclass(frozen=True, order=True)
@@ -22,6 +30,17 @@ class Cage:
     cells: tuple[int, ...]
     operation: str
     target: int
+
+    def spot(self, size: int) -> Spot:
+        return Spot.of_cell(*divmod(self.cells[0], size))
+
+    def is_broken(self, values: Sequence[int | None]) -> bool:
+        digits = [digit for cell in self.cells if (digit := values[cell])]
+        if len(digits) == len(self.cells):
+            return result(self.operation, digits) != self.target
+        if self.operation == MULTIPLY:
+            return self.target % prod(digits) != 0
+        return self.operation == ADD and sum(digits) >= self.target
 
 
 def result(operation: str, digits: Sequence[int]) -> int | None:
@@ -36,26 +55,28 @@ def result(operation: str, digits: Sequence[int]) -> int | None:
     return None if remainder else quotient
 
 
-def fill_cages(size: int, cages: Sequence[Cage], most_gaps: int, cells: Cells) -> bool:
+def fill_cages(size: int, cages: Sequence[Cage], most_gaps: int, cells: Cells) -> Iterator[Finding]:
     """In cages with few enough empty cells, keep the digits that can make the target."""
-    changed = False
     for cage in cages:
         masks = tuple([cells[cell] for cell in cage.cells])
         if len([mask for mask in masks if mask & (mask - 1)]) <= most_gaps:
             for cell, keep in zip(cage.cells, _study(size, cage, masks)[0], strict=True):
-                changed |= narrow(cells, cell, keep)
-    return changed
+                if not keep:
+                    raise Contradiction
+                if cells[cell] & ~keep:
+                    why = _FILL if len(masks) > 1 else _ALONE
+                    values = {"target": cage.target, "digits": one_of(keep)}
+                    yield Finding(why, {cell: keep}, cage.cells, [cage.spot(size)], **values)
 
 
-def claim_digits(size: int, cages: Sequence[Cage], cells: Cells) -> bool:
+def claim_digits(size: int, cages: Sequence[Cage], cells: Cells) -> Iterator[Finding]:
     """A digit that a cage always has in some row or column is ruled out in the rest of it."""
-    changed = False
     for cage in cages:
         for line, digits in _study(size, cage, tuple([cells[cell] for cell in cage.cells]))[1]:
-            for cell in line:
-                if cell not in cage.cells:
-                    changed |= narrow(cells, cell, ~digits)
-    return changed
+            for digit in members(digits):
+                bit = 1 << digit
+                if keep := {c: ~bit for c in line if cells[c] & bit and c not in cage.cells}:
+                    yield Finding(_CLAIM, keep, cage.cells, [cage.spot(size)], digit=digit)
 
 
 @lru_cache(maxsize=1024)

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import pairwise
 from random import Random
 
-from puzzleswiss.genres import codecs, solver
+from puzzleswiss.genres import codecs
 from puzzleswiss.genres.cages import (
     ADD,
     DIVIDE,
@@ -18,10 +18,12 @@ from puzzleswiss.genres.cages import (
     fill_cages,
     result,
 )
+from puzzleswiss.genres.deduction import Logic, Technique
 from puzzleswiss.genres.digits import DigitGenre, square_size
 from puzzleswiss.genres.geometry import Turn, neighbours
 from puzzleswiss.genres.latin import square
 from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
+from puzzleswiss.genres.solver import Breaches, Values
 from puzzleswiss.messages import N_
 
 CAGE_SIZES: dict[Level, tuple[int, ...]] = {
@@ -69,28 +71,27 @@ class Calcudoku(DigitGenre[CalcudokuPuzzle]):
     }
     tatham_name = "keen"
 
-    def obeys_rules(self, puzzle: CalcudokuPuzzle, values: Sequence[int]) -> bool:
-        return square(puzzle.size).is_filled_by(values) and all(
-            result(cage.operation, [values[cell] for cell in cage.cells]) == cage.target
-            for cage in puzzle.cages
-        )
+    def breaches(self, puzzle: CalcudokuPuzzle, values: Values) -> Breaches:
+        yield from square(puzzle.size).breaches(values)
+        yield from (cage.cells for cage in puzzle.cages if cage.is_broken(values))
 
-    def logic(self, puzzle: CalcudokuPuzzle) -> solver.Logic:
-        grid = square(puzzle.size)
-        any_cage = partial(fill_cages, puzzle.size, puzzle.cages, puzzle.size**2)
-        claims = partial(claim_digits, puzzle.size, puzzle.cages)
-        return solver.Logic(
+    def logic(self, puzzle: CalcudokuPuzzle) -> Logic:
+        size, grid = puzzle.size, square(puzzle.size)
+        cross_out, only_place = grid.singles()
+
+        def fill(level: Level, most_gaps: int, effort: float) -> Technique:
+            find = partial(fill_cages, size, puzzle.cages, most_gaps)
+            return Technique(N_("Work out a cage"), level, find, effort)
+
+        any_cage = fill("medium", size**2, 2)
+        claims = Technique(grid.locked.name, "hard", partial(claim_digits, size, puzzle.cages))
+        easy = [cross_out, fill("easy", 2, 1.5), only_place]
+        # These two add nothing to the others but a simpler reason.
+        glances = [grid.last_gap, fill("easy", 1, 0.5)]
+        return Logic(
             grid.start(puzzle.givens),
-            [
-                ("easy", grid.cross_out),
-                ("easy", partial(fill_cages, puzzle.size, puzzle.cages, 2)),
-                ("easy", grid.only_place),
-                ("medium", any_cage),
-                ("hard", claims),
-                ("hard", grid.subsets),
-                ("hard", grid.x_wing),
-            ],
-            pruning=(grid.cross_out, grid.only_place, any_cage, claims),
+            [*easy, any_cage, claims, *glances, grid.sets, grid.x_wing],
+            pruning=(cross_out, only_place, any_cage, claims),
         )
 
     def attempt(self, size: int, level: Level, rng: Random) -> CalcudokuPuzzle | None:

@@ -1,17 +1,18 @@
 """Futoshiki: a Latin square with greater-than signs between neighbours."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from random import Random
 
 from puzzleswiss.genres import codecs, solver
+from puzzleswiss.genres.deduction import Finding, Logic, Technique, needs, solves
 from puzzleswiss.genres.digits import DigitGenre, square_size
-from puzzleswiss.genres.geometry import Turn, neighbours
+from puzzleswiss.genres.geometry import Spot, Turn, neighbours
 from puzzleswiss.genres.latin import square
 from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
-from puzzleswiss.genres.solver import Cells, narrow
+from puzzleswiss.genres.solver import Breaches, Cells, Values
 from puzzleswiss.messages import N_
 
 # Easy puzzles keep spare givens, so that they are short as well as simple.
@@ -19,6 +20,11 @@ EASY_GIVENS = {4: 3, 5: 7, 6: 13, 7: 22}
 
 #: The greater cell, then the smaller one.
 Sign = tuple[int, int]
+
+_ABOVE = N_("The sign says that this cell is larger than the %(digit)d beside it.")
+_BELOW = N_("The sign says that this cell is smaller than the %(digit)d beside it.")
+_ABOVE_AT_LEAST = N_("This cell is larger than its neighbour, which is at least %(digit)d.")
+_BELOW_AT_MOST = N_("This cell is smaller than its neighbour, which is at most %(digit)d.")
 
 
 @dataclass(frozen=True)
@@ -48,25 +54,21 @@ class Futoshiki(DigitGenre[FutoshikiPuzzle]):
     tatham_name = "unequal"
     puzzlink_types = ("minarism",)
 
-    def obeys_rules(self, puzzle: FutoshikiPuzzle, values: Sequence[int]) -> bool:
-        return square(puzzle.size).is_filled_by(values) and all(
-            values[greater] > values[smaller] for greater, smaller in puzzle.signs
-        )
+    def breaches(self, puzzle: FutoshikiPuzzle, values: Values) -> Breaches:
+        yield from square(puzzle.size).breaches(values)
+        for greater, smaller in puzzle.signs:
+            if (values[greater] or puzzle.size) <= (values[smaller] or 1):
+                yield greater, smaller
 
-    def logic(self, puzzle: FutoshikiPuzzle) -> solver.Logic:
+    def logic(self, puzzle: FutoshikiPuzzle) -> Logic:
         grid = square(puzzle.size)
-        chains = partial(_follow_chains, puzzle.signs)
-        return solver.Logic(
+        cross_out, only_place = grid.singles()
+        signs = Technique(N_("Read a sign"), "easy", partial(_compare, puzzle, False))
+        chains = Technique(N_("Chain of signs"), "medium", partial(_compare, puzzle, True))
+        return Logic(
             grid.start(puzzle.givens),
-            [
-                ("easy", grid.cross_out),
-                ("medium", chains),
-                ("easy", partial(_read_signs, puzzle)),
-                ("easy", grid.only_place),
-                ("hard", grid.subsets),
-                ("hard", grid.x_wing),
-            ],
-            pruning=(grid.cross_out, chains, grid.only_place),
+            [cross_out, chains, signs, only_place, grid.last_gap, grid.sets, grid.x_wing],
+            pruning=(cross_out, chains, only_place),
         )
 
     def attempt(self, size: int, level: Level, rng: Random) -> FutoshikiPuzzle | None:
@@ -86,14 +88,14 @@ class Futoshiki(DigitGenre[FutoshikiPuzzle]):
         signs = rng.sample(true_signs, len(true_signs) // (3 if level == "easy" else 2))
         cells = solver.thin(
             rng.sample(range(size * size), size * size),
-            lambda rest, cell: solver.solves(self.logic(showing(signs, rest)), level, cell),
+            lambda rest, cell: solves(self.logic(showing(signs, rest)), level, cell),
             keep=EASY_GIVENS[size] if level == "easy" else 0,
         )
         for spare in tuple(signs):
-            if solver.needs(self.logic(showing(signs, cells)), level):
+            if needs(self.logic(showing(signs, cells)), level):
                 break
             rest = [sign for sign in signs if sign != spare]
-            if solver.solves(self.logic(showing(rest, cells)), level):
+            if solves(self.logic(showing(rest, cells)), level):
                 signs = rest
         return showing(signs, cells)
 
@@ -162,23 +164,27 @@ def _steps(size: int) -> dict[str, int]:
     return {"U": -size, "R": 1, "D": size, "L": -1}
 
 
-def _read_signs(puzzle: FutoshikiPuzzle, cells: Cells) -> bool:
-    """One sign at a time: compare with a placed digit, or else just rule out 1 and the largest."""
-    anything = square(puzzle.size).all_digits
-    placed = [anything if mask & (mask - 1) else mask for mask in cells]
-    return _apply_signs(puzzle.signs, cells, placed)
+def _compare(puzzle: FutoshikiPuzzle, with_candidates: bool, cells: Cells) -> Iterator[Finding]:
+    """Compare with a placed digit, or else just rule out 1 and the largest.
 
+    Comparing with a neighbour's candidates too carries limits along a chain.
+    """
+    size, known = puzzle.size, cells
+    if not with_candidates:
+        anything = square(size).all_digits
+        known = [anything if mask & (mask - 1) else mask for mask in cells]
 
-def _follow_chains(signs: Iterable[Sign], cells: Cells) -> bool:
-    """Compare with a neighbour's remaining candidates, which carries limits along a chain."""
-    return _apply_signs(signs, cells, cells)
+    def finding(why: str, cell: int, keep: int, other: int, limit: int) -> Finding:
+        (y, x), (other_y, other_x) = divmod(cell, size), divmod(other, size)
+        sign = Spot(y + other_y + 1, x + other_x + 1)
+        return Finding(why, {cell: keep}, [other], [sign], digit=limit.bit_length() - 1)
 
-
-def _apply_signs(signs: Iterable[Sign], cells: Cells, known: Cells) -> bool:
-    changed = False
-    for greater, smaller in signs:
+    for greater, smaller in puzzle.signs:
         lowest = known[smaller] & -known[smaller]
-        changed |= narrow(cells, greater, -(lowest << 1))
+        if cells[greater] & (2 * lowest - 1):
+            why = _ABOVE if lowest == known[smaller] else _ABOVE_AT_LEAST
+            yield finding(why, greater, -2 * lowest, smaller, lowest)
         highest = 1 << known[greater].bit_length() - 1
-        changed |= narrow(cells, smaller, highest - 1)
-    return changed
+        if cells[smaller] >= highest:
+            why = _BELOW if highest == known[greater] else _BELOW_AT_MOST
+            yield finding(why, smaller, highest - 1, greater, highest)

@@ -8,10 +8,11 @@ from itertools import islice
 from random import Random
 from typing import Any, Generic, TypeVar
 
-from puzzleswiss.genres import solver
+from puzzleswiss.genres import deduction, solver
+from puzzleswiss.genres.deduction import Logic
 from puzzleswiss.genres.geometry import TURNS, Turn
 from puzzleswiss.genres.protocol import AgeGroup, Entered, Level, MarkedEntries, PuzzleError, Review
-from puzzleswiss.genres.solver import Budget, Logic, Technique
+from puzzleswiss.genres.solver import Breaches, Budget, Sweep, Values
 from puzzleswiss.messages import N_, Message
 
 P = TypeVar("P")
@@ -51,8 +52,11 @@ class GridGenre(ABC, Generic[P]):
         """The characters that a player may put in a cell."""
 
     @abstractmethod
-    def obeys_rules(self, puzzle: P, values: Sequence[int]) -> bool:
-        """The checker, written from the rules alone. It gets one value per cell."""
+    def breaches(self, puzzle: P, values: Values) -> Breaches:
+        """The checker, written from the rules: the slots of each rule that is already broken.
+
+        It gets one value per slot, with None for one that is still open.
+        """
 
     @abstractmethod
     def logic(self, puzzle: P) -> Logic:
@@ -88,7 +92,7 @@ class GridGenre(ABC, Generic[P]):
         """Every copy with the same logic, the puzzle itself first. Repeats do no harm."""
         return (self.turned(puzzle, turn) for turn in TURNS)
 
-    def pruning(self, logic: Logic, budget: Budget | None) -> Sequence[Technique]:
+    def pruning(self, logic: Logic, budget: Budget | None) -> Sequence[Sweep]:
         """What the search for solutions applies between guesses."""
         return logic.up_to("hard") if logic.pruning is None else logic.pruning
 
@@ -139,6 +143,9 @@ class GridGenre(ABC, Generic[P]):
                     notice = self.unusable_notice(puzzle, cell // width + 1, cell % width + 1)
         return Entered("".join(cells) if set(cells) != {BLANK} else "", notice)
 
+    def obeys_rules(self, puzzle: P, values: Sequence[int]) -> bool:
+        return all(False for _ in self.breaches(puzzle, values))
+
     def check(self, puzzle: P, entries: str) -> bool:
         width, height = self.shape(puzzle)
         if entries and len(entries) != width * height:
@@ -179,7 +186,7 @@ class GridGenre(ABC, Generic[P]):
 
     def grade(self, puzzle: P, budget: Budget | None = None) -> Level | None:
         """The level of a puzzle that has a solution; None if our techniques cannot finish it."""
-        return solver.grade(self.logic(puzzle), budget)
+        return deduction.grade(self.logic(puzzle), budget)
 
 
 # A whole class asks for the same few at once, and an imported puzzle can be slow to solve.

@@ -2,24 +2,40 @@
 
 import re
 import string
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise, permutations
+from itertools import combinations, pairwise, permutations
 from random import Random
 
 from puzzleswiss.genres import codecs, shading, solver
 from puzzleswiss.genres.bitgrid import BitGrid, at_least_two, bit_grid, bit_set
+from puzzleswiss.genres.deduction import Finding, Logic, Technique, members
 from puzzleswiss.genres.geometry import Turn
 from puzzleswiss.genres.latin import square
 from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
-from puzzleswiss.genres.solver import EITHER, Contradiction
+from puzzleswiss.genres.solver import EITHER, OFF, ON, Breaches, Contradiction, Values
 from puzzleswiss.messages import N_
 
 #: The character of each number in a game ID. The dot, for no number, is our addition.
 SYMBOLS = "." + string.digits[1:] + string.ascii_lowercase + string.ascii_uppercase
 # How often one attempt renumbers the shaded cells that the techniques could not find.
 RENUMBERINGS = 30
+
+_BESIDE = N_("Shaded cells never share a side, so keep the cells beside the marked one.")
+_REPEAT = N_("The marked %(number)d stays, so shade every other %(number)d in its line.")
+_SANDWICH = N_("One of these two %(number)ds must be shaded, so the cell between them stays.")
+_PAIR = N_(
+    "One of the two %(number)ds side by side must stay, so shade any other %(number)d in the line."
+)
+_CUT = N_("Shading this cell would cut the unshaded cells in two, so it stays.")
+_CORNER = N_(
+    "If this cell were shaded, shading either marked twin would break a rule in the corner,"
+    " so it stays."
+)
+_OFFSET = N_(
+    "Shading here would keep two marked numbers, and their twins would be shaded side by side."
+)
 
 
 @dataclass(frozen=True)
@@ -53,27 +69,34 @@ class Hitori(shading.ShadingGenre[HitoriPuzzle]):
     tatham_name = "singles"
     puzzlink_types = ("hitori",)
 
-    def obeys_rules(self, puzzle: HitoriPuzzle, values: Sequence[int]) -> bool:
+    def breaches(self, puzzle: HitoriPuzzle, values: Values) -> Breaches:
         for line in shading.cell_lines(puzzle):
-            kept = [puzzle.numbers[c] for c in line if puzzle.numbers[c] and not values[c]]
-            if len(set(kept)) < len(kept) or any(
-                values[a] and values[b] for a, b in pairwise(line)
-            ):
-                return False
-        unshaded = bit_set(cell for cell, value in enumerate(values) if not value)
-        return bit_grid(puzzle.width, puzzle.height).is_connected(unshaded)
+            yield from ((a, b) for a, b in pairwise(line) if values[a] and values[b])
+            kept = [cell for cell in line if puzzle.numbers[cell] and values[cell] == 0]
+            for a, b in combinations(kept, 2):
+                if puzzle.numbers[a] == puzzle.numbers[b]:
+                    yield a, b
+        grid = bit_grid(puzzle.width, puzzle.height)
+        shaded = bit_set(cell for cell, value in enumerate(values) if value)
+        pieces, rest = [], grid.all & ~shaded
+        while rest:
+            pieces.append(grid.flood(rest & -rest, rest))
+            rest ^= pieces[-1]
+        for cut_off in sorted(pieces, key=int.bit_count)[:-1]:
+            yield list(members(grid.beside(cut_off) & shaded))
 
-    def logic(self, puzzle: HitoriPuzzle) -> solver.Logic:
+    def logic(self, puzzle: HitoriPuzzle) -> Logic:
         sheet = _Sheet(puzzle)
-        follow, connect = shading.on_sets(sheet.follow_marks), shading.on_sets(sheet.stay_connected)
-        return solver.Logic(
+        follow = Technique(N_("Follow up"), "easy", shading.on_sets(sheet.follow_marks), 0.3)
+        connect = Technique(N_("Stay connected"), "medium", shading.on_sets(sheet.stay_connected))
+        return Logic(
             [EITHER] * len(puzzle.numbers),
             [
-                ("easy", follow),
-                ("easy", shading.on_sets(lambda on, off: sheet.pairs_and_sandwiches)),
-                ("easy", shading.on_sets(sheet.stop_when_done)),
-                ("medium", connect),
-                ("hard", shading.on_sets(lambda on, off: (0, sheet.corners | sheet.offset_pairs))),
+                follow,
+                Technique(N_("Twins"), "easy", lambda _: sheet.pairs_and_sandwiches, 1.5),
+                Technique(connect.name, "easy", shading.on_sets(sheet.stop_when_done), 0.1),
+                connect,
+                Technique(N_("Look ahead"), "hard", lambda _: sheet.corners + sheet.offset_pairs),
             ],
             pruning=(follow, connect),
         )
@@ -165,58 +188,68 @@ class _Sheet:
             step = puzzle.width if index < puzzle.width else 1
             self.repeats += [(at, step) for n, at in places.items() if n and at.bit_count() > 1]
 
-    def follow_marks(self, on: int, off: int) -> tuple[int, int]:
-        """Keep the cells beside a shaded one, and shade the repeats of a kept number."""
-        off |= self.grid.beside(on)
+    def follow_marks(self, on: int, off: int) -> Iterator[Finding]:
+        grid = self.grid
+        for shaded in solver.bits(on & grid.beside(grid.all & ~off)):
+            yield Finding(
+                _BESIDE, shading.setting(grid.beside(shaded) & ~off, OFF), members(shaded)
+            )
         for cells, _ in self.repeats:
-            if kept := cells & off:
-                on |= cells ^ (kept & -kept)
-        return on, off
+            kept = cells & off & -(cells & off)
+            if kept and (others := cells & ~(kept | on)):
+                yield self._finding(_REPEAT, others, ON, kept)
 
     @cached_property
-    def pairs_and_sandwiches(self) -> tuple[int, int]:
-        """A cell between twins is kept. Twins side by side shade that number's other cells."""
-        shaded = kept = 0
+    def pairs_and_sandwiches(self) -> list[Finding]:
+        found = []
         for cells, step in self.repeats:
-            kept |= cells << step & cells >> step
+            for middle in solver.bits(cells << step & cells >> step):
+                found.append(self._finding(_SANDWICH, middle, OFF, middle << step | middle >> step))
             for first in solver.bits(cells & cells >> step):
-                shaded |= cells & ~(first | first << step)
-        return shaded, kept
+                pair = first | first << step
+                found.append(self._finding(_PAIR, cells & ~pair, ON, pair))
+        return found
 
-    def stop_when_done(self, on: int, off: int) -> tuple[int, int]:
+    def stop_when_done(self, on: int, off: int) -> Iterable[Finding]:
         """With no repeats left a player has finished. This only confirms the other cells."""
         done = all((cells & ~on).bit_count() <= 1 for cells, _ in self.repeats)
-        return self.stay_connected(on, off) if done else (0, 0)
+        return self.stay_connected(on, off) if done else ()
 
-    def stay_connected(self, on: int, off: int) -> tuple[int, int]:
-        """Keep a cell if shading it would cut the unshaded cells in two."""
-        if not self.grid.is_connected(self.grid.all & ~on):
+    def stay_connected(self, on: int, off: int) -> Iterator[Finding]:
+        grid = self.grid
+        if not grid.is_connected(grid.all & ~on):
             raise Contradiction
-        return 0, _cut_cells(self.grid, on)
+
+        def chains_from(cell: int) -> Iterator[int]:
+            yield from members(grid.flood(grid.diagonal_to(cell) & on, on, diagonally=True))
+
+        for cut in solver.bits(_cut_cells(grid, on) & ~off):
+            yield Finding(_CUT, shading.setting(cut, OFF), chains_from(cut))
 
     @cached_property
-    def corners(self) -> int:
+    def corners(self) -> list[Finding]:
         """Twins side by side in a corner's four cells keep one way out of the corner open."""
         width, last = self.puzzle.width, len(self.puzzle.numbers) - 1
-        kept = 0
-        for corner, across, down in (
-            (0, 1, width),
-            (width - 1, -1, width),
-            (last - width + 1, 1, -width),
-            (last, -1, -width),
-        ):
-            for one, other in permutations((corner + across, corner + down)):
-                if self._twins(one, corner) or self._twins(one, corner + across + down):
-                    kept |= 1 << other
-        return kept
+        return [
+            Finding(_CORNER, {other: OFF}, (one, twin))
+            for corner, across, down in (
+                (0, 1, width),
+                (width - 1, -1, width),
+                (last - width + 1, 1, -width),
+                (last, -1, -width),
+            )
+            for one, other in permutations((corner + across, corner + down))
+            for twin in (corner, corner + across + down)
+            if self._twins(one, twin)
+        ]
 
     @cached_property
-    def offset_pairs(self) -> int:
+    def offset_pairs(self) -> list[Finding]:
         """Two pairs of twins lie in neighbouring lines, level at one end and offset at the other.
 
         Shading a cell beside both offset ends would shade both level ends, which share a side.
         """
-        kept = 0
+        found, beside = [], self.grid.beside
         for (cells, step), (others, other_step) in permutations(self.repeats, 2):
             sideways = self.puzzle.width if step == 1 else 1
             if step != other_step or not others & cells << sideways:
@@ -224,9 +257,18 @@ class _Sheet:
             for level_end in solver.bits(cells & others >> sideways):
                 for end in solver.bits(cells ^ level_end):
                     offset = self.grid.diagonal_to(end) & others & ~(level_end << sideways)
-                    if offset and self.grid.beside(level_end) & level_end << sideways:
-                        kept |= self.grid.beside(end) & self.grid.beside(offset)
-        return kept
+                    if offset and beside(level_end) & level_end << sideways:
+                        twins = level_end | level_end << sideways | end | offset
+                        found.append(
+                            self._finding(_OFFSET, beside(end) & beside(offset), OFF, twins)
+                        )
+        return found
+
+    def _finding(self, why: str, cells: int, state: int, twins: int) -> Finding:
+        number = self.puzzle.numbers[twins.bit_length() - 1]
+        return Finding(
+            why, shading.setting(cells, state), [*shading.setting(twins, ON)], number=number
+        )
 
     def _twins(self, one: int, other: int) -> bool:
         return self.puzzle.numbers[one] == self.puzzle.numbers[other] != 0

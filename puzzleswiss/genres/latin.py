@@ -1,44 +1,109 @@
 """Human techniques for grids in which every row, column and box holds each digit once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import combinations
 from random import Random
 
+from puzzleswiss.genres.deduction import Finding, Technique, all_of, members
 from puzzleswiss.genres.geometry import TURNS, Line, columns, rows
-from puzzleswiss.genres.solver import Cells, Contradiction, bits, deduce, narrow, values_of
+from puzzleswiss.genres.protocol import Level
+from puzzleswiss.genres.solver import (
+    Breaches,
+    Cells,
+    Contradiction,
+    Values,
+    bits,
+    deduce,
+    narrow,
+    values_of,
+)
+from puzzleswiss.messages import N_
+
+_ONLY_PLACE = (
+    N_("This box needs its %(digit)d, and this is the only cell left for it."),
+    N_("This row needs its %(digit)d, and this is the only cell left for it."),
+    N_("This column needs its %(digit)d, and this is the only cell left for it."),
+)
+_LAST_GAP = (
+    N_("This box has one empty cell, and only the %(digit)d is missing."),
+    N_("This row has one empty cell, and only the %(digit)d is missing."),
+    N_("This column has one empty cell, and only the %(digit)d is missing."),
+)
+_ONLY_NUMBER = N_("Every other number is ruled out for this cell, so it must be %(digit)d.")
+_LOCKED_IN_BOX = N_(
+    "This box must have its %(digit)d in this line, so the rest of the line has no %(digit)d."
+)
+_LOCKED_IN_LINE = N_(
+    "This line must have its %(digit)d in this box, so the rest of the box has no %(digit)d."
+)
+_NAKED_SET = N_(
+    "The marked cells must share %(digits)s between them, so these cells cannot have those numbers."
+)
+_HIDDEN_SET = N_("Only these cells have room for %(digits)s, so no other number can go in them.")
+_X_WING = N_(
+    "Two lines can have their %(digit)d only at the four marked corners, so the lines that cross"
+    " there have no other %(digit)d."
+)
 
 
 class Square:
-    """A Latin square, with boxes if a box width is given. A *unit* is a row, column or box."""
+    """A Latin square, perhaps with boxes of any shape. A *unit* is a row, column or box."""
 
-    def __init__(self, size: int, box_width: int = 0) -> None:
+    def __init__(self, size: int, boxes: tuple[Line, ...] = ()) -> None:
         self.size = size
         self.all_digits = (1 << size + 1) - 2
         self.rows, self.columns = rows(size, size), columns(size, size)
         self.lines = self.rows + self.columns
-        self.boxes = _boxes(size, box_width) if box_width else ()
+        self.boxes = boxes
         self.units = self.boxes + self.lines
+        kinds = enumerate((self.boxes, self.rows, self.columns))
+        self._kind = {unit: kind for kind, units in kinds for unit in units}
+        #: For each cell, the others of its units.
+        self.peers = [
+            sorted({peer for unit in self.units if cell in unit for peer in unit} - {cell})
+            for cell in range(size * size)
+        ]
         self.crossings = [
             (tuple(box & line), tuple(box - line), tuple(line - box))
             for box in map(set, self.boxes)
             for line in map(set, self.lines)
             if box & line
         ]
+        self.last_gap = Technique(N_("Last gap"), "easy", self._last_gap, 0.3)
+        self.scan = Technique(N_("Only place"), "easy", self._scan, 0.7)
+        self.locked = Technique(N_("Locked number"), "hard", self._locked)
+        self.sets = Technique(N_("Sets"), "hard", self._sets, 1.5)
+        self.x_wing = Technique(N_("X-wing"), "hard", self._x_wing, 2)
+
+    def singles(self, level: Level = "easy") -> list[Technique]:
+        """A cell's only digit, and a digit's only place in a unit."""
+        return [
+            Technique(N_("Only number"), level, self._cross_out, routine=True),
+            Technique(N_("Only place"), level, self._only_place, 0.8),
+        ]
 
     def start(self, givens: Sequence[int]) -> Cells:
         return [1 << digit if digit else self.all_digits for digit in givens]
 
-    def is_filled_by(self, values: Sequence[int]) -> bool:
-        digits = set(range(1, self.size + 1))
-        return all({values[cell] for cell in unit} == digits for unit in self.units)
+    def breaches(self, values: Values) -> Breaches:
+        """Numbers that do not belong in the grid, and twins in a unit."""
+        for cell, value in enumerate(values):
+            if value is not None and not 1 <= value <= self.size:
+                yield (cell,)
+        for unit in self.units:
+            for one, other in combinations(unit, 2):
+                if values[one] == values[other] is not None:
+                    yield one, other
 
     def random_filling(self, rng: Random) -> list[int]:
+        singles = self.singles()
         while True:
             cells = [self.all_digits] * self.size**2
             try:
                 for cell in range(len(cells)):
                     if narrow(cells, cell, rng.choice(list(bits(cells[cell])))):
-                        deduce(cells, (self.cross_out, self.only_place))
+                        deduce(cells, singles)
             except Contradiction:
                 continue
             return values_of(cells)
@@ -50,9 +115,9 @@ class Square:
             if len({turn.grid(values, self.size, self.size) for turn in TURNS}) == len(TURNS):
                 return values
 
-    def cross_out(self, cells: Cells) -> bool:
-        """A placed digit is ruled out in the rest of its units, which may leave a cell just one."""
-        changed = False
+    def _taken(self, cells: Cells) -> list[int]:
+        """For each cell, the digits that are placed in its units."""
+        taken = [0] * len(cells)
         for unit in self.units:
             placed = elsewhere = 0
             for cell in unit:
@@ -64,37 +129,42 @@ class Square:
                 else:
                     placed |= mask
             if placed & elsewhere:
-                changed = True
                 for cell in unit:
-                    mask = cells[cell]
-                    if mask & placed and mask & (mask - 1):
-                        if not mask & ~placed:
-                            raise Contradiction
-                        cells[cell] = mask & ~placed
-        return changed
+                    taken[cell] |= placed
+        return taken
 
-    def only_place(self, cells: Cells) -> bool:
-        """A digit has one place left in a unit (a hidden single)."""
-        return self._place_lone_digits(cells, cells, self.units)
+    def _cross_out(self, cells: Cells) -> Iterator[Finding]:
+        crossed = {}
+        for cell, taken in enumerate(self._taken(cells)):
+            mask = cells[cell]
+            if mask & taken and mask & (mask - 1):
+                left = mask & ~taken
+                if left & (left - 1):
+                    crossed[cell] = left
+                else:
+                    placed = (peer for peer in self.peers[cell] if cells[peer].bit_count() == 1)
+                    yield Finding(_ONLY_NUMBER, {cell: left}, placed, digit=left.bit_length() - 1)
+        # This decides nothing, so it is never put into words.
+        yield Finding("", crossed)
 
-    def scan(self, cells: Cells) -> bool:
-        """With no pencil marks: a digit's only place in a box, or the last gap in a line."""
-        seen = list(cells)
-        nearly_full = [
-            line for line in self.lines if sum(cells[cell].bit_count() > 1 for cell in line) == 1
-        ]
+    def _last_gap(self, cells: Cells) -> Iterator[Finding]:
         for unit in self.units:
-            placed = 0
-            for cell in unit:
-                if not cells[cell] & (cells[cell] - 1):
-                    placed |= cells[cell]
-            for cell in unit:
-                if cells[cell] & (cells[cell] - 1):
-                    seen[cell] &= ~placed
-        return self._place_lone_digits(cells, seen, (*self.boxes, *nearly_full))
+            gaps = [cell for cell in unit if cells[cell] & (cells[cell] - 1)]
+            if len(gaps) == 1:
+                left = self.all_digits & ~_union(cells, [cell for cell in unit if cell != gaps[0]])
+                why = _LAST_GAP[self._kind[unit]]
+                yield Finding(why, {gaps[0]: left}, unit, digit=left.bit_length() - 1)
 
-    def _place_lone_digits(self, cells: Cells, seen: Cells, units: Sequence[Line]) -> bool:
-        changed = False
+    def _scan(self, cells: Cells) -> Iterator[Finding]:
+        """With no pencil marks: a digit's only place in a box."""
+        pairs = zip(cells, self._taken(cells), strict=True)
+        seen = [mask & ~taken if mask & (mask - 1) else mask for mask, taken in pairs]
+        return self._lone_digits(cells, seen, self.boxes)
+
+    def _only_place(self, cells: Cells) -> Iterator[Finding]:
+        return self._lone_digits(cells, cells, self.units)
+
+    def _lone_digits(self, cells: Cells, seen: Cells, units: Sequence[Line]) -> Iterator[Finding]:
         for unit in units:
             once = twice = 0
             for cell in unit:
@@ -108,52 +178,61 @@ class Square:
                 if digit and digit != cells[cell]:
                     if digit & (digit - 1):
                         raise Contradiction
-                    changed |= narrow(cells, cell, digit)
-        return changed
+                    why = _ONLY_PLACE[self._kind[unit]]
+                    slots = self._with_blockers(cells, unit, digit)
+                    yield Finding(why, {cell: digit}, slots, digit=digit.bit_length() - 1)
 
-    def locked(self, cells: Cells) -> bool:
-        """A digit that must lie where a box and a line cross is ruled out in the rest of both."""
-        changed = False
+    def _with_blockers(self, cells: Cells, unit: Line, digit: int) -> Iterator[int]:
+        """The unit, and the placed digits that keep this one out of its empty cells."""
+        yield from unit
+        for cell in unit:
+            if cells[cell].bit_count() > 1:
+                yield from [peer for peer in self.peers[cell] if cells[peer] == digit][:1]
+
+    def _locked(self, cells: Cells) -> Iterator[Finding]:
         for shared, box_rest, line_rest in self.crossings:
             in_box, in_line = _union(cells, box_rest), _union(cells, line_rest)
             if trapped := _union(cells, shared) & (in_box ^ in_line):
-                for cell in box_rest + line_rest:
-                    changed |= narrow(cells, cell, ~trapped)
-        return changed
+                for digit in members(trapped):
+                    why, source, rest = _LOCKED_IN_BOX, box_rest, line_rest
+                    if in_box >> digit & 1:
+                        why, source, rest = _LOCKED_IN_LINE, line_rest, box_rest
+                    keep = dict.fromkeys(rest, ~(1 << digit))
+                    yield Finding(why, keep, shared + source, digit=digit)
 
-    def subsets(self, cells: Cells) -> bool:
-        """Some cells of a unit share as many digits, which the others then cannot hold.
-
-        This covers naked and hidden pairs, triples and quads.
-        """
-        changed = False
+    def _sets(self, cells: Cells) -> Iterator[Finding]:
+        """Naked and hidden pairs, triples and quads: the one is the rest of the other's unit."""
         for unit in self.units:
             unsettled = [cell for cell in unit if cells[cell] & (cells[cell] - 1)]
             for digits in _closed_sets([cells[cell] for cell in unsettled], len(unsettled) - 2):
                 others = [cell for cell in unsettled if cells[cell] & ~digits]
-                if len(unsettled) - len(others) > digits.bit_count():
+                inside = [cell for cell in unit if not cells[cell] & ~digits]
+                if len(inside) > digits.bit_count():
                     raise Contradiction
-                for cell in others:
-                    changed |= narrow(cells, cell, ~digits)
-        return changed
+                if (theirs := _union(cells, others)) & digits:
+                    keep = dict.fromkeys(others, ~digits)
+                    if len(others) < len(inside):
+                        yield Finding(_HIDDEN_SET, keep, unit, digits=all_of(theirs & ~digits))
+                    else:
+                        yield Finding(_NAKED_SET, keep, inside, digits=all_of(digits))
 
-    def x_wing(self, cells: Cells) -> bool:
-        """Two lines have a digit in the same two places, so the crossing lines have it there."""
-        changed = False
-        for digit in bits(self.all_digits):
+    def _x_wing(self, cells: Cells) -> Iterator[Finding]:
+        for digit in members(self.all_digits):
+            bit = 1 << digit
             for lines in (self.rows, self.columns):
-                spots = [[at for at, c in enumerate(line) if cells[c] & digit] for line in lines]
+                spots = [[at for at, c in enumerate(line) if cells[c] & bit] for line in lines]
                 for pair in spots:
                     if len(pair) == 2 and spots.count(pair) == 2:
-                        for line, others in zip(lines, spots, strict=True):
-                            for at in pair if others != pair else ():
-                                changed |= narrow(cells, line[at], ~digit)
-        return changed
+                        wings = [n for n, others in enumerate(spots) if others == pair]
+                        corners = [lines[n][at] for n in wings for at in pair]
+                        crossing = (line[at] for line in lines for at in pair)
+                        keep = {cell: ~bit for cell in crossing if cell not in corners}
+                        yield Finding(_X_WING, keep, corners, digit=digit)
 
 
 @cache
 def square(size: int, box_width: int = 0) -> Square:
-    return Square(size, box_width)
+    return Square(size, _boxes(size, box_width) if box_width else ())
 
 
 def _boxes(size: int, width: int) -> tuple[Line, ...]:
@@ -165,7 +244,7 @@ def _boxes(size: int, width: int) -> tuple[Line, ...]:
     )
 
 
-def _union(cells: Cells, group: Line) -> int:
+def _union(cells: Cells, group: Sequence[int]) -> int:
     mask = 0
     for cell in group:
         mask |= cells[cell]
@@ -179,6 +258,6 @@ def _closed_sets(masks: list[int], largest: int) -> list[int]:
         unions.update([union | mask for union in unions if (union | mask).bit_count() <= largest])
     return [
         union
-        for union in unions
+        for union in sorted(unions, key=int.bit_count)
         if union and len([mask for mask in masks if not mask & ~union]) >= union.bit_count()
     ]

@@ -1,15 +1,16 @@
 """Nonogram: the numbers of a line are the lengths of its shaded blocks."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import groupby
 from random import Random
 
-from puzzleswiss.genres import codecs, shading, solver
+from puzzleswiss.genres import codecs, shading
+from puzzleswiss.genres.deduction import Finding, Logic, Technique, members
 from puzzleswiss.genres.geometry import Turn, columns, rows
 from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level, PuzzleError
-from puzzleswiss.genres.solver import EITHER, OFF, ON, Contradiction
+from puzzleswiss.genres.solver import EITHER, OFF, ON, Breaches, Contradiction, Values
 from puzzleswiss.messages import N_
 
 Blocks = tuple[int, ...]
@@ -18,6 +19,17 @@ Blocks = tuple[int, ...]
 SHADED_SHARE: dict[Level, float] = {"easy": 0.64, "medium": 0.56, "hard": 0.5}
 # With more numbers beside a row, the cells of a phone-sized board get too small to tap.
 MOST_BLOCKS = 4
+
+_FINISHED = N_("This line has all its blocks, so the rest of it is empty.")
+_ALL_NEEDED = N_("This line needs every cell that is left, so shade them all.")
+_FROM_END = N_(
+    "Count from the end: the block of %(length)d starts here, so you know just where it stops."
+)
+_JUST_FITS = N_("With one gap between blocks, these numbers fill the space exactly.")
+_OVERLAP = N_("Slide the block of %(length)d as far as it can go each way: it always covers this.")
+_UNREACHED = N_("No block of this line can reach here, so it stays empty.")
+_ALWAYS = N_("Try every way to fit this line’s blocks: this part is always shaded.")
+_NEVER = N_("Try every way to fit this line’s blocks: this part is always empty.")
 
 
 @dataclass(frozen=True)
@@ -46,19 +58,30 @@ class Nonogram(shading.ShadingGenre[NonogramPuzzle]):
     tatham_name = "pattern"
     puzzlink_types = ("nonogram",)
 
-    def obeys_rules(self, puzzle: NonogramPuzzle, values: Sequence[int]) -> bool:
-        return _describing(values, puzzle.width, puzzle.height) == puzzle
+    def breaches(self, puzzle: NonogramPuzzle, values: Values) -> Breaches:
+        for blocks, line in zip(
+            puzzle.columns + puzzle.rows, shading.cell_lines(puzzle), strict=True
+        ):
+            marks = [values[cell] for cell in line]
+            if None not in marks:
+                fits = _blocks(marks) == blocks
+            else:
+                fits = _can_fit(blocks, bytes(EITHER if m is None else 1 << m for m in marks))
+            if not fits:
+                yield line
 
-    def logic(self, puzzle: NonogramPuzzle) -> solver.Logic:
+    def logic(self, puzzle: NonogramPuzzle) -> Logic:
         if sum(map(sum, puzzle.columns)) != sum(map(sum, puzzle.rows)):
             return shading.unsolvable(puzzle)
-        from_ends, slide, every_way = (
-            shading.on_lines(rule, puzzle.columns + puzzle.rows, puzzle)
-            for rule in (_count_from_ends, _slide_blocks, _try_every_way)
-        )
-        return solver.Logic(
+        lines = partial(shading.on_lines, shape=puzzle, clues=puzzle.columns + puzzle.rows)
+        every_way = Technique(N_("Try every way"), "hard", lines(_try_every_way))
+        return Logic(
             [EITHER] * (puzzle.width * puzzle.height),
-            [("easy", from_ends), ("medium", slide), ("hard", every_way)],
+            [
+                Technique(N_("Count"), "easy", lines(_count_from_ends)),
+                Technique(N_("Slide the blocks"), "medium", lines(_slide_blocks)),
+                every_way,
+            ],
             pruning=[every_way],
         )
 
@@ -105,70 +128,78 @@ class Nonogram(shading.ShadingGenre[NonogramPuzzle]):
         return NonogramPuzzle(tuple(lines[:width]), tuple(lines[width:]))
 
 
+def _blocks(marks: Iterable[int | None]) -> Blocks:
+    return tuple(len(list(run)) for shaded, run in groupby(marks) if shaded)
+
+
 def _describing(values: Sequence[int], width: int, height: int) -> NonogramPuzzle:
     def clues(lines: Iterable[Sequence[int]]) -> tuple[Blocks, ...]:
-        return tuple(
-            tuple(len(list(run)) for shaded, run in groupby(line, values.__getitem__) if shaded)
-            for line in lines
-        )
+        return tuple(_blocks(map(values.__getitem__, line)) for line in lines)
 
     return NonogramPuzzle(clues(columns(width, height)), clues(rows(width, height)))
 
 
-@lru_cache(maxsize=4096)
-def _count_from_ends(blocks: Blocks, line: bytes) -> bytes:
+def _can_fit(blocks: Blocks, line: bytes) -> bool:
+    try:
+        _arrangements(blocks, line)
+    except Contradiction:
+        return False
+    return True
+
+
+@shading.line_rule
+def _count_from_ends(blocks: Blocks, line: bytes) -> Iterator[Finding]:
     """Finish the blocks that start at either end, then overlap the rest by counting alone."""
     _arrangements(blocks, line)  # Raises unless the blocks fit, which the rest relies on.
+    gaps = [at for at, state in enumerate(line) if state == EITHER]
     if line.count(ON) == sum(blocks):
-        return line.replace(bytes([EITHER]), bytes([OFF]))
-    if len(line) - line.count(OFF) == sum(blocks):
-        return line.replace(bytes([EITHER]), bytes([ON]))
-    keep = bytearray(line)
+        yield Finding(_FINISHED, dict.fromkeys(gaps, OFF))
+        return
+    if line.count(ON) + len(gaps) == sum(blocks):
+        yield Finding(_ALL_NEEDED, dict.fromkeys(gaps, ON))
+        return
     places, left = list(range(len(line))), list(blocks)
     for _end in range(2):
         while places and line[places[0]] != EITHER:
             length = left.pop(0) if line[places[0]] == ON else 0
-            for at, value in zip(places, [ON] * length + [OFF], strict=False):
-                keep[at] = value
+            keep = dict(zip(places, [ON] * length + [OFF], strict=False))
+            if any(line[at] == EITHER for at in keep):
+                yield Finding(_FROM_END, keep, length=length)
+                return
             del places[: length + 1]
         places.reverse()
         left.reverse()
     slack = len(places) - (sum(left) + len(left) - 1)
+    if not slack:
+        states = [state for length in left for state in [ON] * length + [OFF]]
+        yield Finding(_JUST_FITS, dict(zip(places, states, strict=False)))
+        return
     for length in left:
-        for at in places[slack:length]:
-            keep[at] = ON
+        yield Finding(_OVERLAP, dict.fromkeys(places[slack:length], ON), length=length)
         del places[: length + 1]
-    return bytes(keep)
 
 
-@lru_cache(maxsize=4096)
-def _slide_blocks(blocks: Blocks, line: bytes) -> bytes:
-    """Slide each block as far as the marks allow, both ways.
-
-    It covers the cells common to both places, and cells that no block reaches are empty.
-    """
-    keep = bytearray([OFF] * len(line))
-    starts, _ = _arrangements(blocks, line)
-    ranges = [((mask & -mask).bit_length() - 1, mask.bit_length() - 1) for mask in starts]
-    for length, (first, last) in zip(blocks, ranges, strict=True):
-        keep[first : last + length] = line[first : last + length]
-    for length, (first, last) in zip(blocks, ranges, strict=True):
-        for at in range(last, first + length):
-            keep[at] = ON
-    return bytes(keep)
+@shading.line_rule
+def _slide_blocks(blocks: Blocks, line: bytes) -> Iterator[Finding]:
+    """Slide each block as far as the marks allow, both ways."""
+    unreached = set(range(len(line)))
+    for length, starts in zip(blocks, _arrangements(blocks, line)[0], strict=True):
+        first, last = next(members(starts)), starts.bit_length() - 1
+        unreached -= set(range(first, last + length))
+        yield Finding(_OVERLAP, dict.fromkeys(range(last, first + length), ON), length=length)
+    yield Finding(_UNREACHED, dict.fromkeys(unreached, OFF))
 
 
-@lru_cache(maxsize=4096)
-def _try_every_way(blocks: Blocks, line: bytes) -> bytes:
+@shading.line_rule
+def _try_every_way(blocks: Blocks, line: bytes) -> Iterator[Finding]:
     """Keep what all arrangements agree on, even where it is unclear which block is which."""
     starts, may_be_empty = _arrangements(blocks, line)
-    may_be_shaded = 0
+    may_be_shaded, whole = 0, (1 << len(line)) - 1
     for length, mask in zip(blocks, starts, strict=True):
         for offset in range(length):
             may_be_shaded |= mask << offset
-    return bytes(
-        OFF * (may_be_empty >> at & 1) | ON * (may_be_shaded >> at & 1) for at in range(len(line))
-    )
+    yield Finding(_ALWAYS, shading.setting(whole & ~may_be_empty, ON))
+    yield Finding(_NEVER, shading.setting(whole & ~may_be_shaded, OFF))
 
 
 @lru_cache(maxsize=1024)

@@ -1,19 +1,21 @@
 """The base of the genres whose cells have two values, and ways to write their techniques."""
 
-from collections.abc import Callable, Iterable, Sequence, Sized
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from functools import lru_cache
 from typing import Protocol, TypeVar
 
 from puzzleswiss.genres import codecs, solver
-from puzzleswiss.genres.geometry import columns, rows
+from puzzleswiss.genres.deduction import Finder, Finding, Logic, Technique, members
+from puzzleswiss.genres.geometry import Spot, columns, rows
 from puzzleswiss.genres.grid import GridGenre
-from puzzleswiss.genres.solver import EITHER, OFF, ON, Budget, Cells, Contradiction, Technique
+from puzzleswiss.genres.solver import EITHER, OFF, ON, Budget, Cells, Contradiction, Sweep
 
 SMALLEST, LARGEST = 2, 50
 
-#: Takes the cells known to be on and off, as bit sets, and gives cells that must be on and off.
-SetRule = Callable[[int, int], tuple[int, int]]
-#: Takes a line's clue and its candidates, one byte a cell, and gives the candidates to keep.
-LineRule = Callable[[tuple[int, ...], bytes], bytes]
+#: Takes the slots known to be on and off, as bit sets.
+SetRule = Callable[[int, int], Iterable[Finding]]
+#: Takes a line's clue and its candidates, one byte a cell. Its findings count along the line.
+LineRule = Callable[[tuple[int, ...], bytes], Iterable[Finding]]
 
 _DIGITS = {
     state: bytes.maketrans(bytes((OFF, ON, EITHER)), digits)
@@ -54,7 +56,7 @@ class ShadingGenre(GridGenre[P]):
     def symbols(self, puzzle: P) -> str:
         return "01"
 
-    def pruning(self, logic: solver.Logic, budget: Budget | None) -> Sequence[Technique]:
+    def pruning(self, logic: Logic, budget: Budget | None) -> Sequence[Sweep]:
         techniques = super().pruning(logic, budget)
         return [*techniques, _LookAhead(techniques, budget)]
 
@@ -65,7 +67,7 @@ class _LookAhead:
     A loose puzzle gains nothing from it, so it rests for longer after each fruitless sweep.
     """
 
-    def __init__(self, techniques: Sequence[Technique], budget: Budget | None) -> None:
+    def __init__(self, techniques: Sequence[Sweep], budget: Budget | None) -> None:
         self.techniques = techniques
         self.budget = budget
         self.rest = self.rested = 0
@@ -98,26 +100,45 @@ class _LookAhead:
         return changed
 
 
-def fill_demands(demands: Iterable[tuple[int, int]]) -> tuple[int, int]:
-    """The cells that must be on and off, given open cells and how many of each set must be on."""
-    on = off = 0
-    for cells, needed in demands:
-        if not 0 <= needed <= cells.bit_count():
-            raise Contradiction
-        if needed == 0:
-            off |= cells
-        elif needed == cells.bit_count():
-            on |= cells
-    return on, off
+def miscounted(
+    slots: Sequence[int], values: Sequence[int | None], count: int
+) -> Iterator[list[int]]:
+    """A breach if more than ``count`` of these slots are on, or too many are off to reach it."""
+    for value, most in ((1, count), (0, len(slots) - count)):
+        if len(alike := [slot for slot in slots if values[slot] == value]) > most:
+            yield alike
 
 
-def unsolvable(shape: Rectangle) -> solver.Logic:
+def setting(slots: int, state: int) -> dict[int, int]:
+    """For a finding: every slot of this bit set is ON, or OFF."""
+    keep = {}
+    while slots:
+        slot = slots.bit_length() - 1
+        keep[slot] = state
+        slots ^= 1 << slot
+    return keep
+
+
+def counted(
+    slots: int, count: int, on: int, off: int, clue: Spot, full: str, tight: str
+) -> Finding | None:
+    """``count`` of these slots are on: say if the clue is ``full``, or needs every slot left."""
+    unknown, needed = slots & ~(on | off), count - (slots & on).bit_count()
+    if not 0 <= needed <= unknown.bit_count():
+        raise Contradiction
+    if not unknown or 0 < needed < unknown.bit_count():
+        return None
+    why, state = (tight, ON) if needed else (full, OFF)
+    return Finding(why, setting(unknown, state), members(slots), [clue], count=count)
+
+
+def unsolvable(shape: Rectangle) -> Logic:
     """The logic of a puzzle whose clues disagree in a way that a search would be slow to find."""
 
-    def give_up(_cells: Cells) -> bool:
+    def give_up(_cells: Cells) -> Iterable[Finding]:
         raise Contradiction
 
-    return solver.Logic([EITHER] * (shape.width * shape.height), [("easy", give_up)])
+    return Logic([EITHER] * (shape.width * shape.height), [Technique("", "easy", give_up)])
 
 
 def cells_that_are(state: int, cells: Iterable[int]) -> int:
@@ -125,38 +146,45 @@ def cells_that_are(state: int, cells: Iterable[int]) -> int:
     return int(bytes(cells).translate(_DIGITS[state])[::-1], 2)
 
 
-def on_sets(rule: SetRule) -> Technique:
-    def technique(cells: Cells) -> bool:
+def on_sets(rule: SetRule) -> Finder:
+    def find(cells: Cells) -> Iterable[Finding]:
         position = bytes(cells)
-        on, off = cells_that_are(ON, position), cells_that_are(OFF, position)
-        new_on, new_off = rule(on, off)
-        if (on | new_on) & (off | new_off):
-            raise Contradiction
-        new = (new_on | new_off) & ~(on | off)
-        for bit in solver.bits(new):
-            cells[bit.bit_length() - 1] = ON if bit & new_on else OFF
-        return bool(new)
+        return rule(cells_that_are(ON, position), cells_that_are(OFF, position))
 
-    return technique
+    return find
 
 
-def on_lines(rule: LineRule, clues: Sequence[tuple[int, ...]], shape: Rectangle) -> Technique:
-    """Apply a rule to every column and row at once. ``clues`` are in that order."""
-    lines = list(zip(clues, line_slices(shape), cell_lines(shape), strict=True))
+def line_rule(rule: LineRule) -> LineRule:
+    """Keeps those of a rule's findings that have an effect. The same lines come up very often."""
 
-    def technique(cells: Cells) -> bool:
+    @lru_cache(maxsize=4096)
+    def remembered(clue: tuple[int, ...], line: bytes) -> Iterable[Finding]:
+        return [f for f in rule(clue, line) if any(line[at] & ~to for at, to in f.keep.items())]
+
+    return remembered
+
+
+def on_lines(rule: LineRule, shape: Rectangle, clues: Sequence[tuple[int, ...]] = ()) -> Finder:
+    """Apply a rule to every column and row. ``clues`` are in that order, in the margins."""
+    parts = line_slices(shape)
+    lines = list(zip(clues or [()] * len(parts), parts, cell_lines(shape), strict=True))
+
+    def find(cells: Cells) -> Iterator[Finding]:
         position = bytes(cells)
-        changed = False
-        for clue, part, line in lines:
-            before = position[part]
-            after = rule(clue, before)
-            if after != before:
-                for cell, old, keep in zip(line, before, after, strict=True):
-                    if keep != old:
-                        changed |= solver.narrow(cells, cell, keep)
-        return changed
+        for index, (clue, part, line) in enumerate(lines):
+            for found in rule(clue, position[part]):
+                keep = {line[at]: state for at, state in found.keep.items()}
+                slots = map(line.__getitem__, found.slots) if found.slots else line
+                spots = [margin_spot(shape.width, index)] if clues else []
+                yield Finding(found.why, keep, slots, spots, **found.values)
 
-    return technique
+    return find
+
+
+@lru_cache(maxsize=256)
+def margin_spot(width: int, line: int) -> Spot:
+    """Above a column or before a row, numbered as in ``cell_lines``."""
+    return Spot.of_cell(-1, line) if line < width else Spot.of_cell(line - width, -1)
 
 
 def cell_lines(shape: Rectangle) -> tuple[tuple[int, ...], ...]:

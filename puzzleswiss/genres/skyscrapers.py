@@ -1,17 +1,18 @@
 """Skyscrapers: clues outside a Latin square count the buildings seen from there."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from random import Random
 
 from puzzleswiss.genres import codecs, solver
+from puzzleswiss.genres.deduction import Finding, Logic, Technique, needs, one_of, solves
 from puzzleswiss.genres.digits import DigitGenre, puzzlink_digits, square_size
-from puzzleswiss.genres.geometry import Line, Turn, columns, rows
+from puzzleswiss.genres.geometry import Line, Spot, Turn, columns, rows
 from puzzleswiss.genres.latin import square
 from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
-from puzzleswiss.genres.solver import Cells, bits, narrow
+from puzzleswiss.genres.solver import Breaches, Cells, Contradiction, Values, bits
 from puzzleswiss.messages import N_
 
 # Easy puzzles keep spare givens, so that they are short as well as simple.
@@ -19,6 +20,13 @@ EASY_GIVENS = {4: 2, 5: 5, 6: 12}
 
 #: A line, with the clues at its start and at its end. 0 is no clue.
 View = tuple[Line, int, int]
+
+_SEES_ONE = N_("This clue sees only one building, so the tallest, %(digit)d, stands beside it.")
+_SEES_ALL = N_("This clue sees every building, so they go up in order from 1.")
+_KEEP_BACK = N_(
+    "The clue %(clue)d must see that many buildings, so this one can be at most %(digit)d high."
+)
+_ORDERS = N_("Try the ways to finish this line: the view is only right with %(digits)s here.")
 
 
 @dataclass(frozen=True)
@@ -49,36 +57,41 @@ class Skyscrapers(DigitGenre[SkyscrapersPuzzle]):
     tatham_name = "towers"
     puzzlink_types = ("skyscrapers", "skyscraper", "building")
 
-    def obeys_rules(self, puzzle: SkyscrapersPuzzle, values: Sequence[int]) -> bool:
-        return square(puzzle.size).is_filled_by(values) and all(
-            clue in (0, _count_seen(line, values))
-            for clue, line in zip(puzzle.clues, _sight_lines(puzzle.size), strict=True)
-        )
+    def breaches(self, puzzle: SkyscrapersPuzzle, values: Values) -> Breaches:
+        yield from square(puzzle.size).breaches(values)
+        for clue, line in zip(puzzle.clues, _sight_lines(puzzle.size), strict=True):
+            front = tuple(takewhile(lambda cell: values[cell] is not None, line))
+            heights = [values[cell] or 0 for cell in front]
+            # The tallest building is always seen, and hides all the rest.
+            seen = _count_seen([*heights, puzzle.size])
+            if clue and (seen > clue or (seen < clue and puzzle.size in heights)):
+                yield front
 
-    def logic(self, puzzle: SkyscrapersPuzzle) -> solver.Logic:
+    def logic(self, puzzle: SkyscrapersPuzzle) -> Logic:
         grid = square(puzzle.size)
         clue_of = dict(zip(_sight_lines(puzzle.size), puzzle.clues, strict=True))
         one_end = [(line, clue, 0) for line, clue in clue_of.items() if clue]
         both_ends = [(line, clue_of[line], clue_of[line[::-1]]) for line in grid.lines]
-        whole_lines = partial(_try_orders, [v for v in both_ends if v[1] or v[2]], puzzle.size)
-        return solver.Logic(
+        orders = partial(_try_orders, [v for v in both_ends if v[1] or v[2]], puzzle.size)
+        whole_lines = Technique(N_("Try the orders"), "hard", orders)
+        return Logic(
             grid.start(puzzle.givens),
             [
-                ("easy", grid.cross_out),
-                ("easy", grid.only_place),
-                ("easy", partial(_keep_tall_ones_back, one_end)),
-                ("easy", partial(_try_orders, one_end, 2)),
-                ("medium", partial(_try_orders, one_end, 3)),
-                ("hard", whole_lines),
-                ("hard", grid.subsets),
-                ("hard", grid.x_wing),
+                *grid.singles(),
+                Technique(N_("Read a clue"), "easy", partial(_keep_tall_ones_back, one_end), 0.5),
+                Technique(whole_lines.name, "easy", partial(_try_orders, one_end, 2), 2),
+                Technique(whole_lines.name, "medium", partial(_try_orders, one_end, 3), 1.5),
+                grid.last_gap,
+                whole_lines,
+                grid.sets,
+                grid.x_wing,
             ],
-            pruning=(grid.cross_out, grid.only_place, whole_lines),
+            pruning=(*grid.singles(), whole_lines),
         )
 
     def attempt(self, size: int, level: Level, rng: Random) -> SkyscrapersPuzzle | None:
         answer = square(size).lopsided_filling(rng)
-        counts = [_count_seen(line, answer) for line in _sight_lines(size)]
+        counts = [_count_seen(answer[cell] for cell in line) for line in _sight_lines(size)]
 
         def showing(clues: Collection[int], cells: Collection[int]) -> SkyscrapersPuzzle:
             return SkyscrapersPuzzle(
@@ -90,15 +103,15 @@ class Skyscrapers(DigitGenre[SkyscrapersPuzzle]):
         clues = rng.sample(range(4 * size), 4 * size)
         cells = solver.thin(
             rng.sample(range(size * size), size * size),
-            lambda rest, cell: solver.solves(self.logic(showing(clues, rest)), level, cell),
+            lambda rest, cell: solves(self.logic(showing(clues, rest)), level, cell),
             keep=EASY_GIVENS[size] if level == "easy" else 0,
         )
         # Take away clues only until the level is reached, and a few more for variety.
         for spare in tuple(clues) if level != "easy" else ():
-            if len(clues) <= 3 * size and solver.needs(self.logic(showing(clues, cells)), level):
+            if len(clues) <= 3 * size and needs(self.logic(showing(clues, cells)), level):
                 break
             rest = [clue for clue in clues if clue != spare]
-            if solver.solves(self.logic(showing(rest, cells)), level):
+            if solves(self.logic(showing(rest, cells)), level):
                 clues = rest
         return showing(clues, cells)
 
@@ -144,33 +157,49 @@ def _sight_lines(size: int) -> tuple[Line, ...]:
     return (*down, *(line[::-1] for line in down), *across, *(line[::-1] for line in across))
 
 
-def _count_seen(line: Line, heights: Sequence[int]) -> int:
-    return len(set(accumulate((heights[cell] for cell in line), max)))
+@cache
+def _clue_spot(line: Line) -> Spot:
+    (y, x), (next_y, next_x) = divmod(line[0], len(line)), divmod(line[1], len(line))
+    return Spot.of_cell(2 * y - next_y, 2 * x - next_x)
 
 
-def _keep_tall_ones_back(views: Sequence[View], cells: Cells) -> bool:
+def _count_seen(heights: Iterable[int]) -> int:
+    return len(set(accumulate(heights, max)))
+
+
+def _keep_tall_ones_back(views: Sequence[View], cells: Cells) -> Iterator[Finding]:
     """A 1 stands beside the tallest; a larger clue needs room for that many rising steps."""
-    changed = False
     for line, clue, _ in views:
-        if clue == 1:
-            changed |= narrow(cells, line[0], 1 << len(line))
-        for distance in range(clue - 1):
-            tallest = len(line) - clue + 1 + distance
-            changed |= narrow(cells, line[distance], (2 << tallest) - 1)
-    return changed
+        size = len(line)
+        if clue == 1 and cells[line[0]] != 1 << size:
+            yield Finding(_SEES_ONE, {line[0]: 1 << size}, line, [_clue_spot(line)], digit=size)
+        elif clue == size:
+            rising = {cell: 2 << distance for distance, cell in enumerate(line)}
+            yield Finding(_SEES_ALL, rising, line, [_clue_spot(line)])
+        else:
+            for tallest, cell in enumerate(line[: clue - 1], size - clue + 1):
+                if cells[cell] >> tallest + 1:
+                    keep = {cell: (2 << tallest) - 1}
+                    yield Finding(
+                        _KEEP_BACK, keep, line, [_clue_spot(line)], clue=clue, digit=tallest
+                    )
 
 
-def _try_orders(views: Sequence[View], most_gaps: int, cells: Cells) -> bool:
+def _try_orders(views: Sequence[View], most_gaps: int, cells: Cells) -> Iterator[Finding]:
     """In lines with few enough empty cells, keep the heights of the orders that fit the clues."""
-    changed = False
     for line, front, back in views:
         masks = tuple([cells[cell] for cell in line])
         if len([mask for mask in masks if mask & (mask - 1)]) <= most_gaps:
             fitting = _fitting_heights(masks, front, back)
             if fitting != masks:
-                for cell, keep in zip(line, fitting, strict=True):
-                    changed |= narrow(cells, cell, keep)
-    return changed
+                if not all(fitting):
+                    raise Contradiction
+                spots = [
+                    _clue_spot(end) for end, clue in ((line, front), (line[::-1], back)) if clue
+                ]
+                for cell, mask, keep in zip(line, masks, fitting, strict=True):
+                    if keep != mask:
+                        yield Finding(_ORDERS, {cell: keep}, line, spots, digits=one_of(keep))
 
 
 @lru_cache(maxsize=4096)

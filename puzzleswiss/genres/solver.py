@@ -1,20 +1,19 @@
-"""Deduction, grading and solution counting for every grid genre.
+"""Positions, and the search for solutions, for every grid genre.
 
-A position is a list with one bit mask per cell: bit ``v`` is set while the cell may still hold the
+A position is a list with one bit mask per slot: bit ``v`` is set while the slot may still hold the
 value ``v``. Digit genres use the values 1 to N, and two-valued genres 0 and 1.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import TypeVar
 
-from puzzleswiss.genres.protocol import LEVELS, Level
-
 Cells = list[int]
+#: A board as the rules see it: one value per slot, and None while it is open.
+Values = Sequence[int | None]
+#: The slots of each rule that is broken.
+Breaches = Iterator[Sequence[int]]
 #: Removes candidates in place and says whether it removed any. It may raise Contradiction.
-#: It must favour no direction or digit, and must not lose a deduction when more is known: then
-#: the order of deductions cannot matter, and every copy of a puzzle gets the same grade.
-Technique = Callable[[Cells], bool]
+Sweep = Callable[[Cells], bool]
 
 OFF, ON = 1 << 0, 1 << 1
 EITHER = OFF | ON
@@ -46,21 +45,6 @@ class Budget:
             raise OutOfBudget
 
 
-@dataclass(frozen=True)
-class Logic:
-    """One puzzle as the solver sees it."""
-
-    start: Sequence[int]
-    #: Tried in this order, from the top again after each success. Put the cheapest first.
-    techniques: Sequence[tuple[Level, Technique]]
-    #: What the search applies between guesses, if not all of the techniques.
-    pruning: Sequence[Technique] | None = None
-
-    def up_to(self, level: Level) -> list[Technique]:
-        allowed = LEVELS[: LEVELS.index(level) + 1]
-        return [technique for tag, technique in self.techniques if tag in allowed]
-
-
 def narrow(cells: Cells, cell: int, keep: int) -> bool:
     """Keep only these candidates in a cell, and say whether it changed."""
     left = cells[cell] & keep
@@ -89,7 +73,7 @@ def values_of(cells: Cells) -> list[int]:
     return [mask.bit_length() - 1 for mask in cells]
 
 
-def deduce(cells: Cells, techniques: Sequence[Technique], budget: Budget | None = None) -> None:
+def deduce(cells: Cells, techniques: Sequence[Sweep], budget: Budget | None = None) -> None:
     """Apply the techniques in place until none helps. May raise Contradiction or OutOfBudget."""
     while True:
         for technique in techniques:
@@ -101,41 +85,9 @@ def deduce(cells: Cells, techniques: Sequence[Technique], budget: Budget | None 
             return
 
 
-def solves(logic: Logic, level: Level, only_cell: int | None = None) -> bool:
-    """Whether techniques up to this level settle a puzzle that is known to have a solution.
-
-    A generator that has taken one given from a solvable puzzle passes ``only_cell``: getting
-    that cell back is proof enough, and much quicker.
-    """
-    cells = list(logic.start)
-    techniques = logic.up_to(level)
-    while not (is_settled(cells) if only_cell is None else cells[only_cell].bit_count() == 1):
-        if not any(technique(cells) for technique in techniques):
-            return False
-    return True
-
-
-def needs(logic: Logic, level: Level) -> bool:
-    """Whether the techniques below this level fall short, on a puzzle that has a solution."""
-    return level == LEVELS[0] or not solves(logic, LEVELS[LEVELS.index(level) - 1])
-
-
-def grade(logic: Logic, budget: Budget | None = None) -> Level | None:
-    """The lowest level whose techniques settle every cell, or None if none does."""
-    cells = list(logic.start)
-    try:
-        for level in LEVELS:
-            deduce(cells, logic.up_to(level), budget)
-            if is_settled(cells):
-                return level
-    except Contradiction:
-        pass
-    return None
-
-
 def search(
     start: Sequence[int],
-    pruning: Sequence[Technique],
+    pruning: Sequence[Sweep],
     obeys_rules: Callable[[list[int]], bool],
     budget: Budget | None = None,
 ) -> Iterator[list[int]]:

@@ -6,10 +6,12 @@ from math import factorial
 from random import Random
 
 from puzzleswiss.genres import codecs, solver
+from puzzleswiss.genres.deduction import Logic, needs, solves
 from puzzleswiss.genres.digits import DigitGenre, puzzlink_digits, square_size
 from puzzleswiss.genres.geometry import Turn
-from puzzleswiss.genres.latin import Square, square
+from puzzleswiss.genres.latin import square
 from puzzleswiss.genres.protocol import AgeGroup, Level, PuzzleError
+from puzzleswiss.genres.solver import Breaches, Values
 from puzzleswiss.messages import N_
 
 BOX_WIDTHS = {4: 2, 6: 3, 8: 4, 9: 3}
@@ -58,15 +60,16 @@ class Sudoku(DigitGenre[SudokuPuzzle]):
     tatham_name = "solo"
     puzzlink_types = ("sudoku",)
 
-    def obeys_rules(self, puzzle: SudokuPuzzle, values: Sequence[int]) -> bool:
-        return square(puzzle.size, puzzle.box_width).is_filled_by(values)
+    def breaches(self, puzzle: SudokuPuzzle, values: Values) -> Breaches:
+        return square(puzzle.size, puzzle.box_width).breaches(values)
 
-    def logic(self, puzzle: SudokuPuzzle) -> solver.Logic:
+    def logic(self, puzzle: SudokuPuzzle) -> Logic:
         grid = square(puzzle.size, puzzle.box_width)
-        return solver.Logic(
+        singles = grid.singles("medium")
+        return Logic(
             grid.start(puzzle.givens),
-            _techniques(grid),
-            pruning=(grid.cross_out, grid.only_place, grid.locked, grid.subsets),
+            [*singles, grid.scan, grid.last_gap, grid.locked, grid.sets, grid.x_wing],
+            pruning=[*singles, grid.locked, grid.sets],
         )
 
     def attempt(self, size: int, level: Level, rng: Random) -> SudokuPuzzle | None:
@@ -75,8 +78,9 @@ class Sudoku(DigitGenre[SudokuPuzzle]):
         order = rng.sample(range(size * size), size * size)
         wanted = GIVENS[size][level]
         # Most of the time goes on failed drops, so leave out what is redundant or seldom helps.
-        idle = (grid.x_wing,) if level == "easy" else (grid.x_wing, grid.scan)
-        quick = [tagged for tagged in _techniques(grid) if tagged[1] not in idle]
+        quick = [grid.scan, grid.last_gap]
+        if level != "easy":
+            quick = [*grid.singles("medium"), grid.locked, grid.sets]
 
         def showing(cells: Iterable[int]) -> SudokuPuzzle:
             givens = [0] * len(answer)
@@ -85,10 +89,10 @@ class Sudoku(DigitGenre[SudokuPuzzle]):
             return SudokuPuzzle(size, BOX_WIDTHS[size], tuple(givens))
 
         def can_drop(rest: list[int], cell: int) -> bool:
-            return solver.solves(solver.Logic(grid.start(showing(rest).givens), quick), level, cell)
+            return solves(Logic(grid.start(showing(rest).givens), quick), level, cell)
 
         def needs_level(cells: list[int]) -> bool:
-            return solver.needs(self.logic(showing(cells)), level)
+            return needs(self.logic(showing(cells)), level)
 
         if level == "easy":
             return showing(solver.thin(order, can_drop, keep=wanted))
@@ -96,7 +100,7 @@ class Sudoku(DigitGenre[SudokuPuzzle]):
         if (size, level) == (6, "hard"):
             # These are rare. With givens only on a chessboard's dark squares, they come sooner.
             shown = [cell for cell in order if sum(divmod(cell, size)) % 2]
-            if not solver.solves(solver.Logic(grid.start(showing(shown).givens), quick), level):
+            if not solves(Logic(grid.start(showing(shown).givens), quick), level):
                 return None
         shown = solver.thin(shown, can_drop)
         if not needs_level(shown):
@@ -151,17 +155,6 @@ class Sudoku(DigitGenre[SudokuPuzzle]):
         if rest:
             raise codecs.damaged()
         return self.from_digits(puzzlink_digits(numbers, size))
-
-
-def _techniques(grid: Square) -> list[tuple[Level, solver.Technique]]:
-    return [
-        ("medium", grid.cross_out),
-        ("medium", grid.only_place),
-        ("easy", grid.scan),
-        ("hard", grid.locked),
-        ("hard", grid.subsets),
-        ("hard", grid.x_wing),
-    ]
 
 
 def _relabelling(size: int, index: int) -> list[int]:

@@ -1,20 +1,35 @@
 """Tents: pitch one tent beside each tree, with no two tents touching."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from random import Random
 
 from puzzleswiss.genres import codecs, geometry, shading, solver
-from puzzleswiss.genres.bitgrid import at_least_two, bit_grid, bit_set
-from puzzleswiss.genres.geometry import Turn
+from puzzleswiss.genres.bitgrid import BitGrid, at_least_two, bit_grid, bit_set
+from puzzleswiss.genres.deduction import Finding, Logic, Technique, members
+from puzzleswiss.genres.geometry import Spot, Turn
 from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
-from puzzleswiss.genres.solver import EITHER, OFF, Contradiction
+from puzzleswiss.genres.solver import EITHER, OFF, ON, Breaches, Contradiction, Values
 from puzzleswiss.messages import N_
 
 CELLS_PER_TENT = 5
 #: Our addition to Tatham's format, for a line without a count in an imported puzzle.
 NO_COUNT = "?"
+
+_APART = N_("Tents never touch, so all around the marked tent is empty.")
+_ZERO = N_("A line with a 0 has no tents.")
+_FULL = N_("This line has all its tents, so the rest of it is empty.")
+_TIGHT = N_("This line needs a tent in every cell that is left.")
+_ONLY_PLACE = N_("This tree has only one place left for a tent of its own.")
+_NO_TREE = N_("There is no tree beside here, so there can be no tent.")
+_TREE_TAKEN = N_("Each tree beside this cell already has its tent, so the cell is empty.")
+_JUST_FIT = N_(
+    "Tents cannot stand side by side, so this line’s tents only fit if you use this spot."
+)
+_CROWDS_LINE = N_("A tent here would leave the marked line too little room for its tents.")
+_CROWDS_TREE = N_("This tree’s tent is in one of two cells, and a tent here would touch both.")
 
 
 @dataclass(frozen=True)
@@ -54,28 +69,36 @@ class Tents(shading.ShadingGenre[TentsPuzzle]):
     def fixed(self, puzzle: TentsPuzzle) -> dict[int, int]:
         return {cell: 0 for cell, tree in enumerate(puzzle.trees) if tree}
 
-    def obeys_rules(self, puzzle: TentsPuzzle, values: Sequence[int]) -> bool:
-        tents = [cell for cell, value in enumerate(values) if value]
-        counts = zip(puzzle.columns + puzzle.rows, shading.line_slices(puzzle), strict=True)
-        return (
-            len(tents) == sum(puzzle.trees)
-            and all(count in (None, sum(values[part])) for count, part in counts)
-            and not bit_grid(puzzle.width, puzzle.height).touching(bit_set(tents)) & bit_set(tents)
-            and _each_has_own_tree(puzzle, tents)
-        )
+    def breaches(self, puzzle: TentsPuzzle, values: Values) -> Breaches:
+        grid = bit_grid(puzzle.width, puzzle.height)
+        for count, line in zip(
+            puzzle.columns + puzzle.rows, shading.cell_lines(puzzle), strict=True
+        ):
+            if count is not None:
+                yield from shading.miscounted(line, values, count)
+        tents = bit_set(cell for cell, value in enumerate(values) if value)
+        if touching := grid.touching(tents) & tents:
+            yield list(members(touching))
+        trees = bit_set(cell for cell, tree in enumerate(puzzle.trees) if tree)
+        places = bit_set(cell for cell, value in enumerate(values) if value != 0)
+        for rivals in _unmatched(grid, tents, trees):
+            yield list(members(rivals))
+        for rivals in _unmatched(grid, trees, places):
+            yield list(members(grid.beside(rivals) & ~places))
 
-    def logic(self, puzzle: TentsPuzzle) -> solver.Logic:
+    def logic(self, puzzle: TentsPuzzle) -> Logic:
         site = _Campsite(puzzle)
         if not site.totals_agree():
             return shading.unsolvable(puzzle)
-        return solver.Logic(
+        return Logic(
             [OFF if tree else EITHER for tree in puzzle.trees],
             [
-                ("easy", shading.on_sets(site.count_and_space)),
-                ("easy", shading.on_sets(site.pair_up)),
-                ("medium", shading.on_sets(site.tight_lines)),
-                ("hard", shading.on_sets(site.shadows_of_lines)),
-                ("hard", shading.on_sets(site.shadows_of_trees)),
+                Technique(N_("Follow up"), "easy", shading.on_sets(site.keep_apart), 0.2),
+                Technique(N_("Count"), "easy", shading.on_sets(site.count), 0.6),
+                Technique(N_("Trees and tents"), "easy", shading.on_sets(site.pair_up)),
+                Technique(N_("Tight fit"), "medium", shading.on_sets(site.tight_lines), 1.5),
+                Technique(N_("Look ahead"), "hard", shading.on_sets(site.shadows_of_lines)),
+                Technique(N_("Look ahead"), "hard", shading.on_sets(site.shadows_of_trees), 0.7),
             ],
         )
 
@@ -97,7 +120,7 @@ class Tents(shading.ShadingGenre[TentsPuzzle]):
             tuple((line & tents).bit_count() for line in grid.rows),
         )
         # A ring of tents and trees would leave it unclear whose tent is whose.
-        unpaired, _ = _Campsite(puzzle).unpaired(tents, grid.all & ~tents)
+        unpaired, _ = _Campsite(puzzle).pairing(tents, grid.all & ~tents)[-1]
         return None if unpaired else puzzle
 
     def turned(self, puzzle: TentsPuzzle, turn: Turn) -> TentsPuzzle:
@@ -144,21 +167,23 @@ class Tents(shading.ShadingGenre[TentsPuzzle]):
         return TentsPuzzle(tuple(trees[: width * height]), counts[:width], counts[width:])
 
 
-def _each_has_own_tree(puzzle: TentsPuzzle, tents: Sequence[int]) -> bool:
-    """Bipartite matching: each tent looks for a free tree, moving earlier tents on if need be."""
-    beside = geometry.neighbours(puzzle.width, puzzle.height)
-    tent_of: dict[int, int] = {}
+def _unmatched(grid: BitGrid, seekers: int, partners: int) -> Iterator[int]:
+    """Each set of seekers with too few partners beside them to have one each."""
+    seeker_of: dict[int, int] = {}
 
-    def claim(tent: int, tried: set[int]) -> bool:
-        for tree in beside[tent]:
-            if puzzle.trees[tree] and tree not in tried:
-                tried.add(tree)
-                if tree not in tent_of or claim(tent_of[tree], tried):
-                    tent_of[tree] = tent
+    def claim(seeker: int, tried: set[int]) -> bool:
+        for partner in solver.bits(grid.beside(seeker) & partners):
+            if partner not in tried:
+                tried.add(partner)
+                if partner not in seeker_of or claim(seeker_of[partner], tried):
+                    seeker_of[partner] = seeker
                     return True
         return False
 
-    return all(claim(tent, set()) for tent in tents)
+    for seeker in solver.bits(seekers):
+        tried: set[int] = set()
+        if not claim(seeker, tried):
+            yield seeker | sum(seeker_of[partner] for partner in tried)
 
 
 def _capacity(cells: int, step: int) -> int:
@@ -180,7 +205,11 @@ class _Campsite:
         self.trees = bit_set(cell for cell, tree in enumerate(puzzle.trees) if tree)
         steps = [puzzle.width] * puzzle.width + [1] * puzzle.height
         lines = zip(grid.columns + grid.rows, steps, puzzle.columns + puzzle.rows, strict=True)
-        self.lines = [(cells, step, count) for cells, step, count in lines if count is not None]
+        self.lines = [
+            (cells, step, count, shading.margin_spot(puzzle.width, index))
+            for index, (cells, step, count) in enumerate(lines)
+            if count is not None
+        ]
 
     def totals_agree(self) -> bool:
         return all(
@@ -188,16 +217,18 @@ class _Campsite:
             for counts in (self.puzzle.columns, self.puzzle.rows)
         )
 
-    def demands(self, on: int, off: int) -> Iterator[tuple[int, int, int]]:
-        """For each counted line: its open cells, its step and the tents that it still needs."""
+    def demands(self, on: int, off: int) -> Iterator[tuple[int, int, int, Spot]]:
+        """For each counted line: its open cells, its step, the tents still needed, and its clue."""
         unknown = ~(on | off)
-        for cells, step, count in self.lines:
-            yield cells & unknown, step, count - (cells & on).bit_count()
+        for cells, step, count, spot in self.lines:
+            yield cells & unknown, step, count - (cells & on).bit_count(), spot
 
-    def unpaired(self, on: int, off: int) -> tuple[int, int]:
-        """The trees and possible tent places that are left when forced pairs are set aside."""
+    def pairing(self, on: int, off: int) -> list[tuple[int, int]]:
+        """The trees and possible tent places that are left, as forced pairs are set aside."""
         grid, trees, places = self.grid, self.trees, self.grid.all & ~off
+        stages = []
         while True:
+            stages.append((trees, places))
             paired = trees & ~at_least_two(grid.side_steps(places))
             taken = grid.beside(paired) & places
             if not paired:
@@ -206,49 +237,69 @@ class _Campsite:
             if paired.bit_count() != taken.bit_count():
                 raise Contradiction
             if not paired:
-                return trees, places
+                return stages
             trees, places = trees ^ paired, places ^ taken
 
-    def count_and_space(self, on: int, off: int) -> tuple[int, int]:
-        """Nothing touches a tent. A line may have all its tents, or need every cell left."""
-        off |= self.grid.touching(on)
-        demands = [(cells, needed) for cells, _, needed in self.demands(on, off)]
-        tents, empty = shading.fill_demands(demands)
-        return tents, off | empty
+    def spots(self, trees: int) -> Iterator[Spot]:
+        return (Spot.of_cell(*divmod(tree, self.grid.width)) for tree in members(trees))
 
-    def pair_up(self, on: int, off: int) -> tuple[int, int]:
+    def keep_apart(self, on: int, off: int) -> Iterator[Finding]:
+        for tent in solver.bits(on & self.grid.touching(self.grid.all & ~off)):
+            yield Finding(
+                _APART, shading.setting(self.grid.touching(tent) & ~off, OFF), members(tent)
+            )
+
+    def count(self, on: int, off: int) -> Iterator[Finding]:
+        for cells, _, count, spot in self.lines:
+            if found := shading.counted(
+                cells, count, on, off, spot, _FULL if count else _ZERO, _TIGHT
+            ):
+                yield found
+
+    def pair_up(self, on: int, off: int) -> Iterator[Finding]:
         """A tree with one place left has its tent there. A cell by no waiting tree is empty."""
-        trees, places = self.unpaired(on, off)
-        return self.grid.all & ~off & ~places, places & ~self.grid.beside(trees)
+        grid, stages = self.grid, self.pairing(on, off)
+        for (trees, places), (trees_left, places_left) in pairwise(stages):
+            if new := (places ^ places_left) & ~on:
+                for tent in solver.bits(new):
+                    tree = grid.beside(tent) & (trees ^ trees_left)
+                    around = members(grid.beside(tree))
+                    yield Finding(_ONLY_PLACE, shading.setting(tent, ON), around, self.spots(tree))
+                # Later stages rest on these tents.
+                return
+        trees, places = stages[-1]
+        lonely = places & ~grid.beside(self.trees)
+        for row in grid.rows if lonely else ():
+            yield Finding(_NO_TREE, shading.setting(row & lonely, OFF), members(row))
+        for bit in solver.bits(places & ~lonely & ~grid.beside(trees)):
+            near = grid.beside(bit) & self.trees
+            tents = members(grid.beside(near) & on)
+            yield Finding(_TREE_TAKEN, shading.setting(bit, OFF), tents, self.spots(near))
 
-    def tight_lines(self, on: int, off: int) -> tuple[int, int]:
-        """A line's tents only just fit, given that two cells side by side hold at most one."""
-        tents = 0
-        for cells, step, needed in self.demands(on, off):
+    def tight_lines(self, on: int, off: int) -> Iterator[Finding]:
+        for cells, step, needed, spot in self.demands(on, off):
             spare = _capacity(cells, step) - needed
             if spare < 0:
                 raise Contradiction
             if spare == 0:
-                tents |= sum(b for b in solver.bits(cells) if _capacity(cells ^ b, step) < needed)
-        return tents, 0
+                tents = sum(b for b in solver.bits(cells) if _capacity(cells ^ b, step) < needed)
+                yield Finding(_JUST_FIT, shading.setting(tents, ON), members(cells), [spot])
 
-    def shadows_of_lines(self, on: int, off: int) -> tuple[int, int]:
-        """No tent goes where it would leave the next line too little room."""
-        empty = 0
-        for cells, step, needed in self.demands(on, off):
+    def shadows_of_lines(self, on: int, off: int) -> Iterator[Finding]:
+        for cells, step, needed, spot in self.demands(on, off):
             # One tent takes away at most two of another line's places.
             if needed and _capacity(cells, step) - needed < 2:
                 for bit in solver.bits(self.grid.touching(cells) & ~(on | off | cells)):
                     if _capacity(cells & ~self.grid.touching(bit), step) < needed:
-                        empty |= bit
-        return 0, empty
+                        yield Finding(
+                            _CROWDS_LINE, shading.setting(bit, OFF), members(cells), [spot]
+                        )
 
-    def shadows_of_trees(self, on: int, off: int) -> tuple[int, int]:
+    def shadows_of_trees(self, on: int, off: int) -> Iterator[Finding]:
         """A tree's last two places meet at a corner, so the cell that touches both is empty."""
-        trees, places = self.unpaired(on, off)
-        empty = 0
+        trees, places = self.pairing(on, off)[-1]
         for tree in solver.bits(trees):
             choices = self.grid.beside(tree) & places
             if choices.bit_count() == 2:
-                empty |= at_least_two(self.grid.side_steps(choices))
-        return 0, empty
+                keep = shading.setting(at_least_two(self.grid.side_steps(choices)) & ~off, OFF)
+                yield Finding(_CROWDS_TREE, keep, members(choices), self.spots(tree))

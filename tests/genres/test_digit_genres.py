@@ -85,7 +85,7 @@ def test_a_naked_pair_clears_the_rest_of_its_row():
     grid = square(4)
     cells = grid.start([0] * 16)
     cells[0] = cells[1] = 0b00110
-    assert grid.subsets(cells)
+    assert grid.sets(cells)
     assert cells[:5] == [0b00110, 0b00110, 0b11000, 0b11000, 0b11110]
 
 

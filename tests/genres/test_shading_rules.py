@@ -136,7 +136,10 @@ def test_nonogram_line_keeps_just_what_some_arrangement_allows(blocks):
         allowed = [line for line in fitting if all(map(int.__and__, line, marks))]
         if allowed:
             expected = bytes(sum(set(values)) for values in zip(*allowed, strict=True))
-            assert _try_every_way(blocks, marks) == expected
+            kept = dict(enumerate(marks))
+            for finding in _try_every_way(blocks, marks):
+                kept |= finding.keep
+            assert bytes(kept.values()) == expected
         else:
             with pytest.raises(Contradiction):
                 _try_every_way(blocks, marks)
