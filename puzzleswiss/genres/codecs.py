@@ -8,6 +8,7 @@ from puzzleswiss.messages import N_, Nn_
 
 #: Stands for puzz.link's question mark in a number list.
 QUESTION_MARK = -1
+NOT_ITS_ID = N_("This is not a game ID for this kind of puzzle.")
 
 
 def damaged() -> PuzzleError:
@@ -38,7 +39,7 @@ def split_id(game_id: str, params_pattern: str) -> tuple[re.Match[str], str]:
     # The length bound keeps numbers small enough to convert.
     match = re.fullmatch(params_pattern, params, re.ASCII) if len(params) <= 40 else None
     if not colon or match is None:
-        raise PuzzleError(N_("This is not a game ID for this kind of puzzle."))
+        raise PuzzleError(NOT_ITS_ID)
     return match, description
 
 

@@ -38,8 +38,10 @@ class GridGenre(ABC, Generic[P]):
     offers: Mapping[int, tuple[Level, ...]]
     presets: Mapping[AgeGroup, tuple[int, Level]]
     #: The genre's name in Tatham's collection, and its types in puzz.link URLs.
-    tatham_name: str
+    tatham_name = ""
     puzzlink_types: tuple[str, ...] = ()
+    #: The flags in such a URL that ask for other rules.
+    puzzlink_variants: tuple[str, ...] = ()
 
     # What a genre supplies.
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from puzzleswiss.go.errors import error_at
+from puzzleswiss.go.errors import SgfError, error_at
 from puzzleswiss.messages import N_, Nn_
 
 MAX_BYTES = 8_000_000
@@ -24,6 +24,15 @@ _GAME_START = re.compile(rf"\({_GAP}(?:;{_GAP}(?:[;()]|\Z|{_NAME}{_GAP}\[)|[A-Z]
 _STRAY_MOVE = re.compile(r";\s*+[BW]\s*+\[")
 _SPACE = re.compile(_GAP)
 _UNCLOSED_VALUE = re.compile(rf"(?:{_NAME}{_GAP})?\[{_INSIDE}\\?\Z", re.S)
+# A value of these properties is text, and real sites leave a "]" in it unescaped.
+_TEXT_NAME = "(?<![A-Za-z])(?:C|N|AN|AP|[BW][RT]|CP|DT|EV|G[CN]|O[NT]|P[BCW]|R[EOU]|SO|US|LB)"
+_SGF_GOES_ON = (
+    r"\s*+\[[^\]\[]*+\]\s*+(?:[\[;()]|[A-Z]++\[)|[\s;()]*+(?:[A-Z]++\s*+\[|[A-Z][A-Za-z]*+\[|\Z)"
+    r"|[\s;]*+\)[^\]]*+\Z"
+)
+_LOOSE_TEXT = re.compile(
+    rf"{_TEXT_NAME}\[{_INSIDE}(?>\](?!{_SGF_GOES_ON})({_INSIDE}))++\]|\[{_INSIDE}\]?", re.S
+)
 _ESCAPE = re.compile(r"\\(?:\n|(.))", re.S)
 _LINE_END = re.compile(r"\r\n|\n\r|\r")
 _TWO_PARTS = re.compile(r"((?>[^:\\]|\\.)*+):(.*)", re.S)
@@ -46,6 +55,23 @@ class RawTree:
 
 def parse_trees(text: str) -> list[RawTree]:
     """One tree for each game. Text before, between and after the games is skipped."""
+    try:
+        return _parse_trees(text)
+    except SgfError:
+        mended = _LOOSE_TEXT.sub(_escape_brackets, text)
+        if mended == text:
+            raise
+        return _parse_trees(mended)
+
+
+def _escape_brackets(value: re.Match[str]) -> str:
+    """Text that would swallow a move is some other fault, and is left to be reported."""
+    if value[1] is None or _STRAY_MOVE.search(value[0]):
+        return value[0]
+    return re.sub(r"(\\.)|\]", lambda found: found[1] or "\\]", value[0][:-1], flags=re.S) + "]"
+
+
+def _parse_trees(text: str) -> list[RawTree]:
     if text.count("[") > MAX_VALUES:
         raise error_at(
             text,
@@ -116,7 +142,7 @@ def _parse_game(text: str, at: int, node_count: int) -> tuple[RawTree, int, int]
         raise error_at(text, at, fault)
     if _UNCLOSED_VALUE.match(text, at):
         raise error_at(text, at, N_("This value has no closing “]”."))
-    fault = N_("“%(text)s” is not a property, which is a name and a value such as B[pd].")
+    fault = N_("“%(text)s” is not a property such as B[pd]. Inside a text, write ] as \\].")
     raise error_at(text, at, fault, text=text[at : at + 12].splitlines()[0])
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from puzzleswiss.genres import GENRES, PuzzleError
+from puzzleswiss.genres import GENRES, PuzzleError, codecs
 from puzzleswiss.genres.formats import MAX_BYTES, Budget, Found, Refused, read_puzzles, verify
 
 LINE = "5......24...7.3.....85.916..9..356.11....42.......8..36..192....5...671242.35.896"
@@ -40,6 +40,13 @@ GRID = "\n".join(rows_of(LINE))
 PENCIL_MARKS = " *------------------*\n" + " | 12 345 6 | 7 89 12 | 345 67 8 |\n" * 9
 FORMS = {
     "one line": LINE,
+    "site's query": f"https://www.example.org/sudoku.htm?bd={LINE.replace('.', '0')}&x=1",
+    "site's path": f"Try example.org/en/play/{LINE}.",
+    "opensudoku": f'<?xml version="1.0"?>\n<opensudoku>\n<name>Club 7</name>\n<!-- <game -->'
+    f'<game\n data="{LINE.replace(".", "0")}" />\n</opensudoku>',
+    "opensudoku export": '<opensudoku version="2"><folder name="A"><game data="version: 1\n'
+    + "".join(f"{cell}|-|{int(given == '.')}|" for given, cell in zip(LINE, ANSWER, strict=True))
+    + '"/></folder></opensudoku>',
     "sdm": LINE.replace(".", "0") + "\r\n",
     "other blanks": LINE.replace(".", "X", 9).replace(".", "*", 9).replace(".", "_"),
     "rated": f"{LINE} # 1.2",
@@ -97,10 +104,53 @@ def test_an_empty_row_is_not_taken_for_a_divider():
         "https://puzz.link/p?sudoku/4/4/12g4h1h1h4h1",
         "Round 1, 12:30: <http://pzv.jp/p.html?sudoku_edit/4/4/12g4h1h1h4h1/>",
         "https://puzz.link/p?sudoku%2F4%2F4%2F12g4h1h1h4h1=&utm_source=mail",
+        "https://example.org/edit/?m=solve&p=https://puzz.link/p?sudoku/4/4/12g4h1h1h4h1",
+        "https://example.org/edit/#m=solve&p=https://puzz.link/p?sudoku/4/4/12g4h1h1h4h1&a=1",
+        "https://example.org/?url=https%3A%2F%2Fpuzz.link%2Fp%3Fsudoku%2F4%2F4%2F12g4h1h1h4h1&d=1",
+        "https://example.org/url?q=https://example.org/solo.html%232x2%253A1_2a4b1b1b4b1&sa=D",
+        "https://example.org/v3/__https://puzz.link/p?sudoku/4/4/12g4h1h1h4h1__;!!abc$",
+        "https://example.org/web/2024/http://pzv.jp/p.html?sudoku/4/4/12g4h1h1h4h1",
+        "Try **https://puzz.link/p?sudoku/4/4/12g4h1h1h4h1**!",
+        "Have you seen https://puzz.link/p?sudoku/4/4/12g4h1h1h4h1/?",
+        "これhttps://puzz.link/p?sudoku/4/4/12g4h1h1h4h1です。",
+        f"For Friday: solo:{SMALL_ID}.",
+        f"See https://example.org/solo.html#{SMALL_ID}…",
     ],
 )
 def test_small_sudoku_and_links(text):
     assert cells_of(read_puzzles(text)) == [SMALL]
+
+
+def test_a_last_dot_is_a_wall_if_the_grid_needs_one():
+    link = "https://puzz.link/p?akari/3/3/n."
+    bare, in_a_sentence = read_puzzles(f"{link}\nTry {link}.")
+    assert bare.puzzle == in_a_sentence.puzzle == GENRES["akari"].read_id("3x3:hB")
+
+
+def test_a_new_genre_needs_only_its_own_names(monkeypatch):
+    class Cages(type(GENRES["sudoku"])):
+        key, puzzlink_types, puzzlink_variants = "cages", ("cages",), ("f",)
+
+        def read_id(self, game_id):
+            return codecs.split_id(game_id, r"\dq")[1]
+
+        def read_puzzlink(self, width, height, body):
+            return body
+
+    monkeypatch.setitem(GENRES, "cages", Cages())
+    links = "puzz.link/p?cages/4/4/2/ab//c/\npuzz.link/p?cages/f/4/4/ab"
+    *found, variant, damaged = read_puzzles(f"solo:4q:ab\nsolo.html#4q:cd\n{links}\nsolo:2x2:a")
+    assert [each.puzzle for each in found] == ["ab", "cd", "2/ab//c"]
+    assert "variant" in str(variant.error) and "missing" in str(damaged.error)
+
+
+def test_words_before_a_puzzle_are_its_title():
+    link = "https://puzz.link/p?sudoku/4/4/12g4h1h1h4h1"
+    text = (
+        f"Grid 01\n{GRID}\n{GRID}\nZoë’s best: {LINE}\n[Week 2]({link})\n3. {link}\n{LINE} {ANSWER}"
+    )
+    titles = [found.title for found in read_puzzles(text)]
+    assert titles == ["Grid 01", "", "Zoë’s best", "Week 2", "", ""]
 
 
 def test_formats_mix_and_a_bad_line_spoils_nothing_else():
@@ -124,7 +174,14 @@ def test_formats_mix_and_a_bad_line_spoils_nothing_else():
         (SMALL_ID, 1, "Choose the kind"),
         ("solo.html#3x3db%23123", 1, "random seed"),
         ("https://puzz.link/p?sudoku/v:/4/4/v", 1, "variant"),
-        ("https://puzz.link/p?slither/4/4/v", 1, "not supported"),
+        ("https://puzz.link/p?heyawake/4/4/v", 1, "“heyawake” are not supported"),
+        ("http://pzv.jp/p.html?yajilin/b/4/4/v.", 1, "“yajilin” are not supported"),
+        ("https://puzz.link/p?nurikabe", 1, "“nurikabe” are not supported"),
+        ("https://example.org/js/magnets.html#6x5:2.3,1", 1, "“magnets” are not supported"),
+        ("galaxies:7x7:abc", 1, "“galaxies” are not supported"),
+        (f"https://example.org/SudokuX.htm?bd={LINE}", 1, "variant"),
+        ("https://example.org/news/2026/10/puzzle#2", 1, "does not hold a puzzle"),
+        ('<opensudoku><game data="123"/></opensudoku>', 1, "missing"),
         ("https://puzz.link/p?sudoku/4/4/12g", 1, "missing"),
         ("https://puzz.link/p?sudoku/9999/9999/z", 1, "from 3 to 9"),
         ("https://example.org/puzzle", 1, "does not hold a puzzle"),
@@ -135,7 +192,7 @@ def test_formats_mix_and_a_bad_line_spoils_nothing_else():
         (SMALL.replace("4", "7"), 1, "1 to 4"),
         ("1" * 6000, 1, "too long"),
     ],
-    ids=range(13),
+    ids=range(20),
 )
 def test_a_refusal_gives_the_line_and_the_reason(text, line, reason):
     refused, kept = read_puzzles(f"{text}\n\n{GRID}")

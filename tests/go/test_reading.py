@@ -170,3 +170,27 @@ def test_svg_is_cropped_marked_and_safe_to_inline():
 def test_the_library_loads_no_web_framework():
     code = "import sys, puzzleswiss.go; sys.exit('flask' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Mori[2d]",
+        "Ann [2d]: hi\nBo [3k]: gg",
+        "[a][b]",
+        "see [1] (or [2]); fine",
+        "odd] one",
+        ":-]",
+    ],
+)
+@pytest.mark.parametrize("after", ["PB[Ann];B[cc];W[gg])", "\n(;B[cc];W[gg]))"])
+def test_a_bracket_left_unescaped_in_text_is_kept(text, after):
+    games = go.parse(f"(;SZ[9]C[{text}]{after}")
+    assert games[0].root.comments == [text]
+    assert [len(node.moves) for node in games[0].main_line()] == [0, 1, 1]
+    assert go.parse(games.as_sgf()).as_data() == games.as_data()
+
+
+def test_mending_brackets_never_swallows_a_move():
+    with pytest.raises(go.SgfError, match=r"write \] as"):
+        go.parse("(;SZ[9]C[hi] there ;B[cc];W[gg])")

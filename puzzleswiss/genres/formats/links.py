@@ -1,21 +1,40 @@
-"""Puzzles written as one word: Tatham game IDs and links, and puzz.link URLs. None is fetched."""
+"""Puzzles written as one word: game IDs, and links to them. None is fetched.
+
+No genre is listed here. Each declares its own ``tatham_name`` and ``puzzlink_types``.
+"""
 
 import re
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 from urllib.parse import unquote
 
 from puzzleswiss.genres import GENRES, codecs
 from puzzleswiss.genres.formats.results import Found, Refused
+from puzzleswiss.genres.formats.sudoku_text import SUDOKU, from_cells
 from puzzleswiss.genres.grid import GridGenre
 from puzzleswiss.genres.protocol import PuzzleError
 from puzzleswiss.messages import N_
 
+Read = tuple[GridGenre[Any], Any]
+
 _LINK = re.compile(
-    r"https?://\S+|(?:puzz\.link|pzv\.jp|www\.)\S+|[a-z]\w*(?:\.html)?[#/]\d\S*", re.I
+    r"(?:https?://|puzz\.link|pzv\.jp|www\.).+|^[\w-]+(?:\.[\w-]+)+/.*[0-9.]{81}.*"
+    r"|^[a-z]\w*(?:\.html)?[#/]\d.*",
+    re.I,
 )
-_GAME_ID = re.compile(r"(?:([a-z]+):)?([0-9][0-9a-z]*(?::|#|%3[Aa])\S+)")
-# What mail, Markdown and spreadsheets put round a word. No puzzle text holds any of these.
-_WRAPPING = re.compile(r"""[\s"'`<>()\[\];‘’“”]+""")
+_GAME_ID = re.compile(r"(?:([a-z]+):)?([0-9][0-9a-z.]*(?::|#|%3[Aa])\S+)")
+# No puzzle text holds a space, another script, or what mail and Markdown put round a word.
+_WORD = re.compile(r"""[^\0- "'`<>()\[\]{}|;\x7f-\U0010ffff]+""")
+_PUNCTUATION = ".,:!?*_~"
+_TATHAM = re.compile(r"\b([a-z]+)(?:\.html)?(?:\?[^#?/]*)?#(\d[^&]*)", re.I)
+_PUZZLINK = re.compile(
+    r"(?:^|[?&])(\w+?)(?:_edit)?/((?:[^/&0-9][^/&]*/)*)(\d{1,4})/(\d{1,4})(?:/([^&#=]*)|$)"
+)
+_PUZZLINK_TYPE = re.compile(r"(?:^|/p(?:\.html)?\?)([a-z]+)(?:_edit)?(?:/|$)", re.I)
+_SUDOKU_CELLS = re.compile(r"[=/#?]([0-9._*xX-]{81})(?![0-9A-Za-z])")
+_SUDOKU_VARIANT = re.compile(r"sudoku-?x\b|x-?sudoku|diagonal|killer|jigsaw|windoku", re.I)
+_MOST_WRAPPERS = 4
 
 
 def grid_genres() -> dict[str, GridGenre[Any]]:
@@ -23,77 +42,102 @@ def grid_genres() -> dict[str, GridGenre[Any]]:
     return {key: genre for key, genre in GENRES.items() if isinstance(genre, GridGenre)}
 
 
+def genres_named(name: str) -> list[GridGenre[Any]]:
+    """Those with this key, Tatham name or puzz.link type. One of his programs may play several."""
+    return [
+        genre
+        for genre in grid_genres().values()
+        if name and name.lower() in (genre.key, genre.tatham_name, *genre.puzzlink_types)
+    ]
+
+
 def genre_named(name: str) -> GridGenre[Any] | None:
-    """The genre with this key, Tatham name or puzz.link type."""
-    for genre in grid_genres().values():
-        if name.lower() in (genre.key, genre.tatham_name, *genre.puzzlink_types):
-            return genre
-    return None
+    return next(iter(genres_named(name)), None)
+
+
+def unknown_kind(name: str) -> PuzzleError:
+    return PuzzleError(N_("Puzzles of the kind “%(name)s” are not supported."), name=name[:30])
 
 
 def read_links_and_ids(line: int, text: str, genre: GridGenre[Any] | None) -> list[Found | Refused]:
     """The links on a line or, if it has none, its game IDs. Other words are taken as labels."""
-    words = _WRAPPING.split(re.sub(r",(?=https?:)", " ", text))
+    words = _WORD.findall(re.sub(r",(?=https?:)", " ", text))
     # A Markdown link may show its own address.
-    links = list(dict.fromkeys(word.rstrip(",") for word in words if _LINK.fullmatch(word)))
+    links = list(dict.fromkeys(match[0] for word in words if (match := _LINK.search(word))))
     # A label such as 12:30 is not a game ID, unless nothing else is on the line.
     game_ids = [
         word
         for word in words
         if _GAME_ID.fullmatch(word)
-        and (word == text.strip() or not re.fullmatch(r"[\d:]{,8}", word))
+        and (word == text.strip() or not re.fullmatch(r"[\d:.,]{,9}", word))
     ]
+    if not (found := links or game_ids):
+        return []
+    chosen = [genre, *genres_named(genre.tatham_name)] if genre else []
+    read = _read_link if links else partial(_read_id, genres_named(words[0]) or chosen)
     results: list[Found | Refused] = []
-    for word in links or game_ids:
+    for word in found:
         try:
-            if links:
-                results.append(Found(line, *_read_link(word)))
-            else:
-                results.append(Found(line, *_read_id(word, genre_named(words[0]) or genre)))
+            results.append(Found(line, *_first_read(read, _without_punctuation(word))))
         except PuzzleError as error:
             results.append(Refused(line, error))
     return results
 
 
-def _read_id(word: str, genre: GridGenre[Any] | None) -> tuple[GridGenre[Any], Any]:
-    game_id = unquote(word).rstrip(",")
+def _without_punctuation(word: str) -> list[str]:
+    """The word, then ever shorter: a last dot may be a cell, or the end of a sentence."""
+    shortest = max(len(word.rstrip(_PUNCTUATION)), len(word) - 6)
+    return [word[:end] for end in range(len(word), shortest - 1, -1)]
+
+
+def _first_read(read: Callable[[Any], Read], tries: Iterable[Any]) -> Read:
+    """If all fail, a try that knew the puzzle for its own has the best reason."""
+    faults = []
+    for each in tries:
+        try:
+            return read(each)
+        except PuzzleError as error:
+            faults.append(error)
+    variant = codecs.unsupported_variant().message.template
+    vague = {variant: 1, codecs.NOT_ITS_ID: 2}
+    raise min(reversed(faults), key=lambda fault: vague.get(fault.message.template, 0))
+
+
+def _read_id(genres: list[GridGenre[Any]], word: str) -> Read:
+    game_id = unquote(word)
     if not game_id[0].isdigit():
         name, _, game_id = game_id.partition(":")
-        genre = genre_named(name) or genre
-    if genre is None:
+        if not (genres := genres_named(name) or genres):
+            raise unknown_kind(name)
+    if not genres:
         raise PuzzleError(N_("A game ID does not say what kind of puzzle it is. Choose the kind."))
-    return genre, genre.read_id(game_id)
+    return _first_read(lambda genre: (genre, genre.read_id(game_id)), genres)
 
 
-def _read_link(link: str) -> tuple[GridGenre[Any], Any]:
-    address, _, fragment = link.partition("#")
-    if fragment[:1].isdigit():
-        page = address.partition("?")[0].rpartition("/")[2].removesuffix(".html")
-        genre = genre_named(page)
-        if genre is None:
-            raise unknown_kind()
-        return genre, genre.read_id(unquote(fragment))
-    query = address.split("?", 1)[-1].partition("&")[0]
-    # Hitori writes a question mark as a bare %, so only an encoded link is decoded.
-    return _read_puzzlink(query if "/" in query else unquote(query).removesuffix("="))
-
-
-def _read_puzzlink(query: str) -> tuple[GridGenre[Any], Any]:
-    match = re.fullmatch(
-        r"(\w+)/((?:[^/0-9][^/]*/)*)([0-9]{1,4})/([0-9]{1,4})(?:/([^/]*))?/?", query, re.ASCII
-    )
-    if match is None:
-        if genre_named(query.partition("/")[0]):
-            raise codecs.damaged()
-        raise PuzzleError(N_("This link does not hold a puzzle that can be read."))
-    kind, flags, width, height, body = match.groups(default="")
-    for genre in grid_genres().values():
-        if kind.lower().removesuffix("_edit") in genre.puzzlink_types:
-            if any(flag.startswith("v:") for flag in flags.split("/")):
+def _read_link(link: str) -> Read:
+    # Mail filters and search engines put a link inside their own, encoded once more.
+    for _ in range(_MOST_WRAPPERS):
+        if (match := _TATHAM.search(link)) and re.search("[:#]|%3a|%23", match[2], re.I):
+            return _read_id([], f"{match[1]}:{match[2]}")
+        if match := _PUZZLINK.search(link):
+            return _read_puzzlink(*match.groups(default=""))
+        if match := _SUDOKU_CELLS.search(link):
+            if _SUDOKU_VARIANT.search(link):
                 raise codecs.unsupported_variant()
-            return genre, genre.read_puzzlink(int(width), int(height), body)
-    raise unknown_kind()
+            return SUDOKU, from_cells(match[1])
+        link = unquote(link)
+    if match := _TATHAM.search(link) or _PUZZLINK_TYPE.search(link):
+        if genres_named(match[1]):
+            raise codecs.damaged()
+        if re.search(r"puzz\.link|pzv\.jp|sgtatham", link):
+            raise unknown_kind(match[1])
+    raise PuzzleError(N_("This link does not hold a puzzle that can be read."))
 
 
-def unknown_kind() -> PuzzleError:
-    return PuzzleError(N_("This kind of puzzle is not supported."))
+def _read_puzzlink(kind: str, flags: str, width: str, height: str, body: str) -> Read:
+    for genre in grid_genres().values():
+        if kind.lower() in genre.puzzlink_types:
+            if any(f[:2] == "v:" or f in genre.puzzlink_variants for f in flags.split("/")):
+                raise codecs.unsupported_variant()
+            return genre, genre.read_puzzlink(int(width), int(height), body.removesuffix("/"))
+    raise unknown_kind(kind)

@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
+from dataclasses import replace
 from typing import Any
 
 from puzzleswiss.decoding import decode
-from puzzleswiss.genres.formats import links, sudoku_text
+from puzzleswiss.genres.formats import links, opensudoku, sudoku_text
 from puzzleswiss.genres.formats.results import Found, Refused
 from puzzleswiss.genres.grid import GridGenre
 from puzzleswiss.genres.protocol import PuzzleError
@@ -20,6 +21,7 @@ _SECTION = re.compile(r"\s*\[([A-Za-z ]{3,})\]\s*")
 _TABLE_HEADER = re.compile(
     r"(^|[,;\t])[\"' ]*(puzzles?|quizzes|game_id|url)[\"' ]*([,;\t]|$)", re.I
 )
+_WORDS_BEFORE = re.compile(r"\W*(.{0,80}?\w[)!?]?)\W*?[\s(<\[\"'][!-'*-;=-~]{16}")
 # What Excel, Simple Sudoku and QQWing write beside their puzzles.
 _PROGRAM_NOTE = re.compile(
     r"sep=.$|.*Simple Sudoku|v(ersion)? ?\d+\.\d|Number of [\w /]+: \d|Difficulty: |Time: "
@@ -38,7 +40,7 @@ def read_puzzles(
     """
     id_genre = links.genre_named(genre) if genre else None
     if genre and id_genre is None:
-        raise links.unknown_kind()
+        raise links.unknown_kind(genre)
     reader = _Reader(id_genre)
     for line, text in enumerate(_lines(source, encoding), 1):
         reader.read(line, text)
@@ -89,6 +91,9 @@ class _Reader:
         self.blocks: list[list[sudoku_text.Row]] = [[]]
         #: Lines of words: a title if a grid or a table follows, and otherwise a mistake.
         self.wordy_lines: list[int] = []
+        self.last_words = self.grid_title = ""
+        #: The number of the first line of an XML document, and its lines so far.
+        self.xml: tuple[int, list[str]] | None = None
         #: After an .sdk file's [Puzzle], further sections hold a solver's progress, row by row.
         self.has_puzzle_section = False
         self.progress_rows_left = 0
@@ -96,6 +101,12 @@ class _Reader:
         self.from_clipboard = False
 
     def read(self, line: int, text: str) -> None:
+        if self.xml or opensudoku.START.match(text.lstrip()):
+            self.xml = self.xml or (line, [])
+            self.xml[1].append(text)
+            if "</opensudoku" in text:
+                self._end_xml()
+            return
         if len(text) > MAX_LINE_LENGTH:
             error = PuzzleError(N_("This line is too long to be a puzzle."))
             self._add([Refused(line, error)])
@@ -109,24 +120,31 @@ class _Reader:
             self.has_puzzle_section |= is_puzzle
             self.progress_rows_left = 9 if self.has_puzzle_section and not is_puzzle else 0
         elif found := links.read_links_and_ids(line, text, self.id_genre):
-            self._add(found)
+            self._add(_titled(found, text))
         elif self.progress_rows_left and text.strip():
             self.progress_rows_left -= 1
         else:
             self._read_sudoku(line, text)
 
     def finish(self) -> list[Found | Refused]:
+        self._end_xml()
         self._add([])
         return self.results
+
+    def _end_xml(self) -> None:
+        if self.xml:
+            self._add(list(opensudoku.read_games(self.xml[0], "\n".join(self.xml[1]))))
+        self.xml = None
 
     def _read_sudoku(self, line: int, text: str) -> None:
         if _PROGRAM_NOTE.match(text.strip()):
             self._end_grids()
         elif whole := sudoku_text.read_one_line(line, text):
-            self._add([whole])
+            self._add(_titled([whole], text))
         elif row := sudoku_text.read_row(line, text):
             self.blocks[-1].append(row)
-            if not row.maybe_divider:
+            if self.wordy_lines and not row.maybe_divider:
+                self.grid_title = self.last_words
                 self.wordy_lines.clear()
         elif sudoku_text.is_frame(text):
             self.from_clipboard |= text.strip().startswith("*--")
@@ -136,6 +154,7 @@ class _Reader:
         else:
             self._end_grids()
             self.wordy_lines.append(line)
+            self.last_words = text.strip(' \t,;:"')
             if _TABLE_HEADER.search(text):
                 self.wordy_lines.clear()
 
@@ -152,11 +171,21 @@ class _Reader:
             blocks = [block for block in blocks if not sudoku_text.is_pencil_marks(block)]
         previous = None
         for result in sudoku_text.read_grids(blocks):
+            if previous is None and isinstance(result, Found):
+                result = replace(result, title=self.grid_title)
             if not (self.from_clipboard and _continues(previous, result)):
                 self.results.append(result)
                 previous = result
-        self.blocks = [[]]
-        self.from_clipboard = False
+        self.blocks, self.from_clipboard, self.grid_title = [[]], False, ""
+
+
+def _titled(results: list[Found | Refused], text: str) -> list[Found | Refused]:
+    """A puzzle that is alone on its line takes the words before it as its title."""
+    first, words = results[0], _WORDS_BEFORE.match(text)
+    if len(results) > 1 or isinstance(first, Refused) or words is None:
+        return results
+    is_title = re.search(r"[^\W\d_x]", words[1]) and not re.search(r"[!-~]{16}|://", words[1])
+    return [replace(first, title=words[1])] if is_title else results
 
 
 def _continues(first: Found | Refused | None, second: Found | Refused) -> bool:

@@ -1,6 +1,6 @@
 """What reading gives for each puzzle. Lines count from 1; a grid has that of its first row."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from puzzleswiss.genres.grid import GridGenre
@@ -12,6 +12,8 @@ class Found:
     line: int
     genre: GridGenre[Any]
     puzzle: Any
+    #: The words written before it.
+    title: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)

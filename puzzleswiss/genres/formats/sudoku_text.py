@@ -8,7 +8,7 @@ from statistics import mode
 
 from puzzleswiss.genres.formats.results import Found, Refused
 from puzzleswiss.genres.protocol import PuzzleError
-from puzzleswiss.genres.sudoku import BOX_WIDTHS, Sudoku
+from puzzleswiss.genres.sudoku import BOX_WIDTHS, Sudoku, SudokuPuzzle
 from puzzleswiss.messages import N_, Nn_
 
 SUDOKU = Sudoku()
@@ -133,15 +133,18 @@ def _width(rows: Sequence[Row]) -> int:
     return mode(len(row.cells) for row in rows)
 
 
+def from_cells(cells: str) -> SudokuPuzzle:
+    if stray := _CELLS.sub("", cells):
+        raise PuzzleError(
+            N_("A sudoku cannot hold “%(character)s”. Use a full stop for an empty cell."),
+            character=stray[0],
+        )
+    return SUDOKU.from_digits([int(cell) if cell.isdigit() else 0 for cell in cells])
+
+
 def _puzzle(line: int, cells: str) -> Found | Refused:
     try:
-        if stray := _CELLS.sub("", cells):
-            raise PuzzleError(
-                N_("A sudoku cannot hold “%(character)s”. Use a full stop for an empty cell."),
-                character=stray[0],
-            )
-        digits = [int(cell) if cell.isdigit() else 0 for cell in cells]
-        return Found(line, SUDOKU, SUDOKU.from_digits(digits))
+        return Found(line, SUDOKU, from_cells(cells))
     except PuzzleError as error:
         return Refused(line, error)
 
