@@ -11,6 +11,7 @@ from puzzleswiss.logs import start_logging
 from puzzleswiss.models.base import db, prepare_sqlite
 from puzzleswiss.services.people import accounts
 from puzzleswiss.services.runtime import Runtime
+from puzzleswiss.storage import disk
 from puzzleswiss.storage.errors import explaining_storage_errors
 from puzzleswiss.storage.schema import MIGRATIONS, migrate
 from puzzleswiss.worker.threads import BackgroundOnDemand, start_background
@@ -53,6 +54,8 @@ def create_migrated_app(config: Config) -> Flask:
     app = create_app(config)
     with app.app_context():
         migrate(db.engine)
+        if fault := disk.fault(db.engine):
+            app.logger.error("The disk is %s. Put that right, or work will not be saved.", fault)
     return app
 
 

@@ -34,6 +34,22 @@ class Row(Base):
     id: Mapped[int] = mapped_column(primary_key=True, sort_order=-1)
 
 
+#: On how many different days the server must run before it deletes what has expired.
+GRACE_DAYS = 30
+
+
+class Expiring(Row):
+    """Something that holds pupils' data, and so is not kept for ever."""
+
+    __abstract__ = True
+
+    #: When its owner last chose to keep it.
+    kept_at: Mapped[Millis | None]
+    #: The days on which the server has run since it expired, and when the last was counted.
+    days_expired: Mapped[int] = mapped_column(default=0)
+    counted_at: Mapped[Millis | None]
+
+
 #: For ``__table_args__``: cookies, caches and open pages hold ids of rows that may be deleted.
 NEVER_REUSE_IDS: dict[str, Any] = {"sqlite_autoincrement": True}
 

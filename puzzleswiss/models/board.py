@@ -5,12 +5,12 @@ from typing import Any, Literal
 from sqlalchemy import JSON, ForeignKey, String, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
-from puzzleswiss.models.base import NEVER_REUSE_IDS, Millis, Row, belongs_to, refers_to
+from puzzleswiss.models.base import NEVER_REUSE_IDS, Expiring, Millis, Row, belongs_to, refers_to
 
 Game = Literal["chess", "go"]
 
 
-class BoardTournament(Row):
+class BoardTournament(Expiring):
     __tablename__ = "board_tournament"
     __table_args__ = NEVER_REUSE_IDS
 

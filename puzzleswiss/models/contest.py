@@ -3,7 +3,7 @@ from typing import Any, Literal
 from sqlalchemy import JSON, ForeignKey, String, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from puzzleswiss.models.base import NEVER_REUSE_IDS, Millis, Row, belongs_to, refers_to
+from puzzleswiss.models.base import NEVER_REUSE_IDS, Expiring, Millis, Row, belongs_to, refers_to
 from puzzleswiss.rules.timeline import Timeline
 
 #: "typed", "initial" or "nickname". Nicknames in another language than English: "nickname-fr".
@@ -11,7 +11,7 @@ Naming = str
 PairingRule = Literal["closest", "dutch"]
 
 
-class Contest(Row):
+class Contest(Expiring):
     __tablename__ = "contest"
     __table_args__ = NEVER_REUSE_IDS
 

@@ -3,10 +3,10 @@ from typing import Any
 from sqlalchemy import JSON, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
-from puzzleswiss.models.base import NEVER_REUSE_IDS, Millis, Row, belongs_to, refers_to
+from puzzleswiss.models.base import NEVER_REUSE_IDS, Expiring, Millis, Row, belongs_to, refers_to
 
 
-class Final(Row):
+class Final(Expiring):
     """An event between schools. Its age divisions are contests."""
 
     __tablename__ = "final"

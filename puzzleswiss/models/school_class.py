@@ -1,10 +1,10 @@
 from sqlalchemy.orm import Mapped, mapped_column
 
-from puzzleswiss.models.base import NEVER_REUSE_IDS, Millis, Row, belongs_to
+from puzzleswiss.models.base import NEVER_REUSE_IDS, Expiring, Millis, Row, belongs_to
 from puzzleswiss.rules.timeline import NORMAL_TIME_PERCENT
 
 
-class SchoolClass(Row):
+class SchoolClass(Expiring):
     __tablename__ = "school_class"
     __table_args__ = NEVER_REUSE_IDS
 

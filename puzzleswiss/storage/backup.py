@@ -4,8 +4,11 @@ That is so whichever database it came from. ZIP's checksums show any later damag
 """
 
 import os
-import tempfile
+import secrets
+import sqlite3
 import zipfile
+from contextlib import closing
+from io import BytesIO
 from pathlib import Path
 
 from sqlalchemy import Engine
@@ -17,35 +20,46 @@ DATABASE_MEMBER = "puzzleswiss.sqlite3"
 
 
 def back_up(engine: Engine, secret_key: str, file: Path) -> None:
-    """Save one consistent moment. The file appears whole or not at all; the source is only read."""
+    """Save one consistent moment. The file appears whole or not at all; the source is only read.
+
+    It is put together in memory, so that a backup that is killed leaves no database lying about.
+    """
+    content = BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(DATABASE_MEMBER, _snapshot(engine))
+        archive.writestr(SECRET_FILE, secret_key)
+    draft = Path(f"{file}.unfinished")
     try:
-        with tempfile.TemporaryDirectory(prefix=".backup-", dir=file.parent) as folder:
-            database, draft = Path(folder, DATABASE_MEMBER), Path(folder, "draft")
-            _snapshot(engine, database)
-            draft.touch(mode=0o600)
-            with draft.open("r+b") as stream:
-                with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
-                    archive.write(database, DATABASE_MEMBER)
-                    archive.writestr(SECRET_FILE, secret_key)
+        draft.unlink(missing_ok=True)
+        draft.touch(mode=0o600, exist_ok=False)
+        try:
+            with draft.open("wb") as stream:
+                stream.write(content.getbuffer())
                 stream.flush()
                 os.fsync(stream.fileno())
             draft.replace(file)
+        finally:
+            draft.unlink(missing_ok=True)
     except OSError as error:
         raise SetupError(f"Cannot write {file}: {error.strerror}.") from error
 
 
-def _snapshot(engine: Engine, copy: Path) -> None:
+def _snapshot(engine: Engine) -> bytes:
     nothing_there = SetupError("There is no PuzzleSwiss data here. Check --data or DATABASE_URL.")
-    if file := sqlite_files.file_of(engine):
-        if not file.is_file():
-            raise nothing_there
-        sqlite_files.snapshot(file, copy)
-        sqlite_files.check(copy)
-        return
-    with engine.connect().execution_options(isolation_level="REPEATABLE READ") as source:
-        if (revision := schema.revision_of(source)) is None:
-            raise nothing_there
-        staged = sqlite_files.engine_for(copy)
-        schema.migrate(staged, revision, keep_copy=False)
-        with staged.begin() as target:
-            copying.copy_rows(copying.tables_of(target), source, target)
+    name = f"file:{secrets.token_hex()}"
+    with closing(sqlite3.connect(f"{name}?mode=memory&cache=shared", uri=True)) as copy:
+        if file := sqlite_files.file_of(engine):
+            if not file.is_file():
+                raise nothing_there
+            with closing(sqlite3.connect(file, timeout=15)) as original:
+                original.backup(copy)
+            sqlite_files.check_connected(copy)
+            return copy.serialize()
+        with engine.connect().execution_options(isolation_level="REPEATABLE READ") as source:
+            if (revision := schema.revision_of(source)) is None:
+                raise nothing_there
+            staged = sqlite_files.engine_for(name, mode="memory", cache="shared", uri="true")
+            schema.migrate(staged, revision, keep_copy=False)
+            with staged.begin() as target:
+                copying.copy_rows(copying.tables_of(target), source, target)
+        return copy.serialize()

@@ -15,7 +15,7 @@ from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
 from puzzleswiss.config import SECRET_FILE, SetupError
 from puzzleswiss.models import load_all
-from puzzleswiss.models.base import db
+from puzzleswiss.models.base import Expiring, db
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.storage import copying, schema, sqlite_files
 from puzzleswiss.storage.backup import DATABASE_MEMBER
@@ -78,6 +78,8 @@ def restore(backup: Backup, engine: Engine, *, overwrite: bool) -> Path | None:
         for table in reversed(tables):
             target.execute(table.delete())
         copying.copy_rows(tables, source, target)
+        for model in Expiring.__subclasses__():  # its owner gets the whole time to keep it
+            target.execute(update(model).values(days_expired=0))
         if newest is not None:  # a server left running must not trust the states it has cached
             target.execute(update(Contest).values(revision=Contest.revision + newest + 1))
     return kept

@@ -37,8 +37,6 @@ def migrate(engine: Engine, target: str | None = None, *, keep_copy: bool = True
     file = sqlite_files.file_of(engine) if keep_copy else None
     with changing_schema(engine) as connection:
         revision = revision_of(connection)
-        if file:
-            sqlite_files.drop_old_copies(file)
         if revision == target:
             return
         if file and revision is not None:

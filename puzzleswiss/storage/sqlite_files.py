@@ -7,11 +7,10 @@ from pathlib import Path
 
 from sqlalchemy import URL, Engine, NullPool, create_engine
 
-from puzzleswiss.models.base import prepare_sqlite
+from puzzleswiss.models.base import GRACE_DAYS, prepare_sqlite
 
 # A copy holds pupils' names, even those erased since, so few are kept and not for long.
 COPIES_KEPT = 3
-COPIES_KEPT_DAYS = 30
 
 
 def file_of(engine: Engine) -> Path | None:
@@ -19,14 +18,14 @@ def file_of(engine: Engine) -> Path | None:
     return Path(engine.url.database or "") if is_file else None
 
 
-def engine_for(path: Path) -> Engine:
-    url = URL.create("sqlite", database=str(path))
+def engine_for(path: Path | str, **options: str) -> Engine:
+    url = URL.create("sqlite", database=str(path), query=options)
     engine = create_engine(url, poolclass=NullPool, hide_parameters=True)
     prepare_sqlite(engine)
     return engine
 
 
-def snapshot(source: Path, target: Path) -> None:
+def _snapshot(source: Path, target: Path) -> None:
     """Copy one consistent moment into a single file, without holding up any writer."""
     with (
         closing(sqlite3.connect(source, timeout=15)) as original,
@@ -39,20 +38,27 @@ def snapshot(source: Path, target: Path) -> None:
 def check(database: Path) -> None:
     """Raises sqlite3.DatabaseError if the file is damaged."""
     with closing(sqlite3.connect(database, timeout=15)) as connection:
-        if connection.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
-            error = sqlite3.DatabaseError("the file is damaged")
-            error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
-            raise error
+        check_connected(connection)
+
+
+def check_connected(connection: sqlite3.Connection) -> None:
+    if connection.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+        error = sqlite3.DatabaseError("the file is damaged")
+        error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+        raise error
 
 
 def keep_copy(database: Path, occasion: str) -> Path:
     copy = _new_copy_path(database, occasion)
     try:
-        snapshot(database, copy)
+        _snapshot(database, copy)
     except BaseException:
         copy.unlink(missing_ok=True)
         raise
-    drop_old_copies(database)
+    # Files' dates may be wrong, so the copy just made is never ranked.
+    earlier = sorted(set(_copies(database)) - {copy}, key=lambda path: -path.stat().st_mtime)
+    for surplus in earlier[COPIES_KEPT - 1 :]:
+        _drop(surplus)
     return copy
 
 
@@ -66,13 +72,24 @@ def set_aside(database: Path) -> Path:
     return copy
 
 
-def drop_old_copies(database: Path) -> None:
-    copies = _folder(database).glob(f"{database.stem}-*.sqlite3")
-    oldest_kept = time.time() - COPIES_KEPT_DAYS * 86_400
-    for rank, copy in enumerate(sorted(copies, key=lambda path: -path.stat().st_mtime)):
-        if rank >= COPIES_KEPT or copy.stat().st_mtime < oldest_kept:
-            for ending in ("", "-wal", "-shm"):
-                Path(f"{copy}{ending}").unlink(missing_ok=True)
+def age_copies(database: Path, day: int) -> None:
+    """Note beside each copy that the server has run on this day, and drop those that are old."""
+    for copy in _copies(database):
+        with Path(f"{copy}-days").open("a+", encoding="latin-1") as days:
+            days.write(f"{day}\n")
+            days.seek(0)
+            is_old = len(set(days)) >= GRACE_DAYS
+        if is_old:
+            _drop(copy)
+
+
+def _copies(database: Path) -> list[Path]:
+    return list(_folder(database).glob(f"{database.stem}-*.sqlite3"))
+
+
+def _drop(copy: Path) -> None:
+    for ending in ("", "-wal", "-shm", "-days"):
+        Path(f"{copy}{ending}").unlink(missing_ok=True)
 
 
 def _folder(database: Path) -> Path:

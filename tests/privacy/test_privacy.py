@@ -1,5 +1,3 @@
-import pytest
-
 from puzzleswiss.fide import Colour, Result
 from puzzleswiss.models.base import db
 from puzzleswiss.models.board import BoardCard, BoardTournament, Entrant
@@ -9,10 +7,7 @@ from puzzleswiss.services.contests import enrolment
 from puzzleswiss.services.contests.changes import changing
 from puzzleswiss.services.desk import controls
 from puzzleswiss.services.finals.entries import check_in
-from puzzleswiss.services.privacy.retention import DAY_MS
 from puzzleswiss.web.finals.final_view import school_tables
-from puzzleswiss.worker.jobs import forget
-from tests.browser import words
 from tests.results import NAMES, add_class, lobby, played, store, tables_holding
 
 ZOE = NAMES[0]
@@ -64,16 +59,6 @@ def enter_in_final(school, pupil_id=None):
 
 def find(teacher, name):
     return teacher.open("/teacher/privacy").press("Search", q=name)
-
-
-def sweep(school):
-    for organiser_id in school.call(forget.due, school.now):
-        school.call(forget.run, organiser_id)
-
-
-def kept(school, organiser="Teacher"):
-    page = school.teacher(organiser).open("/teacher/privacy").page
-    return {words(name) for name in page.select("tbody bdi")}
 
 
 def test_signing_everyone_out_keeps_their_codes(school):
@@ -196,48 +181,6 @@ def test_another_teacher_can_neither_find_nor_export_nor_erase(school):
     assert "Nobody has that name" in find(other, ZOE).text
     assert [other.open(link).status for link in links] == [404] * 6
     assert [other.post(link).status for link in links[1::2]] == [404] * 3
-
-
-def test_old_data_is_deleted_but_nothing_running_or_to_come(school):
-    old_class, _ = add_class(school, name="Old class")
-    busy_class, _ = add_class(school, name="Busy class")
-    old = played(school, name="Old", class_id=old_class)
-    school.contest(name="Abandoned")
-    school.contest(name="Future", starts_at=school.now + 500 * DAY_MS)
-    running = lobby(school, name="Running", class_id=busy_class).start()
-    school.call(controls.pause, running.id, school.act())
-    add_tournament(school, name="Old chess")
-    add_tournament(school, name="Running chess", rounds=3)
-    enter_in_final(school)
-    assert "deleted on Feb 15, 2028" in school.teacher().open(f"{old.url}/results").text
-
-    school.sleep(399 * DAY_MS)
-    assert school.call(forget.due, school.now) == {}
-    school.sleep(2 * DAY_MS)
-    assert (len(kept(school)), kept(school, "Host")) == (8, {"County", "Juniors"})
-    sweep(school)
-    assert kept(school) == {"Busy class", "Future", "Running", "Running chess"}
-    assert kept(school, "Host") == set()
-    assert tables_holding(school, "Elm") == set()
-
-
-def test_a_shorter_period_asks_before_it_deletes(school):
-    school.contest(name="Last month")
-    school.sleep(31 * DAY_MS)
-    fresh = school.contest(players=1, name="Today")
-    teacher = school.teacher().open("/teacher/privacy").press("Save", days="30")
-    assert "Last month" in teacher.text
-    assert "Today" not in teacher.text
-    assert kept(school) == {"Last month", "Today"}
-    teacher.press("Delete them")
-    assert kept(school) == {"Today"}
-    assert "Days chosen here: 30." in fresh.pupil("P1").follow("Privacy").text
-
-
-@pytest.mark.parametrize("days", ["", "0", "soon", "7.5", "99999"])
-def test_a_wrong_period_is_explained(school, days):
-    teacher = school.teacher().open("/teacher/privacy").press("Save", days=days)
-    assert "Type a whole number from 7 to 3650." in teacher.text
 
 
 def test_the_notice_is_public_and_knows_every_table(school):

@@ -14,7 +14,7 @@ from puzzleswiss.config import Config
 from puzzleswiss.models.base import db
 from puzzleswiss.services.contests import contests, enrolment
 from puzzleswiss.services.contests.state import state_of
-from puzzleswiss.storage import copying, restore
+from puzzleswiss.storage import backup, copying, restore
 from tests.browser import Browser
 from tests.command import on_config, puzzleswiss
 from tests.school import School
@@ -47,6 +47,7 @@ def fill_empty_tables(config):
                 row[column.name] = {"list": [1, None, "é"]}
             elif column is not table.autoincrement_column:
                 row[column.name] = SAMPLES[column.type.python_type]
+        row.pop("days_expired", None)  # a restore counts those afresh
         with engine_of(config).begin() as connection:
             rows[table.name] = connection.execute(insert(table).returning(table), row).all()
 
@@ -216,3 +217,27 @@ def test_backup_explains_what_stops_it(school, saved, tmp_path):
     assert "no PuzzleSwiss data" in on_config(empty, "backup", tmp_path / "file").output
     itself = empty.data_dir / "puzzleswiss.sqlite3"
     assert "database itself" in on_config(empty, "backup", itself, "--overwrite").output
+
+
+@pytest.mark.both_databases
+def test_a_backup_killed_at_any_step_leaves_nothing_hidden(school, tmp_path, monkeypatch):
+    folder, seen = tmp_path / "backups", []
+    folder.mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(folder))
+
+    def look_before(owner, name):
+        step = getattr(owner, name)
+
+        def looking(*arguments):
+            seen.append([each.name for each in folder.iterdir()])
+            return step(*arguments)
+
+        monkeypatch.setattr(owner, name, looking)
+
+    look_before(zipfile.ZipFile, "writestr")
+    look_before(backup.os, "fsync")
+    school.call(lambda: backup.back_up(db.engine, "key", folder / "monday.zip"))
+    assert seen == [[], [], ["monday.zip.unfinished"]]
+    (folder / "monday.zip.unfinished").write_text("left by a kill")
+    school.call(lambda: backup.back_up(db.engine, "key", folder / "monday.zip"))
+    assert [each.name for each in folder.iterdir()] == ["monday.zip"]

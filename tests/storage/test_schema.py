@@ -6,8 +6,10 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from puzzleswiss.app import create_app, create_migrated_app
+from puzzleswiss.config import DAY_MS
 from puzzleswiss.models.base import db
 from puzzleswiss.storage.schema import migrate
+from puzzleswiss.worker.jobs import forget
 from tests.command import on_config
 from tests.school import School
 from tests.storage.sites import add_migration, all_rows, new_config, run_sql
@@ -96,6 +98,17 @@ def test_few_copies_are_kept_and_not_for_long(sqlite, monkeypatch, tmp_path):
         add_migration(monkeypatch, tmp_path, "pass")
         create_migrated_app(sqlite)
     assert sorted(copy.stem.count("x") for copy in copies(sqlite)) == [2, 3, 4]
-    os.utime(copies(sqlite)[0], (0, 0))
+    for copy in copies(sqlite):  # as if they were made with the clock far ahead
+        os.utime(copy, (4e9, 4e9))
+    add_migration(monkeypatch, tmp_path, "pass")
     create_migrated_app(sqlite)
-    assert len(copies(sqlite)) == 2
+    assert max(copy.stem.count("x") for copy in copies(sqlite)) == 5
+
+    for copy in copies(sqlite):
+        os.utime(copy, (0, 0))
+    with create_migrated_app(sqlite).app_context():
+        for day in [*range(29), 28, 3]:
+            forget.run(day * DAY_MS)
+        assert len([copy for copy in copies(sqlite) if copy.suffix == ".sqlite3"]) == 3
+        forget.run(29 * DAY_MS)
+    assert copies(sqlite) == []

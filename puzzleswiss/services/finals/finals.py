@@ -47,14 +47,15 @@ def hosted_by(organiser_id: int) -> list[Final]:
     return list(db.session.scalars(own.order_by(Final.id.desc())))
 
 
-def visited_by(organiser_id: int) -> list[tuple[Final, School]]:
+def of_teacher(organiser_id: int) -> list[tuple[Final, School | None]]:
+    """Those visited, each with the teacher's school, and then those hosted."""
     rows = db.session.execute(
         select(Final, School)
         .join(School)
         .where(School.organiser_id == organiser_id)
         .order_by(Final.id.desc(), School.id)
     )
-    return [(final, school) for final, school in rows]
+    return [*rows, *((final, None) for final in hosted_by(organiser_id))]
 
 
 def school_for(organiser_id: int, school_id: int) -> tuple[Final, School]:

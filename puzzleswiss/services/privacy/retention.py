@@ -1,37 +1,47 @@
-"""Deleting what has not been used for an organiser's retention period."""
+"""What has gone unused for an organiser's retention period, and its slow way out.
+
+The clock only says what has expired. That is deleted by its owner, or once the server has run on
+``GRACE_DAYS`` different days since, so a wrong date or an old backup loses nothing.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, delete, func, select
 
 from puzzleswiss.config import DAY_MS
-from puzzleswiss.models.base import db, writing
-from puzzleswiss.models.board import BoardCard, BoardTournament, Entrant
-from puzzleswiss.models.contest import Contest
+from puzzleswiss.models.base import GRACE_DAYS, db, writing
+from puzzleswiss.models.board import BoardTournament, Entrant
+from puzzleswiss.models.contest import Contest, LogEntry
 from puzzleswiss.models.final import Final
 from puzzleswiss.models.organiser import Organiser
 from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Pupil, SchoolClass
+from puzzleswiss.services.finals import finals
 from puzzleswiss.services.privacy.erasure import drop_remains
 
 FEWEST_DAYS = 7
 MOST_DAYS = 3650
 
-Table = type[Contest] | type[SchoolClass] | type[BoardTournament] | type[Final]
-
 
 class Kept(NamedTuple):
-    table: Table
-    id: int
-    name: str
-    #: None while it is being played, or something that needs it is.
-    deleted_at: int | None
+    row: Contest | SchoolClass | BoardTournament | Final
+    expires_at: int
 
     @property
     def kind(self) -> str:
-        return self.table.__tablename__
+        return self.row.__tablename__
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind}-{self.row.id}"
+
+    @property
+    def days_left(self) -> int:
+        """Days that were counted before its latest use are void."""
+        is_counting = self.row.counted_at is not None and self.row.counted_at >= self.expires_at
+        return GRACE_DAYS - (self.row.days_expired if is_counting else 0)
 
 
 def days_of(organiser_id: int) -> int:
@@ -43,123 +53,119 @@ def set_days(organiser_id: int, days: int) -> None:
         db.session.get_one(Organiser, organiser_id).retention_days = days
 
 
-def contest_deleted_at(contest: Contest, days: int) -> int | None:
-    return _later_by(days, _contest_uses(Contest.id == contest.id)[contest.id])
+def contest_expires_at(contest: Contest) -> int:
+    if contest.final_id:
+        last_use = _final_use(db.session.get_one(Final, contest.final_id))
+    else:
+        last_use = _contest_uses(Contest.id == contest.id)[contest.id]
+    return last_use + days_of(contest.organiser_id) * DAY_MS
 
 
-def schedule(organiser_id: int, days: int) -> list[Kept]:
-    """All that an organiser has, in the order in which it would go."""
-    contests = _contest_uses(Contest.organiser_id == organiser_id)
-    tournaments = _tournament_uses(organiser_id)
-    last_uses: dict[Table, dict[int, int | None]] = {
-        Contest: contests,
-        BoardTournament: tournaments,
-        SchoolClass: _class_uses(organiser_id, tournaments),
-        Final: _final_uses(organiser_id, contests),
-    }
-    kept = [
-        Kept(table, id_, name, _later_by(days, last_use.get(id_)))
-        for table, last_use in last_uses.items()
-        for id_, name in db.session.execute(
-            select(table.id, table.name).filter_by(organiser_id=organiser_id).order_by(table.id)
-        )
-    ]
-    return sorted(kept, key=lambda each: (each.deleted_at is None, each.deleted_at))
+def schedule(organiser_id: int) -> list[Kept]:
+    """All that an organiser has, in the order in which it expires. A final is one thing."""
+    period, found = days_of(organiser_id) * DAY_MS, db.session.scalars
+    is_own = (Contest.organiser_id == organiser_id) & Contest.final_id.is_(None)
+    contests, classes = _contest_uses(is_own), _class_uses(organiser_id)
+    kept = [Kept(each, contests[each.id] + period) for each in found(select(Contest).where(is_own))]
+    for final in finals.hosted_by(organiser_id):
+        kept.append(Kept(final, _final_use(final) + period))
+    for board in found(select(BoardTournament).filter_by(organiser_id=organiser_id)):
+        kept.append(Kept(board, _latest(board.changed_at, board.kept_at) + period))
+    for group in found(select(SchoolClass).filter_by(organiser_id=organiser_id)):
+        kept.append(Kept(group, _latest(group.used_at, group.kept_at, *classes[group.id]) + period))
+    return sorted(kept, key=lambda each: (each.expires_at, each.kind, each.row.id))
 
 
-def expired(organiser_id: int, days: int, now: int) -> list[Kept]:
-    return [
-        kept
-        for kept in schedule(organiser_id, days)
-        if kept.deleted_at is not None and kept.deleted_at <= now
-    ]
+def expired(organiser_id: int, now: int) -> list[Kept]:
+    return [kept for kept in schedule(organiser_id) if kept.expires_at <= now]
 
 
-def organisers_to_check(now: int) -> list[int]:
-    """Those whose accounts are old enough to hold anything expired. One cheap query."""
-    age_in_days = (now - Organiser.created_at) // DAY_MS
-    return list(
-        db.session.scalars(select(Organiser.id).where(age_in_days >= Organiser.retention_days))
-    )
-
-
-def delete_expired(organiser_id: int, now: int) -> None:
-    organiser = db.session.get(Organiser, organiser_id)
-    if organiser is None or not expired(organiser_id, organiser.retention_days, now):
-        return
+def keep(organiser_id: int, keys: Container[str], now: int) -> int:
+    """For another whole period. Returns how many of them are still there to keep."""
     with writing():
-        gone = expired(organiser_id, days_of(organiser_id), now)
-        for kept in gone:
-            db.session.execute(delete(kept.table).filter_by(id=kept.id))
-    drop_remains(kept.id for kept in gone if kept.table is Contest)
+        chosen = [kept for kept in schedule(organiser_id) if kept.key in keys]
+        for kept in chosen:
+            kept.row.kept_at = _latest(now, kept.row.kept_at)
+    return len(chosen)
 
 
-def _contest_uses(which: ColumnElement[bool]) -> dict[int, int | None]:
-    """A contest that is still to come is last used on its day."""
-    last_joined = select(func.max(Player.joined_at)).where(Player.contest_id == Contest.id)
-    uses: dict[int, int | None] = {}
-    rows = db.session.execute(select(Contest, last_joined.scalar_subquery()).where(which))
-    for contest, joined_at in rows:
-        if contest.started_at is None:
-            plans = (contest.created_at, contest.starts_at, contest.finish_by_at, joined_at)
-            uses[contest.id] = max(at or 0 for at in plans)
+def delete_now(organiser_id: int, keys: Container[str], now: int) -> int:
+    """Only those that are still expired, since the page may be stale. Returns how many."""
+    with writing():
+        chosen = [kept for kept in expired(organiser_id, now) if kept.key in keys]
+        contest_ids = _delete(chosen)
+    drop_remains(contest_ids)
+    return len(chosen)
+
+
+def count_day(now: int) -> None:
+    """The server has run today: count that, once, against all that has expired."""
+    for organiser_id in db.session.scalars(select(Organiser.id)).all():
+        with writing():
+            found = expired(organiser_id, now)
+            for kept in found:
+                row, days = kept.row, GRACE_DAYS - kept.days_left
+                if not days or now < (row.counted_at or 0):  # a clock set back counts afresh
+                    row.days_expired, row.counted_at = 1, now
+                elif now // DAY_MS > (row.counted_at or 0) // DAY_MS:
+                    row.days_expired, row.counted_at = days + 1, now
+            gone = [kept for kept in found if kept.days_left <= 0]
+            contest_ids = _delete(gone)
+        if gone:
+            drop_remains(contest_ids)
+
+
+def _delete(gone: list[Kept]) -> list[int]:
+    """Returns the ids of the contests among them."""
+    db.session.flush()
+    contest_ids = [row.id for row, _ in gone if isinstance(row, Contest)]
+    for row, _ in gone:
+        if isinstance(row, Final):
+            contest_ids += finals.division_ids(row.id)
+            finals.remove(row.id)
         else:
-            uses[contest.id] = contest.finished_at
-    return uses
+            db.session.execute(delete(type(row)).filter_by(id=row.id))
+    return contest_ids
 
 
-def _tournament_uses(organiser_id: int) -> dict[int, int | None]:
-    cards = select(BoardCard.id).where(BoardCard.tournament_id == BoardTournament.id)
-    rows = db.session.execute(
-        select(
-            BoardTournament,
-            cards.with_only_columns(func.max(BoardCard.round_number)).scalar_subquery(),
-            cards.where(BoardCard.result.is_(None)).exists(),
-        ).where(BoardTournament.organiser_id == organiser_id)
+def _contest_uses(which: ColumnElement[bool]) -> dict[int, int]:
+    """One that is still to come is last used on its day, and one left half-way when it was left."""
+    joined = select(func.max(Player.joined_at)).where(Player.contest_id == Contest.id)
+    steered = select(func.max(LogEntry.done_at)).where(
+        LogEntry.contest_id == Contest.id, LogEntry.who.is_not(None)
     )
-    uses: dict[int, int | None] = {}
-    for tournament, last_round, lacks_results in rows:
-        is_unfinished = last_round is not None and (last_round < tournament.rounds or lacks_results)
-        is_running = is_unfinished and not tournament.is_cut_short
-        uses[tournament.id] = None if is_running else tournament.changed_at
-    return uses
+    rows = db.session.execute(
+        select(Contest.id, joined.scalar_subquery(), steered.scalar_subquery())
+        .add_columns(Contest.created_at, Contest.starts_at, Contest.finish_by_at)
+        .add_columns(Contest.started_at, Contest.finished_at, Contest.kept_at)
+        .where(which)
+    )
+    return {contest_id: _latest(*times) for contest_id, *times in rows}
 
 
-def _class_uses(organiser_id: int, tournaments: dict[int, int | None]) -> dict[int, int | None]:
+def _final_use(final: Final) -> int:
+    divisions = _contest_uses(Contest.final_id == final.id)
+    return _latest(final.created_at, final.kept_at, *divisions.values())
+
+
+def _class_uses(organiser_id: int) -> dict[int, list[int]]:
     """A class is in use whenever one of its pupils is, even in another organiser's final."""
     own = select(SchoolClass.id).filter_by(organiser_id=organiser_id)
     is_own = Pupil.class_id.in_(own)
     played = select(Pupil.class_id, Player.contest_id).join(Player).where(is_own)
     set_for = select(Contest.class_id, Contest.id).where(Contest.class_id.in_(own))
-    entered = select(Pupil.class_id, Entrant.tournament_id).join(Entrant).where(is_own)
     in_contests = db.session.execute(played.union(set_for)).all()
     contests = _contest_uses(Contest.id.in_({contest_id for _, contest_id in in_contests}))
+    at_boards = select(Pupil.class_id, BoardTournament.changed_at, BoardTournament.kept_at)
+    at_boards = at_boards.select_from(Pupil).join(Entrant).join(BoardTournament).where(is_own)
 
-    uses: dict[int, list[int | None]] = defaultdict(list)
-    for class_id, used_at in db.session.execute(own.add_columns(SchoolClass.used_at)):
-        uses[class_id].append(used_at)
+    uses: dict[int, list[int]] = defaultdict(list)
     for class_id, contest_id in in_contests:
-        uses[class_id].append(contests.get(contest_id))
-    for class_id, tournament_id in db.session.execute(entered.distinct()):
-        uses[class_id].append(tournaments.get(tournament_id))
-    return {class_id: _latest(times) for class_id, times in uses.items()}
+        uses[class_id].append(contests.get(contest_id, 0))
+    for class_id, *times in db.session.execute(at_boards.distinct()):
+        uses[class_id].append(_latest(*times))
+    return uses
 
 
-def _final_uses(organiser_id: int, contests: dict[int, int | None]) -> dict[int, int | None]:
-    """A final goes with the last of its divisions."""
-    uses: dict[int, list[int | None]] = defaultdict(list)
-    for final_id, created_at, contest_id in db.session.execute(
-        select(Final.id, Final.created_at, Contest.id)
-        .outerjoin(Contest, Contest.final_id == Final.id)
-        .where(Final.organiser_id == organiser_id)
-    ):
-        uses[final_id].append(created_at if contest_id is None else contests.get(contest_id))
-    return {final_id: _latest(times) for final_id, times in uses.items()}
-
-
-def _latest(times: Iterable[int | None]) -> int | None:
-    return max(times, key=lambda at: (at is None, at))
-
-
-def _later_by(days: int, at: int | None) -> int | None:
-    return None if at is None else at + days * DAY_MS
+def _latest(*times: int | None) -> int:
+    return max(at or 0 for at in times)

@@ -13,6 +13,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.services.runtime import runtime
+from puzzleswiss.storage import disk
 
 PULSE_KEY = "puzzleswiss:pulse"
 PULSE_LASTS_MS = 15_000
@@ -41,6 +42,7 @@ class Failure(NamedTuple):
 @dataclass(frozen=True)
 class Status:
     database: str
+    disk_fault: disk.Fault | None
     running_contests: int
     #: How long the most overdue start or close has waited.
     overdue_ms: int
@@ -82,6 +84,10 @@ def database_is_alive() -> bool:
     return True
 
 
+def can_save() -> bool:
+    return disk.fault(db.engine) is None
+
+
 def has_deadline_ahead(now: int) -> bool:
     """Whether a contest is in play, or is set to start within a minute."""
     is_timed = Contest.alive_at.is_not(None) | (Contest.due_at < now + 60_000)
@@ -101,6 +107,7 @@ def status(now: int) -> Status:
         pulse, counts, failures = None, [], []
     return Status(
         database="SQLite" if db.engine.name == "sqlite" else "PostgreSQL",
+        disk_fault=disk.fault(db.engine),
         running_contests=db.session.scalar(select(func.count(Contest.id)).where(is_running)) or 0,
         overdue_ms=max(0, now - (earliest_due or now)),
         pulse_ms=None if pulse is None else int(pulse),

@@ -8,7 +8,9 @@ from flask_babel import gettext as _
 
 from puzzleswiss.services.contests import contests
 from puzzleswiss.services.errors import FieldError
+from puzzleswiss.services.finals import finals
 from puzzleswiss.services.people import classes
+from puzzleswiss.services.privacy import retention
 from puzzleswiss.services.typed_text import MAX_NAME_LENGTH
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.contests.contest_form import ContestForm, own_time_zone, size_choices
@@ -20,7 +22,13 @@ bp = Blueprint("contests", __name__, url_prefix="/teacher")
 
 @bp.get("")
 def dashboard() -> str:
-    return render_template("contests/dashboard.html", contests=contests.owned_by(organiser().id))
+    own_id = organiser().id
+    return render_template(
+        "contests/dashboard.html",
+        contests=contests.owned_by(own_id),
+        finals=finals.of_teacher(own_id),
+        expired=retention.expired(own_id, now()),
+    )
 
 
 @bp.route("/contests/new", methods=["GET", "POST"])

@@ -12,7 +12,7 @@ from puzzleswiss.web import downloads
 from puzzleswiss.web.arrival import now, posted_number
 from puzzleswiss.web.contests.result_rows import awards, result_rows
 from puzzleswiss.web.contests.tiebreaks import Tiebreaks
-from puzzleswiss.web.identity import act, organiser, own_contest
+from puzzleswiss.web.identity import act, own_contest
 from puzzleswiss.web.tables import page_of
 
 bp = Blueprint("results", __name__, url_prefix="/teacher/contests/<int:contest_id>")
@@ -27,7 +27,7 @@ def index(contest_id: int) -> str:
         state=state,
         page=page_of(state.table, lambda row: state.players[row.player].name),
         tiebreaks=Tiebreaks(state),
-        deleted_at=retention.contest_deleted_at(contest, organiser().retention_days),
+        expires_at=retention.contest_expires_at(contest),
     )
 
 

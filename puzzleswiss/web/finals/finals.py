@@ -40,8 +40,7 @@ def index() -> ResponseReturnValue:
             return _go(".setup", finals.create(organiser_id, request.form.get("name", ""), now()))
         except FieldError as refusal:
             error = refusal
-    hosted, visited = finals.hosted_by(organiser_id), finals.visited_by(organiser_id)
-    page = render_template("finals/index.html", hosted=hosted, visited=visited, error=error)
+    page = render_template("finals/index.html", finals=finals.of_teacher(organiser_id), error=error)
     return page, 422 if error else 200
 
 

@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from flask_login import current_user
 
+from puzzleswiss.models.base import GRACE_DAYS
 from puzzleswiss.models.organiser import USUAL_RETENTION_DAYS
 from puzzleswiss.services.privacy import erasure, personal_data, retention
 from puzzleswiss.services.privacy.personal_data import Person
@@ -35,7 +36,7 @@ def notice() -> str:
         cookie_days=SIGNED_IN_FOR.days,
         language_days=REMEMBERED_FOR.days,
         copies=sqlite_files.COPIES_KEPT,
-        copy_days=sqlite_files.COPIES_KEPT_DAYS,
+        grace_days=GRACE_DAYS,
     )
 
 

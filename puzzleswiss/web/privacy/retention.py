@@ -1,47 +1,79 @@
-"""How long a teacher's data is kept."""
+"""How long a teacher's data is kept, and what becomes of it when it has expired."""
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
+from flask_babel import lazy_gettext, ngettext
+from werkzeug import Response
 
 from puzzleswiss.models.organiser import USUAL_RETENTION_DAYS
-from puzzleswiss.services.errors import FieldError
 from puzzleswiss.services.privacy import retention
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.contests.contest_form import own_time_zone
+from puzzleswiss.web.forms import Form, Number, Text
 from puzzleswiss.web.identity import organiser
 from puzzleswiss.web.tables import page_of
-from puzzleswiss.web.typed_numbers import typed_number
 
-bp = Blueprint("retention", __name__)
+bp = Blueprint("retention", __name__, url_prefix="/teacher/privacy")
 
 
-@bp.route("/teacher/privacy", methods=["GET", "POST"])
+class Period(Form):
+    days = Number(
+        lazy_gettext("Days after its last use"),
+        least=retention.FEWEST_DAYS,
+        most=retention.MOST_DAYS,
+    )
+
+
+class Chosen(Form):
+    #: The keys of what the page listed, so that nothing unseen is kept or deleted.
+    what = Text()
+
+
+@bp.route("", methods=["GET", "POST"])
 def settings() -> ResponseReturnValue:
-    organiser_id = organiser().id
-    if request.method != "POST":
-        return _settings_page()
-    typed, limits = request.form.get("days", ""), (retention.FEWEST_DAYS, retention.MOST_DAYS)
-    try:
-        days = int(typed_number(typed, "days", *limits, whole=True))
-    except FieldError as error:
-        return _settings_page(error), 422
-    doomed = retention.expired(organiser_id, days, now())
-    if doomed and "sure" not in request.form:
-        return render_template("privacy/shorten.html", days=days, doomed=doomed)
-    retention.set_days(organiser_id, days)
-    retention.delete_expired(organiser_id, now())
-    flash(_("Your changes are saved."))
-    return redirect(url_for(".settings"), 303)
-
-
-def _settings_page(error: FieldError | None = None) -> str:
     who = organiser()
-    return render_template(
+    form = Period(days=who.retention_days)
+    if form.validate_on_submit():
+        retention.set_days(who.id, form.days.data)
+        flash(_("Your changes are saved."))
+        return redirect(url_for(".settings"), 303)
+    form.days.description = _(
+        "The usual number is %(days)d: a school year and a month.", days=USUAL_RETENTION_DAYS
+    )
+    kept = retention.schedule(who.id)
+    page = render_template(
         "privacy/settings.html",
-        error=error,
-        days=who.retention_days,
-        usual_days=USUAL_RETENTION_DAYS,
-        page=page_of(retention.schedule(who.id, who.retention_days), lambda kept: kept.name),
+        form=form,
+        expired=[each for each in kept if each.expires_at <= now()],
+        page=page_of([each for each in kept if each.expires_at > now()], lambda k: k.row.name),
         time_zone=own_time_zone(),
     )
+    return page, form.status
+
+
+@bp.post("/keep")
+def keep() -> Response:
+    if retention.keep(organiser().id, set(Chosen().what.data.split()), now()):
+        days = organiser().retention_days
+        flash(ngettext("Kept for another %(num)d day.", "Kept for another %(num)d days.", days))
+    else:
+        flash(_("That has already been deleted."), "bad")
+    return _home()
+
+
+@bp.route("/delete", methods=["GET", "POST"])
+def delete() -> ResponseReturnValue:
+    form, only = Chosen(), request.args.get("only")
+    if not form.is_submitted():
+        expired = retention.expired(organiser().id, now())
+        doomed = [kept for kept in expired if only in (None, kept.key)]
+        return render_template("privacy/delete.html", doomed=doomed) if doomed else _home()
+    keys = set(form.what.data.split())
+    count = retention.delete_now(organiser().id, keys, now())
+    flash(_("Deleted: %(count)d of %(asked)d.", count=count, asked=len(keys)))
+    return _home()
+
+
+def _home() -> Response:
+    return redirect(url_for("contests.dashboard"), 303)

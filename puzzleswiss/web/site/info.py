@@ -15,4 +15,6 @@ def rules() -> str:
 @bp.get("/healthz")
 def healthz() -> tuple[dict[str, bool], int]:
     alive = {"database": health.database_is_alive(), "worker": health.worker_is_alive()}
+    if alive["database"] and not health.can_save():
+        alive["disk"] = False
     return alive, 200 if all(alive.values()) else 503

@@ -41,7 +41,6 @@ RARE_FIELDS = {
     "entries.enter": "everyone",
     "play.check": "move",
     "players.admit": "as_player",
-    "retention.settings": "sure",
 }
 
 
@@ -128,6 +127,8 @@ def _more_pages(site):
     yield "usual", OWNER, f"{boards}/{ids.new_tournament}/players/{ids.new_entrant}/remove"
     yield "upset", OWNER, contest
     yield "upset", OWNER, f"/teacher/schools/{ids.school}/manage"
+    yield "ripe", OWNER, "/teacher"
+    yield "ripe", OWNER, "/teacher/privacy/delete"
     yield "paused", OWNER, contest
     yield "ripe", OWNER, contest
     yield "ripe", OWNER, f"{contest}/puzzles/3"

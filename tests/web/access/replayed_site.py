@@ -166,6 +166,8 @@ class Site:
         entries.check_in(school, [each.id for each in schools.players_of(school, division)], act)
         puzzles.stock(division)
 
+        contests.create(ids.owner, QUICK | {"name": spell("Long ago")}, act.now // 2)
+
         contest = load_state(ids.playing).contest
         lineup.choose_kind(contest, 3, KINDS["sudoku-6-easy"], act)
         puzzles.stock(ids.playing)

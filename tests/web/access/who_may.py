@@ -56,7 +56,7 @@ _TABLE = {
         "contests": "dashboard new sizes",
         "finals": "index",
         "privacy": "find",
-        "retention": "settings",
+        "retention": "delete keep settings",
         "rehearsal": "begin",
         "worksheets": "fresh index",
     },
