@@ -1,12 +1,10 @@
-"""A board tournament's players: entering, absences, corrections and withdrawal."""
+"""A board tournament's players: absences, corrections and withdrawal."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from flask import Blueprint, flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
-from flask_babel import ngettext
 from werkzeug import Response
 
 from puzzleswiss.fide import TITLES
@@ -15,27 +13,20 @@ from puzzleswiss.services.boards import entering, players
 from puzzleswiss.services.boards.entry_list import MAX_RATING, Newcomer
 from puzzleswiss.services.boards.event import entrants_of, load
 from puzzleswiss.services.typed_text import MAX_LISTED_NAME_LENGTH, name_key, tidy_name
-from puzzleswiss.web.arrival import accepts_upload, now, posted_number
+from puzzleswiss.web.arrival import now, posted_number
 from puzzleswiss.web.boards import board_forms
 from puzzleswiss.web.boards.board_forms import own_tournament, render
-from puzzleswiss.web.identity import organiser
 from puzzleswiss.web.refusals import refusal_flashed
 from puzzleswiss.web.typed_numbers import typed_number
 
 bp = Blueprint("board_players", __name__, url_prefix="/teacher/boards/<int:tournament_id>/players")
 
 
-@bp.route("", methods=["GET", "POST"])
-@accepts_upload(board_forms.UPLOAD_BYTES)
-def index(tournament_id: int) -> ResponseReturnValue:
-    tournament, error = own_tournament(tournament_id), None
-    if request.method == "POST":
-        try:
-            return _enter(tournament_id, board_forms.posted_lists())
-        except UserError as refusal:
-            error = refusal
+@bp.get("")
+def index(tournament_id: int) -> str:
+    tournament = own_tournament(tournament_id)
     event = load(tournament)
-    page = render(
+    return render(
         "players",
         tournament,
         event,
@@ -43,20 +34,7 @@ def index(tournament_id: int) -> ResponseReturnValue:
         choices=partial(players.attendance_choices, event),
         classes=entering.class_choices(tournament.organiser_id),
         warning=board_forms.rounds_warning(event),
-        error=error,
     )
-    return page, 422 if error else 200
-
-
-@bp.route("/class/<int:class_id>", methods=["GET", "POST"])
-def from_class(tournament_id: int, class_id: int) -> ResponseReturnValue:
-    tournament = own_tournament(tournament_id)
-    if request.method == "POST":
-        only = None if "everyone" in request.form else set(request.form.getlist("pupil"))
-        return _enter(tournament_id, [entering.from_class(organiser().id, class_id, only)])
-    entered = {entrant.pupil_id for entrant in entrants_of(tournament_id)}
-    pupils = entering.from_class(organiser().id, class_id).players
-    return render("from_class", tournament, pupils=[p for p in pupils if p.pupil_id not in entered])
 
 
 @bp.post("/round/<int:number>")
@@ -121,14 +99,6 @@ def remove(tournament_id: int, entrant_id: int) -> ResponseReturnValue:
     if any(entrant.id == entrant_id for entrant in entrants_of(tournament_id)):
         with refusal_flashed():
             players.remove(tournament_id, entrant_id, now())
-    return _back(tournament_id)
-
-
-def _enter(tournament_id: int, intakes: Sequence[entering.Intake]) -> Response:
-    done = [entering.enter(tournament_id, intake, now()) for intake in intakes]
-    added = sum(count for count, _notices in done)
-    flash(ngettext("%(num)d player was added.", "%(num)d players were added.", added))
-    board_forms.flash_notices(notice for _count, notices in done for notice in notices)
     return _back(tournament_id)
 
 

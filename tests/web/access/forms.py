@@ -38,7 +38,7 @@ LAST_OPTION = re.compile(r"game\d+|other|encoding")
 RARE_FIELDS = {
     "board_rounds.pair": "repeats",
     "contests.copy": "same_puzzles",
-    "entries.enter": "everyone",
+    "final_lists.enter": "everyone",
     "play.check": "move",
     "players.admit": "as_player",
 }

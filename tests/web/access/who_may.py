@@ -61,13 +61,14 @@ _TABLE = {
         "worksheets": "fresh index",
     },
     ITS_SCHOOL: {
-        "entries": "choose enter preview pupil",
+        "entries": "pupil",
+        "final_lists": "choose enter preview",
         "schools": "cards certificates check_in check_out export poll pupils results",
     },
     ITS_OWNER: {
         "bank": "answer encoding item make_problem",
-        "board_players": "from_class index player player_attendance remove round_attendance "
-        "withdraw",
+        "board_lists": "add from_class",
+        "board_players": "index player player_attendance remove round_attendance withdraw",
         "board_results": "certificates cross_table spreadsheet table trf",
         "board_rounds": "finish pair poll save save_as_typed sheet show swap take_back",
         "boards": "delete settings",
@@ -106,7 +107,7 @@ STORES_NOTHING = {
     "accounts.sign_in",
     "accounts.sign_out",
     "device_check.send",
-    "entries.preview",
+    "final_lists.preview",
     "join.card",
     "join.enter_code",
     "join.sign_out",
