@@ -251,7 +251,7 @@ class FullServer:
         self._take_turn(state, solving, solves=False)
         self._take_turn(state, done, solves=True)
         self.call(players.withdraw, ids.playing, withdrawn, self._act())
-        self.call(players.remove, ids.playing, removed, self._act())
+        self.call(players.remove, ids.playing, [removed], self._act())
         stages = {"solving": solving, "ready": ready, "done": done}
         self.codes |= {stage: state.players[each].code for stage, each in stages.items()}
         ids.late_player, self.codes["outside"] = self.call(self._come_late)

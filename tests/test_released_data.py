@@ -33,7 +33,7 @@ each_database = pytest.mark.parametrize(
 )
 
 #: Released columns that a migration has moved, each with the query that reads its ids and values.
-MOVED = {
+MOVED = {"contest.rounds_chosen": "SELECT id, chosen_rounds IS NOT NULL FROM contest"} | {
     f"seat.{column}": f"SELECT seat.id, {column} FROM seat JOIN attempt USING (player_id, round_id)"
     for column in (
         *("copy_number", "started_at", "entries", "checks", "verdict"),
@@ -41,7 +41,7 @@ MOVED = {
     )
 }
 #: Released columns that a migration rewrites or drops on purpose. Its own test says how.
-REWRITTEN = set()
+REWRITTEN = {"player.name_key", "entrant.shown_name"}
 
 
 def read_json(path):

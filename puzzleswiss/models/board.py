@@ -43,19 +43,17 @@ class BoardTournament(Expiring):
 
 
 class Entrant(Row):
-    """A player. Others' scores rest on their games, so one who has played is never deleted.
-
-    To erase one, replace both names, and empty ``pupil_id``, ``rating``, ``title`` and ``details``.
-    """
+    """A player. Others' scores rest on their games, so one who has played is never deleted."""
 
     __tablename__ = "entrant"
     __table_args__ = NEVER_REUSE_IDS
 
     tournament_id: Mapped[int] = belongs_to("board_tournament")
     pupil_id: Mapped[int | None] = refers_to("pupil")
-    #: For the organiser. Pupils see ``shown_name``.
+    #: For the organiser. Pupils see it shortened, or the name that the organiser chose.
     name: Mapped[str]
-    shown_name: Mapped[str]
+    given_name: Mapped[str] = mapped_column(default="")
+    chosen_name: Mapped[str] = mapped_column(default="")
     rating: Mapped[int | None]
     title: Mapped[str] = mapped_column(default="")
     #: Sex, federation, FIDE id and birth date from a TRF file, kept only to write them back.
@@ -65,6 +63,7 @@ class Entrant(Row):
     first_round: Mapped[int] = mapped_column(default=1)
     #: Set by a withdrawal.
     last_round: Mapped[int | None]
+    is_erased: Mapped[bool] = mapped_column(default=False)
 
 
 class BoardCard(Row):

@@ -36,7 +36,7 @@ class Contest(Expiring):
     #: None means automatic, until the start fixes the number.
     rounds: Mapped[int | None]
     #: The organiser's own number, which a copy of the contest keeps.
-    rounds_chosen: Mapped[bool] = mapped_column(default=False)
+    chosen_rounds: Mapped[int | None]
     puzzle_plan: Mapped[dict[str, Any]] = mapped_column(JSON)
     pairing_rule: Mapped[PairingRule] = mapped_column(String, default="closest")
     naming: Mapped[Naming] = mapped_column(String, default="typed")

@@ -1,6 +1,6 @@
 from typing import Literal
 
-from sqlalchemy import String, UniqueConstraint
+from sqlalchemy import Index, String
 from sqlalchemy.orm import Mapped, mapped_column
 
 from puzzleswiss.models.base import NEVER_REUSE_IDS, Millis, Row, belongs_to, refers_to
@@ -12,20 +12,30 @@ Status = Literal["expected", "late", "playing", "withdrawn", "removed"]
 
 class Player(Row):
     __tablename__ = "player"
-    __table_args__ = (UniqueConstraint("contest_id", "name_key"), NEVER_REUSE_IDS)
+    __table_args__ = (Index("ix_player_name_key", "contest_id", "name_key"), NEVER_REUSE_IDS)
 
     contest_id: Mapped[int] = belongs_to("contest")
     pupil_id: Mapped[int | None] = refers_to("pupil")
     school_id: Mapped[int | None] = refers_to("school")
     #: For the organiser only. Every screen that pupils see uses ``shown_name``.
     name: Mapped[str]
+    #: No two players of one school, or of none, have the same.
     name_key: Mapped[str]
+    #: Empty unless a list said which part of the name it is.
+    given_name: Mapped[str] = mapped_column(default="")
     shown_name: Mapped[str]
+    #: A shown name that the organiser typed.
+    chosen_name: Mapped[str] = mapped_column(default="")
     #: A pupil has the code on their card in every contest of their class.
     code: Mapped[str] = mapped_column(index=True)
     #: Kept in the player's cookie. Replacing it signs out all their devices.
     session_key: Mapped[str]
     status: Mapped[Status] = mapped_column(String, default="playing")
+    status_before_removal: Mapped[Status | None] = mapped_column(String)
+    #: The row stays, without a name, for the sake of others' results.
+    is_erased: Mapped[bool] = mapped_column(default=False)
+    #: A random mark that players have in common if they have used one browser in this contest.
+    browser: Mapped[str | None]
     #: A random number: the order of round 1, and the last tiebreak of every seeding.
     draw: Mapped[int]
     time_percent: Mapped[int] = mapped_column(default=NORMAL_TIME_PERCENT)

@@ -29,9 +29,9 @@ def add_tournament(school, pupil_id=None, name="Chess club", rounds=1):
     ids = {"tournament_id": store(school, tournament)}
     born = {"birth_date": "2016/05/04"}
     white = store(
-        school, Entrant(**ids, pupil_id=pupil_id, name=ZOE, shown_name="Zoë", details=born)
+        school, Entrant(**ids, pupil_id=pupil_id, name=ZOE, chosen_name="Zoë", details=born)
     )
-    black = store(school, Entrant(**ids, name="Vic Tor", shown_name="Vic"))
+    black = store(school, Entrant(**ids, name="Vic Tor", chosen_name="Vic"))
     game = {"white_id": white, "black_id": black, "board_number": 1, "result": WIN}
     store(school, BoardCard(**ids, round_number=1, **game))
     return ids["tournament_id"]

@@ -60,7 +60,7 @@ def test_a_poll_notices_another_device_and_the_teacher(school, contest):
     assert poll(pupil).mimetype == poll(other).mimetype == "text/plain"
     school.call(play.start, contest.turn("P1"))
     assert 'data-stage="solving"' in poll(pupil).text
-    school.call(players.remove, contest.id, contest.player("P2").id, school.act())
+    school.call(players.remove, contest.id, [contest.player("P2").id], school.act())
     assert 'data-stage="outside"' in poll(other).text
 
 

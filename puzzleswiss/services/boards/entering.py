@@ -16,7 +16,7 @@ from puzzleswiss.services.boards.entry_list import (
     read_entry_list,
 )
 from puzzleswiss.services.boards.event import changing, entrants_of, load, store, store_round
-from puzzleswiss.services.contests.naming import Names, with_initial, without_number
+from puzzleswiss.services.contests.naming import Names
 from puzzleswiss.services.people import classes
 from puzzleswiss.services.typed_text import name_key, tidy
 
@@ -85,13 +85,12 @@ def enter(tournament_id: int, intake: Intake, now: int) -> tuple[int, list[Messa
         fresh, repeated = _not_yet_entered(intake.players, before)
         if len(before) + len(fresh) > MAX_PLAYERS:
             raise UserError(TOO_MANY_PLAYERS, num=MAX_PLAYERS)
-        shown = Names(name_key(entrant.shown_name) for entrant in before)
         added = [
             Entrant(
                 tournament_id=tournament_id,
                 pupil_id=player.pupil_id,
                 name=player.name,
-                shown_name=shown.take(short_name(player)),
+                given_name=player.given or "",
                 rating=player.rating,
                 title=player.title,
                 first_round=event.swiss.next_round,
@@ -109,14 +108,6 @@ def enter(tournament_id: int, intake: Intake, now: int) -> tuple[int, list[Messa
             names = ", ".join(repeated[:10]) + "…" * (len(repeated) > 10)
             notices.append(Message(N_("Already entered, so left out: %(names)s."), names=names))
         return len(added), notices
-
-
-def short_name(player: Newcomer) -> str:
-    """The first name and an initial, also of "Family, Given" as a TRF file has it."""
-    family, _, given = (part.strip() for part in without_number(player.name).partition(","))
-    if family and given:
-        return with_initial(f"{given} {family}", given)
-    return with_initial(player.name, player.given) or player.name
 
 
 def _not_yet_entered(

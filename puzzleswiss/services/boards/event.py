@@ -1,7 +1,7 @@
 """A stored tournament as the library sees it, and the frame around every change to one."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -15,6 +15,7 @@ from puzzleswiss.fide.stated_rules import stated_tiebreaks
 from puzzleswiss.messages import N_, Message
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.board import BoardCard, BoardTournament, Entrant
+from puzzleswiss.rules.short_names import short_names
 from puzzleswiss.services.errors import NotFound
 
 #: Who moves first, then who moves second.
@@ -131,7 +132,16 @@ def entrants_of(tournament_id: int) -> Sequence[Entrant]:
     return db.session.scalars(query).all()
 
 
-def load(tournament: BoardTournament, *, public: bool = False) -> Event:
+def shown_names(tournament_id: int) -> dict[int, str]:
+    return _shortened(entrants_of(tournament_id))
+
+
+def _shortened(entrants: Collection[Entrant]) -> dict[int, str]:
+    shown = short_names([(each.name, each.given_name, each.chosen_name) for each in entrants])
+    return {each.id: name for each, name in zip(entrants, shown, strict=True)}
+
+
+def load(tournament: BoardTournament, *, public: bool = False, full_names: bool = False) -> Event:
     """With ``public``, players have the names that pupils see, and no other personal details."""
     boards = _boards(tournament.id)  # first, so that no card names an entrant who is not loaded
     entrants = {entrant.id: entrant for entrant in entrants_of(tournament.id)}
@@ -139,11 +149,11 @@ def load(tournament: BoardTournament, *, public: bool = False) -> Event:
     if not tournament.keeps_order:
         players = fide.Tournament(players, tournament.rounds).players
     if public:
-        column = "name" if tournament.shows_full_names else "shown_name"
+        shown = _shortened(entrants.values())
         players = [
             fide.Player(
                 player.id,
-                getattr(entrants[player.id], column),
+                player.name if full_names else shown[player.id],
                 first_round=player.first_round,
                 last_round=player.last_round,
             )

@@ -8,10 +8,9 @@ from puzzleswiss.fide import Card, Result
 from puzzleswiss.messages import N_, UserError
 from puzzleswiss.models.base import db
 from puzzleswiss.models.board import BoardCard, Entrant
-from puzzleswiss.services.boards.entering import short_name
 from puzzleswiss.services.boards.entry_list import Newcomer
-from puzzleswiss.services.boards.event import Event, changing, entrants_of, load, store
-from puzzleswiss.services.contests.naming import Names
+from puzzleswiss.services.boards.event import Event, changing, entrants_of, load, shown_names, store
+from puzzleswiss.services.contests.naming import checked_choice
 from puzzleswiss.services.errors import FieldError, NotFound
 from puzzleswiss.services.typed_text import name_key
 
@@ -29,12 +28,17 @@ def edit(tournament_id: int, entrant_id: int, details: Newcomer, now: int) -> No
     with changing(tournament_id, now):
         entrant = entrant_in(tournament_id, entrant_id)
         others = [other for other in entrants_of(tournament_id) if other is not entrant]
-        if details.name != entrant.name:
-            if name_key(details.name) in {name_key(other.name) for other in others}:
-                raise FieldError("name", N_("Another player has that name."))
-            shown = Names(name_key(other.shown_name) for other in others)
-            entrant.shown_name = shown.take(short_name(details))
+        taken = {name_key(other.name) for other in others}
+        if details.name != entrant.name and name_key(details.name) in taken:
+            raise FieldError("name", N_("Another player has that name."))
         entrant.name, entrant.rating, entrant.title = details.name, details.rating, details.title
+
+
+def show_as(tournament_id: int, entrant_id: int, typed: str, now: int) -> None:
+    with changing(tournament_id, now):
+        entrant, shown = entrant_in(tournament_id, entrant_id), shown_names(tournament_id)
+        if typed != shown.pop(entrant_id) and not entrant.is_erased:
+            entrant.chosen_name = checked_choice(typed, entrant.name, shown.values())
 
 
 def attendance_choices(event: Event, entrant_id: int, round_number: int) -> list[Result | None]:

@@ -29,7 +29,7 @@ DEFAULT_SETTINGS: Mapping[str, Any] = {
     "rounds": None,
     "puzzle_plan": PuzzlePlan().as_data(),
     "pairing_rule": "closest",
-    "naming": "typed",
+    "naming": "",  # automatic
     "own_copies": True,
     "timed_from_opening": False,
     "ends_when_solved": False,
@@ -52,7 +52,7 @@ def create(organiser_id: int, settings: Mapping[str, Any], now: int) -> int:
             created_at=now,
             **{**DEFAULT_SETTINGS, **settings},
         )
-        contest.rounds_chosen = contest.rounds is not None
+        _settle(contest)
         contest.due_at = contest.starts_at
         db.session.add(contest)
         db.session.flush()
@@ -69,18 +69,18 @@ def edit(contest_id: int, settings: Mapping[str, Any], now: int) -> None:
         old_class_id, old_naming = contest.class_id, contest.naming
         for name, value in settings.items():
             setattr(contest, name, value)
+        _settle(contest)
         if contest.class_id != old_class_id:
             enrolment.change_class(contest, old_class_id, now)
         if contest.naming != old_naming:
-            naming.name_everyone(contest)
-        contest.rounds_chosen = contest.rounds is not None
+            naming.start_afresh(contest)
         contest.missed_start = False
         contest.needs_puzzles = True
 
 
 def settings_of(contest: Contest) -> dict[str, Any]:
     settings = {name: getattr(contest, name) for name in DEFAULT_SETTINGS}
-    return settings | {"rounds": contest.rounds if contest.rounds_chosen else None}
+    return settings | {"rounds": contest.chosen_rounds}
 
 
 def settings_for_copy(contest: Contest) -> dict[str, Any]:
@@ -153,6 +153,11 @@ def rounds_for(contest: Contest, players: int, now: int) -> int:
     longest_round_ms = contest.round_ms * (most_time or 100) // 100
     available_ms = _next_finish(contest.finish_by_at, contest.time_zone, start) - start
     return min(rounds, max(1, rounds_that_fit(available_ms, longest_round_ms, contest.break_ms)))
+
+
+def _settle(contest: Contest) -> None:
+    contest.chosen_rounds = contest.rounds
+    contest.naming = contest.naming or ("initial" if contest.class_id else "typed")
 
 
 def _next_finish(finish_by_at: int, time_zone: str, start: int) -> int:

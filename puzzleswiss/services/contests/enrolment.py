@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, func, select
 
 from puzzleswiss.messages import N_, Nn_, UserError
 from puzzleswiss.models.base import db
@@ -13,17 +13,21 @@ from puzzleswiss.models.play import Seat
 from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Pupil, SchoolClass
 from puzzleswiss.services.codes import new_key
+from puzzleswiss.services.contests import browsers, naming, presence
 from puzzleswiss.services.contests.cards import fresh_codes
 from puzzleswiss.services.contests.changes import changing
-from puzzleswiss.services.contests.naming import Names, Screen
 from puzzleswiss.services.errors import FieldError, NotFound
 from puzzleswiss.services.people.accounts import token_hash
 from puzzleswiss.services.typed_text import name_key, tidy_name
 
 MAX_PLAYERS = 5000
+#: How long after joining a player who has never opened a page is taken to have lost the reply.
+LOST_REPLY_MS = range(3_000, 600_000)
 
 
-def join(contest_id: int, typed_name: str, now: int, ticket: str = "") -> Player:
+def join(
+    contest_id: int, typed_name: str, now: int, ticket: str = "", browser: str | None = None
+) -> Player:
     """After the start, or where players are entered from lists, the player waits to be let in.
 
     ``ticket`` is a secret of the browser. Sending it twice with one name makes one player.
@@ -35,34 +39,36 @@ def join(contest_id: int, typed_name: str, now: int, ticket: str = "") -> Player
         if player := db.session.scalar(sent_before):
             return player
         refuse_if_finished(contest)
+        if browser:
+            browsers.refuse_if_crowded(contest_id, browser)
+        if player := _never_arrived(contest, name, now):
+            player.session_key, player.browser = session_key, browser
+            return player
         if contest.is_locked:
             raise UserError(N_("This contest is closed to new players. Ask your teacher."))
         has_list = contest.class_id is not None or contest.final_id is not None
         must_ask = contest.is_running or has_list
         # Refusing a name would tell the pupil who else is here, which only typed names may.
         if contest.naming == "typed" and not has_list:
-            refuse_namesake(contest, name)
+            _refuse_namesake(contest, name)
         status = "late" if must_ask else "playing"
-        entry = {"name": name, "status": status, "session_key": session_key}
+        entry = {"name": name, "status": status, "session_key": session_key, "browser": browser}
         return add_players(contest, [entry], now)[0]
 
 
 def add_player(contest: Contest, name: str, now: int, **columns: Any) -> Player:
     """Refuses a name that is taken. The caller holds the contest."""
-    refuse_namesake(contest, name)
+    _refuse_namesake(contest, name)
     return add_players(contest, [{"name": name} | columns], now)[0]
 
 
 def add_players(contest: Contest, entries: Sequence[Mapping[str, Any]], now: int) -> list[Player]:
-    """Add many at once. The caller holds the contest.
+    """Each entry is a ``name`` and any other columns. The caller holds the contest.
 
-    Each entry has a ``name``, perhaps a ``given_name``, and any other columns of Player.
-    A name that is taken gets a number.
+    A name that is taken in the player's school gets a number.
     """
-    present = db.session.execute(
-        select(Player.name_key, Player.shown_name).filter_by(contest_id=contest.id)
-    ).all()
-    if len(present) + len(entries) > MAX_PLAYERS:
+    present = db.session.scalar(select(func.count(Player.id)).filter_by(contest_id=contest.id)) or 0
+    if present + len(entries) > MAX_PLAYERS:
         raise UserError(
             Nn_(
                 "This contest is full: it has %(num)d player.",
@@ -70,30 +76,20 @@ def add_players(contest: Contest, entries: Sequence[Mapping[str, Any]], now: int
             ),
             num=MAX_PLAYERS,
         )
-    names = Names(key for key, _ in present)
-    screen = Screen(contest.naming, (shown for _, shown in present))
+    keys = select(Player.name_key).filter_by(contest_id=contest.id)
+    names = {
+        school_id: naming.Names(db.session.scalars(keys.filter_by(school_id=school_id)))
+        for school_id in {entry.get("school_id") for entry in entries}
+    }
     players = []
     for entry, code in zip(entries, fresh_codes(len(entries)), strict=True):
-        columns = {
-            "code": code,
-            "session_key": new_key(),
-            "draw": secrets.randbelow(2**31),
-            **entry,
-        }
-        name, given_name = names.take(columns.pop("name")), columns.pop("given_name", "")
-        if "shown_name" not in columns:
-            columns["shown_name"] = screen.name_for(name, given_name or "", columns["draw"])
-        players.append(
-            Player(
-                contest_id=contest.id,
-                name=name,
-                name_key=name_key(name),
-                joined_at=now,
-                **columns,
-            )
-        )
+        usual = {"code": code, "session_key": new_key(), "draw": secrets.randbelow(2**31)}
+        player = Player(contest_id=contest.id, joined_at=now, **{**usual, **entry})
+        player.name = names[player.school_id].take(player.name)
+        player.name_key, player.shown_name = name_key(player.name), naming.NO_NAME
+        players.append(player)
     db.session.add_all(players)
-    db.session.flush()
+    naming.refresh(contest)
     return players
 
 
@@ -103,10 +99,15 @@ def enter_class(contest: Contest, now: int) -> None:
         return
     entered = select(Player.id).filter_by(contest_id=contest.id, pupil_id=Pupil.id).exists()
     missing = select(Pupil).where(Pupil.class_id == contest.class_id, ~entered).order_by(Pupil.id)
+    # A shortening that the teacher has mended once stays mended.
+    earlier = select(Player.pupil_id, Player.chosen_name).join(Contest).order_by(Player.id)
+    earlier = earlier.filter_by(class_id=contest.class_id, naming="initial")
+    chosen = dict(db.session.execute(earlier).all()) if contest.naming == "initial" else {}
     entries = [
         {
             "name": pupil.name,
             "given_name": pupil.given_name,
+            "chosen_name": chosen.get(pupil.id, ""),
             "pupil_id": pupil.id,
             "code": pupil.code,
             "time_percent": pupil.time_percent,
@@ -149,6 +150,7 @@ def unregister(contest_id: int, player_id: int, now: int) -> None:
             return
         if player.pupil_id is None and player.school_id is None:
             db.session.delete(player)
+            naming.refresh(contest)
         else:
             player.status = "expected"
 
@@ -170,9 +172,25 @@ def refuse_if_finished(contest: Contest) -> None:
         raise UserError(N_("This contest has finished."))
 
 
-def refuse_namesake(contest: Contest, name: str, own_id: int | None = None) -> None:
-    holder = select(Player.id).filter_by(contest_id=contest.id, name_key=name_key(name))
-    if db.session.scalar(holder) not in (None, own_id):
+def namesake(contest: Contest, name: str, school_id: int | None = None) -> Player | None:
+    named = select(Player).filter_by(contest_id=contest.id, name_key=name_key(name))
+    return db.session.scalar(named.filter_by(school_id=school_id, is_erased=False))
+
+
+def _never_arrived(contest: Contest, name: str, now: int) -> Player | None:
+    """Whoever joined under this name but got no reply, and may be trying another device."""
+    player = namesake(contest, name)
+    if not (player and player.browser and player.pupil_id is None and player.status != "removed"):
+        return None
+    # After a restart nobody has been seen, so a player who may have done any work is never given.
+    may_have_played = contest.started_at is not None and player.status != "late"
+    if may_have_played or now - player.joined_at not in LOST_REPLY_MS:
+        return None
+    return None if player.id in presence.last_seen(contest.id) else player
+
+
+def _refuse_namesake(contest: Contest, name: str) -> None:
+    if namesake(contest, name):
         raise FieldError(
             "name",
             N_("Someone here is already called %(name)s. Add a letter of your family name."),

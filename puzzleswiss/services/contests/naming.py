@@ -1,110 +1,72 @@
-"""The names on shared screens, and telling namesakes apart."""
+"""The names on a contest's shared screens. The caller holds the contest."""
 
-import re
-import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 
+from puzzleswiss.messages import N_
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.player import Player
-from puzzleswiss.models.school_class import Pupil
+from puzzleswiss.rules import short_names as short
+from puzzleswiss.rules.short_names import NO_NAME as NO_NAME
+from puzzleswiss.rules.short_names import without_number as without_number
 from puzzleswiss.services.contests import nicknames
-from puzzleswiss.services.typed_text import name_key
-
-#: Shown for a removed player. It is stored, so it has to read the same in every language.
-NO_NAME = "—"
-
-_NUMBER = re.compile(r" \(\d+\)$")
+from puzzleswiss.services.errors import FieldError
+from puzzleswiss.services.typed_text import MAX_NAME_LENGTH, name_key, tidy_line
 
 
-class Names:
-    """Hands out names that nobody has yet, numbering a name that is taken."""
+class Names(short.Names):
+    """For real names, which are alike if their keys are."""
 
-    def __init__(self, taken_keys: Iterable[str] = (), key: Callable[[str], str] = name_key):
-        self._taken = set(taken_keys)
-        self._key = key
-        self._last_number: dict[str, int] = {}
-
-    def __contains__(self, name: str) -> bool:
-        return self._key(name) in self._taken
-
-    def take(self, wanted: str) -> str:
-        name = wanted
-        while name in self:
-            stem = without_number(wanted)
-            self._last_number[stem] = self._last_number.get(stem, 1) + 1
-            name = f"{stem} ({self._last_number[stem]})"
-        self._taken.add(self._key(name))
-        return name
+    def __init__(self, taken_keys: Iterable[str] = ()):
+        super().__init__(taken_keys, name_key)
 
 
-class Screen:
-    """The names shown in one contest, no two alike."""
-
-    def __init__(self, naming: str, shown: Iterable[str] = ()):
-        self._naming = naming
-        self._names = Names(map(str.casefold, shown), str.casefold)
-
-    def name_for(self, name: str, given_name: str, draw: int) -> str:
-        if nicknames.uses_nicknames(self._naming):
-            return self._names.take(self._nickname(draw))
-        return self._names.take(
-            with_initial(name, given_name) if self._naming == "initial" else name
-        )
-
-    def _nickname(self, draw: int) -> str:
-        for nickname in nicknames.candidates(self._naming, draw):
-            if nickname not in self._names:
-                break
-        return nickname
-
-
-def erased_key(player_id: int) -> str:
-    """The name key of an erased player, whose row stays for the sake of others' results."""
-    return f"ERASED {player_id}"  # no name has a key in capitals
-
-
-def without_number(name: str) -> str:
-    return _NUMBER.sub("", name)
-
-
-def with_initial(name: str, given_name: str = "") -> str:
-    """Ada Lovelace becomes "Ada L.", and Jan van Dam "Jan D."."""
-    name = without_number(name)
-    if not (given_name and f"{name} ".startswith(f"{given_name} ")):
-        given_name = name.partition(" ")[0]
-    family = [word for word in name[len(given_name) :].split() if word[0].isalpha()]
-    if not family:
-        return given_name
-    word = next((word for word in family if not word.islower()), family[-1])
-    end = 1
-    while end < len(word) and unicodedata.category(word[end]).startswith("M"):
-        end += 1  # an accent or a vowel sign belongs to its letter
-    return f"{given_name} {word[:end].upper()}."
-
-
-def name_one(contest: Contest, player: Player) -> None:
-    """Bring a player's shown name into line with their name and status."""
-    if player.status == "removed":
+def rename(contest: Contest, player: Player, name: str) -> None:
+    """The caller has made sure that the name is free. A nickname stays."""
+    player.name, player.name_key = name, name_key(name)
+    if not nicknames.uses_nicknames(contest.naming):
         player.shown_name = NO_NAME
-        return
-    others = select(Player.shown_name).where(
-        Player.contest_id == contest.id, Player.id != player.id
-    )
-    pupil = db.session.get(Pupil, player.pupil_id) if player.pupil_id else None
-    screen = Screen(contest.naming, db.session.scalars(others))
-    player.shown_name = screen.name_for(player.name, pupil.given_name if pupil else "", player.draw)
+    refresh(contest)
 
 
-def name_everyone(contest: Contest) -> None:
-    screen = Screen(contest.naming)
-    rows = db.session.execute(
-        select(Player, Pupil.given_name)
-        .outerjoin(Pupil)
-        .where(Player.contest_id == contest.id, Player.status != "removed")
-        .order_by(Player.id)
-    )
-    for player, given_name in rows.all():
-        player.shown_name = screen.name_for(player.name, given_name or "", player.draw)
+def checked_choice(typed: str, name: str, others: Iterable[str]) -> str:
+    """A shown name that the organiser typed for someone. Empty means the usual one."""
+    chosen = tidy_line(typed, "shown_name", MAX_NAME_LENGTH)
+    if short.gives_away(chosen, name):
+        raise FieldError("shown_name", N_("Strangers may see this. Leave out the family name."))
+    if chosen and chosen in Names([NO_NAME, *map(name_key, others)]):
+        raise FieldError("shown_name", N_("The name %(name)s is already taken."), name=chosen)
+    return chosen
+
+
+def start_afresh(contest: Contest) -> None:
+    """After the setting has changed. A chosen name would give away who has a nickname."""
+    forgotten = {"chosen_name": ""} if nicknames.uses_nicknames(contest.naming) else {}
+    everyone = update(Player).filter_by(contest_id=contest.id)
+    db.session.execute(everyone.values(shown_name=NO_NAME, **forgotten))
+    refresh(contest)
+
+
+def refresh(contest: Contest) -> None:
+    """Name those who have no shown name. Initials depend on each other, so all may change."""
+    columns = Player.name, Player.given_name, Player.chosen_name, Player.shown_name, Player.draw
+    named = select(*columns, Player.id).filter_by(contest_id=contest.id, is_erased=False)
+    rows = db.session.execute(named.where(Player.status != "removed").order_by(Player.id)).all()
+    if contest.naming == "initial":
+        shown = short.short_names([(row[0], row[1], row[2]) for row in rows])
+    else:
+        taken = short.Names(row[3].casefold() for row in rows)
+        shown = [row[3] if row[3] != NO_NAME else _new_name(contest, row, taken) for row in rows]
+    both = zip(rows, shown, strict=True)
+    if changed := [{"id": row.id, "shown_name": name} for row, name in both if name != row[3]]:
+        db.session.execute(update(Player), changed)
+
+
+def _new_name(contest: Contest, player: Any, taken: short.Names) -> str:
+    if player.chosen_name or not nicknames.uses_nicknames(contest.naming):
+        return taken.take(player.chosen_name or player.name)
+    offered = list(nicknames.candidates(contest.naming, player.draw))
+    return taken.take(next((name for name in offered if name not in taken), offered[-1]))

@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
@@ -16,8 +16,10 @@ from puzzleswiss.models.base import db, snapshots
 from puzzleswiss.models.contest import Contest, Puzzle
 from puzzleswiss.models.play import SEAT_AND_ATTEMPT, Round, Seat
 from puzzleswiss.models.player import Player, Status
+from puzzleswiss.rules.short_names import NO_NAME, short_names
 from puzzleswiss.rules.table import RoundResult, Standing, standings
 from puzzleswiss.rules.timeline import RoundTimes, Timeline
+from puzzleswiss.services.contests.nicknames import uses_nicknames
 from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.runtime import runtime
 
@@ -55,6 +57,10 @@ class PlayerInfo(NamedTuple):
     school_id: int | None
     pupil_id: int | None
     is_computer: bool
+    is_erased: bool
+    given_name: str
+    chosen_name: str
+    browser: str | None
 
     def plays(self, round_number: int) -> bool:
         return self.status == "playing" and self.excused_round != round_number
@@ -141,12 +147,36 @@ class ContestState:
         return [player for player in self.players.values() if player.status == "playing"]
 
     @cached_property
+    def public(self) -> "ContestState":
+        """For strangers: whatever the setting, both of a player's names are short or made up."""
+        named = [player for player in self.players.values() if player.shown_name != NO_NAME]
+        is_made_up = uses_nicknames(self.contest.naming)
+        people = [
+            (p.name, p.given_name, p.shown_name if is_made_up else p.chosen_name) for p in named
+        ]
+        short = dict(zip((player.id for player in named), short_names(people), strict=True))
+        players = {
+            id_: player._replace(name=short.get(id_, NO_NAME), shown_name=short.get(id_, NO_NAME))
+            for id_, player in self.players.items()
+        }
+        return replace(self, players=players)
+
+    @property
+    def is_last_round_paired(self) -> bool:
+        return bool(self.latest and self.latest.seats and self.latest.number >= self.contest.rounds)
+
+    def is_too_late_to_play(self, now: int) -> bool:
+        """For someone who is let in now."""
+        return self.is_last_round_paired and self.phase(now) != "waiting"
+
+    @cached_property
     def table(self) -> list[Standing[int]]:
         seated = {player_id for round_ in self.rounds for player_id in round_.seats}
+        is_open = self.contest.finished_at is None and not self.is_last_round_paired
         entrants = [
             player
             for player in self.players.values()
-            if player.status in ("playing", "withdrawn") or player.id in seated
+            if player.id in seated or (is_open and player.status in ("playing", "withdrawn"))
         ]
         results = [round_.result for round_ in self.counted_rounds]
         drawn = sorted(entrants, key=lambda player: player.draw)

@@ -1,7 +1,8 @@
 """What an organiser does to single players. Doing any of it twice changes nothing more."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from sqlalchemy import exists, select, update
 
@@ -14,18 +15,12 @@ from puzzleswiss.models.player import Player, Status
 from puzzleswiss.models.school_class import Pupil
 from puzzleswiss.services.contests import enrolment, naming
 from puzzleswiss.services.contests.changes import Act, changing, log
-from puzzleswiss.services.contests.nicknames import uses_nicknames
 from puzzleswiss.services.contests.schedule import latest_round
 from puzzleswiss.services.contests.seeding import pair_again_if_unopened
 from puzzleswiss.services.errors import FieldError
-from puzzleswiss.services.typed_text import MAX_LISTED_NAME_LENGTH, name_key, tidy_name
+from puzzleswiss.services.typed_text import MAX_LISTED_NAME_LENGTH, tidy_name
 
 TIME_PERCENTS = (100, 125, 150, 200)
-
-
-def erased_ids(contest_id: int) -> set[int]:
-    nameless = select(Player).filter_by(contest_id=contest_id, name=naming.NO_NAME)
-    return {player.id for player in db.session.scalars(nameless) if _is_erased(player)}
 
 
 def add(contest_id: int, typed_name: str, act: Act) -> int:
@@ -42,7 +37,7 @@ def add(contest_id: int, typed_name: str, act: Act) -> int:
 def admit(contest_id: int, player_id: int, act: Act) -> None:
     """Let in someone who is late, expected or sitting out, from the next round to open."""
     with _changing_player(contest_id, player_id, act) as (contest, player):
-        if player.status in ("late", "expected", "withdrawn") and not _is_erased(player):
+        if player.status in ("late", "expected", "withdrawn") and not player.is_erased:
             enrolment.refuse_if_finished(contest)
             action = "return" if player.status == "withdrawn" else "admit"
             _move(contest, player, "playing", action, act)
@@ -67,7 +62,8 @@ def admit_as(contest_id: int, player_id: int, expected_id: int, act: Act) -> Non
         db.session.delete(listed)
         db.session.flush()
         guest.pupil_id, guest.school_id = listed.pupil_id, listed.school_id
-        set_name(contest, guest, listed.name)
+        guest.given_name, guest.chosen_name = listed.given_name, listed.chosen_name
+        naming.rename(contest, guest, listed.name)
         set_time_percent(contest_id, player_id, listed.time_percent, act)
         admit(contest_id, player_id, act)
 
@@ -86,38 +82,51 @@ def bring_back(contest_id: int, player_id: int, act: Act) -> None:
             admit(contest_id, player_id, act)
 
 
-def remove(contest_id: int, player_id: int, act: Act) -> None:
-    """Take the player out, and their name off every shared screen. Their games still count."""
-    with _changing_player(contest_id, player_id, act) as (contest, player):
-        if player.status != "removed":
+def remove(contest_id: int, player_ids: Sequence[int], act: Act) -> None:
+    """Take players out, and their names off every shared screen. Their games still count."""
+    with changing(contest_id, act.now) as contest:
+        here = select(Player).filter_by(contest_id=contest_id, is_erased=False)
+        here = here.where(Player.id.in_(player_ids), Player.status != "removed")
+        leaving = db.session.scalars(here).all()
+        for player in leaving:
+            player.status_before_removal, player.status = player.status, "removed"
             player.shown_name = naming.NO_NAME
-            _move(contest, player, "removed", "remove", act)
+            log(contest, act, "remove", player_id=player.id)
+        naming.refresh(contest)
+        if any(player.status_before_removal == "playing" for player in leaving):
+            pair_again_if_unopened(contest, act.now)
 
 
 def readmit(contest_id: int, player_id: int, act: Act) -> None:
+    """Undo a removal."""
     with _changing_player(contest_id, player_id, act) as (contest, player):
-        if player.status != "removed" or _is_erased(player):
+        if player.status != "removed" or player.is_erased:
             return
         missed_it_all = contest.finished_at is not None and not enrolment.has_seat(player_id)
-        _move(contest, player, "expected" if missed_it_all else "playing", "readmit", act)
-        naming.name_one(contest, player)
+        status = "expected" if missed_it_all else player.status_before_removal or "playing"
+        _move(contest, player, status, "readmit", act)
+        naming.refresh(contest)
+
+
+def edit(contest_id: int, player_id: int, changes: Mapping[str, Any], act: Act) -> None:
+    """Any of ``name``, ``shown_name`` and ``time_percent``: all of them, or none."""
+    with changing(contest_id, act.now):
+        if "name" in changes:
+            rename(contest_id, player_id, changes["name"], act)
+        if "shown_name" in changes:
+            _show_as(contest_id, player_id, changes["shown_name"], act)
+        if "time_percent" in changes:
+            set_time_percent(contest_id, player_id, changes["time_percent"], act)
 
 
 def rename(contest_id: int, player_id: int, typed_name: str, act: Act) -> None:
     """In this contest only. The name on shared screens follows."""
     name = tidy_name(typed_name, max_length=MAX_LISTED_NAME_LENGTH)
     with _changing_player(contest_id, player_id, act) as (contest, player):
-        if name != player.name:
-            _refuse_namesake(contest, name, player_id)
-            set_name(contest, player, name)
+        if name != player.name and not player.is_erased:
+            _refuse_namesake(contest, name, player)
+            naming.rename(contest, player, name)
             log(contest, act, "rename", player_id=player_id)
-
-
-def set_name(contest: Contest, player: Player, name: str) -> None:
-    """The caller holds the contest, and has made sure that the name is free."""
-    player.name, player.name_key = name, name_key(name)
-    if not uses_nicknames(contest.naming):
-        naming.name_one(contest, player)
 
 
 def set_time_percent(contest_id: int, player_id: int, percent: int, act: Act) -> None:
@@ -165,12 +174,15 @@ def _move(contest: Contest, player: Player, status: Status, action: str, act: Ac
         pair_again_if_unopened(contest, act.now)
 
 
-def _is_erased(player: Player) -> bool:
-    return player.name_key == naming.erased_key(player.id)
+def _show_as(contest_id: int, player_id: int, typed: str, act: Act) -> None:
+    with _changing_player(contest_id, player_id, act) as (contest, player):
+        shown = select(Player.shown_name).filter_by(contest_id=contest_id)
+        others = db.session.scalars(shown.where(Player.id != player_id)).all()
+        player.chosen_name = naming.checked_choice(typed, player.name, others)
+        player.shown_name = naming.NO_NAME
+        naming.refresh(contest)
 
 
-def _refuse_namesake(contest: Contest, name: str, own_id: int | None = None) -> None:
-    try:
-        enrolment.refuse_namesake(contest, name, own_id)
-    except FieldError as error:  # its wording is for the pupil
-        raise FieldError("name", N_("The name %(name)s is already taken."), name=name) from error
+def _refuse_namesake(contest: Contest, name: str, own: Player | None = None) -> None:
+    if enrolment.namesake(contest, name, own.school_id if own else None) not in (None, own):
+        raise FieldError("name", N_("The name %(name)s is already taken."), name=name)

@@ -33,4 +33,4 @@ def published(key: str) -> ContestState:
     ).first()
     if found is None:
         raise NotFound
-    return state_of(found.id, found.revision)
+    return state_of(found.id, found.revision).public

@@ -16,9 +16,7 @@ from puzzleswiss.models.final import School
 from puzzleswiss.models.player import Player
 from puzzleswiss.services.contests import enrolment, naming
 from puzzleswiss.services.contests.changes import Act, changing, log
-from puzzleswiss.services.contests.nicknames import uses_nicknames
 from puzzleswiss.services.contests.seeding import pair_again_if_unopened
-from puzzleswiss.services.desk.players import erased_ids
 from puzzleswiss.services.errors import FieldError, NotFound
 from puzzleswiss.services.finals import finals
 from puzzleswiss.services.finals.schools import players_of
@@ -62,12 +60,11 @@ def check_in(school: School, player_ids: Container[int], act: Act) -> None:
             if not any(each in player_ids for each in db.session.scalars(own).all()):
                 continue
             with changing(contest_id, act.now) as contest:
-                erased = erased_ids(contest_id)
                 coming = [
                     player
                     for player in players_of(school, contest_id)
                     if player.id in player_ids
-                    and player.id not in erased
+                    and not player.is_erased
                     and player.status in ("expected", "withdrawn")
                 ]
                 if not coming or contest.finished_at is not None:
@@ -91,9 +88,7 @@ def rename(school: School, player_id: int, typed_name: str, act: Act) -> None:
         others = [each for each in players_of(school, contest.id) if each is not player]
         if name_key(name) in {name_key(each.name) for each in others}:
             raise FieldError("name", N_("There is already a %(name)s here."), name=name)
-        _set_name(player, name)
-        if not uses_nicknames(contest.naming):
-            naming.name_one(contest, player)
+        naming.rename(contest, player, name)
         log(contest, act, "rename", player_id=player_id)
 
 
@@ -129,15 +124,7 @@ def _add(contest: Contest, school: School, pupils: Sequence[Entry], now: int) ->
             new[name] = Entry(name, tidy(pupil.given_name), pupil.pupil_id)
     if len(present) + len(new) > MAX_ENTRIES:
         raise UserError(TOO_MANY, num=MAX_ENTRIES)
-    added = enrolment.add_players(contest, [each._asdict() | shared for each in new.values()], now)
-    for player, name in zip(added, new, strict=True):
-        _set_name(player, name)
-    return added
-
-
-def _set_name(player: Player, name: str) -> None:
-    # No tidied name holds a tab, so this key clashes only within the school.
-    player.name, player.name_key = name, f"{name_key(name)}\t{player.school_id}"
+    return enrolment.add_players(contest, [each._asdict() | shared for each in new.values()], now)
 
 
 def _check_out(contest: Contest, player: Player, act: Act) -> None:

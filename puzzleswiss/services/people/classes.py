@@ -10,7 +10,7 @@ from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Pupil, SchoolClass
-from puzzleswiss.services.contests import enrolment
+from puzzleswiss.services.contests import enrolment, naming
 from puzzleswiss.services.contests.cards import fresh_codes
 from puzzleswiss.services.contests.changes import Act, changing
 from puzzleswiss.services.contests.naming import Names
@@ -118,7 +118,8 @@ def rename_pupil(pupil: Pupil, name: str, now: int) -> None:
         with changing(player.contest_id, now) as contest:
             others = select(Player.name_key).filter_by(contest_id=contest.id)
             names = Names(db.session.scalars(others.where(Player.id != player.id)))
-            players.set_name(contest, player, names.take(name))
+            player.given_name = pupil.given_name
+            naming.rename(contest, player, names.take(name))
 
 
 def remove_pupils(pupil_ids: Sequence[int], now: int, class_id: int | None = None) -> None:

@@ -6,6 +6,7 @@ Opponents' points and tiebreaks rest on a person's games, so those stay, with no
 import re
 from collections.abc import Iterable
 from contextlib import closing
+from itertools import chain
 
 from sqlalchemy import delete, select, update
 
@@ -16,13 +17,14 @@ from puzzleswiss.models.contest import Contest, LogEntry
 from puzzleswiss.models.final import Excusal, School
 from puzzleswiss.models.play import Seat
 from puzzleswiss.models.player import Player
+from puzzleswiss.rules.short_names import shortenings
 from puzzleswiss.rules.timeline import NORMAL_TIME_PERCENT
 from puzzleswiss.services.boards import event as boards
 from puzzleswiss.services.boards.players import withdraw
 from puzzleswiss.services.codes import new_key, spaced
 from puzzleswiss.services.contests.cards import fresh_codes
 from puzzleswiss.services.contests.changes import Act, changing, log
-from puzzleswiss.services.contests.naming import NO_NAME, erased_key, without_number
+from puzzleswiss.services.contests.naming import NO_NAME, refresh, without_number
 from puzzleswiss.services.contests.seeding import pair_again_if_unopened
 from puzzleswiss.services.privacy.personal_data import Person
 from puzzleswiss.services.runtime import runtime
@@ -44,7 +46,7 @@ def sign_everyone_out(contest_id: int, act: Act) -> None:
 
 
 def erase(person: Person, act: Act) -> None:
-    if any(player.name_key == erased_key(player.id) for player in person.players):
+    if any(entry.is_erased for entry in chain(person.players, person.entrants)):
         return  # a second press
     contest_ids = [player.contest_id for player in person.players]
     with writing():
@@ -52,6 +54,7 @@ def erase(person: Person, act: Act) -> None:
         for player in person.players:
             with changing(player.contest_id, act.now) as contest:
                 _erase_player(contest, player, act.now)
+                refresh(contest)
                 _strike_out(contest, mentions)
                 log(contest, Act(act.now, act.who), "erase")
         for entrant in person.entrants:
@@ -63,6 +66,7 @@ def erase(person: Person, act: Act) -> None:
 
 def drop_remains(contest_ids: Iterable[int]) -> None:
     """After a deletion is committed, clear this process's cache and SQLite's write-ahead log."""
+    shortenings.cache_clear()
     with runtime().state_lock:
         for contest_id in contest_ids:
             runtime().states.pop(contest_id, None)
@@ -87,8 +91,9 @@ def _erase_player(contest: Contest, player: Player, now: int) -> None:
         db.session.delete(player)
         return
     was_playing = player.status == "playing"
-    player.name = player.shown_name = NO_NAME
-    player.name_key = erased_key(player.id)
+    player.name = player.name_key = player.shown_name = NO_NAME
+    player.given_name = player.chosen_name = ""
+    player.is_erased, player.browser = True, None
     school = db.session.get(School, player.school_id) if player.school_id else None
     # A removed player's points would drop out of their school's total.
     counts_for_school = school and player.status in ("playing", "withdrawn")
@@ -116,23 +121,26 @@ def _erase_entrant(entrant: Entrant) -> None:
             db.session.delete(entrant)
             return
         withdraw(tournament.id, entrant.id, changed_at)
-        entrant.name = entrant.shown_name = NO_NAME
+        entrant.name, entrant.is_erased = NO_NAME, True
+        entrant.given_name = entrant.chosen_name = ""
         entrant.pupil_id, entrant.rating, entrant.title, entrant.details = None, None, "", {}
 
 
-def _mentions_of(person: Person) -> re.Pattern[str]:
-    """Their codes, their names, and each part of their real name, as whole words."""
+def _mentions_of(person: Person) -> set[str]:
+    """Their codes, their names, and each part of their real name."""
     names = {person.name, *(player.name for player in person.players)}
     codes = {player.code for player in person.players}
     if person.pupil:
         names |= {person.pupil.given_name, person.pupil.listed_name}
         codes.add(person.pupil.code)
     names = set(map(without_number, names))
-    parts = {part for name in names for part in re.split(r"[\s,-]+", name)}
-    texts = names | {part for part in parts if len(part) >= SHORTEST_NAME_PART}
-    texts |= {player.shown_name for player in person.players} | codes | set(map(spaced, codes))
-    longest_first = sorted(filter(None, texts), key=len, reverse=True)
-    return re.compile("|".join(map(_as_word, longest_first)), re.IGNORECASE)
+    parts = {part for part in _parts(names) if len(part) >= SHORTEST_NAME_PART}
+    shown = {player.shown_name for player in person.players}
+    return (names | parts | shown | codes | set(map(spaced, codes))) - {""}
+
+
+def _parts(names: Iterable[str]) -> set[str]:
+    return {part for name in names for part in re.split(r"[\s,-]+", name)}
 
 
 def _as_word(text: str) -> str:
@@ -141,9 +149,20 @@ def _as_word(text: str) -> str:
     return rf"(?<!\w){re.escape(text)}(?!\w)" if is_spaced else re.escape(text)
 
 
-def _strike_out(contest: Contest, mentions: re.Pattern[str]) -> None:
-    """Organisers type names into announcements and into their reasons for the log."""
-    contest.announcement = mentions.sub(NO_NAME, contest.announcement)
+def _strike_out(contest: Contest, mentions: set[str]) -> None:
+    """Organisers type names into announcements and reasons. What others are called stays."""
+    others = db.session.scalars(select(Player.name).filter_by(contest_id=contest.id)).all()
+    shared = set(map(str.lower, _parts(others)))
+    struck = {text for text in mentions if text.lower() not in shared}
+    longer = {name for name in others if any(text.lower() in name.lower() for text in struck)}
+    longest_first = sorted(struck | longer, key=len, reverse=True)
+    pattern = re.compile("|".join(map(_as_word, longest_first)), re.IGNORECASE)
+    kept = set(map(str.lower, longer)) - set(map(str.lower, struck))
+
+    def without(text: str) -> str:
+        return pattern.sub(lambda found: found[0] if found[0].lower() in kept else NO_NAME, text)
+
+    contest.announcement = without(contest.announcement)
     with_reason = select(LogEntry).filter_by(contest_id=contest.id).where(LogEntry.reason != "")
     for entry in db.session.scalars(with_reason):
-        entry.reason = mentions.sub(NO_NAME, entry.reason)
+        entry.reason = without(entry.reason)

@@ -1,7 +1,7 @@
 """Finding all that is stored about one person, and handing it over."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
@@ -15,14 +15,14 @@ from puzzleswiss.models.final import Excusal, School
 from puzzleswiss.models.play import SEAT_AND_ATTEMPT, Round, Seat
 from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Pupil, SchoolClass
-from puzzleswiss.services.contests.naming import NO_NAME
 from puzzleswiss.services.contests.state import load_state
 from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.people import classes
-from puzzleswiss.services.typed_text import name_key
+from puzzleswiss.services.people.class_import import loose_key
+from puzzleswiss.services.typed_text import is_found, name_key
 
 #: Secrets and bookkeeping, which say nothing about the person.
-UNEXPORTED = ("id", "session_key", "name_key", "version", "edits", "handle", "visitor")
+UNEXPORTED = ("id", "session_key", "name_key", "browser", "version", "edits", "handle", "visitor")
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,7 @@ class Match(NamedTuple):
     #: The class, contest or tournament.
     where_id: int
     where: str
+    pupil_id: int | None = None
 
 
 def as_pupil(organiser_id: int, pupil_id: int) -> Person:
@@ -70,33 +71,47 @@ def as_entrant(organiser_id: int, entrant_id: int) -> Person:
 
 
 def search(organiser_id: int, typed_name: str) -> list[Match]:
-    """Each person once. Someone who typed their name into three contests is three people."""
-    wanted = name_key(typed_name).split()
-    if not wanted:
+    """Each person once, under any name that they have had in an event."""
+    if not typed_name.strip():
         return []
-    pupils = db.session.execute(
-        select(Pupil.id, Pupil.name, SchoolClass.id, SchoolClass.name)
-        .join(SchoolClass)
-        .where(SchoolClass.organiser_id == organiser_id)
-    ).all()
-    players = db.session.execute(
-        select(Player.pupil_id, Player.id, Player.name, Contest.id, Contest.name)
-        .join(Contest)
-        .where(_looks_after_player(organiser_id), ~Player.is_computer)
-    )
-    entrants = db.session.execute(
-        select(Entrant.pupil_id, Entrant.id, Entrant.name, BoardTournament.id, BoardTournament.name)
-        .join(BoardTournament)
-        .where(BoardTournament.organiser_id == organiser_id)
-    )
-    pupil_ids = {row[0] for row in pupils}
-    everyone = [
-        *(Match("pupil", *row) for row in pupils),
-        *(Match("player", *row[1:]) for row in players if row[0] not in pupil_ids),
-        *(Match("entrant", *row[1:]) for row in entrants if row[0] not in pupil_ids),
-    ]
-    keyed = sorted((name_key(match.name), match) for match in everyone if match.name != NO_NAME)
-    return [match for key, match in keyed if all(word in key for word in wanted)]
+    pupils = _pupils(organiser_id)
+    found = {
+        pupils.get(match.pupil_id, match)
+        for match, other_names in _entries(organiser_id) + [(p, []) for p in pupils.values()]
+        if any(is_found(typed_name, name) for name in (match.name, *other_names))
+    }
+    return sorted(found, key=lambda match: (name_key(match.name), match[:2]))
+
+
+def lookalikes(organiser_id: int, person: Person) -> dict[Match, bool]:
+    """Entries without a card that may be this person's too, and whether each very likely is."""
+    pupil, pupils = person.pupil, _pupils(organiser_id)
+    words = _words(person.name)
+    others = [(p, _words(p.name)) for p in pupils.values() if not (pupil and p.id == pupil.id)]
+    own = {("player", p.id) for p in person.players} | {("entrant", e.id) for e in person.entrants}
+    missed = {player.contest_id for player in person.players if player.status == "expected"}
+    found = {}
+    for match, _ in _entries(organiser_id):
+        typed = _words(match.name)
+        if match.pupil_id or match[:2] in own or not (typed and typed <= words):
+            continue
+        fits = [other for other, other_words in others if typed <= other_words]
+        if pupil and match.kind == "player" and match.where_id in missed:  # they came as a guest
+            found[match] = all(other.where_id != pupil.class_id for other in fits)
+        else:
+            found[match] = bool(pupil) and typed == words and not fits
+    return found
+
+
+def with_entries(
+    organiser_id: int, person: Person, player_ids: Collection[int], entrant_ids: Collection[int]
+) -> Person:
+    """The person, with those of their lookalikes that have these ids."""
+    offered = {match[:2] for match in lookalikes(organiser_id, person)}
+    players = [db.session.get_one(Player, n) for n in player_ids if ("player", n) in offered]
+    entrants = [db.session.get_one(Entrant, n) for n in entrant_ids if ("entrant", n) in offered]
+    in_lock_order = sorted([*person.players, *players], key=lambda player: player.contest_id)
+    return replace(person, players=in_lock_order, entrants=[*person.entrants, *entrants])
 
 
 def export(person: Person) -> dict[str, Any]:
@@ -111,6 +126,36 @@ def export(person: Person) -> dict[str, Any]:
         "contests": [_contest_entry(player) for player in person.players],
         "board_tournaments": [_tournament_entry(entrant) for entrant in person.entrants],
     }
+
+
+def _words(name: str) -> set[str]:
+    return set(loose_key(name.replace(",", " ")).split())
+
+
+def _pupils(organiser_id: int) -> dict[int | None, Match]:
+    pupils = select(Pupil.id, Pupil.name, SchoolClass.id, SchoolClass.name).join(SchoolClass)
+    rows = db.session.execute(pupils.filter_by(organiser_id=organiser_id))
+    return {row[0]: Match("pupil", *row) for row in rows}
+
+
+def _entries(organiser_id: int) -> list[tuple[Match, list[str]]]:
+    """Everyone in this organiser's events, each with the name that they were shown under."""
+    players = db.session.execute(
+        select(Player.id, Player.name, Contest.id, Contest.name, Player.pupil_id, Player.shown_name)
+        .join(Contest)
+        .where(_looks_after_player(organiser_id), ~Player.is_computer, ~Player.is_erased)
+    )
+    event = BoardTournament
+    entrants = db.session.execute(
+        select(
+            Entrant.id, Entrant.name, event.id, event.name, Entrant.pupil_id, Entrant.chosen_name
+        )
+        .join(event)
+        .where(event.organiser_id == organiser_id, ~Entrant.is_erased)
+    )
+    return [(Match("player", *row[:5]), [row[5]]) for row in players] + [
+        (Match("entrant", *row[:5]), [row[5]]) for row in entrants
+    ]
 
 
 def _looks_after_player(organiser_id: int) -> ColumnElement[bool]:

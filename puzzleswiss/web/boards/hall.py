@@ -7,16 +7,18 @@ from typing import Any
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from flask_login import current_user
 from werkzeug import Response
 
 from puzzleswiss.models.board import BoardTournament
 from puzzleswiss.services.boards import tournaments
-from puzzleswiss.services.boards.event import Event, load_public
+from puzzleswiss.services.boards.event import Event, load, load_public
 from puzzleswiss.services.codes import UNKNOWN_CODE, read_code
 from puzzleswiss.services.typed_text import name_key
 from puzzleswiss.web import throttle
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.boards.board_forms import render
+from puzzleswiss.web.identity import organiser
 from puzzleswiss.web.polling import html_response, is_htmx, marked_as_seen
 from puzzleswiss.web.tables import page_of
 
@@ -68,6 +70,10 @@ def _find(key: str) -> tuple[BoardTournament, Event]:
     tournament = tournaments.by_public_key(key)
     if is_htmx() and request.args.get("seen") == str(tournament.revision):
         abort(Response(status=204))
+    # Anyone may have this address, so only the organiser's own screen can have full names.
+    is_own = current_user.is_authenticated and organiser().id == tournament.organiser_id
+    if is_own and tournament.shows_full_names:
+        return tournament, load(tournament, public=True, full_names=True)
     return tournament, load_public(tournament, now())
 
 

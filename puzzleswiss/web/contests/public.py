@@ -12,7 +12,6 @@ bp = Blueprint("public", __name__)
 @bp.get("/results/<key>")
 def results(key: str) -> str:
     state = publishing.published(key)
-    # Searching real names would give them away.
     page = page_of(state.table, lambda row: state.players[row.player].shown_name)
     return render_template(
         "contests/results/public.html", state=state, page=page, tiebreaks=Tiebreaks(state)

@@ -3,15 +3,16 @@
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
+from flask_babel import lazy_gettext as _l
 
-from puzzleswiss.messages import UserError
 from puzzleswiss.services.codes import spaced
-from puzzleswiss.services.contests import cards
+from puzzleswiss.services.contests import browsers, cards
 from puzzleswiss.services.contests.state import PlayerInfo, state_of
 from puzzleswiss.services.desk import guests, players
 from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.typed_text import name_key
-from puzzleswiss.web.arrival import posted_number
+from puzzleswiss.web.arrival import now
+from puzzleswiss.web.forms import EditForm, Form, Id, Ids, Text
 from puzzleswiss.web.identity import act, own_contest
 from puzzleswiss.web.refusals import carry_out
 from puzzleswiss.web.tables import page_of
@@ -19,29 +20,51 @@ from puzzleswiss.web.tables import page_of
 bp = Blueprint("players", __name__, url_prefix="/teacher/contests/<int:contest_id>/players")
 
 
+class NewPlayer(Form):
+    name = Text(_l("Add a player"), description=_l("They get a code to type on any device."))
+
+
+class Details(EditForm):
+    name = Text(_l("Name"))
+    shown_name = Text(_l("Shown as"), description=_l("Leave empty for automatic."))
+    time_percent = Id()
+
+
+class Press(Form):
+    """The hidden fields of this tab's buttons. The last three name the list to go back to."""
+
+    locked = Id(optional=True)
+    as_player = Id(optional=True)
+    old_code = Text()
+    back = Text()
+    q = Text()
+    page = Id(optional=True)
+
+
+class Ticked(Form):
+    player = Ids()
+
+
 @bp.route("", methods=["GET", "POST"])
 def index(contest_id: int) -> ResponseReturnValue:
-    contest = own_contest(contest_id)
-    error = None
-    if request.method == "POST":
-        try:
-            player_id = players.add(contest_id, request.form.get("name", ""), act())
-        except UserError as refusal:
-            error = refusal
-        else:
-            _tell_code(contest_id, player_id)
+    contest, form = own_contest(contest_id), NewPlayer()
+    if form.validate_on_submit():
+        with form.refusals():
+            _tell_code(contest_id, players.add(contest_id, form.name.data, act()))
             return _back(contest_id)
-    everyone = _in_order(contest_id)
+    state, everyone = state_of(contest_id), _in_order(contest_id)
     page = page_of(everyone, lambda player: f"{player.name} {player.shown_name}")
     html = render_template(
         "desk/players/index.html",
         contest=contest,
         everyone=everyone,
         page=page,
-        likely=guests.likely_pupils(state_of(contest_id), page.rows),
-        error=error,
+        likely=guests.likely_pupils(state, page.rows),
+        sharing=browsers.sharing(state),
+        is_too_late=state.is_too_late_to_play(now()),
+        form=form,
     )
-    return html, 422 if error else 200
+    return html, form.status
 
 
 @bp.get("/cards", endpoint="cards")
@@ -59,39 +82,42 @@ def login_cards(contest_id: int) -> str:
 @bp.post("/lock")
 def lock(contest_id: int) -> ResponseReturnValue:
     own_contest(contest_id)
-    players.lock(contest_id, bool(posted_number("locked")), act())
+    players.lock(contest_id, bool(Press().locked.data), act())
     return _back(contest_id)
 
 
 @bp.route("/<int:player_id>", methods=["GET", "POST"])
 def edit(contest_id: int, player_id: int) -> ResponseReturnValue:
     contest, player = own_contest(contest_id), _player(contest_id, player_id)
-    error = None
-    if request.method == "POST":
-        percent = posted_number("time_percent")
-        try:
-            players.check_time_percent(percent)
-            players.rename(contest_id, player_id, request.form.get("name", ""), act())
-            players.set_time_percent(contest_id, player_id, percent, act())
-        except UserError as refusal:
-            error = refusal
-        else:
+    form = Details(obj=player)
+    if form.validate_on_submit():
+        with form.refusals():
+            players.edit(contest_id, player_id, form.changes(), act())
             flash(_("Your changes are saved."))
             return _back(contest_id)
-    expected = guests.expected_pupils(state_of(contest_id)) if guests.is_guest(player) else []
+    state = state_of(contest_id)
     html = render_template(
-        "desk/players/edit.html", contest=contest, player=player, expected=expected, error=error
+        "desk/players/edit.html",
+        contest=contest,
+        player=player,
+        public_name=state.public.players[player_id].name,
+        expected=guests.expected_pupils(state) if guests.is_guest(player) else [],
+        form=form,
     )
-    return html, 422 if error else 200
+    return html, form.status
 
 
 @bp.post("/<int:player_id>/admit")
 def admit(contest_id: int, player_id: int) -> ResponseReturnValue:
-    back = _list_url(contest_id)
-    if "as_player" in request.form:
-        expected_id = posted_number("as_player")
-        return carry_out(players.admit_as, contest_id, player_id, expected_id, back=back)
-    return carry_out(players.admit, contest_id, player_id, back=back)
+    back, expected_id = _list_url(contest_id), Press().as_player.data
+    if expected_id is None:
+        reply = carry_out(players.admit, contest_id, player_id, back=back)
+    else:
+        reply = carry_out(players.admit_as, contest_id, player_id, expected_id, back=back)
+    state = state_of(contest_id)
+    if state.is_too_late_to_play(now()) and state.contest.finished_at is None:
+        flash(_("The last round has begun. Latecomers play only if you add a round."))
+    return reply
 
 
 @bp.post("/<int:player_id>/withdraw")
@@ -109,8 +135,27 @@ def remove(contest_id: int, player_id: int) -> ResponseReturnValue:
     contest, player = own_contest(contest_id), _player(contest_id, player_id)
     if request.method != "POST":
         return render_template("desk/players/remove.html", contest=contest, player=player)
-    players.remove(contest_id, player_id, act())
-    return _back(contest_id)
+    return carry_out(players.remove, contest_id, [player_id], back=_list_url(contest_id))
+
+
+@bp.route("/remove", methods=["GET", "POST"])
+def remove_many(contest_id: int) -> ResponseReturnValue:
+    contest, state = own_contest(contest_id), state_of(contest_id)
+    if request.method == "POST":
+        ticked = [each for each in Ticked().player.data if each in state.players]
+        if ticked:
+            return carry_out(players.remove, contest_id, ticked, back=_list_url(contest_id))
+        flash(_("Tick at least one player."), "bad")
+    # Newest first, since a flood of names comes in one run.
+    present = [p for p in reversed([*state.players.values()]) if p.status != "removed"]
+    marked = request.args.get("with", type=int)
+    group = next((each for each in browsers.sharing(state) if each[0].id == marked), [])
+    return render_template(
+        "desk/players/remove_many.html",
+        contest=contest,
+        players=group or [player for player in present if not player.is_erased],
+        ticked=group[1:],
+    )
 
 
 @bp.post("/<int:player_id>/readmit")
@@ -123,7 +168,7 @@ def reissue(contest_id: int, player_id: int) -> ResponseReturnValue:
     contest, player = own_contest(contest_id), _player(contest_id, player_id)
     if request.method != "POST":
         return render_template("desk/players/reissue.html", contest=contest, player=player)
-    cards.reissue_for_player(contest_id, player_id, request.form.get("old_code", ""), act())
+    cards.reissue_for_player(contest_id, player_id, Press().old_code.data, act())
     _tell_code(contest_id, player_id)
     return redirect(url_for(".edit", contest_id=contest_id, player_id=player_id), 303)
 
@@ -134,23 +179,24 @@ def _back(contest_id: int) -> ResponseReturnValue:
 
 def _list_url(contest_id: int) -> str:
     """The list in which the button was pressed."""
-    if request.values.get("back") == "live":
+    press = Press()
+    if (press.back.data or request.args.get("back")) == "live":
         return url_for("desk.live", contest_id=contest_id)
-    query, page = request.form.get("q", "")[:100], request.form.get("page", type=int)
-    return url_for(".index", contest_id=contest_id, q=query or None, page=page)
+    return url_for(
+        ".index", contest_id=contest_id, q=press.q.data[:100] or None, page=press.page.data
+    )
 
 
 def _player(contest_id: int, player_id: int) -> PlayerInfo:
     player = state_of(contest_id).players.get(player_id)
-    if player is None or player_id in players.erased_ids(contest_id):
+    if player is None or player.is_erased:
         raise NotFound
     return player
 
 
 def _in_order(contest_id: int) -> list[PlayerInfo]:
     """Those who are waiting to be let in come first."""
-    erased = players.erased_ids(contest_id)
-    everyone = [each for each in state_of(contest_id).players.values() if each.id not in erased]
+    everyone = [each for each in state_of(contest_id).players.values() if not each.is_erased]
     return sorted(everyone, key=lambda player: (player.status != "late", name_key(player.name)))
 
 

@@ -54,7 +54,7 @@ def division(key: str, contest_id: int) -> str:
     final = finals.by_results_key(key)
     if contest_id not in finals.division_ids(final.id):
         raise NotFound
-    state = state_of(contest_id)
+    state = state_of(contest_id).public
     is_shown = state.counted_rounds and not state.contest.hides_table
     page = page_of(
         state.table if is_shown else [], lambda row: state.players[row.player].shown_name

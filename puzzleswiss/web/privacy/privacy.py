@@ -11,6 +11,7 @@ from puzzleswiss.services.privacy import erasure, personal_data, retention
 from puzzleswiss.services.privacy.personal_data import Person
 from puzzleswiss.storage import sqlite_files
 from puzzleswiss.web import downloads
+from puzzleswiss.web.forms import Form, Ids
 from puzzleswiss.web.identity import act, organiser, own_contest, situation_if_any
 from puzzleswiss.web.language import REMEMBERED_FOR
 from puzzleswiss.web.sessions import SIGNED_IN_FOR
@@ -19,6 +20,11 @@ from puzzleswiss.web.tables import page_of
 PLAYER = "/teacher/contests/<int:contest_id>/players/<int:player_id>"
 
 bp = Blueprint("privacy", __name__)
+
+
+class AlsoErased(Form):
+    player = Ids()
+    entrant = Ids()
 
 
 @bp.get("/privacy")
@@ -93,9 +99,13 @@ def _export(person: Person) -> Response:
 
 
 def _erase(person: Person) -> ResponseReturnValue:
-    if request.method != "POST":
-        return render_template("privacy/erase.html", person=person)
-    erasure.erase(person, act())
+    owner, form = organiser().id, AlsoErased()
+    if not form.is_submitted():
+        lookalikes = personal_data.lookalikes(owner, person)
+        return render_template("privacy/erase.html", person=person, lookalikes=lookalikes)
+    erasure.erase(
+        personal_data.with_entries(owner, person, form.player.data, form.entrant.data), act()
+    )
     # The message waits in the cookie, so it must not hold the name.
     flash(_("The pupil is erased."))
     return redirect(url_for("retention.settings"), 303)
