@@ -6,7 +6,8 @@ from flask import Flask, request
 from flask_migrate import Migrate
 
 from puzzleswiss import models, web
-from puzzleswiss.config import RESOURCES, Config, SetupError
+from puzzleswiss.config import RESOURCES, Config
+from puzzleswiss.environment import SetupError
 from puzzleswiss.logs import start_logging
 from puzzleswiss.models.base import db, prepare_sqlite
 from puzzleswiss.services.people import accounts

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import make_url
 
-from puzzleswiss import config
+from puzzleswiss import environment
 from puzzleswiss.config import Config
 from tests.command import puzzleswiss
 from tests.servers import SETTINGS, free_port
@@ -58,7 +58,7 @@ def test_a_malformed_setting_is_named_but_not_repeated(tmp_path, name, value):
 
 
 def test_a_missing_driver_is_explained(tmp_path, monkeypatch):
-    monkeypatch.setattr(config, "find_spec", lambda name: None)
+    monkeypatch.setattr(environment, "find_spec", lambda name: None)
     result = puzzleswiss("invite", "--data", tmp_path, DATABASE_URL="postgres://localhost/cup")
     assert 'pip install "psycopg[binary]"' in result.output
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from puzzleswiss.config import SetupError
+from puzzleswiss.environment import SetupError
 from puzzleswiss.logs import start_logging
 from puzzleswiss.storage import errors
 

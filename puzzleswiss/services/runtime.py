@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from cachetools import LRUCache
 from flask import current_app
 from redis import Redis
 
@@ -13,13 +14,35 @@ from puzzleswiss.models.base import db
 from puzzleswiss.models.direct import Direct
 from puzzleswiss.services.right_of_way import RightOfWay
 
+MAX_CACHED_CONTESTS = 100
+
+
+class SharedCache(LRUCache[Any, Any]):
+    """Safe for threads that use only ``get``, ``pop`` and assignment."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__(size)
+        self._lock = threading.RLock()
+
+    def get(self, key: Any, default: Any = None) -> Any:
+        with self._lock:
+            return super().get(key, default)
+
+    def pop(self, key: Any, default: Any = None) -> Any:
+        with self._lock:
+            return super().pop(key, default)
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        with self._lock:
+            super().__setitem__(key, value)
+
 
 @dataclass
 class Runtime:
     config: Config
     redis: Redis
     #: Contest states by contest id, and the lock under which one is built.
-    states: dict[int, Any] = field(default_factory=dict)
+    states: SharedCache = field(default_factory=lambda: SharedCache(MAX_CACHED_CONTESTS))
     state_lock: threading.Lock = field(default_factory=threading.Lock)
     #: When each (contest id, player id) last asked for anything, until Redis is told.
     sightings: dict[tuple[int, int], int] = field(default_factory=dict)

@@ -13,7 +13,8 @@ from pathlib import Path
 
 from sqlalchemy import Engine
 
-from puzzleswiss.config import SECRET_FILE, SetupError
+from puzzleswiss.config import SECRET_FILE
+from puzzleswiss.environment import SetupError
 from puzzleswiss.storage import copying, schema, sqlite_files
 
 DATABASE_MEMBER = "puzzleswiss.sqlite3"

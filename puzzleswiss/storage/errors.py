@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 from sqlalchemy.exc import DBAPIError
 
-from puzzleswiss.config import SetupError
+from puzzleswiss.environment import SetupError
 from puzzleswiss.logs import without_secrets
 
 

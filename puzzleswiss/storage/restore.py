@@ -13,7 +13,8 @@ from typing import NamedTuple
 from sqlalchemy import Connection, Engine, func, inspect, select, update
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
-from puzzleswiss.config import SECRET_FILE, SetupError
+from puzzleswiss.config import SECRET_FILE
+from puzzleswiss.environment import SetupError
 from puzzleswiss.models import load_all
 from puzzleswiss.models.base import Expiring, db
 from puzzleswiss.models.contest import Contest

@@ -9,7 +9,8 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, Engine
 
-from puzzleswiss.config import PACKAGE, SetupError
+from puzzleswiss.config import PACKAGE
+from puzzleswiss.environment import SetupError
 from puzzleswiss.storage import sqlite_files
 
 MIGRATIONS = PACKAGE / "migrations"

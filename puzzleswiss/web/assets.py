@@ -1,7 +1,5 @@
 """Stylesheets and scripts, joined from their files and served compressed. No build step."""
 
-import gzip
-import re
 from functools import cache
 from hashlib import blake2b
 from pathlib import Path
@@ -9,6 +7,9 @@ from typing import NamedTuple
 
 import js_lib_htmx
 from flask import Flask, Response, abort, request, url_for
+from flask_compress import Compress
+from rcssmin import cssmin
+from rjsmin import jsmin
 
 from puzzleswiss.config import RESOURCES
 
@@ -22,20 +23,22 @@ BUNDLES = {
     "icon.svg": ("icon.svg",),
 }
 MIME_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-COMMENTS_AND_INDENTS = re.compile(r"/\*.*?\*/|^[ \t]*//[^\n]*|^[ \t]+", re.DOTALL | re.MULTILINE)
-WORTH_COMPRESSING_BYTES = 600
+MINIFIERS = {".css": cssmin, ".js": jsmin, ".svg": str}
 
 
 class Asset(NamedTuple):
-    plain: bytes
-    gzipped: bytes
+    body: bytes
     version: str
 
 
 def init_app(app: Flask) -> None:
     app.add_url_rule("/static/<name>", "asset", _serve)
     app.add_template_global(asset_url)
-    app.after_request(_compress_page)
+    app.config.update(
+        COMPRESS_ALGORITHM="gzip",  # browsers offer nothing better without TLS
+        COMPRESS_MIMETYPES=["text/html", *MIME_TYPES.values()],
+    )
+    Compress(app)
 
 
 def asset_url(name: str) -> str:
@@ -45,32 +48,19 @@ def asset_url(name: str) -> str:
 @cache
 def _load(name: str) -> Asset:
     if name == "htmx.js":
-        plain = HTMX.read_bytes()
+        body = HTMX.read_bytes()
     else:
         paths = [path for pattern in BUNDLES[name] for path in sorted(STATIC.glob(pattern))]
         text = "\n".join(path.read_text(encoding="utf-8") for path in paths)
-        plain = re.sub(r"\n+", "\n", COMMENTS_AND_INDENTS.sub("", text)).encode()
-    return Asset(plain, gzip.compress(plain), blake2b(plain, digest_size=4).hexdigest())
+        body = MINIFIERS[Path(name).suffix](text).encode()
+    return Asset(body, blake2b(body, digest_size=4).hexdigest())
 
 
 def _serve(name: str) -> Response:
     if name != "htmx.js" and name not in BUNDLES:
         abort(404)
     asset = _load(name)
-    response = Response(asset.plain, mimetype=MIME_TYPES[Path(name).suffix])
-    if request.accept_encodings["gzip"]:
-        response.set_data(asset.gzipped)
-        response.content_encoding = "gzip"
-    response.vary.add("Accept-Encoding")
+    response = Response(asset.body, mimetype=MIME_TYPES[Path(name).suffix])
     if request.args.get("v") == asset.version:
         response.headers["Cache-Control"] = "public, max-age=31536000, immutable"
-    return response
-
-
-def _compress_page(response: Response) -> Response:
-    is_large = (response.content_length or 0) > WORTH_COMPRESSING_BYTES
-    if is_large and response.mimetype == "text/html" and request.accept_encodings["gzip"]:
-        response.set_data(gzip.compress(response.get_data(), compresslevel=4))
-        response.content_encoding = "gzip"
-        response.vary.add("Accept-Encoding")
     return response

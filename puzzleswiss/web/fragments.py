@@ -1,6 +1,5 @@
 """Makes pages quicker to draw, mostly by remembering what is the same for all in a language."""
 
-from collections import OrderedDict
 from collections.abc import Callable, Hashable, MutableMapping
 from functools import lru_cache, partial
 from typing import Any
@@ -12,6 +11,7 @@ from markupsafe import Markup
 
 from puzzleswiss.genres import Genre
 from puzzleswiss.services.contests.state import ContestState
+from puzzleswiss.services.runtime import SharedCache
 from puzzleswiss.web import formatting
 
 #: Enough for every player of a large contest to have their own grid waiting.
@@ -25,7 +25,7 @@ class FlatEnvironment(Environment):
 
 
 def init_app(app: Flask) -> None:
-    app.extensions["fragments"] = OrderedDict()
+    app.extensions["fragments"] = SharedCache(MAX_FRAGMENTS)
     app.jinja_env.globals.update(
         _=translate, board=board, drawn_once=drawn_once, same_for_all=same_for_all
     )
@@ -40,13 +40,10 @@ def translate(text: str, /, **values: object) -> Markup:
 
 def same_for_all(*key: Hashable, caller: Callable[[], Markup]) -> Markup:
     """``{% call same_for_all(key) %}``. The key must decide all that the block shows."""
-    fragments: OrderedDict[Hashable, Markup] = current_app.extensions["fragments"]
-    key = (get_locale(), *key)
-    fragment = fragments.get(key)
+    fragments, key = current_app.extensions["fragments"], (get_locale(), *key)
+    fragment: Markup | None = fragments.get(key)
     if fragment is None:
         fragment = fragments[key] = caller()
-        if len(fragments) > MAX_FRAGMENTS:
-            fragments.popitem(last=False)
     return fragment
 
 

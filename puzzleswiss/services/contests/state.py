@@ -23,8 +23,6 @@ from puzzleswiss.services.contests.nicknames import uses_nicknames
 from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.runtime import runtime
 
-MAX_CACHED_CONTESTS = 100
-
 #: ``waiting`` is the lead-in or a break; ``closing`` lasts from the deadline until the close.
 Phase = Literal["lobby", "waiting", "playing", "closing", "finished"]
 
@@ -242,14 +240,11 @@ def state_of(contest_id: int, revision: int | None = None) -> ContestState:
     if state is not None and state.contest.revision >= revision:
         return state
     with process.state_lock:  # one request builds it while the others wait
-        state = process.states.pop(contest_id, None)
+        state = process.states.get(contest_id)
         if state is None or state.contest.revision < revision:
             # One snapshot, so that no change is seen in part, however quickly they come.
             with Session(snapshots()) as session:
-                state = _load(session, contest_id)
-        if len(process.states) >= MAX_CACHED_CONTESTS:
-            del process.states[next(iter(process.states))]
-        process.states[contest_id] = state
+                state = process.states[contest_id] = _load(session, contest_id)
         return state
 
 

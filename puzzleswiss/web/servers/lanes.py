@@ -13,7 +13,14 @@ THREADS = {"check": 3, "start": 2, "poll": 2, "password": 1, "leisure": 1, "othe
 PASSWORD_PATHS = ("/sign-in", "/welcome/", "/invitation/", "/teacher/account/password")
 #: The longest that a busy thread keeps the others waiting. Python's own choice is 5 ms.
 TURN_SECONDS = 0.001
-RUSH_TEMPLATES = ("play/", "parts/", "layouts/", "join/", "genres/", "practice/", "accounts/sign")
+RUSH_TEMPLATES = (
+    "attempts/",
+    "parts/",
+    "layouts/",
+    "contests/join/",
+    "genres/",
+    "people/accounts/",
+)
 
 #: When the whole of this thread's request had arrived, on the monotonic clock, if that is known.
 queued_at: ContextVar[float | None] = ContextVar("queued_at", default=None)
