@@ -41,7 +41,7 @@ MOVED = {"contest.rounds_chosen": "SELECT id, chosen_rounds IS NOT NULL FROM con
     )
 }
 #: Released columns that a migration rewrites or drops on purpose. Its own test says how.
-REWRITTEN = {"player.name_key", "entrant.shown_name"}
+REWRITTEN = {"organiser.session_key", "player.name_key", "entrant.shown_name"}
 
 
 def read_json(path):
@@ -166,3 +166,14 @@ def test_old_addresses_and_cards_work_and_results_stand(release, tmp_path):
             assert round_.items() >= released_round.items()
         pupil = Browser(app).open("/").press("Continue", code=expected["solving_pupil"])
         assert "Check" in pupil.text
+
+
+@each_release
+def test_a_teacher_stays_signed_in(release, tmp_path):
+    path = unpack(release / "database.sqlite3.gz", tmp_path)
+    [(key,)] = query(path, "SELECT session_key FROM organiser WHERE name = 'Teacher'")
+    with upgraded(path) as app:
+        teacher = Browser(app)
+        with teacher.client.session_transaction() as cookie:
+            cookie["_user_id"] = key
+        assert teacher.open("/teacher").path == "/teacher"

@@ -82,6 +82,17 @@ def test_every_dependency_is_pinned_within_its_range():
                 assert pins[canonicalize_name(wanted.name)] in wanted.specifier
 
 
+def test_the_product_allows_nothing_older_than_what_is_tested_and_has_upper_bounds():
+    project = tomllib.loads((PROJECT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    pins = (PROJECT / "constraints.txt").read_text(encoding="utf-8")
+    needed = project["dependencies"] + project["optional-dependencies"]["server"]
+    for wanted in map(Requirement, needed):
+        bounds = {each.operator: each.version for each in wanted.specifier}
+        if wanted.name != "tzdata" and "==" not in bounds:
+            assert bounds.keys() == {">=", "<"}, wanted
+            assert f"\n{wanted.name}=={bounds['>=']}" in pins, wanted
+
+
 @pytest.mark.parametrize("python", ["3.11.2", "3.12.3", "3.13.5", "3.14.1"])
 def test_the_pins_suit_other_pythons(python):
     """One pin that does not would cost all the others. Debian 12 has Python 3.11.2."""

@@ -1,6 +1,6 @@
 from sqlalchemy.orm import Mapped, mapped_column
 
-from puzzleswiss.models.base import NEVER_REUSE_IDS, Millis, Row
+from puzzleswiss.models.base import NEVER_REUSE_IDS, Millis, Row, belongs_to
 
 #: A school year, and a month in which to look back on it.
 USUAL_RETENTION_DAYS = 400
@@ -13,13 +13,20 @@ class Organiser(Row):
     name: Mapped[str]
     name_key: Mapped[str] = mapped_column(unique=True)
     password_hash: Mapped[str]
-    #: Stands for the organiser in cookies. A new password replaces it, which ends old sign-ins.
-    session_key: Mapped[str] = mapped_column(unique=True)
     #: The first account, which invites the others.
     is_owner: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[Millis]
     #: How long pupils' data is kept after its last use.
     retention_days: Mapped[int] = mapped_column(default=USUAL_RETENTION_DAYS)
+
+
+class SignIn(Row):
+    """One browser in which an organiser is signed in. Its cookie is void once this row is gone."""
+
+    __tablename__ = "sign_in"
+
+    organiser_id: Mapped[int] = belongs_to("organiser")
+    key_hash: Mapped[str] = mapped_column(unique=True)
 
 
 class Invitation(Row):

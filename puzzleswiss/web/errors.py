@@ -2,7 +2,7 @@
 
 import logging
 
-from flask import Flask, render_template, request
+from flask import Flask, Response, make_response, render_template, request
 from flask_wtf.csrf import CSRFError
 from sqlalchemy.exc import DataError, InterfaceError, InternalError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
@@ -10,6 +10,7 @@ from werkzeug.exceptions import HTTPException
 
 from puzzleswiss.messages import N_, Message, UserError
 from puzzleswiss.services.errors import NotFound
+from puzzleswiss.web.polling import is_htmx
 
 EXPLANATIONS = {
     400: N_("That did not arrive properly. Go back and try again."),
@@ -37,23 +38,26 @@ def init_app(app: Flask) -> None:
         app.register_error_handler(storage_error, _storage_is_down)
 
 
-def _page(message: Message, status: int, **context: object) -> tuple[str, int]:
-    return render_template("error.html", message=message, **context), status
+def _page(message: Message, status: int, **context: object) -> Response:
+    page = make_response(render_template("error.html", message=message, **context), status)
+    if status == 404 and request.method == "GET" and is_htmx():
+        page.headers["HX-Refresh"] = "true"  # a poll's subject is gone: let the whole page say so
+    return page
 
 
-def _http_error(error: HTTPException) -> tuple[str, int]:
+def _http_error(error: HTTPException) -> Response:
     status = error.code or 500
     if status >= 500:
         return _try_again(status)
     return _page(Message(EXPLANATIONS.get(status, EXPLANATIONS[400])), status)
 
 
-def _storage_is_down(error: Exception) -> tuple[str, int]:
+def _storage_is_down(error: Exception) -> Response:
     logger.error("The database failed in %s: %s", request.endpoint, getattr(error, "orig", error))
     return _try_again(503)
 
 
-def _try_again(status: int) -> tuple[str, int]:
+def _try_again(status: int) -> Response:
     # The page carries the form, so that a pupil without script can send their entries again.
     fields = [pair for pair in request.form.items(multi=True) if "password" not in pair[0]]
     return _page(Message(TRY_AGAIN), status, resend=fields)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from flask import Flask, abort, request, session, url_for
-from flask_login import LoginManager, UserMixin, current_user, login_user
+from flask_babel import lazy_gettext as _l
+from flask_login import LoginManager, UserMixin, current_user, login_user, logout_user
 from werkzeug import Response
 
 from puzzleswiss.models.contest import Contest
@@ -17,6 +18,7 @@ from puzzleswiss.services.people import accounts
 from puzzleswiss.services.typed_text import tidy
 from puzzleswiss.web import throttle
 from puzzleswiss.web.arrival import now, posted_number
+from puzzleswiss.web.forms import Form, Text
 from puzzleswiss.web.polling import go_to, is_htmx
 
 MAX_REASON_LENGTH = 200
@@ -25,9 +27,11 @@ MAX_REASON_LENGTH = 200
 @dataclass(eq=False)
 class SignedIn(UserMixin):
     organiser: Organiser
+    id: str
 
-    def get_id(self) -> str:
-        return self.organiser.session_key
+
+class WithReason(Form):
+    reason = Text(_l("Reason, for the log (optional)"))
 
 
 def init_app(app: Flask) -> None:
@@ -37,12 +41,20 @@ def init_app(app: Flask) -> None:
     manager.user_loader(_load_organiser)
     manager.unauthorized_handler(_ask_to_sign_in)
     app.add_template_global(current_user, "current_user")
+    app.add_template_global(WithReason)
 
 
 def sign_in_organiser(who: Organiser) -> None:
+    sign_out_organiser()
     session.permanent = True
-    login_user(SignedIn(who))
+    login_user(SignedIn(who, accounts.sign_in(who.id)))
     throttle.trust_browser(who.name_key)
+
+
+def sign_out_organiser() -> None:
+    if current_user.is_authenticated:
+        accounts.sign_out(current_user.id)
+    logout_user()
 
 
 def organiser() -> Organiser:
@@ -60,7 +72,7 @@ def own_contest(contest_id: int) -> Contest:
 
 def act() -> Act:
     """The organiser's action in this request, with the reason that its form gave."""
-    return Act(now(), organiser().name, tidy(request.form.get("reason", ""))[:MAX_REASON_LENGTH])
+    return Act(now(), organiser().name, tidy(WithReason().reason.data)[:MAX_REASON_LENGTH])
 
 
 def sign_in_player(player: Player) -> None:
@@ -103,7 +115,7 @@ def _ask_for_code() -> Response:
 
 def _load_organiser(session_key: str) -> SignedIn | None:
     found = accounts.by_session_key(session_key)
-    return SignedIn(found) if found else None
+    return SignedIn(found, session_key) if found else None
 
 
 def _ask_to_sign_in() -> Response:

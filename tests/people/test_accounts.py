@@ -49,6 +49,15 @@ def test_a_new_password_needs_the_old_one_and_signs_other_devices_out(school):
     assert elsewhere.press("Sign out").open("/teacher").path.startswith("/sign-in")
 
 
+def test_signing_out_voids_a_copied_cookie_and_leaves_other_devices_alone(school):
+    here, elsewhere, copy = school.teacher(), school.teacher(), school.browser()
+    copy.client.set_cookie("puzzleswiss", here.client.get_cookie("puzzleswiss").value)
+    assert copy.open("/teacher").path == "/teacher"
+    here.press("Sign out")
+    assert copy.reload().path.startswith("/sign-in")
+    assert elsewhere.reload().path == "/teacher"
+
+
 @pytest.mark.parametrize(
     ("back", "landing"), [("/teacher/account", "/teacher/account"), ("//example.org", "/teacher")]
 )

@@ -12,6 +12,7 @@ from puzzleswiss.models.attempt import Attempt, Verdict
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import LogEntry, Puzzle
 from puzzleswiss.models.play import SEAT_AND_ATTEMPT, Seat
+from puzzleswiss.rules.timeline import NORMAL_TIME_PERCENT
 from puzzleswiss.services.contests import presence
 from puzzleswiss.services.contests.state import ContestState, PlayerInfo
 
@@ -48,6 +49,26 @@ def work_in(round_id: int) -> dict[int, Work]:
 
 def solved_count(round_id: int) -> int:
     return db.session.scalar(select(func.count(Attempt.solve_ms)).filter_by(round_id=round_id)) or 0
+
+
+def on_extra_time(state: ContestState, now: int) -> list[PlayerInfo]:
+    """Those for whom the round is still open, after its usual deadline."""
+    if state.latest is None or state.phase(now) != "closing":
+        return []
+    work = work_in(state.latest.id)
+    return [
+        state.players[id_]
+        for id_, seat in state.latest.seats.items()
+        if state.ms_left(now, seat.time_percent)
+        and work[id_].solve_ms is None
+        and state.players[id_].status == "playing"
+    ]
+
+
+def room_ms_left(state: ContestState, now: int) -> int | None:
+    """What the desk and the projector count down: in extra time, the last player's."""
+    percents = [state.rounds[-1].seats[each.id].time_percent for each in on_extra_time(state, now)]
+    return state.ms_left(now, max(percents, default=NORMAL_TIME_PERCENT))
 
 
 def implausibly_fast(work: Mapping[int, Work]) -> list[int]:

@@ -8,7 +8,7 @@ from werkzeug.security import check_password_hash, generate_password_hash
 from puzzleswiss.config import DAY_MS
 from puzzleswiss.messages import N_, Nn_
 from puzzleswiss.models.base import db, writing
-from puzzleswiss.models.organiser import Invitation, Organiser
+from puzzleswiss.models.organiser import Invitation, Organiser, SignIn
 from puzzleswiss.services.codes import new_key
 from puzzleswiss.services.errors import FieldError, NotFound
 from puzzleswiss.services.people.hashing import in_turn
@@ -18,6 +18,8 @@ from puzzleswiss.services.typed_text import name_key, tidy_name
 MIN_PASSWORD_LENGTH = 8
 MAX_PASSWORD_LENGTH = 200
 INVITATION_DAYS = 7
+#: One more ends the oldest, so that those never signed out do not pile up.
+MAX_SIGN_INS = 50
 
 
 def has_organisers() -> bool:
@@ -33,7 +35,22 @@ def by_name(name: str) -> Organiser | None:
 
 
 def by_session_key(key: str) -> Organiser | None:
-    return db.session.scalar(select(Organiser).filter_by(session_key=key))
+    return db.session.scalar(select(Organiser).join(SignIn).filter_by(key_hash=token_hash(key)))
+
+
+def sign_in(organiser_id: int) -> str:
+    """The key for a browser's cookie."""
+    key = new_key()
+    with writing():
+        db.session.add(SignIn(organiser_id=organiser_id, key_hash=token_hash(key)))
+        own = select(SignIn.id).filter_by(organiser_id=organiser_id).order_by(SignIn.id.desc())
+        db.session.execute(delete(SignIn).where(SignIn.id.in_(own.offset(MAX_SIGN_INS))))
+    return key
+
+
+def sign_out(key: str) -> None:
+    with writing():
+        db.session.execute(delete(SignIn).filter_by(key_hash=token_hash(key)))
 
 
 def first_account_token() -> str:
@@ -78,7 +95,6 @@ def add_organiser(name: str, password_hash: str, now: int) -> Organiser:
             name=name,
             name_key=name_key(name),
             password_hash=password_hash,
-            session_key=new_key(),
             is_owner=not has_organisers(),
             created_at=now,
         )
@@ -99,7 +115,7 @@ def set_password(organiser: Organiser, password: str) -> None:
     password_hash = hash_password(password)
     with writing():
         organiser.password_hash = password_hash
-        organiser.session_key = new_key()
+        db.session.execute(delete(SignIn).filter_by(organiser_id=organiser.id))
 
 
 def hash_password(password: str) -> str:

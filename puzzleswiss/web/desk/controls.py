@@ -2,6 +2,7 @@
 
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
+from flask_babel import lazy_gettext as _l
 from werkzeug import Response
 
 from puzzleswiss.services.contests.state import state_of
@@ -31,7 +32,7 @@ class RoundNumber(Form):
 
 
 class Announcement(Form):
-    text = Text()
+    text = Text(_l("Announcement for every screen"))
 
 
 @bp.post("/pause")

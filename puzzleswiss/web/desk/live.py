@@ -15,6 +15,7 @@ from puzzleswiss.services.desk.controls import MAX_ANNOUNCEMENT_LENGTH
 from puzzleswiss.services.people import classes
 from puzzleswiss.services.site import health
 from puzzleswiss.web.arrival import now
+from puzzleswiss.web.desk.controls import Announcement
 from puzzleswiss.web.identity import own_contest
 from puzzleswiss.web.polling import answer_poll, live_fragment
 from puzzleswiss.web.refusals import carry_out
@@ -41,13 +42,15 @@ def live(contest_id: int) -> str:
         players=_players(contest),
         more=_more(contest),
         projector_code=projector.code_for(contest.projector_key),
+        form=Announcement(),
         max_announcement=MAX_ANNOUNCEMENT_LENGTH,
     )
 
 
 @bp.get("/poll")
 def poll(contest_id: int) -> Response:
-    return answer_poll(_controls(own_contest(contest_id)), state_of(contest_id).ms_left(now()))
+    controls = _controls(own_contest(contest_id))
+    return answer_poll(controls, watch.room_ms_left(state_of(contest_id), now()))
 
 
 @bp.get("/poll/players")
@@ -73,6 +76,8 @@ def _controls(contest: Contest) -> Markup:
         state,
         rounds=rounds,
         minutes=-(-duration_ms(rounds, contest.round_ms, contest.break_ms) // 60_000),
+        ms_left=watch.room_ms_left(state, now()),
+        on_extra_time=watch.on_extra_time(state, now()),
         had_outage=contest.is_paused and contest.pauses[-1].is_outage,
         worker_is_alive=health.worker_is_alive(),
     )

@@ -1,7 +1,8 @@
 """The page on the classroom wall. Its address is its only secret, and it never shows a grid."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import lazy_gettext as _l
 from markupsafe import Markup
 from werkzeug import Response
 
@@ -10,6 +11,8 @@ from puzzleswiss.services.contests.state import ContestState, PlayerInfo, state_
 from puzzleswiss.services.desk import projector, watch
 from puzzleswiss.web import throttle
 from puzzleswiss.web.arrival import now
+from puzzleswiss.web.forms import Form, Text
+from puzzleswiss.web.language import say
 from puzzleswiss.web.polling import answer_poll, live_fragment
 
 #: As many as can be read from the back of a room.
@@ -19,15 +22,20 @@ MOST_NAMES = 36
 bp = Blueprint("projector", __name__, url_prefix="/projector")
 
 
+class ProjectorCode(Form):
+    code = Text(_l("Type the projector code"), description=_l("It is on the contest’s Live tab."))
+
+
 @bp.route("", methods=["GET", "POST"], strict_slashes=False)
 def enter_code() -> ResponseReturnValue:
-    if request.method != "POST":
-        return render_template("desk/projector/code.html")
-    contest = projector.by_code(read_code(request.form.get("code", "")), now())
-    throttle.judge_code(contest.id if contest else None)
-    if contest is None:
-        return render_template("desk/projector/code.html", error=UNKNOWN_CODE), 422
-    return redirect(url_for(".page", key=contest.projector_key), 303)
+    form = ProjectorCode()
+    if form.validate_on_submit():
+        contest = projector.by_code(read_code(form.code.data), now())
+        throttle.judge_code(contest.id if contest else None)
+        if contest:
+            return redirect(url_for(".page", key=contest.projector_key), 303)
+        form.code.errors = [say(UNKNOWN_CODE)]
+    return render_template("desk/projector/code.html", form=form), form.status
 
 
 @bp.get("/<key>")
@@ -39,7 +47,7 @@ def page(key: str) -> str:
 @bp.get("/<key>/poll")
 def poll(key: str) -> Response:
     state = _state(key)
-    return answer_poll(_wall(state), state.ms_left(now()))
+    return answer_poll(_wall(state), watch.room_ms_left(state, now()))
 
 
 def _state(key: str) -> ContestState:
@@ -55,6 +63,7 @@ def _wall(state: ContestState) -> Markup:
         contest=state.contest,
         round=round_,
         phase=phase,
+        ms_left=watch.room_ms_left(state, now()),
         solved=watch.solved_count(round_.id) if round_ else 0,
         pairs=_pairs(state),
         most_names=MOST_NAMES,
@@ -62,7 +71,7 @@ def _wall(state: ContestState) -> Markup:
 
 
 def _pairs(state: ContestState) -> list[list[PlayerInfo]]:
-    """By name, since the order of pairing would show who is last. Empty if they would not fit."""
+    """By name and without the bye, since both would show who is last. Empty if too many."""
     round_ = state.latest
     if round_ is None or len(round_.seats) > 2 * MOST_PAIRS:
         return []
@@ -70,5 +79,5 @@ def _pairs(state: ContestState) -> list[list[PlayerInfo]]:
     def by_name(player: PlayerInfo) -> str:
         return player.shown_name.casefold()
 
-    pairs = [sorted((state.players[id_] for id_ in table), key=by_name) for table in round_.tables]
+    pairs = [sorted((state.players[id_] for id_ in pair), key=by_name) for pair in round_.pairs]
     return sorted(pairs, key=lambda pair: by_name(pair[0]))

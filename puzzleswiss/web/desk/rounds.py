@@ -4,19 +4,31 @@ from collections.abc import Callable
 
 from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import gettext as _
+from flask_babel import lazy_gettext as _l
+from wtforms import BooleanField
 
 from puzzleswiss.rules.table import games_of
-from puzzleswiss.services.contests.state import RoundInfo, state_of
+from puzzleswiss.services.contests.state import state_of
 from puzzleswiss.services.desk import corrections, watch
-from puzzleswiss.services.errors import FieldError
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.desk.log_wording import describe
-from puzzleswiss.web.identity import own_contest
+from puzzleswiss.web.forms import Number
+from puzzleswiss.web.identity import WithReason, own_contest
 from puzzleswiss.web.refusals import carry_out
 from puzzleswiss.web.tables import page_of
-from puzzleswiss.web.typed_numbers import typed_number
 
 bp = Blueprint("rounds", __name__, url_prefix="/teacher/contests/<int:contest_id>")
+
+
+class Correction(WithReason):
+    minutes = Number(_l("Minutes"), least=0, most=999, whole=False, optional=True)
+    seconds = Number(_l("Seconds"), least=0, most=9999, whole=False, optional=True)
+    unsolved = BooleanField()
+
+    @property
+    def typed_ms(self) -> int:
+        return int(round(((self.minutes.data or 0) * 60 + (self.seconds.data or 0)) * 1000, 0))
 
 
 @bp.get("/rounds")
@@ -61,28 +73,29 @@ def replay(contest_id: int, round_id: int) -> ResponseReturnValue:
 @bp.route("/rounds/<int:round_id>/players/<int:player_id>", methods=["GET", "POST"])
 def correct(contest_id: int, round_id: int, player_id: int) -> ResponseReturnValue:
     contest, state = own_contest(contest_id), state_of(contest_id)
-    round_, error = state.round_by_id(round_id), None
+    round_ = state.round_by_id(round_id)
     if player_id not in round_.seats:
         abort(404)
     back = url_for(".index", contest_id=contest_id, round_id=round_id)
-    if request.method == "POST":
-        try:
-            solve_ms = None if "unsolved" in request.form else _typed_time(round_)
-        except FieldError as refusal:
-            error = refusal
-        else:
+    stored_ms = round_.solve_ms.get(player_id)
+    minutes, ms = divmod(stored_ms or 0, 60_000)
+    form = Correction(data={"minutes": minutes, "seconds": ms / 1000} if stored_ms else None)
+    if form.is_submitted() and (form.unsolved.data or form.validate()):
+        solve_ms = None if form.unsolved.data else form.typed_ms
+        if solve_ms is None or 0 < solve_ms <= round_.times.length_ms:
             values = (round_id, player_id, solve_ms)
             return carry_out(corrections.correct, contest_id, *values, back=back)
+        form.seconds.errors = [_(corrections.IMPOSSIBLE_TIME)]
     page = render_template(
         "desk/rounds/correct.html",
         contest=contest,
         round=round_,
         player=state.players[player_id],
-        solve_ms=round_.solve_ms.get(player_id),
-        error=error,
+        solve_ms=stored_ms,
+        form=form,
         back=back,
     )
-    return page, 422 if error else 200
+    return page, form.status
 
 
 @bp.get("/log")
@@ -97,23 +110,12 @@ def _ask_then(
     correction: Callable[..., None], question: str, contest_id: int, round_id: int
 ) -> ResponseReturnValue:
     contest = own_contest(contest_id)
-    round_ = state_of(contest_id).round_by_id(round_id)
+    state = state_of(contest_id)
+    round_ = state.round_by_id(round_id)
     if request.args.get("back") == "live":
         back = url_for("desk.live", contest_id=contest_id)
     else:
         back = url_for(".index", contest_id=contest_id, round_id=round_id)
     if request.method == "POST":
         return carry_out(correction, contest_id, round_id, back=back)
-    return render_template(question, contest=contest, round=round_, back=back)
-
-
-def _typed_time(round_: RoundInfo) -> int:
-    longest = round_.times.length_ms
-    minutes, seconds = (
-        typed_number(request.form.get(name, "").strip() or "0", name, 0, most)
-        for name, most in (("minutes", longest // 60_000), ("seconds", longest / 1000))
-    )
-    solve_ms = round((minutes * 60 + seconds) * 1000)
-    if not 0 < solve_ms <= longest:
-        raise FieldError("seconds", corrections.IMPOSSIBLE_TIME)
-    return solve_ms
+    return render_template(question, contest=contest, state=state, round=round_, back=back)

@@ -1,15 +1,16 @@
 """The secret links of a final: a school's invitation, and the public results."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
 
 from puzzleswiss.services.contests.state import state_of
-from puzzleswiss.services.errors import FieldError, NotFound
+from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.finals import finals, schools
 from puzzleswiss.web import identity
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.finals.final_view import school_tables
+from puzzleswiss.web.people.accounts import NewAccount
 from puzzleswiss.web.tables import page_of
 
 bp = Blueprint("final_links", __name__)
@@ -21,21 +22,19 @@ def invitation(token: str) -> ResponseReturnValue:
         final, school = schools.invited(token, now())
     except NotFound:
         return render_template("people/accounts/used_link.html"), 404
-    error = None
-    if request.method == "POST":
-        try:
-            _accept(token)
+    form = NewAccount()
+    if form.validate_on_submit():
+        with form.refusals():
+            _accept(token, form)
             return redirect(url_for("schools.pupils", school_id=school.id), 303)
-        except FieldError as refusal:
-            error = refusal
     page = render_template(
         "finals/invitation.html",
         final=final,
         school=school,
         makes_accounts=schools.makes_accounts(final),
-        error=error,
+        form=form,
     )
-    return page, 422 if error else 200
+    return page, form.status
 
 
 @bp.get("/final/<key>")
@@ -68,9 +67,9 @@ def division(key: str, contest_id: int) -> str:
     )
 
 
-def _accept(token: str) -> None:
+def _accept(token: str, form: NewAccount) -> None:
     if current_user.is_authenticated:
         schools.accept(token, identity.organiser().id, now())
         return
-    name, password = request.form.get("name", ""), request.form.get("password", "")
+    name, password = form.name.data, form.password.data
     identity.sign_in_organiser(schools.accept_with_new_account(token, name, password, now()))

@@ -5,7 +5,8 @@ import re
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
-from flask_login import login_required, logout_user
+from flask_babel import lazy_gettext as _l
+from flask_login import login_required
 
 from puzzleswiss.messages import N_
 from puzzleswiss.models.organiser import Organiser
@@ -14,65 +15,80 @@ from puzzleswiss.services.people import accounts
 from puzzleswiss.services.typed_text import name_key
 from puzzleswiss.web import identity, throttle
 from puzzleswiss.web.arrival import now
+from puzzleswiss.web.forms import Form, Password, Text
 
 bp = Blueprint("accounts", __name__)
 
 OWN_PATH = re.compile(r"(/[A-Za-z0-9_-]+)+")
 
 
+class Credentials(Form):
+    name = Text(_l("Your name"))
+    password = Password(_l("Password"))
+
+
+class NewAccount(Form):
+    name = Text(_l("Your name"), description=_l("You will sign in with it."))
+    password = Password(_l("Password"), description=_l("At least 8 characters."))
+
+
+class NewPassword(Form):
+    old_password = Password(_l("Current password"))
+    password = Password(_l("New password"), description=_l("At least 8 characters."))
+
+
 @bp.route("/welcome/<token>", methods=["GET", "POST"])
 def welcome(token: str) -> ResponseReturnValue:
     if not accounts.is_invited(token, now()):
         return render_template("people/accounts/used_link.html"), 404
-    if request.method != "POST":
-        return render_template("people/accounts/welcome.html")
-    name, password = request.form.get("name", ""), request.form.get("password", "")
-    try:
-        organiser = accounts.accept_invitation(token, name, password, now())
-    except FieldError as error:
-        return render_template("people/accounts/welcome.html", error=error), 422
-    identity.sign_in_organiser(organiser)
-    return redirect(url_for("contests.dashboard"), 303)
+    form = NewAccount()
+    if form.validate_on_submit():
+        with form.refusals():
+            organiser = accounts.accept_invitation(token, form.name.data, form.password.data, now())
+            identity.sign_in_organiser(organiser)
+            return redirect(url_for("contests.dashboard"), 303)
+    return render_template("people/accounts/welcome.html", form=form), form.status
 
 
 @bp.route("/sign-in", methods=["GET", "POST"])
 def sign_in() -> ResponseReturnValue:
-    if request.method != "POST":
-        return render_template("people/accounts/sign_in.html", is_new=not accounts.has_organisers())
-    organiser = _authenticate(request.form.get("name", ""), request.form.get("password", ""))
-    if organiser is None:
-        error = FieldError("password", N_("That name and password do not match."))
-        return render_template("people/accounts/sign_in.html", error=error), 422
-    identity.sign_in_organiser(organiser)
-    back = request.args.get("next", "")
-    return redirect(back if OWN_PATH.fullmatch(back) else url_for("contests.dashboard"), 303)
+    form = Credentials()
+    if form.validate_on_submit():
+        if organiser := _authenticate(form.name.data, form.password.data):
+            identity.sign_in_organiser(organiser)
+            back = request.args.get("next", "")
+            return redirect(
+                back if OWN_PATH.fullmatch(back) else url_for("contests.dashboard"), 303
+            )
+        form.password.errors = [_("That name and password do not match.")]
+    is_new = not accounts.has_organisers()
+    return render_template("people/accounts/sign_in.html", form=form, is_new=is_new), form.status
 
 
 @bp.post("/sign-out")
 def sign_out() -> ResponseReturnValue:
-    logout_user()
+    identity.sign_out_organiser()
     return redirect(url_for(".sign_in"), 303)
 
 
 @bp.get("/teacher/account")
 @login_required
 def account() -> str:
-    return _account_page()
+    return _account_page(NewPassword())
 
 
 @bp.post("/teacher/account/password")
 @login_required
 def change_password() -> ResponseReturnValue:
-    organiser = identity.organiser()
-    try:
-        if _authenticate(organiser.name, request.form.get("old_password", "")) is None:
+    organiser, form = identity.organiser(), NewPassword()
+    with form.refusals():
+        if _authenticate(organiser.name, form.old_password.data) is None:
             raise FieldError("old_password", N_("That is not your current password."))
-        accounts.set_password(organiser, request.form.get("password", ""))
-    except FieldError as error:
-        return _account_page(error=error), 422
-    identity.sign_in_organiser(organiser)
-    flash(_("Your password is changed. Your other devices are signed out."))
-    return redirect(url_for(".account"), 303)
+        accounts.set_password(organiser, form.password.data)
+        identity.sign_in_organiser(organiser)
+        flash(_("Your password is changed. Your other devices are signed out."))
+        return redirect(url_for(".account"), 303)
+    return _account_page(form), 422
 
 
 @bp.post("/teacher/account/invite")
@@ -80,7 +96,7 @@ def change_password() -> ResponseReturnValue:
 def invite() -> str:
     if not identity.organiser().is_owner:
         abort(403)
-    return _account_page(invitation=url_for(".welcome", token=accounts.invite(now())))
+    return _account_page(NewPassword(), url_for(".welcome", token=accounts.invite(now())))
 
 
 def _authenticate(name: str, password: str) -> Organiser | None:
@@ -91,12 +107,13 @@ def _authenticate(name: str, password: str) -> Organiser | None:
     return organiser
 
 
-def _account_page(**context: object) -> str:
+def _account_page(form: NewPassword, invitation: str = "") -> str:
     organiser = identity.organiser()
     return render_template(
         "people/accounts/account.html",
         organiser=organiser,
         everyone=accounts.organisers() if organiser.is_owner else [],
         invitation_days=accounts.INVITATION_DAYS,
-        **context,
+        form=form,
+        invitation=invitation,
     )

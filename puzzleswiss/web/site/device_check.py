@@ -5,6 +5,7 @@ from flask_wtf.csrf import CSRFError
 from werkzeug import Response
 
 from puzzleswiss.web.arrival import now
+from puzzleswiss.web.forms import Form, Text
 from puzzleswiss.web.polling import is_htmx
 
 bp = Blueprint("device_check", __name__, url_prefix="/check")
@@ -14,6 +15,10 @@ SAMPLE = "Zoë <Ї> & 123"
 POLLS = 5
 QUICK_MS = 300
 USABLE_MS = 1500
+
+
+class Sample(Form):
+    sample = Text()
 
 
 @bp.get("")
@@ -61,7 +66,7 @@ def poll() -> str:
 
 
 def _to_verdicts() -> Response:
-    arrived = request.form.get("sample") == SAMPLE
+    arrived = Sample().sample.data == SAMPLE
     return redirect(url_for(".verdicts", form=int(arrived), sent=now()), 303)
 
 

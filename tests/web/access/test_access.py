@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from puzzleswiss.models.base import db
+from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.final import Final
 from puzzleswiss.services.boards import tournaments
 from puzzleswiss.services.codes import spaced
@@ -277,3 +277,21 @@ def test_ones_own_contest_is_no_way_in_to_anothers_things(site, forms, secrets, 
         sent = f"{fields}"
         faults += [f"{method} {url} {each}" for each in found if each[7:] not in sent]
     assert not faults, "\n".join(faults)
+
+
+def test_an_open_page_learns_that_its_subject_was_deleted(site):
+    polls = {
+        (reader_of(url), poll.replace("&amp;", "&"))
+        for url, reply in site.pages.items()
+        for poll in re.findall(r'hx-get="([^"]+)"', reply.text)
+        if not url.startswith("/check")
+    }
+    site.go_to("usual")
+    with site.app.app_context(), writing():
+        for table in ("contest", "final", "board_tournament"):
+            db.session.execute(db.metadata.tables[table].delete())
+    site.keep("deleted")
+    assert len(polls) >= 7
+    for role, url in polls:
+        reply = site.send(role, "GET", url, scene="deleted", headers={"HX-Request": "true"})
+        assert {"HX-Refresh", "HX-Redirect"} & set(reply.response.headers.keys()), url
