@@ -11,7 +11,8 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from puzzleswiss.config import Config, wall_clock
+from puzzleswiss.clock import wall_clock
+from puzzleswiss.config import Config
 from puzzleswiss.services.contests import enrolment, puzzles
 from puzzleswiss.simulation import Host
 from tests.servers import Serve, wait_until

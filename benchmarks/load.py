@@ -19,7 +19,7 @@ import psutil
 from sqlalchemy import func, select, update
 
 from benchmarks.load_servers import SETUPS, running
-from puzzleswiss.config import wall_clock
+from puzzleswiss.clock import wall_clock
 from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db
 from puzzleswiss.models.play import Round

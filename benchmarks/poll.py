@@ -14,7 +14,7 @@ from statistics import median
 from typing import NamedTuple
 
 from benchmarks.load_servers import SETUPS, running
-from puzzleswiss.config import wall_clock
+from puzzleswiss.clock import wall_clock
 from puzzleswiss.services.contests import enrolment
 from puzzleswiss.services.contests.changes import changing
 from puzzleswiss.simulation.browser import Browser

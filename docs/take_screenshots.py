@@ -20,7 +20,7 @@ from e2e.conftest import QUIET
 from e2e.people import PASSWORD, PROJECTOR, People, press_start
 from e2e.server import Server
 from e2e.steering import close_round, open_round
-from puzzleswiss.config import wall_clock
+from puzzleswiss.clock import wall_clock
 from puzzleswiss.services.attempts import play
 from puzzleswiss.services.contests.changes import changing
 

@@ -1,7 +1,7 @@
 """Takes the waiting and the luck out of a contest on a real server."""
 
 from e2e.server import wait_until
-from puzzleswiss.config import wall_clock
+from puzzleswiss.clock import wall_clock
 from puzzleswiss.models.base import db
 from puzzleswiss.models.player import Player
 from puzzleswiss.services.contests import contests, enrolment, progress

@@ -3,13 +3,13 @@
 import os
 import secrets
 import tempfile
-import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from platformdirs import user_data_path
 
+from puzzleswiss.clock import SteadyClock
 from puzzleswiss.environment import SetupError, read_environment
 
 PACKAGE = Path(__file__).parent
@@ -18,10 +18,6 @@ RESOURCES = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 SECRET_FILE = "secret-key"
 DAY_MS = 86_400_000
-
-
-def wall_clock() -> int:
-    return time.time_ns() // 1_000_000
 
 
 @dataclass(frozen=True)
@@ -37,7 +33,7 @@ class Config:
     #: Whether `serve` listens on every network that this machine is on.
     listens_everywhere: bool = False
     #: Milliseconds since 1970. Tests pass their own.
-    clock: Callable[[], int] = wall_clock
+    clock: Callable[[], int] = field(default_factory=SteadyClock)
 
     @classmethod
     def for_folder(cls, data_dir: Path) -> "Config":

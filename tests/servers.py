@@ -279,9 +279,9 @@ class Serve(WebProcess):
 class Gunicorn(WebProcess):
     """With the configuration in deploy/. ``options`` override it: "--workers", 3."""
 
-    def __init__(self, folder, *options, **settings):
+    def __init__(self, folder, *options, app="wsgi:app", **settings):
         require(find_spec("gunicorn"), "gunicorn")
         port = free_port()
         command = [sys.executable, "-m", "gunicorn", "--config", "deploy/gunicorn.conf.py"]
-        command += ["--bind", f"127.0.0.1:{port}", *options, "wsgi:app"]
+        command += ["--bind", f"127.0.0.1:{port}", *options, app]
         super().__init__(command, folder, port, **settings)

@@ -23,7 +23,8 @@ def worker(data_dir: Path | None) -> None:
                 "REDIS_URL is not set. Without it, `puzzleswiss serve` runs the jobs by itself."
             )
         app = create_migrated_app(config)
-    start_background(app, with_workers=True, serves_pages=False)
+    app.extensions["puzzleswiss"].serves_pages = False
+    start_background(app, with_workers=True)
     click.echo("The worker is running. Ctrl-C stops it.")
     while True:
         time.sleep(3600)

@@ -76,7 +76,12 @@ class Contest(Expiring):
     @property
     def timeline(self) -> Timeline:
         pauses = tuple((pause.started_at, pause.ended_at) for pause in self.pauses)
-        return Timeline(self.started_at or 0, pauses)
+        outages = tuple(
+            (each.started_at, each.ended_at)
+            for each in self.pauses
+            if each.is_outage and each.ended_at
+        )
+        return Timeline(self.started_at or 0, pauses, outages)
 
 
 class Pause(Row):

@@ -14,6 +14,8 @@ class Timeline:
     started_at: int
     #: In order and not overlapping. The last has no end while the contest is paused.
     pauses: tuple[tuple[int, int | None], ...] = ()
+    #: The pauses that were outages and are over. A Check that was held up in one counts.
+    outages: tuple[tuple[int, int | None], ...] = ()
 
     def reading(self, at: int) -> int:
         stood_still = sum(
@@ -40,7 +42,11 @@ class Timeline:
         return bool(self.pauses) and self.pauses[-1][1] is None
 
     def is_paused(self, at: int) -> bool:
-        return any(start <= at and (end is None or at < end) for start, end in self.pauses)
+        return any(
+            start <= at and (end is None or at < end)
+            for start, end in self.pauses
+            if (start, end) not in self.outages
+        )
 
 
 @dataclass(frozen=True, slots=True)

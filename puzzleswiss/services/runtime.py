@@ -41,6 +41,7 @@ class SharedCache(LRUCache[Any, Any]):
 class Runtime:
     config: Config
     redis: Redis
+    serves_pages: bool = True
     #: Contest states by contest id, and the lock under which one is built.
     states: SharedCache = field(default_factory=lambda: SharedCache(MAX_CACHED_CONTESTS))
     state_lock: threading.Lock = field(default_factory=threading.Lock)

@@ -11,9 +11,9 @@ from redis import RedisError
 from sqlalchemy.exc import OperationalError
 
 from puzzleswiss.models.base import db
-from puzzleswiss.services.contests import presence, progress
+from puzzleswiss.services.contests import outages, presence
 from puzzleswiss.services.runtime import runtime
-from puzzleswiss.services.site import health
+from puzzleswiss.services.site import health, timekeeping
 from puzzleswiss.worker import queues
 from puzzleswiss.worker.jobs import JobModule, all_jobs
 
@@ -51,7 +51,7 @@ class Chore:
 
 
 class Clock:
-    def __init__(self, app: Flask, *, sends_jobs: bool = True, serves_pages: bool = True) -> None:
+    def __init__(self, app: Flask, *, sends_jobs: bool = True) -> None:
         """Only a process that serves pages shows signs of life: without one, nobody can play."""
         self._app = app
         self._sent: dict[str, dict[tuple[int, object], int]] = {}
@@ -62,12 +62,12 @@ class Clock:
         self.tick_ms = TICK_MS
         if sends_jobs:
             self._chores.append(Chore("pace", HEARTBEAT_MS, self._set_pace))
-        if serves_pages:
-            self._chores.insert(0, Chore("heartbeat", HEARTBEAT_MS, progress.keep_alive))
+        if app.extensions["puzzleswiss"].serves_pages:
+            self._chores.insert(0, Chore("heartbeat", HEARTBEAT_MS, outages.keep_alive))
             self._chores.append(Chore("presence", HEARTBEAT_MS, lambda now: presence.share()))
+        self._chores.insert(0, Chore("timekeeping", HEARTBEAT_MS, timekeeping.keep_time))
 
     def run(self, stop: threading.Event) -> None:
-        self.tick()
         while not stop.wait(self.tick_ms / 1000):
             self.tick()
 

@@ -56,15 +56,14 @@ def make_worker(app: Flask, queue_name: str) -> ThreadWorker:
     return worker
 
 
-def start_background(
-    app: Flask, *, with_workers: bool, serves_pages: bool = True
-) -> threading.Event:
+def start_background(app: Flask, *, with_workers: bool) -> threading.Event:
     """Start the clock, and the workers if asked. Setting the returned event stops the clock.
 
     The threads end with the process. A job cut short is a transaction that never happened.
     """
     stop = threading.Event()
-    clock = Clock(app, sends_jobs=with_workers, serves_pages=serves_pages)
+    clock = Clock(app, sends_jobs=with_workers)
+    clock.tick()  # before any request, which must find the time agreed
     threading.Thread(target=clock.run, args=(stop,), name="clock", daemon=True).start()
     for name in (URGENT, SLOW) if with_workers else ():
         threading.Thread(target=_work, args=(app, name, stop), name=name, daemon=True).start()

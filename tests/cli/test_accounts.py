@@ -1,6 +1,6 @@
 from urllib.parse import urlsplit
 
-from puzzleswiss.config import wall_clock
+from puzzleswiss.clock import wall_clock
 from tests.command import on_config
 
 

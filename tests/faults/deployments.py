@@ -52,7 +52,9 @@ def deployment(kind, folder):
         postgres = stack.enter_context(Postgres(durable=False)) if kind == "final" else None
         settings = {"REDIS_URL": redis and redis.url, "DATABASE_URL": postgres and postgres.url}
         if postgres:
-            web = Gunicorn(folder, "--workers", 2, **settings)
+            web = Gunicorn(
+                folder, "--workers", 2, app="tests.faults.launcher:wsgi_app()", **settings
+            )
         else:
             web = Serve(folder, WITH_FAULTS, **settings)
         workers = [Worker(folder, WITH_FAULTS, **settings) for _ in range(WORKERS[kind])]

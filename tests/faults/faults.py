@@ -1,9 +1,10 @@
 """What can go wrong in the middle of a contest. Each takes a deployment and a Random."""
 
+import struct
 import time
 from contextlib import contextmanager
 
-from tests.faults.launcher import DELIVER_TWICE, DIE_IN_MID_JOB
+from tests.faults.launcher import CLOCK_ERROR, DELIVER_TWICE, DIE_IN_MID_JOB
 from tests.servers import wait_until
 
 
@@ -47,6 +48,22 @@ def kill_postgres(site, rng):
     _last_a_while(rng)
 
 
+def freeze(site, rng):
+    processes = [each for process in (site.web, *site.workers) for each in process.family]
+    for process in processes:
+        process.suspend()
+    time.sleep(rng.uniform(3.5, 7))
+    for process in processes:
+        process.resume()
+
+
+def change_clock(site, rng):
+    for seconds in (rng.choice([-3600, -20, 20, 3600]), 0):
+        with (site.web.data_dir / CLOCK_ERROR).open("r+b") as file:
+            file.write(struct.pack("q", seconds))
+        _last_a_while(rng)
+
+
 def fill_disk(site, rng):
     with full_disk(site):
         _last_a_while(rng)
@@ -68,7 +85,7 @@ def _last_a_while(rng):
     time.sleep(rng.uniform(0.5, 3))
 
 
-_ANYWHERE = [kill_web, kill_worker_in_mid_job, deliver_jobs_twice, fill_disk]
+_ANYWHERE = [kill_web, kill_worker_in_mid_job, deliver_jobs_twice, fill_disk, freeze, change_clock]
 _WITH_REDIS = [*_ANYWHERE, flush_redis, restart_redis]
 FAULTS = {
     "laptop": _ANYWHERE,

@@ -1,9 +1,12 @@
-"""The ``puzzleswiss`` command, with two faults that a file in its data folder switches on."""
+"""The ``puzzleswiss`` command, with faults that a file in its data folder switches on."""
 
+import mmap
 import os
 import signal
+import time
 from pathlib import Path
 
+from puzzleswiss.app import create_wsgi_app
 from puzzleswiss.cli import main
 from puzzleswiss.models.base import db
 from puzzleswiss.services.contests import seeding
@@ -11,6 +14,18 @@ from puzzleswiss.worker import queues
 
 DIE_IN_MID_JOB = "die-in-mid-job"
 DELIVER_TWICE = "deliver-twice"
+#: Holds the seconds by which these processes take the machine's clock to be off.
+CLOCK_ERROR = "clock-error"
+
+
+def plant_clock(folder):
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / CLOCK_ERROR).open("a+b") as file:
+        file.truncate(8)
+        error = memoryview(mmap.mmap(file.fileno(), 8)).cast("q")
+    true_ns = time.time_ns
+    time.time_ns = lambda: true_ns() + error[0] * 10**9
+    time.time = lambda: time.time_ns() / 1e9
 
 
 def plant_faults(folder):
@@ -32,6 +47,12 @@ def plant_faults(folder):
     seeding.seat_players, queues.enqueue = seat_players_and_die, enqueue_twice
 
 
+def wsgi_app():
+    plant_clock(Path(os.environ["PUZZLESWISS_DATA"]))
+    return create_wsgi_app()
+
+
 if __name__ == "__main__":
+    plant_clock(Path(os.environ["PUZZLESWISS_DATA"]))
     plant_faults(Path(os.environ["PUZZLESWISS_DATA"]))
     main()

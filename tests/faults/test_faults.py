@@ -43,6 +43,13 @@ def test_a_contest_comes_through_faults(site):
     assert play_through(site, ALL_AT_ONCE[site.kind], seed=2)["counted"] >= 3 * 5
 
 
+@pytest.mark.parametrize("fault", [faults.change_clock, faults.freeze])
+def test_no_time_is_bent_by_the_clock_or_a_freeze(site, fault):
+    if site.kind == "redis":
+        pytest.skip("it keeps time as the other two do")
+    assert play_through(site, [fault], seed=3, rounds=2)["counted"] >= 2 * 5
+
+
 def test_a_pupil_keeps_their_entries_while_the_disk_is_full(site):
     contest = site.host.create_contest(rounds=1, round_ms=600_000, break_ms=1000)
 

@@ -9,12 +9,13 @@ from random import Random
 from bs4 import BeautifulSoup
 from sqlalchemy.exc import OperationalError
 
-from puzzleswiss.config import wall_clock
+from puzzleswiss.clock import wall_clock
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.rules.record import standings_from_record
 from puzzleswiss.services.contests.changes import Act
 from puzzleswiss.services.desk import controls
 from puzzleswiss.simulation import Crowd, Habits
+from tests.faults.faults import change_clock, freeze
 from tests.faults.launcher import DELIVER_TWICE
 from tests.faults.racer import Racer
 from tests.seats import progress_of_round
@@ -72,6 +73,7 @@ def play_through(site, faults, seed, *, rounds=3, timed_ms=None):
     report = crowd.report
     report.counted += racer.counted
     _verify_contest(site, contest.id, rounds, report, table_page)
+    _verify_times(site, contest.id, faults, crowd.report)
     refusals = {failure.reason for failure in report.failures if "HTTP" in failure.reason}
     assert refusals <= {"HTTP 503"} and racer.statuses <= {200, 503}, (refusals, racer.statuses)
     assert not any("Exception in thread" in each.log for each in (site.web, *site.workers))
@@ -88,6 +90,17 @@ def _look_after(site, contest_id):
             site.call(controls.resume, contest_id, Act(wall_clock(), "Simulation"))
         return state.contest.finished_at is not None
     return False
+
+
+def _verify_times(site, contest_id, faults, report):
+    state = site.host.state(contest_id)
+    if faults == [change_clock]:
+        assert state.timeline.pauses == ()
+        stored = report.stored_ms(site.host.record(contest_id))
+        timed = [(answer.own_ms, ms) for answer, ms in stored if answer.player != "Racer"]
+        assert [each for each in timed if abs(each[0] - each[1]) > 2000] == []
+    elif faults == [freeze]:
+        assert max(end - start for start, end in state.timeline.outages) >= 3500
 
 
 def _verify_contest(site, contest_id, rounds, report, table_page):

@@ -2,7 +2,7 @@ from sqlalchemy import text
 
 from puzzleswiss.app import create_migrated_app
 from puzzleswiss.models.base import db
-from puzzleswiss.services.contests import contests, progress
+from puzzleswiss.services.contests import contests, outages
 from puzzleswiss.worker.clock import TICK_MS, Clock
 from tests.school import School
 from tests.storage.sites import new_config, run_sql
@@ -17,7 +17,7 @@ def test_losing_postgresql_after_the_last_query_harms_nothing(request, tmp_path,
         backend = db.session.scalar(text("SELECT pg_backend_pid()"))
         cuts.extend(run_sql(config, f"SELECT pg_terminate_backend({backend}, 10000)"))
 
-    monkeypatch.setattr(progress, "keep_alive", query_and_lose_the_connection)
+    monkeypatch.setattr(outages, "keep_alive", query_and_lose_the_connection)
     clock = Clock(school.app, sends_jobs=False)
     for _ in range(2):
         school.sleep(10 * TICK_MS)

@@ -1,7 +1,7 @@
 import pytest
 from redis import ConnectionError
 
-from puzzleswiss.services.contests.changes import OUTAGE_MS
+from puzzleswiss.services.contests import progress
 from puzzleswiss.services.site import health
 from puzzleswiss.worker import queues
 from puzzleswiss.worker.clock import RESEND_MS, RESTING_TICK_MS, TICK_MS, Clock
@@ -64,14 +64,16 @@ def test_the_clock_outlives_redis_and_complains_once(school, contest, monkeypatc
     assert tick_after(school, clock, TICK_MS) == 1
 
 
-@pytest.mark.parametrize("serves_pages", [True, False])
-def test_a_contest_pauses_when_only_workers_are_up(school, serves_pages):
-    contest = school.contest(players=2).start()
-    clock = Clock(school.app, serves_pages=serves_pages)
-    for _ in range(3):
-        tick_after(school, clock, OUTAGE_MS // 2)
-        work(school)
-    assert contest.state.timeline.is_paused(school.now) is not serves_pages
+def test_workers_alone_close_no_round(school, monkeypatch):
+    contest = school.contest(players=2, round_ms=10_000).start()
+    school.wait(9000)
+    with monkeypatch.context() as patch:
+        patch.setattr(school.runtime, "serves_pages", False)
+        for _ in range(3):
+            tick_after(school, Clock(school.app), 2000)
+            school.call(progress.advance, contest.id, school.now)
+    tick_after(school, Clock(school.app), 0)
+    assert (contest.state.phase(school.now), contest.state.ms_left(school.now)) == ("playing", 1000)
 
 
 def test_the_clock_rests_until_a_deadline_is_near(school):

@@ -11,7 +11,7 @@ from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.rules.timeline import NORMAL_TIME_PERCENT, comparable_ms
 from puzzleswiss.services.attempts import seat_row
-from puzzleswiss.services.contests.changes import had_outage
+from puzzleswiss.services.contests import outages
 from puzzleswiss.services.contests.situation import Progress, Situation
 from puzzleswiss.services.contests.state import state_of
 from puzzleswiss.services.errors import NotFound
@@ -48,8 +48,7 @@ class _Desk:
         if player.status != "playing" or turn.session_key not in (None, player.session_key):
             raise NotFound
         self.reading = state.timeline.reading(turn.now)
-        # Just after waking, the worker has not yet stored the pause.
-        self.is_paused = state.timeline.is_paused(turn.now) or had_outage(found.alive_at, turn.now)
+        self.is_paused = state.timeline.is_paused(turn.now)
         self.time_percent = self.round.seats[player.id].time_percent
         self.is_over = self.round.times.is_over(self.reading, self.time_percent)
 
@@ -83,6 +82,8 @@ def check(turn: Turn, form: Mapping[str, str]) -> Outcome:
 def _at_desk(turn: Turn, press: Callable[[_Desk], Message | None]) -> Outcome:
     """Most presses take one read and one write. One that meets another change takes locks."""
     found = seat_row.read(turn.contest_id, turn.player_id, turn.round_id)
+    if outages.come_back(turn.contest_id, found.alive_at, turn.now):
+        found = seat_row.read(turn.contest_id, turn.player_id, turn.round_id)
     desk = _Desk(turn, found)
     notice = press(desk)
     is_simple = desk.state.contest.revision == found.revision and not desk.contest_changes

@@ -1,23 +1,22 @@
 """Moving a contest on: start, close a round, pair the next, finish."""
 
-from sqlalchemy import or_, select, update
+from sqlalchemy import or_, select
 
 from puzzleswiss.messages import N_, UserError
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.play import Round
 from puzzleswiss.rules.rounds import lead_in_ms
-from puzzleswiss.services.contests import puzzles, seeding
-from puzzleswiss.services.contests.changes import (
-    OUTAGE_MS,
-    Act,
-    changing,
-    end_pause,
-    had_outage,
-    log,
-)
+from puzzleswiss.services.contests import outages, puzzles, seeding
+from puzzleswiss.services.contests.changes import Act, changing, end_pause, log
 from puzzleswiss.services.contests.contests import playing_count, rounds_for
-from puzzleswiss.services.contests.schedule import due_at, end_reading, latest_round
+from puzzleswiss.services.contests.schedule import (
+    CLOSING_GRACE_MS,
+    due_at,
+    end_reading,
+    latest_round,
+)
+from puzzleswiss.services.runtime import runtime
 
 
 def start(contest_id: int, act: Act) -> None:
@@ -38,31 +37,19 @@ def advance(contest_id: int, now: int) -> None:
             return
         # Only looking must not raise the revision: it may happen after every right answer.
         contest.due_at = due_at(contest)
-        if had_outage(contest.alive_at, now) or _has_come(contest.due_at, now):
+        if contest_id in due_contests(now, contest_id):
             with changing(contest_id, now):
-                if _has_come(due_at(contest), now):  # an outage has now paused it
+                if _has_come(due_at(contest), now):  # an outage may have moved the deadline
                     _move_on(contest, now)
 
 
-def due_contests(now: int) -> dict[int, int | None]:
+def due_contests(now: int, only_id: int | None = None) -> dict[int, int | None]:
     """The contests for which ``advance`` has work, each with the time it fell due."""
-    is_due = or_(Contest.due_at <= now, Contest.alive_at < now - OUTAGE_MS)
-    rows = db.session.execute(select(Contest.id, Contest.due_at).where(is_due))
-    return dict(rows.all())
-
-
-def keep_alive(now: int) -> None:
-    """Note that the server is up. A contest that has already had an outage is left to pause."""
-    is_ticking = Contest.alive_at.between(now - OUTAGE_MS, now)
-    if db.session.scalar(select(Contest.id).where(is_ticking).limit(1)) is None:
-        return
-    with writing():
-        free = select(Contest.id).where(is_ticking)
-        free = free.with_for_update(key_share=True, skip_locked=True)
-        db.session.execute(
-            update(Contest).where(Contest.id.in_(free)).values(alive_at=now),
-            execution_options={"synchronize_session": False},
-        )
+    due = select(Contest.id, Contest.due_at).where(Contest.due_at <= now)
+    if not runtime().serves_pages:  # the pages may be down, and then the deadline will move
+        was_up = Contest.alive_at >= Contest.due_at - CLOSING_GRACE_MS
+        due = due.where(or_(Contest.alive_at.is_(None), was_up))
+    return dict(db.session.execute(due.filter_by(id=only_id) if only_id else due).all())
 
 
 def close_round(contest: Contest, now: int) -> None:
@@ -82,6 +69,7 @@ def stop_round(contest: Contest, round_: Round, now: int) -> int:
     assert end is not None
     round_.cut_ms = min(end, contest.timeline.reading(now))
     round_.closed_at = now
+    outages.level_doubtful_duels(contest, round_, now)
     return round_.cut_ms
 
 

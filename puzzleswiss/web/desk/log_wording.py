@@ -9,6 +9,11 @@ from puzzleswiss.web.language import say
 LOG_WORDING = {
     "start": N_("Started the contest"),
     "outage": N_("Paused, because the server was asleep or down"),
+    "short_outage": N_("The server was away for %(time)s, so the deadline moved by as much"),
+    "equal_times": N_(
+        "In round %(number)s, %(name)s and their opponent count as equally fast, "
+        "because the server was away"
+    ),
     "pause": N_("Paused the contest"),
     "resume": N_("Resumed the contest"),
     "add_time": N_("Added %(time)s to round %(number)s"),
