@@ -22,7 +22,7 @@ def test_an_uploaded_problem_is_played_and_reviewed(people, server):
     teacher.get_by_label("Or choose files").set_input_files(file)
     teacher.get_by_role("button", name="Preview").click()
     expect(teacher.locator(".lines span")).to_have_text("B9")
-    teacher.get_by_role("link", name="Edit the answer").click()
+    teacher.get_by_role("button", name="Edit the answer").click()
     teacher.get_by_label("Aim, for pupils").fill("Black to capture")
     teacher.get_by_role("button", name="Confirm the answer").click()
     teacher.get_by_role("button", name="Save").click()

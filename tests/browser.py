@@ -82,7 +82,9 @@ def form_fields(form):
             fields[name] = control.text
         elif kind in ("checkbox", "radio"):
             if control.has_attr("checked"):
-                fields[name] = control.get("value", "on")
+                value, others = control.get("value", "on"), fields.get(name, [])
+                others = [others] if isinstance(others, str) else others
+                fields[name] = [*others, value] if others else value
         elif kind != "file":
             fields[name] = control.get("value", "")
     return fields

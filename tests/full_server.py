@@ -137,10 +137,10 @@ class FullServer:
 
     def _query(self, endpoint):
         return {
-            "bank.delete": f"?item{self.ids.sudoku}=1",
+            "bank.delete": f"?item={self.ids.sudoku}",
             "privacy.find": "?q=Ada",
             "worksheets.fresh": f"?kind={SMALL_KIND}&count=2",
-            "worksheets.from_bank": f"?item{self.ids.sudoku}=1&item{self.ids.go_problem}=1",
+            "worksheets.from_bank": f"?item={self.ids.sudoku}&item={self.ids.go_problem}",
         }.get(endpoint, "")
 
     def _act(self):
@@ -169,10 +169,10 @@ class FullServer:
             upload_id = bank.hold(self.ids.owner, reading.items, [], self.now())
             made = dict(zip(texts, (item.id for item in reading.items), strict=True))
             vars(self.ids).update(made)
-            return upload_id, list(made.values())
+            return upload_id
 
-        bank.save(self.ids.owner, *hold(sudoku=SUDOKU, go_problem=GO_PROBLEM, go_game=GO_GAME))
-        self.ids.upload, _ = hold(unmarked_go_problem=UNMARKED_GO_PROBLEM)
+        bank.save(self.ids.owner, hold(sudoku=SUDOKU, go_problem=GO_PROBLEM, go_game=GO_GAME))
+        self.ids.upload = hold(unmarked_go_problem=UNMARKED_GO_PROBLEM)
 
     def _boards(self):
         """One tournament that has not begun, and one with round 1 played and round 2 paired."""

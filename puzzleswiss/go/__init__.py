@@ -1,6 +1,5 @@
 """Read, replay, draw and write SGF records of Go games and problems. See docs/go.md."""
 
-from puzzleswiss.decoding import ENCODINGS as ENCODINGS
 from puzzleswiss.go.board import Board
 from puzzleswiss.go.collection import Collection, parse, read
 from puzzleswiss.go.errors import SgfError

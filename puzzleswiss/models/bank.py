@@ -1,6 +1,6 @@
 """An organiser's own puzzles."""
 
-from sqlalchemy import JSON, ForeignKey
+from sqlalchemy import JSON, ForeignKey, true
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from puzzleswiss.models.base import NEVER_REUSE_IDS, Millis, Row, belongs_to, refers_to
@@ -41,6 +41,8 @@ class BankItem(Row):
     upload_id: Mapped[int | None] = mapped_column(
         ForeignKey("bank_upload.id", ondelete="CASCADE"), index=True
     )
+    #: Whether the preview will save it.
+    is_ticked: Mapped[bool] = mapped_column(default=True, server_default=true())
     title: Mapped[str]
     line: Mapped[int | None]
     genre: Mapped[str]

@@ -65,7 +65,7 @@ def test_a_double_is_refused_and_the_text_stays(teacher):
 def test_two_previews_of_one_puzzle_save_it_once(school, teacher):
     second = paste(school.teacher(), SUDOKU)
     paste(teacher, SUDOKU).press("Save")
-    assert len(second.press("Save").page.select(".bank tr")) == 1
+    assert len(second.press("Save").page.select(".bank li")) == 1
 
 
 def test_a_file_of_100_lines(teacher):
@@ -121,7 +121,7 @@ def test_a_teacher_enters_an_answer_and_an_aim_and_pupils_play_it(school, teache
     contest = school.contest(players=2)
     assert "bare.sgf" not in teacher.open(contest.url + "/puzzles/1").text
 
-    teacher.open("/teacher/bank").follow("bare.sgf · Go · 5×5").follow("Edit the answer")
+    teacher.open("/teacher/bank").follow("View or rename").follow("Edit the answer")
     assert "already a stone on A5" in teacher.press("Confirm the answer", lines="A5").text
     teacher.press("Confirm the answer", lines="a4", aim="Black to <kill>")
     teacher.open(contest.url + "/puzzles/1").press("Choose")
@@ -136,7 +136,7 @@ def test_a_teacher_enters_an_answer_and_an_aim_and_pupils_play_it(school, teache
 
 
 def test_the_viewer_shows_variations_comments_and_captures(teacher):
-    paste(teacher, PROBLEM).follow("View")
+    paste(teacher, PROBLEM).press("View or rename")
     assert "It gets out" in teacher.follow("C3").follow("Next").text
     teacher.follow("First").follow("A4")
     assert "Correct <b>well</b> done" in teacher.text
@@ -144,18 +144,18 @@ def test_the_viewer_shows_variations_comments_and_captures(teacher):
 
 
 def test_a_position_of_a_game_becomes_a_problem(teacher):
-    upload(teacher, "club.sgf", GAME).press("Save").follow("club.sgf · Ann – Bo · Go · 9×9")
+    upload(teacher, "club.sgf", GAME).press("Save").follow("View or rename")
     assert "Black passed." in teacher.follow("Last").text
     teacher.follow("First").follow("Next").follow("Next").press("Make a problem from this position")
 
     teacher.press("Confirm the answer", lines="A8", title="Corner").press("Save")
 
-    assert "Right lines A8" in teacher.follow("Corner · Go · 9×9").text
+    assert "Right lines A8" in teacher.open(teacher.row("Corner · Go").a["href"]).text
 
 
 def test_another_encoding_finds_the_answer_in_the_comments(teacher):
     text = "(;CA[windows-1251]SZ[5]AW[aa]AB[ba](;B[cc])(;B[ab]C[正解]))"
-    upload(teacher, "cn.sgf", text.encode("gb18030")).follow("View")
+    upload(teacher, "cn.sgf", text.encode("gb18030")).press("View or rename")
     assert "正解" not in teacher.press("Read the file again", encoding="cp1252").follow("A4").text
     assert "Right lines C3" in teacher.text
 
@@ -164,6 +164,50 @@ def test_another_encoding_finds_the_answer_in_the_comments(teacher):
     assert "正解" in teacher.follow("A4").text
     assert "Right lines A4" in teacher.text
     assert teacher.press("Read the file again", encoding="utf-16").page.select_one(".note.bad")
+
+
+def test_the_preview_reads_its_files_in_another_encoding(teacher):
+    text = "(;CA[windows-1251]SZ[5]AW[aa]AB[ba](;B[cc])(;B[ab]C[正解]))"
+    sound = "(;SZ[5]AW[ee]AB[de];B[ed]C[Très bien])"
+    upload(teacher, "a.zip", zipped({"cn.sgf": text.encode("gb18030"), "fr.sgf": sound}))
+    assert "Right lines C3" in teacher.text
+
+    teacher.press("Save", encoding="gb18030")  # which shows the result before it saves
+
+    assert "Right lines A4 正解" in teacher.text and "Très bien" in teacher.text
+    assert "2 puzzles were saved" in teacher.press("Save").text
+
+
+def test_ticks_outlast_editing_an_answer(teacher):
+    paste(teacher, f"{SUDOKU}\n1234..1..1..4..1", files=(io.BytesIO(UNMARKED.encode()), "a.sgf"))
+    second = teacher.row("Puzzle 2").input["value"]
+
+    teacher.press("Edit the answer", item=second).press("Confirm the answer").press("Save")
+
+    names = [label.text.split("·")[0].strip() for label in teacher.page.select(".bank label")]
+    assert names == ["Puzzle 2", "a.sgf"]
+
+
+def test_a_closed_preview_does_not_pretend_to_save(school, teacher):
+    stale = school.teacher().open(paste(teacher, SUDOKU).path)
+    teacher.press("Cancel")
+    assert "already closed" in stale.press("Save").text
+
+
+def test_pasted_puzzles_have_a_name_and_a_picture_and_can_be_renamed(teacher):
+    paste(teacher, SUDOKU).press("Save")
+    paste(teacher, "1234..1..1..4..1\nFriday: 12.43.1..1..4..1").press("Save")
+    assert all(teacher.row(name).select(".board") for name in ("Puzzle 1", "Puzzle 2", "Friday"))
+
+    assert "Please type a name" in teacher.follow("View or rename").press("Rename", title=" ").text
+    assert "<Owls> · Sudoku" in teacher.press("Rename", title="<Owls>").follow("Back").text
+
+
+def test_the_printed_go_answer_has_every_right_line_and_no_other_move(teacher):
+    paste(teacher, POSITION + "(;B[ab]C[Correct])(;B[bb];W[ab];B[ac]C[Correct]))").press("Save")
+    (answer,) = teacher.follow("Tick all").press("Print").page.select(".answers figure")
+    assert [line.text for line in answer.select(".lines span")] == ["A4", "B4 A4 A3"]
+    assert answer.select(".board p")[-1].text.split() == ["1", "A4"]
 
 
 def test_cancelling_and_deleting_leave_no_file(school, teacher):
@@ -177,15 +221,15 @@ def test_cancelling_and_deleting_leave_no_file(school, teacher):
 
 def test_a_bank_is_its_owners_alone(school, teacher):
     preview = upload(teacher, "a.sgf", PROBLEM).path
-    item = teacher.follow("View").path
-    ticked = {"item" + item.rpartition("/")[2]: "on"}
-    query = f"?{next(iter(ticked))}=on"
+    item = teacher.press("View or rename").path
+    ticked = {"item": item.rpartition("/")[2], "last": 999}
+    query = f"?item={ticked['item']}"
     other = school.teacher("Other")
 
     for path in (item, item + "/answer", "/teacher/worksheets/bank" + query):
         assert other.open(path).status == 404
         assert school.browser().open(path).path.startswith("/sign-in")
-    for action in ("/answer", "/problem", "/encoding"):
+    for action in ("", "/answer", "/problem", "/encoding"):
         assert other.post(item + action, node="1-root", encoding="utf-8").status == 404
     assert "a.sgf" not in other.open(preview).text
     assert "a.sgf" not in other.post(preview, **ticked).text

@@ -110,14 +110,34 @@ def test_a_mix_changes_coming_rounds_but_not_played_or_chosen_ones(school):
     contest, teacher = tab(school, rounds=5)
     choose(teacher, contest, 4, "hitori-4-easy")
     contest.start().wait_for_close()
-    assert "Tick at least one" in teacher.press("Save changes", sudoku=None).text
+    assert "Tick at least one" in teacher.press("Save changes", genres=None).text
 
-    teacher.press("Save changes", sudoku=None, binary="on", tents="on")
+    teacher.press("Save changes", genres=["binary", "tents"])
     work_off(school, stock)
 
     kinds = [line.text.split()[0] for line in teacher.reload().page.select(".lineup .heading p")]
     assert kinds == ["Sudoku", "Tents", "Binary", "Hitori", "Binary"]
     assert contest.state.latest.genre.key == "tents"
+
+
+def test_an_automatic_contest_reaches_the_rounds_that_were_chosen(school):
+    contest = school.contest(players=4, rounds=None)
+    choose(school.teacher(), contest, 5, "hitori-4-easy")
+    assert contest.start().state.contest.rounds == 5
+
+
+def test_a_choice_past_the_last_round_stays_in_sight_and_can_move_up(school):
+    contest, teacher = tab(school)
+    teacher.open("/teacher/bank/add").press("Preview", text=SUDOKU).press("Save")
+    choose(teacher, contest, 4, "hitori-4-easy").open(contest.url + "/puzzles/5").press("Choose")
+    contest.start()
+    assert "ends with round 3" in teacher.reload().row("Round 5").text
+
+    teacher.press("Add a round").open(contest.url + "/puzzles/2").press("Choose")
+
+    assert "Hitori · 4×4 · Easy Your choice" in teacher.text
+    assert "Your choice" in teacher.row("Round 2").text
+    assert "Round 5" not in teacher.text and "ends with" not in teacher.text
 
 
 def test_a_bank_puzzle_is_played_but_never_twice(school):

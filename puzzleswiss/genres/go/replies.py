@@ -11,7 +11,7 @@ from puzzleswiss.go.board import opponent
 from puzzleswiss.go.conventions import Line
 from puzzleswiss.go.points import Area, Point
 
-_READING_BUDGET = 6_000
+READING_BUDGET = 6_000
 
 
 def reply(task: Task, played: Line, position: Position) -> Point | None:
@@ -32,7 +32,7 @@ def best_defence(position: Position, targets: tuple[Point, ...]) -> Point | None
     """A move that escapes if there is one, or else the one that holds out longest."""
     board = position.board
     grid = Grid(board.width, board.height)
-    reader = Reader(grid, grid.bits(targets), _READING_BUDGET)
+    reader = Reader(grid, grid.bits(targets), READING_BUDGET)
     fight = Fight(
         grid.stones(board, opponent(position.to_move)), grid.stones(board, position.to_move)
     )

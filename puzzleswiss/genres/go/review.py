@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from puzzleswiss.genres.go.puzzle import GoPuzzle
+from puzzleswiss.genres.go.refutation import refutation
 from puzzleswiss.go.board import opponent
 from puzzleswiss.go.conventions import Line
 from puzzleswiss.go.points import Point
@@ -20,11 +21,15 @@ _COLOURS_SWAPPED = N_(
 
 
 def review_sgf(puzzle: GoPuzzle, entries: str = "", translate: Callable[[str], str] = str) -> str:
-    """The right lines first, then the file's other lines, then the player's own moves."""
+    """The right lines first, then the file's other lines, then the player's own moves.
+
+    The node that shows why those failed is marked as a hotspot, where the viewer opens.
+    """
     task = puzzle.task
     played = puzzle.replay(entries).line
+    fault = refutation(puzzle, entries)
     kids: dict[Line, dict[Line, None]] = defaultdict(dict)
-    for line in (*task.right_lines, *task.other_lines, played):
+    for line in (*task.right_lines, *task.other_lines, played, fault.line if fault else ()):
         for length in range(len(line)):
             kids[line[:length]][line[: length + 1]] = None
 
@@ -40,7 +45,17 @@ def review_sgf(puzzle: GoPuzzle, entries: str = "", translate: Callable[[str], s
         is_repeat = note.line in task.right_lines and note.comment.rstrip(".!") == "Correct"
         if note.comment and not is_repeat:
             comments[note.line].append(note.comment)
-    if played:
+    if fault:
+        said = (translate(each.template) % each.values for each in fault.sentences)
+        comments[fault.line].insert(0, " ".join(said))
+        numbers = {point: n for n, point in enumerate(fault.line, 1) if point}
+        board = puzzle.replay(puzzle.labels(fault.line)).positions[-1].board
+        marks[fault.line] += [
+            *(Mark("LB", *p, p.sgf, str(n)) for p, n in numbers.items() if board.at(p)),
+            *(Mark("TR", *target, target.sgf) for target in task.targets),
+            *(Mark("SQ", *point, point.sgf) for point in fault.liberties),
+        ]
+    if played and not (fault and fault.line == played):
         comments[played].append(translate(_OWN_MOVES))
 
     def text(line: Line) -> str:
@@ -49,6 +64,8 @@ def review_sgf(puzzle: GoPuzzle, entries: str = "", translate: Callable[[str], s
             where = puzzle.shown_point(Point(mark.column, mark.row)).sgf
             value = f"{where}:{mark.text}" if mark.kind == "LB" else where
             found.setdefault(mark.kind, []).append(value)
+        if fault and line == fault.line:
+            found["HO"] = ["1"]
         if comments[line]:
             found["C"] = ["\n".join(comments[line])]
         return "".join(

@@ -10,8 +10,10 @@ from puzzleswiss.models.bank import BankItem, BankUpload, SgfFile
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.organiser import Organiser
 from puzzleswiss.services.errors import NotFound
+from puzzleswiss.services.typed_text import tidy_name
 
 MAX_ITEMS = 10_000
+MAX_TITLE_LENGTH = 160
 PREVIEW_KEPT_MS = 7 * DAY_MS
 ALREADY_THERE = N_("This is already in your puzzle bank.")
 
@@ -41,6 +43,10 @@ def digests_of(organiser_id: int) -> set[str]:
     return set(db.session.scalars(saved))
 
 
+def titles_of(organiser_id: int) -> set[str]:
+    return set(db.session.scalars(select(BankItem.title).filter_by(organiser_id=organiser_id)))
+
+
 def uploads_of(organiser_id: int) -> list[BankUpload]:
     uploads = select(BankUpload).filter_by(organiser_id=organiser_id)
     return list(db.session.scalars(uploads.order_by(BankUpload.id)))
@@ -65,13 +71,21 @@ def hold(organiser_id: int, items: Sequence[BankItem], refusals: list[list[str]]
         return upload.id
 
 
-def save(organiser_id: int, upload_id: int, wanted: Collection[int]) -> int:
-    """Close the preview, keeping the wanted items that are not doubles. Returns how many."""
+def tick(organiser_id: int, upload_id: int, ticked: Collection[int], last_id: int) -> None:
+    """Set the preview's ticks, as far as the item ``last_id``."""
+    with writing():
+        for item in items_of(organiser_id, upload_id):
+            if item.id <= last_id:
+                item.is_ticked = item.id in ticked
+
+
+def save(organiser_id: int, upload_id: int, *, discard: bool = False) -> int:
+    """Close the preview, keeping the ticked items that are not doubles. Returns how many."""
     with writing():
         db.session.get(Organiser, organiser_id, with_for_update={"key_share": True})
         digests, kept = digests_of(organiser_id), 0
         for item in items_of(organiser_id, upload_id):
-            if item.id in wanted and item.digest not in digests:
+            if item.is_ticked and not discard and item.digest not in digests:
                 digests.add(item.digest)
                 item.upload_id, item.doubt = None, ""
                 kept += 1
@@ -85,6 +99,13 @@ def save(organiser_id: int, upload_id: int, wanted: Collection[int]) -> int:
         db.session.execute(delete(BankUpload).filter_by(id=upload_id, organiser_id=organiser_id))
         _drop_unused_files(organiser_id)
         return kept
+
+
+def rename(organiser_id: int, item_id: int, title: str) -> None:
+    with writing():
+        item = owned(organiser_id, item_id)
+        item.title, item.line = tidy_name(title, "title", MAX_TITLE_LENGTH), None
+        item.is_edited |= item.is_game  # Reading the file again would undo the name.
 
 
 def remove(organiser_id: int, item_ids: Collection[int]) -> None:

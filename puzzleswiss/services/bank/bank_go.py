@@ -1,6 +1,6 @@
 """Go files in the puzzle bank: their problems and games, and the organiser's own answers."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
@@ -18,7 +18,6 @@ from puzzleswiss.services.errors import FieldError, NotFound
 from puzzleswiss.services.typed_text import plain_digits, tidy, tidy_line, tidy_name
 
 MAX_AIM_LENGTH = 80
-MAX_TITLE_LENGTH = 160
 GO = Go()
 
 Say = Callable[[Message], str]
@@ -44,7 +43,7 @@ def items_in(file: SgfFile, say: Say) -> Iterator[BankItem]:
     problems = go.find_problems(games)
     recorded = set()
     for number, problem in enumerate(problems, 1):
-        name = f"{file.name} #{number}".strip() if len(problems) > 1 else file.name
+        name = f"{file.name} #{number}" if len(problems) > 1 and file.name else file.name
         if go.looks_like_problem(problem):
             yield _problem_item(problem, name, say)
         elif problem.game.number not in recorded:
@@ -78,7 +77,7 @@ def answer_of(item: BankItem) -> Answer:
 
 def set_answer(organiser_id: int, item_id: int, answer: Answer) -> None:
     """Raises FieldError."""
-    title = tidy_name(answer.title, "title", MAX_TITLE_LENGTH) if tidy(answer.title) else ""
+    title = tidy_name(answer.title, "title", bank.MAX_TITLE_LENGTH) if tidy(answer.title) else ""
     aim = tidy_line(answer.aim, "aim", MAX_AIM_LENGTH)
     problem = problem_of(bank.owned(organiser_id, item_id))
     lines = "\n".join(map(plain_digits, answer.lines.splitlines()))
@@ -92,6 +91,7 @@ def set_answer(organiser_id: int, item_id: int, answer: Answer) -> None:
         if digest != item.digest and digest in bank.digests_of(organiser_id):
             raise FieldError("lines", bank.ALREADY_THERE)
         item.title, item.text, item.digest = title, GO.dump(puzzle), digest
+        item.is_ticked = item.is_ticked or bool(item.doubt)
         item.has_answer, item.is_edited, item.doubt = True, True, ""
 
 
@@ -120,11 +120,19 @@ def problem_from(organiser_id: int, item_id: int, node_id: str, say: Say, now: i
         return item.id
 
 
-def set_encoding(organiser_id: int, item_id: int, encoding: str, say: Say) -> None:
-    """Read the item's file again. Its comments, and the answers found in them, may change."""
-    file = bank.owned(organiser_id, item_id).sgf_file
-    if file is None or encoding not in go.ENCODINGS:
-        raise NotFound
+def files_in_a_code_page(items: Sequence[BankItem]) -> list[SgfFile]:
+    """Those whose words may be garbled. A file that is sound Unicode needs no guess."""
+    files = dict.fromkeys(item.sgf_file for item in items if item.sgf_file)
+    return [
+        file
+        for file in files
+        if not file.encoding.startswith(("utf-16", "utf-32"))
+        and file.data.decode("utf-8", "ignore").encode() != file.data
+    ]
+
+
+def set_encoding(file: SgfFile, encoding: str, say: Say) -> None:
+    """Read a file again; "" detects. Its comments, and the answers found in them, may change."""
     file_id, again = file.id, SgfFile(name=file.name, data=file.data, encoding=encoding)
     games = games_in(again)
     wanted = set(db.session.scalars(select(BankItem.node).filter_by(sgf_file_id=file_id)))
@@ -135,10 +143,14 @@ def set_encoding(organiser_id: int, item_id: int, encoding: str, say: Say) -> No
     with writing():
         for item in db.session.scalars(select(BankItem).filter_by(sgf_file_id=file_id)).all():
             assert item.sgf_file is not None
-            item.sgf_file.encoding = encoding
+            item.sgf_file.encoding = again.encoding
             new = None if item.starts_after_node else fresh.get(item.node)
             if new and item.upload_id is not None and not item.is_edited:
-                for name in ("title", "text", "has_answer", "digest", "is_game", "doubt"):
+                if item.is_game and new.title:  # It holds the players' names.
+                    item.title = new.title
+                if new.doubt != item.doubt:
+                    item.is_ticked = new.is_ticked
+                for name in ("text", "has_answer", "digest", "is_game", "doubt"):
                     setattr(item, name, getattr(new, name))
             elif item.has_answer:
                 item.text = GO.dump(_with_same_answer(item))
@@ -165,6 +177,7 @@ def _problem_item(problem: go.Problem, name: str, say: Say) -> BankItem:
         text, doubts = "", doubts or [error.message]
     item = _item(problem.node, name, _position_digest(problem.board, problem.to_move))
     item.text, item.has_answer, item.doubt = text, bool(text), " ".join(map(say, doubts))
+    item.is_ticked = not (text and doubts)
     return item
 
 
@@ -180,7 +193,7 @@ def _game_item(game: go.Game, name: str) -> BankItem:
 
 def _item(node: go.Node, title: str, digest: str) -> BankItem:
     return BankItem(
-        title=tidy(title)[:MAX_TITLE_LENGTH],
+        title=tidy(title)[: bank.MAX_TITLE_LENGTH],
         genre=GO.key,
         shape="{}×{}".format(*node.game.size),
         text="",
@@ -188,6 +201,7 @@ def _item(node: go.Node, title: str, digest: str) -> BankItem:
         digest=digest,
         node=node.id,
         is_game=False,
+        is_ticked=True,
         doubt="",
     )
 

@@ -6,6 +6,7 @@ import time
 import zipfile
 import zlib
 from collections.abc import Callable
+from itertools import count
 from pathlib import PurePosixPath
 
 from puzzleswiss.genres.formats import Budget, Found, read_puzzles, verify
@@ -39,11 +40,14 @@ class Reading:
         self.refusals: list[list[str]] = []
         self._organiser_id, self._genre, self._say = organiser_id, genre, say
         self._saved, self._new = bank.digests_of(organiser_id), set[str]()
+        taken = bank.titles_of(organiser_id)
+        numbered = (say(Message(N_("Puzzle %(number)d"), number=n)) for n in count(1))
+        self._free_titles = (title for title in numbered if title not in taken)
         self._deadline = time.monotonic() + SECONDS_FOR_ALL
         self._bytes_left = MAX_UNPACKED_BYTES
         self._has_stopped = False
 
-    def add(self, name: str, data: bytes, *, may_be_zip: bool = True) -> None:
+    def add(self, name: str, data: bytes, encoding: str = "", *, may_be_zip: bool = True) -> None:
         """Read one file. Pasted text has no name."""
         name = tidy(name)[-MAX_NAME_LENGTH:]
         if self._must_stop(name):
@@ -51,20 +55,20 @@ class Reading:
         before = len(self.items), len(self.refusals)
         try:
             if may_be_zip and data.startswith(b"PK") and data[2:4] in (b"\3\4", b"\5\6"):
-                self._add_zip(name, data)
+                self._add_zip(name, data, encoding)
             elif name.lower().endswith(".sgf") or _SGF_START.search(
                 data[:4000].replace(b"\0", b"")
             ):
-                self._add_sgf(name, data)
+                self._add_sgf(name, data, encoding)
             else:
-                self._add_text(name, data)
+                self._add_text(name, data, encoding)
         except UserError as error:
             self._refuse(name, None, error.message)
         if (len(self.items), len(self.refusals)) == before:
             self._refuse(name, None, Message(N_("No puzzles were found in this.")))
 
-    def _add_text(self, name: str, data: bytes) -> None:
-        for result in read_puzzles(data, self._genre):
+    def _add_text(self, name: str, data: bytes, encoding: str) -> None:
+        for result in read_puzzles(data, self._genre, encoding=encoding):
             if self._must_stop(name, result.line):
                 return
             if not isinstance(result, Found):
@@ -90,18 +94,20 @@ class Reading:
             give_up = time.thread_time() + SECONDS_FOR_ONE
             budget = Budget(expired=lambda: time.thread_time() > give_up)
             item.level = verify(genre, found.puzzle, budget)
+            if (title := tidy(found.title)[:MAX_NAME_LENGTH]) or not name:
+                item.title, item.line = title or next(self._free_titles), None
             self._keep(item)
 
-    def _add_sgf(self, name: str, data: bytes) -> None:
-        file = SgfFile(organiser_id=self._organiser_id, name=name, data=data, encoding="")
+    def _add_sgf(self, name: str, data: bytes, encoding: str) -> None:
+        file = SgfFile(organiser_id=self._organiser_id, name=name, data=data, encoding=encoding)
         for item in bank_go.items_in(file, self._say):
             if self._must_stop(item.title):
                 return
             if self._is_new(item):
-                item.sgf_file = file
+                item.sgf_file, item.title = file, item.title or next(self._free_titles)
                 self._keep(item)
 
-    def _add_zip(self, name: str, data: bytes) -> None:
+    def _add_zip(self, name: str, data: bytes, encoding: str) -> None:
         try:
             archive = zipfile.ZipFile(io.BytesIO(data))
         except (*_ZIP_FAULTS, NotImplementedError):
@@ -118,13 +124,13 @@ class Reading:
                 megabytes=MAX_UNPACKED_BYTES // 1_000_000,
             )
         if any(member.filename in ("[Content_Types].xml", "mimetype") for member in members):
-            self._add_text(name, data)  # an office document, which is refused with advice
+            self._add_text(name, data, encoding)  # an office document, which is refused with advice
             return
         for member in sorted(members, key=_counting_order):
             if self._must_stop(name):
                 return
             try:
-                self.add(member.filename, _unpack(archive, member), may_be_zip=False)
+                self.add(member.filename, _unpack(archive, member), encoding, may_be_zip=False)
             except UserError as error:
                 self._refuse(tidy(member.filename)[-MAX_NAME_LENGTH:], None, error.message)
 

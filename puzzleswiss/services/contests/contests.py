@@ -143,7 +143,9 @@ def playing_count(contest_id: int) -> int:
 
 def rounds_for(contest: Contest, players: int, now: int) -> int:
     """The rounds that the contest has, or would have if it started with this many players."""
-    rounds = automatic_rounds(players) if contest.rounds is None else contest.rounds
+    rounds = contest.rounds
+    if rounds is None:  # To choose a round's puzzle is to ask for that round.
+        rounds = max(automatic_rounds(players), last_chosen_round(contest.id))
     if contest.finish_by_at is None or (contest.started_at is not None and contest.rounds):
         return rounds
     start = max(now, contest.starts_at or 0)
@@ -158,6 +160,11 @@ def rounds_for(contest: Contest, players: int, now: int) -> int:
 def _settle(contest: Contest) -> None:
     contest.chosen_rounds = contest.rounds
     contest.naming = contest.naming or ("initial" if contest.class_id else "typed")
+
+
+def last_chosen_round(contest_id: int) -> int:
+    chosen = select(func.max(Puzzle.round_number)).filter_by(contest_id=contest_id, is_chosen=True)
+    return db.session.scalar(chosen) or 0
 
 
 def _next_finish(finish_by_at: int, time_zone: str, start: int) -> int:

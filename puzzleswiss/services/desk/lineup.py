@@ -19,7 +19,7 @@ from puzzleswiss.models.play import Round
 from puzzleswiss.rules.rounds import MAX_ROUNDS, automatic_rounds
 from puzzleswiss.services.contests import puzzles
 from puzzleswiss.services.contests.changes import Act, changing, log
-from puzzleswiss.services.contests.contests import playing_count
+from puzzleswiss.services.contests.contests import last_chosen_round, playing_count
 from puzzleswiss.services.errors import NotFound
 
 
@@ -47,8 +47,11 @@ class Slot:
 
 
 def slots(contest: Contest, now: int) -> list[Slot]:
+    """The contest's rounds, then any past its end whose puzzle was chosen by hand."""
     likely = max(puzzles.USUAL_ROUNDS, automatic_rounds(playing_count(contest.id)))
-    return [slot(contest, number, now) for number in range(1, (contest.rounds or likely) + 1)]
+    rounds, chosen = contest.rounds or likely, last_chosen_round(contest.id)
+    every = [slot(contest, number, now) for number in range(1, max(rounds, chosen) + 1)]
+    return every[:rounds] + [each for each in every[rounds:] if each.row and each.row.is_chosen]
 
 
 def slot(contest: Contest, number: int, now: int) -> Slot:
@@ -105,12 +108,14 @@ def choose_from_bank(contest_id: int, number: int, item: BankItem, act: Act) -> 
             old.is_chosen = True
             return
         played = select(Round.puzzle_id).filter_by(contest_id=contest_id)
-        others = select(Puzzle.text).filter_by(contest_id=contest_id, genre=genre)
+        others = select(Puzzle).filter_by(contest_id=contest_id, genre=genre)
         others = others.where(or_(Puzzle.round_number != number, Puzzle.id.in_(played)))
-        if old:
-            others = others.where(Puzzle.id != old.id)
-        if any(fingerprint(genre, other) == wanted for other in db.session.scalars(others)):
-            raise UserError(N_("That puzzle is already in this contest. Choose another."))
+        for other in db.session.scalars(others).all():
+            if other is old or fingerprint(genre, other.text) != wanted:
+                continue
+            if (other.round_number or 0) <= (contest.rounds or MAX_ROUNDS):
+                raise UserError(N_("That puzzle is already in this contest. Choose another."))
+            other.round_number = None  # It was past the end, and moves up.
         puzzles.put(contest, number, genre, level, text, is_chosen=True)
         log(contest, act, "swap_puzzle", number)
 

@@ -2,7 +2,8 @@
 
 from contextlib import suppress
 
-from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from flask_babel import ngettext
 from markupsafe import Markup
@@ -10,14 +11,14 @@ from werkzeug import Response
 
 from puzzleswiss import go
 from puzzleswiss.genres import GENRES
-from puzzleswiss.genres.formats import grid_genres
 from puzzleswiss.genres.go import right_lines
 from puzzleswiss.models.bank import BankItem
 from puzzleswiss.services.bank import bank, bank_go
 from puzzleswiss.services.bank.bank_reading import Reading
-from puzzleswiss.services.errors import FieldError, NotFound
+from puzzleswiss.services.errors import NotFound
 from puzzleswiss.web.arrival import accepts_upload, now
-from puzzleswiss.web.bank.puzzle_names import item_name, ticked_ids
+from puzzleswiss.web.bank import forms
+from puzzleswiss.web.bank.puzzle_names import item_name, item_title
 from puzzleswiss.web.bank.sgf_viewer import asked_step
 from puzzleswiss.web.identity import organiser
 from puzzleswiss.web.language import say
@@ -47,22 +48,19 @@ def index() -> str:
 @bp.route("/add", methods=["GET", "POST"])
 @accepts_upload(MAX_UPLOAD_BYTES)
 def add() -> Response | str:
-    who, refusals = organiser().id, []
-    if request.method == "POST":
-        genre = request.form.get("genre")
-        reading = Reading(who, genre if genre in grid_genres() else None, say)
-        files = [file for file in request.files.getlist("files") if file.filename]
-        pasted = request.form.get("text", "")
-        if pasted.strip() or not files:
-            # The mark says that this is UTF-8, whatever a pasted Go file claims of itself.
-            reading.add("", pasted.encode("utf-8-sig", "replace"))
+    who, form, refusals = organiser().id, forms.Upload(), []
+    if form.is_submitted():
+        reading = Reading(who, form.genre.data, say)
+        files = [file for file in form.files.data or [] if file.filename]
+        if form.text.data.strip() or not files:
+            reading.add("", form.text.data.encode(errors="replace"), "utf-8")
         for file in files:
-            reading.add(file.filename or "", file.read())
+            reading.add(file.filename, file.read(), form.encoding.data)
         if reading.items:
             upload_id = bank.hold(who, reading.items, reading.refusals, now())
             return redirect(url_for(".preview", upload_id=upload_id), 303)
         refusals = reading.refusals
-    return render_template("bank/add.html", genres=grid_genres(), refusals=refusals)
+    return render_template("bank/add.html", form=form, refusals=refusals)
 
 
 @bp.get("/previews/<int:upload_id>")
@@ -71,67 +69,88 @@ def preview(upload_id: int) -> Response | str:
     if upload is None:
         return redirect(url_for(".index"), 303)
     items = bank.items_of(organiser().id, upload_id)
-    return render_template("bank/preview.html", upload=upload, items=items, drawn=MAX_PICTURES)
+    files = bank_go.files_in_a_code_page(items)
+    return render_template(
+        "bank/preview.html",
+        upload=upload,
+        items=items,
+        drawn=MAX_PICTURES,
+        form=forms.Preview(encoding=files[0].encoding if files else ""),
+        may_be_garbled=bool(files),
+    )
 
 
 @bp.post("/previews/<int:upload_id>")
 def save(upload_id: int) -> Response:
-    wanted = set() if "discard" in request.form else set(ticked_ids(request.form))
-    if count := bank.save(organiser().id, upload_id, wanted):
-        flash(ngettext("%(num)d puzzle was saved.", "%(num)d puzzles were saved.", count))
+    who, form = organiser().id, forms.Preview()
+    if bank.find_upload(who, upload_id) is None:
+        flash(_("This preview was already closed, so nothing was changed."), "bad")
+        return redirect(url_for(".index"), 303)
+    items = bank.items_of(who, upload_id)
+    ticked = [each.id for each in items] if form.all.data else form.item.data
+    bank.tick(who, upload_id, set(ticked), form.last.data or 0)
+    # With another encoding the answers may change, so they are shown again before they are saved.
+    is_reread = bool(form.encoding.raw_data) and "encoding" in form.changes()
+    if is_reread and not form.discard.data:
+        for file in bank_go.files_in_a_code_page(items):
+            with refusal_flashed():
+                bank_go.set_encoding(file, form.encoding.data, say)
+    if form.edit.data:
+        return redirect(url_for(".answer", item_id=form.edit.data), 303)
+    if form.view.data:
+        return redirect(_item_url(form.view.data), 303)
+    if form.all.data or form.reread.data or (is_reread and not form.discard.data):
+        return redirect(url_for(".preview", upload_id=upload_id), 303)
+    with refusal_flashed():
+        if count := bank.save(who, upload_id, discard=form.discard.data):
+            flash(ngettext("%(num)d puzzle was saved.", "%(num)d puzzles were saved.", count))
     return redirect(url_for(".index"), 303)
 
 
-@bp.get("/<int:item_id>")
-def item(item_id: int) -> str:
+@bp.route("/<int:item_id>", methods=["GET", "POST"])
+def item(item_id: int) -> ResponseReturnValue:
     found = bank.owned(organiser().id, item_id)
-    step = None
-    if found.sgf_file:
-        step = asked_step(bank_go.games_in(found.sgf_file), bank_go.start_of(found))
+    form, file = forms.Rename(title=item_title(found)), found.sgf_file
+    if form.is_submitted():
+        with form.refusals():
+            bank.rename(organiser().id, item_id, form.title.data)
+            return redirect(_item_url(item_id), 303)
     return render_template(
         "bank/item.html",
         item=found,
         genre=GENRES[found.genre],
-        step=step,
-        encodings=go.ENCODINGS,
+        step=file and asked_step(bank_go.games_in(file), bank_go.start_of(found)),
+        form=form,
+        reading=file and forms.Encoding(encoding=file.encoding),
         back=_list_url(found),
-    )
+    ), form.status
 
 
 @bp.route("/<int:item_id>/answer", methods=["GET", "POST"])
 @accepts_upload(MAX_ANSWER_BYTES)
-def answer(item_id: int) -> Response | str:
-    who, error = organiser().id, None
-    found = bank.owned(who, item_id)
-    fields = bank_go.answer_of(found) if found.sgf_file else abort(404)
-    if request.method == "POST":
-        fields = bank_go.Answer(*(request.form.get(name, "") for name in fields._fields))
-        try:
-            bank_go.set_answer(who, item_id, fields)
+def answer(item_id: int) -> ResponseReturnValue:
+    found = bank.owned(organiser().id, item_id)
+    problem, form = bank_go.problem_of(found), forms.Answer(obj=bank_go.answer_of(found))
+    if form.is_submitted():
+        with form.refusals():
+            bank_go.set_answer(organiser().id, item_id, bank_go.Answer(**form.data))
             return redirect(_list_url(found) if found.upload_id else _item_url(item_id), 303)
-        except FieldError as refusal:
-            error = refusal
     return render_template(
-        "bank/answer.html",
-        item=found,
-        problem=bank_go.problem_of(found),
-        fields=fields,
-        error=error,
-        back=_list_url(found),
-    )
+        "bank/answer.html", item=found, problem=problem, form=form, back=_list_url(found)
+    ), form.status
 
 
 @bp.post("/<int:item_id>/problem")
 def make_problem(item_id: int) -> Response:
-    node = request.form.get("node", "")
-    made = bank_go.problem_from(organiser().id, item_id, node, say, now())
+    made = bank_go.problem_from(organiser().id, item_id, forms.Position().node.data, say, now())
     return redirect(url_for(".answer", item_id=made), 303)
 
 
 @bp.post("/<int:item_id>/encoding")
 def encoding(item_id: int) -> Response:
-    with refusal_flashed():
-        bank_go.set_encoding(organiser().id, item_id, request.form.get("encoding", ""), say)
+    if file := bank.owned(organiser().id, item_id).sgf_file:
+        with refusal_flashed():
+            bank_go.set_encoding(file, forms.Encoding().encoding.data, say)
     return redirect(_item_url(item_id), 303)
 
 
@@ -139,7 +158,7 @@ def encoding(item_id: int) -> Response:
 def delete() -> Response | str:
     """The ticked items are in the address, for both the question and its answer."""
     who, items = organiser().id, []
-    for item_id in ticked_ids(request.args):
+    for item_id in forms.Ticked().item.data:
         with suppress(NotFound):
             items.append(bank.owned(who, item_id))
     if request.method == "POST":

@@ -26,11 +26,12 @@ class Step:
 
 
 def asked_step(games: go.Collection, first: go.Node | None = None) -> Step:
-    """The step that this request's ``node`` names; without one, or with a wrong one, the first."""
+    """The step that this request's ``node`` names; or else ``first``, a hotspot or the root."""
     try:
         node = games.node(request.args.get("node", ""))
     except go.SgfError:
-        node = first or games[0].root
+        hotspots = (each for each in games[0].root.walk() if "HO" in each.properties)
+        node = first or next(hotspots, games[0].root)
     before = list(islice(node.ancestry(), JUMP + 1))
     after = [node]
     while after[-1].kids:

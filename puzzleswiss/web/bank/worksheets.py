@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask import Blueprint, abort, flash, redirect, render_template, url_for
 from flask_babel import gettext as _
 from werkzeug import Response
 
@@ -11,30 +11,28 @@ from puzzleswiss.genres.kinds import KINDS
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.services.attempts import pool
 from puzzleswiss.services.bank import bank
-from puzzleswiss.web.bank.puzzle_names import ticked_ids
+from puzzleswiss.web.bank import forms
 from puzzleswiss.web.identity import organiser
 
 bp = Blueprint("worksheets", __name__, url_prefix="/teacher/worksheets")
 
-COUNTS = (1, 2, 4, 8, 12)
 MAX_FROM_THE_BANK = 50
 
 
 @bp.get("")
 def index() -> str:
     organiser()
-    usual = PuzzlePlan().kind(1, 1)
-    return render_template(
-        "bank/worksheets/index.html", kinds=KINDS.values(), kind=usual, counts=COUNTS
-    )
+    form = forms.Worksheet(kind=PuzzlePlan().kind(1, 1).key)
+    return render_template("bank/worksheets/index.html", form=form)
 
 
 @bp.get("/new")
 def fresh() -> str:
     organiser()
-    kind, count = KINDS.get(request.args.get("kind", "")), request.args.get("count", type=int)
-    if kind is None or count is None or count not in COUNTS:
+    form = forms.Worksheet()
+    if not form.validate():
         abort(400)
+    kind, count = KINDS[form.kind.data], int(form.count.data)
     texts = pool.several(kind, count)
     if len(texts) < count:
         return render_template("bank/worksheets/waiting.html", made=len(texts), count=count)
@@ -43,8 +41,8 @@ def fresh() -> str:
 
 @bp.get("/bank")
 def from_bank() -> Response | str:
-    who = organiser().id
-    items = [bank.owned(who, each) for each in ticked_ids(request.args)[:MAX_FROM_THE_BANK]]
+    who, ticked = organiser().id, forms.Ticked().item.data
+    items = [bank.owned(who, each) for each in ticked[:MAX_FROM_THE_BANK]]
     puzzles = [(item.genre, item.level, item.text) for item in items if item.has_answer]
     if not puzzles:
         flash(_("Tick at least one puzzle."), "bad")

@@ -1,4 +1,5 @@
 from pathlib import Path
+from random import Random
 
 import pytest
 from bs4 import BeautifulSoup
@@ -7,6 +8,7 @@ from jinja2 import Environment, FileSystemLoader
 from puzzleswiss import go
 from puzzleswiss.genres import PuzzleError
 from puzzleswiss.genres.go import Go, puzzle_from_problem, review_sgf, right_lines, suggested_lines
+from tests.genres.go.test_generator import liberties
 from tests.reference_data import DATA, needs_reference_data
 
 GENRE = Go()
@@ -149,6 +151,43 @@ def test_the_review_shows_the_players_copy_with_comments_and_their_moves():
     assert root.marks[0].sgf == copy.shown_point(go.Point(4, 0)).sgf
     assert suggested_lines(go.find_problems(games)[0]) == right_lines(copy)
     assert list(root.walk())[-1].comments == ["Your moves ended here."]
+
+
+def reason(puzzle, moves):
+    root = go.parse(review_sgf(puzzle, play(moves, puzzle).entries))[0].root
+    return next((node for node in root.walk() if "HO" in node.properties), None)
+
+
+@pytest.mark.parametrize(
+    ("moves", "words"),
+    [
+        (
+            "E7 F3",
+            "E7, does not work: the other side answers at D7. The right move was C6.\nWrong.",
+        ),
+        ("F3", "Move 1 is not one of this problem’s right moves. The right move was C6."),
+        ("C6 F3", "Move 3 is not one of this problem’s right moves. The right move was B6."),
+        ("C6", "right so far"),
+    ],
+)
+def test_the_review_says_why_an_uploaded_problem_was_not_solved(moves, words):
+    assert words in reason(PUZZLE, moves).comments[0]
+    assert reason(PUZZLE, "") is reason(PUZZLE, "C6 B6 F3") is None
+
+
+@pytest.mark.parametrize("level", ["easy", "medium", "hard"])
+def test_the_review_shows_the_marked_stones_escaping(level):
+    for seed in range(4):
+        puzzle = GENRE.copy_for(GENRE.generate(9, level, Random(seed)), seed * 5)
+        task = puzzle.task
+        tempting = liberties(task.board, task.targets[0]) - {line[0] for line in task.right_lines}
+        for point in filter(task.start.allows, tempting):
+            node = reason(puzzle, puzzle.label(point))
+            assert f"Move 1, at {puzzle.label(point)}, does not work" in node.comments[0]
+            assert f"The right move was {GENRE.solution(puzzle)[:2]}" in node.comments[0]
+            free = [liberties(node.board, puzzle.shown_point(target)) for target in task.targets]
+            squares = {(mark.column, mark.row) for mark in node.marks if mark.kind == "SQ"}
+            assert squares == set().union(*free)
 
 
 @needs_reference_data

@@ -1,0 +1,13 @@
+"""A preview in the bank remembers its ticks."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0005"
+down_revision = "0004"
+
+
+def upgrade() -> None:
+    ticked = sa.Column("is_ticked", sa.Boolean(), nullable=False, server_default=sa.true())
+    op.add_column("bank_item", ticked)
+    op.execute("UPDATE bank_item SET is_ticked = NOT (has_answer AND doubt <> '')")
