@@ -5,6 +5,7 @@ from typing import Any
 from flask_babel import get_locale, lazy_gettext
 from flask_babel import gettext as _
 from wtforms import SelectField
+from wtforms.fields import SelectChoice
 
 from puzzleswiss.decoding import ENCODINGS
 from puzzleswiss.web.language import say
@@ -15,7 +16,8 @@ class EncodingField(SelectField):
 
     def __init__(self, **arguments: Any) -> None:
         label = lazy_gettext("If the words look garbled, choose the file’s encoding")
-        choices = [("", _("Automatic")), *((key, say(name)) for key, name in ENCODINGS.items())]
+        choices = [SelectChoice("", _("Automatic"))]
+        choices += [SelectChoice(key, say(name)) for key, name in ENCODINGS.items()]
         super().__init__(label, choices=choices, **{"default": "", **arguments})
 
     def process_formdata(self, valuelist: list[str]) -> None:

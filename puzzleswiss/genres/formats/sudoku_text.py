@@ -33,7 +33,9 @@ class Row:
 def read_one_line(line: int, text: str) -> Found | Refused | None:
     """A whole sudoku on one line, perhaps beside other fields such as its solution."""
     fields = [field for field in re.split(r"[\s,;|\"']+", text) if _CELLS.fullmatch(field)]
-    whole = [field for field in fields if len(field) > 60] or [_cells_of(text)]
+    is_labelled = re.search(r"[^\W\d_xX]{2}", text)
+    small = [f for f in fields if is_labelled and len(f) in _WHOLE_GRIDS and re.search("[.0]", f)]
+    whole = [field for field in fields if len(field) > 60] or small or [_cells_of(text)]
     cells = whole[0]
     if is_frame(text) or not _looks_like_cells(cells) or len(cells) < min(_WHOLE_GRIDS):
         return None

@@ -5,6 +5,7 @@ from typing import Any
 from flask import request
 from flask_babel import lazy_gettext as _
 from wtforms import BooleanField, MultipleFileField, SelectField
+from wtforms.fields import SelectChoice
 
 from puzzleswiss.genres import GENRES
 from puzzleswiss.genres.formats import grid_genres
@@ -15,15 +16,16 @@ from puzzleswiss.web.forms import EditForm, Form, Id, Ids, LongText, Text
 from puzzleswiss.web.language import say
 
 
-def _kinds() -> dict[str, list[tuple[str, str]]]:
-    return {
-        say(genre.name): [(k.key, kind_name(*k)) for k in KINDS.values() if k.genre == genre.key]
-        for genre in GENRES.values()
-    }
+def _kinds() -> list[SelectChoice]:
+    return [
+        SelectChoice(kind.key, kind_name(*kind), optgroup=say(GENRES[kind.genre].name))
+        for kind in KINDS.values()
+    ]
 
 
-def _genres() -> list[tuple[str, str]]:
-    return [("", _("Automatic")), *((key, say(each.name)) for key, each in grid_genres().items())]
+def _genres() -> list[SelectChoice]:
+    named = (SelectChoice(key, say(genre.name)) for key, genre in grid_genres().items())
+    return [SelectChoice("", _("Automatic")), *named]
 
 
 class Query(Form):
@@ -73,7 +75,9 @@ class Rename(Form):
 
 
 class Answer(Rename):
-    to_move = SelectField(_("Who plays first"), choices=[("B", _("Black")), ("W", _("White"))])
+    to_move = SelectField(
+        _("Who plays first"), choices=[SelectChoice("B", _("Black")), SelectChoice("W", _("White"))]
+    )
     lines = LongText(
         _("Right lines"),
         description=_("One right line to a row, with the sides taking turns, such as D4 E5 C3."),

@@ -67,7 +67,9 @@ class Form:
         """An edit to None leaves a field out."""
         fields, url = self.fields | (edits or {}), action or self.action
         if self.method == "GET":
-            url += "?" + urlencode({key: each for key, each in fields.items() if each is not None})
+            url += "?" + urlencode(
+                {key: each for key, each in fields.items() if each is not None}, True
+            )
         return site.send(role or self.role, self.method, url, fields, self.scene, **options)
 
 
