@@ -62,11 +62,11 @@ class Go:
 
     def enter(self, puzzle: GoPuzzle, entries: str, form: Mapping[str, str]) -> Entered:
         line, positions = puzzle.replay(entries)
-        line = line[: len(line) // 2 * 2]  # A solution may end without a reply.
         unchanged = puzzle.labels(line)
         move = form.get("move", "").strip()
         if not move:
             return Entered(unchanged)
+        line = line[: len(line) // 2 * 2]  # A solution may end without a reply.
         if move == UNDO:
             return Entered(puzzle.labels(line[:-2]))
         point = puzzle.task_point(move)
