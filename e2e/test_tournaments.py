@@ -25,6 +25,7 @@ def test_an_even_field_through_a_server_crash(people, server):
     )
     expect(teacher.get_by_text("5 players are here")).to_be_visible()
     eve.get_by_role("button", name="Leave this contest").click()
+    eve.get_by_role("button", name="Yes, leave").click()
     eve.get_by_label("Type your code").wait_for()  # Chromium may never close a page that is loading
     eve.close()
     expect(teacher.get_by_text("4 players are here")).to_be_visible()

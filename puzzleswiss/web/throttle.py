@@ -30,7 +30,7 @@ def init_app(app: Flask, config: Config) -> None:
 
 def judge_code(contest_id: int | None) -> None:
     """Count a code that leads to this contest, or to none. Raises 429 after too many."""
-    browser, address = _browser(), request.remote_addr or ""
+    browser, address = browser_id(), request.remote_addr or ""
     if _is_used_up(PER_BROWSER, "code", browser):
         raise TooManyRequests
     entered = ("entered", address, str(contest_id))
@@ -47,14 +47,14 @@ def judge_code(contest_id: int | None) -> None:
 def before_password(name_key: str) -> None:
     """Raises 429 after too many. A pupil's guessing cannot shut out the teacher's own browser."""
     account = token_hash(name_key)[:16]
-    if _is_used_up(PER_BROWSER, "password", _browser()):
+    if _is_used_up(PER_BROWSER, "password", browser_id()):
         raise TooManyRequests
     if session.get("trusted") != account and _is_used_up(PASSWORDS_PER_ACCOUNT, account):
         raise TooManyRequests
 
 
 def wrong_password(name_key: str) -> None:
-    _use(PER_BROWSER, "password", _browser())
+    _use(PER_BROWSER, "password", browser_id())
     _use(PASSWORDS_PER_ACCOUNT, token_hash(name_key)[:16])
 
 
@@ -62,7 +62,7 @@ def trust_browser(name_key: str) -> None:
     session["trusted"] = token_hash(name_key)[:16]
 
 
-def _browser() -> str:
+def browser_id() -> str:
     return str(session.setdefault("browser", secrets.token_hex(6)))
 
 

@@ -35,6 +35,7 @@ def test_a_pupil_turns_the_refresh_off_for_the_whole_contest(school, contest):
 
 def test_the_next_pupil_at_a_device_gets_the_refresh_back(contest):
     device = contest.pupil("P1").press("Turn off automatic refresh").press("Not you?")
+    device.press("Yes, sign out")
     assert refreshes_itself(device.press("Continue", code=contest.player("P2").code))
 
 

@@ -171,3 +171,21 @@ def test_numbers_and_times_are_read_as_typed_and_shown_in_the_readers_way(school
     names = ("round_minutes", "rounds", "starts", "finish_by")
     shown = [teacher.page.find("input", {"name": name})["value"] for name in names]
     assert shown == ["2,5", "3", "2027-01-12T13:00", "14:30"]
+
+
+@pytest.mark.parametrize(("rounds", "copied"), [(5, "5"), (None, "")])
+def test_a_copy_has_the_rounds_that_the_teacher_set(school, rounds, copied):
+    contest = school.contest(players=4, rounds=rounds).start()
+    teacher = school.teacher().post(f"{contest.url}/last-round", number=1)
+    assert contest.state.contest.rounds == 1
+    assert teacher.open(f"{contest.url}/copy").page.select_one("#rounds")["value"] == copied
+
+
+def test_a_stale_settings_page_saves_only_what_it_changed(school):
+    contest = school.contest(starts_at=school.now + 3_600_000)
+    laptop, phone = (school.teacher().open(f"{contest.url}/settings") for _ in range(2))
+    phone.press("Save changes", round_minutes="2.5", rounds="4", starts="", own_copies=None)
+    laptop.press("Save changes", name="Spring cup")
+    saved = contest.state.contest
+    assert (saved.name, saved.round_ms, saved.rounds) == ("Spring cup", 150_000, 4)
+    assert (saved.starts_at, saved.own_copies) == (None, False)

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.browser import form_fields, words
+
 
 @pytest.fixture
 def contest(school):
@@ -40,16 +42,79 @@ def test_a_pupil_whose_answer_was_lost_can_load_the_form_and_join_again(school, 
     pupil.client.set_cookie("puzzleswiss", cookie)
     assert "You are in, Grace" in pupil.open(path).press("Join", name="grace").text
     # The next child at that device is somebody else.
-    assert "already called" in pupil.press("Not you?").open(path).press("Join", name="Grace").text
+    pupil.press("Not you?").press("Yes, sign out")
+    assert "already called" in pupil.open(path).press("Join", name="Grace").text
 
 
 def test_a_pupil_can_unregister_until_the_start(school, contest):
-    join(school, contest, "Ada").press("Leave this contest")
+    join(school, contest, "Ada").press("Leave this contest").press("Yes, leave")
     assert len(contest.state.players) == 1
-    ada = join(school, contest, "Ada")
+    ada = join(school, contest, "Ada").press("Leave this contest")
     contest.start()
-    assert "no longer leave" in ada.press("Leave this contest").text
+    assert "no longer leave" in ada.press("Yes, leave").text
     assert len(contest.state.latest.seats) == 2
+
+
+def test_a_name_that_never_got_in_is_free_on_another_device(school, contest):
+    path = f"/join/{contest.state.contest.code}"
+    first = school.browser().open(path)
+    first.client.post(path, data=form_fields(first.page.select_one("main form")) | {"name": "Ada"})
+    assert "already called" in join(school, contest, "Ada").text  # her page may be on its way
+    school.wait(5000)
+    assert "You are in, Ada" in join(school, contest, "ada").text
+    assert first.open("/play").path == "/"
+    assert "already called" in join(school, contest, "Ada").text
+    assert len(contest.state.players) == 2
+
+
+def test_a_stale_question_does_not_take_the_next_pupil_out(school, contest):
+    device, ada = join(school, contest, "Ada"), contest.player("Ada")
+    device.open("/").press("Continue", code=contest.player("P1").code)
+    assert "Yes, leave" in device.post("/unregister", player=ada.id).text
+    assert "Sign out P1?" in device.post("/not-me", player=ada.id).text
+    assert len(contest.state.players) == 2
+
+
+def test_one_browser_joins_a_few_times_and_the_teacher_removes_them_together(school, contest):
+    device, path = school.browser(), f"/join/{contest.state.contest.code}"
+    for name in "ABCDEF":
+        device.post("/not-me").open(path).press("Join", name=name)
+    assert "Too many players have joined on this device" in device.text
+    assert "You are in" in join(school, contest, "F").text
+    teacher = school.teacher().open(f"{contest.url}/players")
+    assert "On the same device" in teacher.text and "A · B · C · D · E Choose" in teacher.text
+    ticked = [
+        box["value"]
+        for box in teacher.follow("Choose whom to remove").page.select(":checked[name=player]")
+    ]
+    assert "On the same device" not in teacher.press("Remove", player=ticked).text
+    assert [player.name for player in contest.state.playing] == ["P1", "A", "F"]
+    assert "Tick at least one" in teacher.follow("Remove several").press("Remove").text
+
+
+def test_the_live_tab_shows_a_look_at_the_grid_under_another_code(school):
+    contest = school.contest(players=3).start()
+    device, teacher = contest.pupil("P2").press("Start"), school.teacher()
+    device.open("/").press("Continue", code=contest.player("P2").code)
+    assert "On the same device" not in teacher.open(contest.url).text
+    device.post("/not-me").press("Continue", code=contest.player("P1").code)
+    assert "P1 · P2" in words(teacher.reload().page.select_one("#sharing"))
+
+
+def test_a_latecomer_in_the_last_round_is_told_so_and_not_ranked(school):
+    contest = school.contest(players=2, rounds=1).start()
+    assert (
+        "last round has begun" in school.browser().open(f"/join/{contest.state.contest.code}").text
+    )
+    late = join(school, contest, "Zed")
+    assert "last round has begun" in late.text
+    teacher = school.teacher().open(contest.url).press("Let in")
+    assert "only if you add a round" in teacher.text
+    contest.play_round({"P1": 20})
+    assert [name for _, name, *_ in contest.table()] == ["P1", "P2"]
+    assert "Your place" not in late.reload().text
+    teacher.post(f"{contest.url}/add-round", number=2)
+    assert contest.player("Zed").id in contest.state.latest.seats
 
 
 def test_guessing_stops_that_browser_only(school, contest):

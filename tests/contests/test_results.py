@@ -102,3 +102,14 @@ def test_pages_work_before_any_round_and_only_for_the_owner(school):
         assert other.open(f"{contest.url}/{page}").status == 404
     for action in ("results/hide", "results/link", "results/link/withdraw", "sign-out"):
         assert other.post(f"{contest.url}/{action}", hidden=1).status == 404
+
+
+def test_no_certificate_has_a_place_before_the_end(school):
+    contest = school.contest(players=4, rounds=2).start()
+    contest.play_round({"P1": 20})
+    teacher = school.teacher()
+    assert "Certificates" not in teacher.open(f"{contest.url}/results").text
+    assert not teacher.open(f"{contest.url}/certificates").page.select(".certificate")
+    assert "First place" not in teacher.follow("Everyone").text
+    contest.play_round({"P1": 20})
+    assert "First place" in teacher.open(f"{contest.url}/results").follow("Certificates").text

@@ -58,7 +58,7 @@ def test_scanning_a_card_only_asks_until_the_pupil_says_yes(school, lesson):
     assert set(statuses(contest).values()) == {"expected"}
     assert "You are in" in ada.press(f"I am {ADA}").text
     assert statuses(contest)[ADA] == "playing" and statuses(contest)[ALAN] == "expected"
-    ada.press("Leave this contest")
+    ada.press("Leave this contest").press("Yes, leave")
     assert statuses(contest)[ADA] == "expected"
 
 

@@ -1,6 +1,6 @@
 """Setting contests up."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -43,7 +43,10 @@ DEFAULT_SETTINGS: Mapping[str, Any] = {
 RUNNING_LATE = timedelta(hours=1)
 
 
-def create(organiser_id: int, settings: Mapping[str, Any], now: int) -> int:
+def create(
+    organiser_id: int, settings: Mapping[str, Any], now: int, puzzles: Sequence[Puzzle] = ()
+) -> int:
+    """``puzzles`` are another contest's, to be used again."""
     with writing():
         contest = Contest(
             organiser_id=organiser_id,
@@ -57,6 +60,9 @@ def create(organiser_id: int, settings: Mapping[str, Any], now: int) -> int:
         db.session.add(contest)
         db.session.flush()
         enrolment.enter_class(contest, now)
+        kept = {column.key for column in Puzzle.__table__.columns} - {"id", "contest_id"}
+        for puzzle in puzzles:
+            db.session.add(Puzzle(contest_id=contest.id, **{k: getattr(puzzle, k) for k in kept}))
         return contest.id
 
 
@@ -92,19 +98,6 @@ def settings_for_copy(contest: Contest) -> dict[str, Any]:
 def chosen_puzzles(contest_id: int) -> list[Puzzle]:
     chosen = select(Puzzle).filter_by(contest_id=contest_id, is_chosen=True)
     return list(db.session.scalars(chosen.where(Puzzle.round_number.is_not(None))))
-
-
-def create_with_puzzles_of(
-    original_id: int, organiser_id: int, settings: Mapping[str, Any], now: int
-) -> int:
-    """A new contest with the puzzles that the organiser chose for another."""
-    with writing():
-        contest_id = create(organiser_id, settings, now)
-        kept = {column.key for column in Puzzle.__table__.columns} - {"id", "contest_id"}
-        for puzzle in chosen_puzzles(original_id):
-            columns = {name: getattr(puzzle, name) for name in kept}
-            db.session.add(Puzzle(contest_id=contest_id, **columns))
-        return contest_id
 
 
 def remove(contest_id: int) -> None:

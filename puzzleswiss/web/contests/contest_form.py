@@ -6,14 +6,11 @@ from functools import cache
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
-from flask import request
 from flask_babel import get_locale
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
-from flask_wtf import FlaskForm
 from tzlocal import get_localzone_name
-from werkzeug.datastructures import MultiDict
-from wtforms import BooleanField, DateTimeLocalField, SelectField, StringField, TimeField
+from wtforms import BooleanField, DateTimeField, DateTimeLocalField, SelectField, TimeField
 from wtforms.fields import SelectChoice
 from wtforms.validators import Optional
 
@@ -25,7 +22,8 @@ from puzzleswiss.services.contests import nicknames
 from puzzleswiss.services.errors import FieldError
 from puzzleswiss.services.typed_text import plain_digits, tidy_name
 from puzzleswiss.web.formatting import LEVEL_NAMES, local_time
-from puzzleswiss.web.language import decimal, say
+from puzzleswiss.web.forms import EditForm, Number, Text
+from puzzleswiss.web.language import say
 from puzzleswiss.web.typed_numbers import typed_number
 
 MIX = "mix"
@@ -34,8 +32,6 @@ CHOICES = ("time_zone", "naming", "pairing_rule")
 START_FORMATS = ["%Y-%m-%dT%H:%M", "%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M:%S"]
 TIME_FORMATS = ["%H:%M", "%H.%M", "%Hh%M", "%H:%M:%S"]
 LATEST_START = timedelta(days=366)
-ROUND_MINUTES = (0.1, 60)
-BREAK_SECONDS = (1, 1800)
 
 
 @cache
@@ -51,20 +47,31 @@ def own_time_zone() -> str:
     return name if name in time_zones() and name != "Etc/UTC" else "UTC"
 
 
+def _plain(number: float) -> float:
+    """As a Number field reads it back, so that it does not look changed."""
+    return int(number) if number.is_integer() else number
+
+
 def _choices(*labels: Mapping[Any, Any]) -> list[SelectChoice]:
     return [SelectChoice(str(value), label) for part in labels for value, label in part.items()]
 
 
-def _posted() -> MultiDict[str, str]:
+class _TypedTime(DateTimeField):
     """A browser without a picker for times sends them as they were typed."""
-    posted = request.form.copy()
-    for name in ("starts", "finish_by"):
-        posted[name] = plain_digits(posted.get(name, "")[:40])
-    return posted
+
+    def process_formdata(self, valuelist: list[str]) -> None:
+        self.data = None
+        super().process_formdata([plain_digits(text[:40]) for text in valuelist])
 
 
-class ContestForm(FlaskForm):
-    name = StringField(_l("Name of the contest"))
+class _Instant(_TypedTime, DateTimeLocalField): ...
+
+
+class _TimeOfDay(_TypedTime, TimeField): ...
+
+
+class ContestForm(EditForm):
+    name = Text(_l("Name of the contest"))
     class_id = SelectField(
         _l("Who plays"), default="", description=_l("A class signs in with its login cards.")
     )
@@ -74,16 +81,22 @@ class ContestForm(FlaskForm):
     )
     size = SelectField(_l("Size"), default="", validate_choice=False)
     level = SelectField(_l("Level"), default="")
-    round_minutes = StringField(_l("Round, in minutes"))
-    break_seconds = StringField(_l("Break, in seconds"))
-    rounds = StringField(_l("Rounds"), description=_l("Leave empty for automatic."))
-    finish_by = TimeField(
+    round_minutes = Number(_l("Round, in minutes"), least=0.1, most=60, whole=False)
+    break_seconds = Number(_l("Break, in seconds"), least=1, most=1800, whole=False)
+    rounds = Number(
+        _l("Rounds"),
+        least=1,
+        most=MAX_ROUNDS,
+        optional=True,
+        description=_l("Leave empty for automatic."),
+    )
+    finish_by = _TimeOfDay(
         _l("Finish by"),
         [Optional()],
         format=TIME_FORMATS,
         description=_l("At the start, rounds that would not fit are dropped."),
     )
-    starts = DateTimeLocalField(
+    starts = _Instant(
         _l("Start by itself at"),
         [Optional()],
         format=START_FORMATS,
@@ -92,9 +105,10 @@ class ContestForm(FlaskForm):
     time_zone = SelectField(_l("Time zone"))
     naming = SelectField(
         _l("Names on shared screens"),
-        description=_l("You always see the real names."),
+        description=_l("Automatic is first name and initial for a class, and otherwise as typed."),
         choices=_choices(
             {
+                "": _l("Automatic"),
                 "typed": _l("As typed"),
                 "initial": _l("First name and initial"),
                 "nickname": _l("Made-up nicknames"),
@@ -108,6 +122,7 @@ class ContestForm(FlaskForm):
     own_copies = BooleanField(_l("Give everyone their own turned or relabelled copy"))
     timed_from_opening = BooleanField(_l("Time everyone from the start of the round"))
     ends_when_solved = BooleanField(_l("End a round as soon as everyone has solved it"))
+    same_puzzles = BooleanField(_l("Use the puzzles that I chose again"))
     #: The genres of a mix. The Puzzles tab can narrow them, which saving this form must not undo.
     mixed_genres = tuple(GENRES)
     #: Nicknames keep their language, whoever saves the form later.
@@ -119,21 +134,22 @@ class ContestForm(FlaskForm):
         plan, zone = PuzzlePlan.from_data(settings["puzzle_plan"]), settings["time_zone"]
         starts_at, finish_by_at = settings["starts_at"], settings["finish_by_at"]
         has_nicknames = nicknames.uses_nicknames(settings["naming"])
+        naming = nicknames.NICKNAME if has_nicknames else settings["naming"]
+        if naming == "typed" and not settings["class_id"]:
+            naming = ""  # so that choosing a class shortens the names
         form = cls(
-            # Flask-WTF would mix in uploaded files, which no field here can take.
-            formdata=_posted() if request.method == "POST" else None,
             data={name: settings[name] for name in ("name", *SWITCHES, *CHOICES)}
             | {
                 "class_id": settings["class_id"] or "",
-                "naming": nicknames.NICKNAME if has_nicknames else settings["naming"],
+                "naming": naming,
                 "genre": plan.genres[0] if len(plan.genres) == 1 else MIX,
                 "age": plan.age,
                 "size": plan.size or "",
                 "level": plan.level or "",
-                "round_minutes": decimal(settings["round_ms"] / 60_000),
-                "break_seconds": decimal(settings["break_ms"] / 1000),
-                "rounds": str(settings["rounds"] or ""),
-                "starts": starts_at and local_time(starts_at, zone),
+                "round_minutes": _plain(settings["round_ms"] / 60_000),
+                "break_seconds": _plain(settings["break_ms"] / 1000),
+                "rounds": settings["rounds"],
+                "starts": starts_at and local_time(starts_at, zone).replace(tzinfo=None),
                 "finish_by": finish_by_at and local_time(finish_by_at, zone).time(),
             },
         )
@@ -153,18 +169,24 @@ class ContestForm(FlaskForm):
         form.time_zone.choices = time_zones()
         return form
 
+    def keep_others_changes(self) -> None:
+        """Fields that this page did not change take the values that are stored now."""
+        changed = self.changes()
+        for field in self:
+            if field.name not in changed:
+                field.process_data(field.object_data)
+
     def settings(self, now: int) -> dict[str, Any]:
         """Raises FieldError for what the fields' own checks cannot see."""
         starts_at = self._starts_at(now)
-        rounds = (self.rounds.data or "").strip()
         return {name: self[name].data for name in (*SWITCHES, *CHOICES)} | {
-            "name": tidy_name(self.name.data or ""),
+            "name": tidy_name(self.name.data),
             "class_id": int(self.class_id.data) if self.class_id.data else None,
             "naming": self._naming(),
             "puzzle_plan": self._plan().as_data(),
-            "round_ms": round(60_000 * self._number("round_minutes", *ROUND_MINUTES)),
-            "break_ms": round(1000 * self._number("break_seconds", *BREAK_SECONDS)),
-            "rounds": int(self._number("rounds", 1, MAX_ROUNDS, whole=True)) if rounds else None,
+            "round_ms": round(60_000 * self.round_minutes.data),
+            "break_ms": round(1000 * self.break_seconds.data),
+            "rounds": self.rounds.data,
             "starts_at": starts_at,
             "finish_by_at": self._finish_by_at(starts_at or now),
         }
@@ -174,16 +196,13 @@ class ContestForm(FlaskForm):
             return str(self.naming.data)
         return self.own_nicknames or nicknames.naming_in(get_locale().language)
 
-    def _number(self, field: str, least: float, most: float, whole: bool = False) -> float:
-        return typed_number(self[field].data or "", field, least, most, whole=whole)
-
     def _plan(self) -> PuzzlePlan:
         is_mix = self.genre.data == MIX
-        size = None if is_mix or not self.size.data else self._number("size", 1, 99, whole=True)
+        typed = None if is_mix else self.size.data
         plan = PuzzlePlan(
             genres=self.mixed_genres if is_mix else (self.genre.data,),
             age=self.age.data,
-            size=None if size is None else int(size),
+            size=int(typed_number(typed, "size", 1, 99, whole=True)) if typed else None,
             level=self.level.data or None,
         )
         try:

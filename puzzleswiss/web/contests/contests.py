@@ -1,13 +1,10 @@
 """The teacher's list of contests, and making, copying, editing and deleting one."""
 
-from typing import Any
-
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
 from puzzleswiss.services.contests import contests
-from puzzleswiss.services.errors import FieldError
 from puzzleswiss.services.finals import finals
 from puzzleswiss.services.people import classes
 from puzzleswiss.services.privacy import retention
@@ -15,7 +12,6 @@ from puzzleswiss.services.typed_text import MAX_NAME_LENGTH
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.contests.contest_form import ContestForm, own_time_zone, size_choices
 from puzzleswiss.web.identity import organiser, own_contest
-from puzzleswiss.web.language import say
 
 bp = Blueprint("contests", __name__, url_prefix="/teacher")
 
@@ -37,10 +33,10 @@ def new() -> ResponseReturnValue:
     usual = {"name": _("Puzzle contest"), "time_zone": own_time_zone()}
     for_class = {"class_id": request.args.get("class_id", type=int)}
     form = ContestForm.showing({**contests.DEFAULT_SETTINGS, **usual, **for_class}, _classes())
-    if posted := _posted_settings(form):
-        contest_id = contests.create(organiser_id, posted, now())
-        return redirect(url_for("desk.live", contest_id=contest_id), 303)
-    return render_template("contests/new.html", form=form), 422 if form.errors else 200
+    if form.validate_on_submit():
+        with form.refusals():
+            return _to_desk(contests.create(organiser_id, form.settings(now()), now()))
+    return render_template("contests/new.html", form=form), form.status
 
 
 @bp.route("/contests/<int:contest_id>/copy", methods=["GET", "POST"])
@@ -49,15 +45,13 @@ def copy(contest_id: int) -> ResponseReturnValue:
     name = _("%(name)s (copy)", name=original.name)
     name = name if len(name) <= MAX_NAME_LENGTH else original.name
     form = ContestForm.showing(contests.settings_for_copy(original) | {"name": name}, _classes())
-    if posted := _posted_settings(form):
-        if "same_puzzles" in request.form:
-            copy_id = contests.create_with_puzzles_of(contest_id, organiser().id, posted, now())
-        else:
-            copy_id = contests.create(organiser().id, posted, now())
-        return redirect(url_for("desk.live", contest_id=copy_id), 303)
+    if form.validate_on_submit():
+        with form.refusals():
+            puzzles = contests.chosen_puzzles(contest_id) if form.same_puzzles.data else []
+            return _to_desk(contests.create(organiser().id, form.settings(now()), now(), puzzles))
     has_chosen = bool(contests.chosen_puzzles(contest_id))
     page = render_template("contests/copy.html", form=form, has_chosen=has_chosen)
-    return page, 422 if form.errors else 200
+    return page, form.status
 
 
 @bp.get("/contests/sizes")
@@ -71,12 +65,14 @@ def settings(contest_id: int) -> ResponseReturnValue:
     contest = own_contest(contest_id)
     has_own_field = contest.final_id is not None or contest.is_rehearsal
     form = ContestForm.showing(contests.settings_of(contest), {} if has_own_field else _classes())
-    if posted := _posted_settings(form):
-        contests.edit(contest_id, posted, now())
-        flash(_("Your changes are saved."))
-        return redirect(url_for("desk.live", contest_id=contest_id), 303)
+    if form.validate_on_submit():
+        form.keep_others_changes()
+        with form.refusals():
+            contests.edit(contest_id, form.settings(now()), now())
+            flash(_("Your changes are saved."))
+            return _to_desk(contest_id)
     page = render_template("contests/settings.html", contest=contest, form=form)
-    return page, 422 if form.errors else 200
+    return page, form.status
 
 
 @bp.route("/contests/<int:contest_id>/delete", methods=["GET", "POST"])
@@ -93,11 +89,5 @@ def _classes() -> dict[int, str]:
     return {each.id: classes.label_of(each) for each, _size in classes.owned_by(organiser().id)}
 
 
-def _posted_settings(form: ContestForm) -> dict[str, Any] | None:
-    if not form.validate_on_submit():
-        return None
-    try:
-        return form.settings(now())
-    except FieldError as error:
-        form[error.field].errors = [say(error.message)]
-        return None
+def _to_desk(contest_id: int) -> ResponseReturnValue:
+    return redirect(url_for("desk.live", contest_id=contest_id), 303)

@@ -2,27 +2,48 @@
 
 from flask import Blueprint, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import lazy_gettext as _l
 
-from puzzleswiss.messages import Message, UserError
-from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.player import Player
 from puzzleswiss.services.boards import tournaments
 from puzzleswiss.services.codes import UNKNOWN_CODE, new_key, read_code
-from puzzleswiss.services.contests import cards, contests, enrolment
+from puzzleswiss.services.contests import browsers, cards, contests, enrolment
+from puzzleswiss.services.contests.situation import Situation
+from puzzleswiss.services.contests.state import state_of
+from puzzleswiss.services.people.accounts import token_hash
 from puzzleswiss.web import identity, throttle
 from puzzleswiss.web.arrival import now
+from puzzleswiss.web.forms import Form, Hidden, Id, Text
+from puzzleswiss.web.language import say
 
 bp = Blueprint("join", __name__)
 
 
+class Code(Form):
+    code = Text(
+        _l("Type your code"), description=_l("The code on the board, or your own code to carry on.")
+    )
+
+
+class Name(Form):
+    name = Text(_l("What is your name?"))
+    ticket = Hidden()
+
+
+class Choice(Form):
+    contest = Id(optional=True)
+    #: Whom the page asked, since someone else may have signed in in another tab.
+    player = Id(optional=True)
+
+
 @bp.get("/")
 def home() -> str:
-    return _home_page()
+    return render_template("contests/join/home.html", form=Code())
 
 
 @bp.post("/")
 def enter_code() -> ResponseReturnValue:
-    code = read_code(request.form.get("code", ""))
+    code = read_code(Code().code.data)
     if found := cards.by_code(code):
         _judge(found)
         entries = found.open_entries if found.is_lasting else found.open_entries or found.entries
@@ -35,7 +56,7 @@ def enter_code() -> ResponseReturnValue:
     contest = contests.by_code(code)
     throttle.judge_code(contest.id if contest else None)
     if contest is None:
-        return _home_page(UNKNOWN_CODE), 422
+        return _unknown_code(), 422
     return redirect(url_for(".name", code=code), 303)
 
 
@@ -45,9 +66,10 @@ def card(code: str) -> ResponseReturnValue:
     found = cards.by_code(read_code(code))
     _judge(found)
     if found is None:
-        return _home_page(UNKNOWN_CODE), 404
+        return _unknown_code(), 404
+    chosen = Choice().contest.data
     for player, contest in found.entries:
-        if request.method == "POST" and request.form.get("contest") == str(contest.id):
+        if contest.id == chosen:
             return _sign_in(player)
     return render_template("contests/join/card.html", card=found)
 
@@ -57,31 +79,44 @@ def name(code: str) -> ResponseReturnValue:
     contest = contests.by_code(read_code(code))
     throttle.judge_code(contest.id if contest else None)
     if contest is None:
-        return _home_page(UNKNOWN_CODE), 404
+        return _unknown_code(), 404
     already = identity.situation_if_any()
     if already and already.state.contest.id == contest.id:
         return redirect(url_for("play.page"), 303)
-    if request.method != "POST":
-        return _name_page(contest)
-    typed_name, ticket = request.form.get("name", ""), request.form.get("ticket", "")
-    try:
-        player = enrolment.join(contest.id, typed_name, now(), ticket)
-    except UserError as error:
-        return _name_page(contest, error.message), 422
-    return _sign_in(player)
+    # The ticket lasts until a sign-in, so that a pupil whose reply was lost can reload this form.
+    form = Name(ticket=session.setdefault("ticket", new_key()))
+    if form.validate_on_submit():
+        with form.refusals():
+            ticket, browser = form.ticket.data, _browser(contest.id)
+            return _sign_in(enrolment.join(contest.id, form.name.data, now(), ticket, browser))
+    is_too_late = contest.is_running and state_of(contest.id).is_too_late_to_play(now())
+    page = render_template(
+        "contests/join/name.html", contest=contest, form=form, is_too_late=is_too_late
+    )
+    return page, form.status
 
 
-@bp.post("/not-me")
+@bp.route("/not-me", methods=["GET", "POST"])
 def sign_out() -> ResponseReturnValue:
+    me = identity.situation_if_any()
+    if me and not _has_confirmed(me):
+        return render_template("contests/join/sign_out.html", me=me)
     identity.sign_out_player()
     return redirect(url_for(".home"), 303)
 
 
-@bp.post("/unregister")
+@bp.route("/unregister", methods=["GET", "POST"])
 def unregister() -> ResponseReturnValue:
     me = identity.situation()
+    if not _has_confirmed(me):
+        return render_template("contests/join/leave.html", me=me)
     enrolment.unregister(me.state.contest.id, me.player.id, now())
-    return sign_out()
+    identity.sign_out_player()
+    return redirect(url_for(".home"), 303)
+
+
+def _has_confirmed(me: Situation) -> bool:
+    return request.method == "POST" and Choice().player.data in (None, me.player.id)
 
 
 def _judge(found: cards.Card | None) -> None:
@@ -93,16 +128,23 @@ def _judge(found: cards.Card | None) -> None:
 
 
 def _sign_in(player: Player) -> ResponseReturnValue:
-    identity.sign_in_player(enrolment.arrive(player.contest_id, player.id, now()))
+    contest_id, player_id = player.contest_id, player.id
+    # Kept after a sign-out, so that the teacher learns who takes turns in one browser.
+    last_contest_id, last_id = session.get("last_player", (None, None))
+    if last_contest_id == contest_id and last_id != player_id:
+        browsers.note_shared(contest_id, (last_id, player_id), _browser(contest_id), now())
+    identity.sign_in_player(enrolment.arrive(contest_id, player_id, now()))
+    session["last_player"] = [contest_id, player_id]
     session.pop("ticket", None)
     return redirect(url_for("play.page"), 303)
 
 
-def _name_page(contest: Contest, error: Message | None = None) -> str:
-    # The ticket lasts until a sign-in, so that a pupil whose answer was lost can reload this form.
-    ticket = session.setdefault("ticket", new_key())
-    return render_template("contests/join/name.html", contest=contest, error=error, ticket=ticket)
+def _browser(contest_id: int) -> str:
+    """Different in each contest, so that it follows nobody about."""
+    return token_hash(f"{throttle.browser_id()} {contest_id}")[:16]
 
 
-def _home_page(error: Message | None = None) -> str:
-    return render_template("contests/join/home.html", error=error)
+def _unknown_code() -> str:
+    form = Code()
+    form.code.errors = [say(UNKNOWN_CODE)]
+    return render_template("contests/join/home.html", form=form)

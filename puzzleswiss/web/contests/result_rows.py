@@ -7,7 +7,6 @@ from flask_babel import gettext as _
 from flask_babel import ngettext
 
 from puzzleswiss.rules.table import Game, Standing
-from puzzleswiss.services.contests.naming import NO_NAME
 from puzzleswiss.services.contests.state import ContestState
 
 PRIZE_PLACES = 3
@@ -57,15 +56,18 @@ def result_rows(state: ContestState, player_ids: Container[int] | None = None) -
 def awards(
     state: ContestState, player_ids: Container[int] | None = None, *, everyone: bool = False
 ) -> list[Award]:
-    """Certificates for those of these players who won a prize, or for all of them who played."""
-    found = []
+    """Certificates for those of these players who won a prize, or for all of them who played.
+
+    Nobody has a place until the contest has finished.
+    """
+    found, is_decided = [], state.contest.finished_at is not None
     for row in _standings_of(state, player_ids):
         player = state.players[row.player]
-        has_won = row.place <= PRIZE_PLACES and row.points > 0
-        is_gone = player.status == "removed" or player.name == NO_NAME
+        has_won = is_decided and row.place <= PRIZE_PLACES and row.points > 0
+        is_gone = player.status == "removed" or player.is_erased
         if is_gone or not any(row.games) or not (has_won or everyone):
             continue
-        if row.points:
+        if row.points and is_decided:
             points = ngettext("%(num)d point", "%(num)d points", row.points)
             found.append(Award(player.name, row.place, points))
         else:

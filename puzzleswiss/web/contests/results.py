@@ -9,13 +9,18 @@ from puzzleswiss.services.contests.state import state_of
 from puzzleswiss.services.desk import publishing
 from puzzleswiss.services.privacy import retention
 from puzzleswiss.web import downloads
-from puzzleswiss.web.arrival import now, posted_number
+from puzzleswiss.web.arrival import now
 from puzzleswiss.web.contests.result_rows import awards, result_rows
 from puzzleswiss.web.contests.tiebreaks import Tiebreaks
+from puzzleswiss.web.forms import Form, Id
 from puzzleswiss.web.identity import act, own_contest
 from puzzleswiss.web.tables import page_of
 
 bp = Blueprint("results", __name__, url_prefix="/teacher/contests/<int:contest_id>")
+
+
+class Secrecy(Form):
+    hidden = Id()
 
 
 @bp.get("/results")
@@ -62,7 +67,7 @@ def record(contest_id: int) -> Response:
 @bp.post("/results/hide")
 def hide_table(contest_id: int) -> ResponseReturnValue:
     own_contest(contest_id)
-    publishing.set_table_hidden(contest_id, bool(posted_number("hidden")), act())
+    publishing.set_table_hidden(contest_id, bool(Secrecy().hidden.data), act())
     return _to_results(contest_id)
 
 

@@ -8,7 +8,7 @@ from werkzeug import Response
 
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.rules.rounds import duration_ms, may_force_rematch
-from puzzleswiss.services.contests import contests, progress
+from puzzleswiss.services.contests import browsers, contests, progress
 from puzzleswiss.services.contests.state import ContestState, state_of
 from puzzleswiss.services.desk import guests, projector, watch
 from puzzleswiss.services.desk.controls import MAX_ANNOUNCEMENT_LENGTH
@@ -88,6 +88,7 @@ def _players(contest: Contest) -> Markup:
     late = [player for player in state.players.values() if player.status == "late"]
     likely = guests.likely_pupils(state, late[:SHOWN_ALERTS])
     alerts = {"late": late, "likely": likely, "shown_alerts": SHOWN_ALERTS}
+    alerts["sharing"] = browsers.sharing(state)
     if state.latest is None:
         # The lobby may be empty because a whole room is typing its class cards in vain.
         is_unused = not (state.players or contest.class_id or contest.final_id)
