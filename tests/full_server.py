@@ -119,7 +119,6 @@ class FullServer:
             "asset": {"name": "site.css"},
             "accounts": {"token": keys.account_invitation},
             "board_hall": {"key": keys.boards, "code": keys.boards_code},
-            "board_players.round_attendance": {"number": 3},
             "controls": {"round_id": ids.open_round},
             "entries": {"player_id": ids.finalist},
             "final_links": {

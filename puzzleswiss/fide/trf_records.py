@@ -217,12 +217,11 @@ def _realigned(text: str) -> str:
         return text
     if _has_points(composed := unicodedata.normalize("NFC", text)):
         return composed
-    # Some programs pad names by bytes rather than by letters.
-    name = layout.TEXT_FIELDS["name"]
-    raw = text.encode(errors="replace")
-    padded = raw[name].decode(errors="ignore").ljust(name.stop - name.start)
-    mended = text[: name.start] + padded + raw[name.stop :].decode(errors="ignore")
-    return mended if _has_points(mended) else text
+    # Some programs pad names by bytes rather than by letters, which leaves the line short.
+    end = layout.TEXT_FIELDS["name"].stop
+    short = range(1, min(len(text.encode(errors="replace")) - len(text), 23) + 1)
+    padded = (text[: end - n] + " " * n + text[end - n :] for n in short)
+    return next(filter(_has_points, padded), text)
 
 
 def _span(text: str) -> tuple[int, int]:

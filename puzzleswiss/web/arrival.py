@@ -11,6 +11,8 @@ from puzzleswiss.services.runtime import runtime
 from puzzleswiss.web.servers.lanes import queued_at
 
 FORM_BYTES = 64_000
+#: A form with a file sends each field as a part, and may have one for every player.
+FORM_PARTS = 5_000
 LARGEST_UPLOAD_BYTES = 25_000_000
 
 View = TypeVar("View", bound=Callable[..., object])
@@ -61,6 +63,7 @@ def _receive() -> None:
         view = current_app.view_functions.get(request.endpoint or "")
         limit = getattr(view, "max_bytes", FORM_BYTES)
         request.max_content_length = request.max_form_memory_size = limit
+        request.max_form_parts = FORM_PARTS
         # An answer has arrived when all of it has, not when its first byte did.
         request.form  # noqa: B018
     now()

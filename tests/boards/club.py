@@ -53,7 +53,7 @@ class Club:
     def play(self, *results, button=None):
         """Enter a round's results and pair the next. By default the earlier name wins."""
         results = results or ["1-0" if one < other else "0-1" for one, other in self.games()]
-        form = self.open().page.select_one("form[data-save]")
+        form = self.open().page.select_one("#results")
         button = button or words(form.select("button")[-1])
         self.teacher.press(button, **dict(zip(self.fields(), results, strict=False)))
         return self.work() if "pair" in button else self.teacher

@@ -1,9 +1,3 @@
-import re
-
-import pytest
-
-from puzzleswiss import fide
-from puzzleswiss.fide import Card, Forbidden, Player, Points, Result, Tournament
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.school_class import Pupil, SchoolClass
 from tests.boards.club import PLAYERS, Club
@@ -24,10 +18,10 @@ def test_players_come_from_a_class_whole_or_ticked(school):
     class_id = add_class(school, ["Ana Silva", "Ben Okoro", "Cara Jones"])
     assert "3 players are here" in Club(school, [], class_id=class_id).teacher.text
     club = Club(school, [])
-    page = club.open("/players").follow("5B")
+    page = club.open("/players").press("5B")
     ticked = page.page.select_one("[name=pupil]")["value"]
     assert "1 player was added" in page.press("Add those ticked", pupil=ticked).text
-    assert "2 players were added" in page.follow("5B").press("Add everyone").text
+    assert "2 players were added" in page.press("5B").press("Add everyone").text
     others = add_class(school, ["Zoe"], "Other")
     assert club.open(f"/players/class/{others}").status == 404
 
@@ -62,7 +56,7 @@ def test_late_entry_absence_and_withdrawal_are_each_shown_as_such(school):
 
     club.player("Dev Patel").press("Bring back")
     assert "0 Absent" in words(club.open("/cross-table").row("Dev"))
-    club.player("Ana Silva").press("Save rounds", round1="half-bye")
+    club.player("Ana Silva").press("Save", round1="half-bye")
     assert "½ Half-point bye" in words(club.open("/cross-table").row("Ana"))
     club.play()
     assert len(club.games()) == 3
@@ -72,7 +66,7 @@ def test_a_game_cannot_be_replaced_by_an_absence(school):
     club = Club(school).start()
     page = club.player("Ana Silva")
     url = page.path
-    assert "Something changed" in page.post(url + "/rounds", round1="absent").text
+    assert "Something changed" in page.press("Save", round1="absent").text
     assert "can only be withdrawn" in page.post(url + "/remove").text
     assert len(club.games()) == 3
 
@@ -86,39 +80,87 @@ def test_editing_and_removing_before_the_start(school):
     assert (top.name, top.rating, top.title, len(others)) == ("Faye Wong", 2100, "WFM", 4)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_trf_file_carries_on_with_its_own_rules(school, encoding):
-    original = Tournament(
-        [Player(n, f"Family{n}, Zoë{n}", 1000 + n, fide_id=str(n)) for n in range(1, 9)],
-        5,
-        [Card(2, 8, None, Result.HALF_BYE)],
-        points=Points(win=3, draw=1),
-        keep_order=True,
-        forbidden=[Forbidden((1, 3))],
-        acceleration={1: [3, 3], 2: [3, 3]},
-        details={"name": "Club tournament", "city": "Leeds", "tiebreaks": "SB,WIN"},
-    )
-    original.collect(card.with_result("1-0") for card in original.pair())
-    club = Club(school, [], file=fide.write_trf(original).encode(encoding))
-    assert "Buchholz" not in club.open("/table").text
-    club.open().press("Save and pair round 2")
-    club.work()
-    original.publish(original.pair())
-    exported = club.open("/tournament.trf").response.text
-    assert exported == fide.write_trf(original, [fide.Tiebreak("SB"), fide.Tiebreak("WIN")])
-    assert "Zoë1 F." in club.pupil().text
+def test_no_button_throws_away_what_was_chosen_beside_it(school):
+    add_class(school, ["Hal Moss"])
+    club = Club(school).start()
+
+    def choose(name, result, button, **typed):
+        page = club.open("/players")
+        return page.press(button, **{page.row(name).select_one("select")["name"]: result}, **typed)
+
+    assert "Gus Berg" in choose("Ana", "half-bye", "Add players", players="Gus Berg").text
+    assert "Ida Lund" in choose("Ben", "absent", "Save", players="Ida Lund").text
+    assert "Hal Moss" in choose("Cara", "full-bye", "5B").text
+    club.player("Dev Patel").press("Save", round2="absent", rating="1201")
+    club.player("Eli Cohen").press("Withdraw", name="Eli Kohn")
+    club.player("Eli Kohn").press("Bring back", round3="absent")
+    exported = club.exported()
+    names = {player.id: player.name for player in exported.players}
+    assert {names[card.white]: card.result for card in exported.cards if card.round == 2} == {
+        "Ana Silva": "half-bye",
+        "Ben Okoro": "absent",
+        "Cara Jones": "full-bye",
+        "Dev Patel": "absent",
+    }
+    assert (exported.player(4).rating, names[5]) == (1201, "Eli Kohn")
 
 
-def test_a_faulty_trf_file_names_its_line(school):
-    text = fide.write_trf(Tournament([Player(1, "Ana", 1500), Player(2, "Ben")], 1))
-    assert re.search(
-        r"Line \d", Club(school, [], file=text.replace("1500", "15x0").encode()).teacher.text
+def test_a_stale_page_undoes_nothing(school):
+    club = Club(school)
+    player, listed, settings = (
+        school.teacher().open(path)
+        for path in (club.player("Ana Silva").path, club.url + "/players", club.url + "/settings")
     )
+    club.player("Ana Silva").press("Save", rating="1600", round1="absent")
+    club.open("/settings").press("Save", rounds=4)
+    player.press("Save", title="WCM")
+    listed.press("Save")
+    settings.press("Save", name="Spring cup")
+    exported = club.exported()
+    assert (exported.players[0].rating, exported.players[0].title) == (1600, "WCM")
+    assert (exported.rounds, exported.details["name"]) == (4, "Spring cup")
+    assert "5 players are here" in club.open().text
+
+
+def test_a_refusal_keeps_the_rounds_that_were_chosen(school):
+    page = Club(school).player("Fay Wong").press("Save", rating="high", round2="absent")
+    assert page.status == 422
+    assert page.page.select_one("[name=round2] [selected]")["value"] == "absent"
+
+
+def test_the_teacher_chooses_the_name_that_pupils_see(school):
+    club = Club(school).start()
+    club.player("Ana Silva").press("Save", shown_name="Annie")
+    assert "Annie" in club.pupil().text
+
+
+def test_a_latecomer_in_the_last_round_is_promised_no_game_and_gets_no_place(school):
+    club = Club(school, rounds=1).start()
+    assert "plays from the next round" not in club.open("/players").text
+    club.teacher.press("Add players", players="Gus Berg")
+    club.play()
+    assert "Gus" not in club.points()
+    assert "Place" not in club.pupil().follow("Gus B.").text
+
+
+def test_a_bye_asked_for_a_round_that_is_never_played_counts_nowhere(school):
+    club = Club(school).start()
+    club.play(button="Save results")
+    assert "First place" not in club.open("/certificates").text
+    club.player("Ana Silva").press("Save", round2="half-bye")
+    club.open("/settings").press("Finish the tournament now", name="Short cup")
+    assert "First place Short cup" in club.open("/certificates").text
+    (line,) = [
+        each for each in club.open("/tournament.trf").response.text.splitlines() if "Ana" in each
+    ]
+    assert (club.points()["Ana"], line[80:84], club.exported().rounds) == ("1", " 1.0", 1)
+    club.open().press("Carry on after all")
+    assert club.exported().card(2, 1).result == "half-bye"
 
 
 def test_rounds_cannot_be_fewer_than_those_paired(school):
     club = Club(school).start()
-    club.player("Ana Silva").press("Save rounds", round3="absent")
+    club.player("Ana Silva").press("Save", round3="absent")
     club.play()
     assert "Round 2 is already paired" in club.open("/settings").press("Save", rounds=1).text
     assert "Round 2 of 2" in club.teacher.press("Save", rounds=2).text

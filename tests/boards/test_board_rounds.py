@@ -61,7 +61,7 @@ def test_a_missing_result_stops_the_next_round_and_loses_nothing(school):
     club = Club(school).start()
     club.teacher.press("Save and pair round 2", **{club.fields()[0]: "1-0"})
     assert "Round 1 still needs results. Boards: 2, 3." in club.teacher.text
-    assert club.teacher.page.select_one("option[selected]")["value"] == "kept:1-0"
+    assert club.teacher.page.select_one("option[selected]")["value"] == "1-0"
     assert club.teacher.page.select_one("[autofocus]")["name"] == club.fields()[1]
 
 
@@ -72,6 +72,25 @@ def test_two_devices_do_not_undo_each_others_results(school):
     club.teacher.press("Save results", **{first: "1/2-1/2", second: "1/2-1/2"})
     other.press("Save results", **{third: "1/2-1/2"})
     assert set(club.points().values()) == {"½"}
+
+
+def test_a_result_typed_over_another_devices_is_kept_on_the_page_until_confirmed(school):
+    club = Club(school).start()
+    first, second, _ = club.fields()
+    stale = school.teacher().open(club.url)
+    club.teacher.press("Save results", **{first: "1/2-1/2"})
+    stale.press("Save and pair round 2", **{first: "1-0", second: "0-1"})
+    states = [words(state) for state in stale.page.select(".choice .state")]
+    assert states[0].startswith("Not saved: another device entered “Draw”")
+    assert states[1:] == ["Saved", ""]
+    assert [card.result for card in club.exported().tables(1)] == ["1/2-1/2", "0-1", None]
+    assert "The results are saved" in stale.press("Save results").text
+    assert club.exported().tables(1)[0].result == "1-0"
+
+
+def test_the_podium_has_everyone_who_shares_a_place(school):
+    club = Club(school, [f"Kim {chr(65 + n)}ee" for n in range(26)], rounds=1).start()
+    assert len(club.play(*["1-0"] * 13).page.select(".podium bdi")) == 13
 
 
 def test_forfeits_stay_apart_from_played_games(school):
@@ -105,7 +124,8 @@ def test_taking_back_lets_a_latecomer_into_the_round(school):
 def test_swapping_players_colours_and_the_bye(school):
     club = Club(school, PLAYERS[:5]).start()
     assert "arranged this by hand" in club.swap("Cara", "Dev").text
-    assert "Something changed" in club.teacher.post(club.url + "/swap", **club.swapped).text
+    stale = club.swapped | {"press": "another"}
+    assert "Something changed" in club.teacher.post(club.url + "/swap", **stale).text
     assert club.pairs() == pairs("Ana Dev", "Ben Cara")
     first = club.games()[0]
     club.swap("Ana", "Dev")
@@ -121,7 +141,7 @@ def test_a_result_for_a_pair_that_was_swapped_is_refused(school):
     club = Club(school).start()
     stale, field = school.teacher().open(club.url), club.fields()[0]
     club.swap("Ana", "Ben")
-    assert "Something changed" in stale.press("Save results", **{field: "1-0"}).text
+    assert "not saved" in stale.press("Save results", **{field: "1-0"}).text
     assert not any(card.result for card in club.exported().cards)
 
 

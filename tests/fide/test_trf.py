@@ -214,6 +214,11 @@ def test_everything_survives_writing_and_reading():
     assert (again.forbidden, again.acceleration) == (tournament.forbidden, tournament.acceleration)
 
 
+def test_names_padded_by_the_bytes_of_any_encoding():
+    text = CLUB.replace("Müller, Zoë", "王小明".ljust(8))
+    assert read_trf(text.encode("gbk"), encoding="gbk").players[0] == Player(1, "王小明", 1500)
+
+
 def test_names_stay_in_their_columns():
     tournament = Tournament([Player("a", "A\nXXR 9"), Player("b", "李" * 50)], 1)
     again = read_trf(write_trf(tournament))

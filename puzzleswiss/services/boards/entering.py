@@ -1,35 +1,29 @@
-"""Entering players from a class, a list or a TRF file."""
+"""Entering players from a class or a list."""
 
-import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from puzzleswiss import fide, rosters
+from puzzleswiss import rosters
 from puzzleswiss.messages import N_, Message, UserError
 from puzzleswiss.models.base import db, writing
-from puzzleswiss.models.board import BoardTournament, Entrant
+from puzzleswiss.models.board import Entrant
 from puzzleswiss.services.boards import tournaments
 from puzzleswiss.services.boards.entry_list import (
     MAX_PLAYERS,
     TOO_MANY_PLAYERS,
     Newcomer,
-    read_entry_list,
 )
-from puzzleswiss.services.boards.event import changing, entrants_of, load, store, store_round
+from puzzleswiss.services.boards.event import changing, entrants_of, load
 from puzzleswiss.services.contests.naming import Names
 from puzzleswiss.services.people import classes
-from puzzleswiss.services.typed_text import name_key, tidy
-
-TRF_PLAYER_LINE = re.compile(rb"(?:^|[\r\n\xbf\xfe\xff])001 [ \d]{3}\d ")
-TRF_DETAILS = ("sex", "federation", "fide_id", "birth_date")
+from puzzleswiss.services.typed_text import name_key
 
 
 class Intake(NamedTuple):
-    """Players who are about to be entered. ``trf`` is the tournament that they came from."""
+    """Players who are about to be entered."""
 
     players: Sequence[Newcomer] = ()
     notices: Sequence[Message] = ()
-    trf: fide.Tournament | None = None
 
 
 def class_choices(organiser_id: int) -> list[tuple[int, str]]:
@@ -49,20 +43,6 @@ def from_class(organiser_id: int, class_id: int, only: Collection[str] | None = 
     )
 
 
-def from_list(source: bytes | str, file_name: str = "") -> Intake:
-    data = source.encode(errors="replace") if isinstance(source, str) else source
-    is_trf = not data.startswith(b"PK") and TRF_PLAYER_LINE.search(data.replace(b"\0", b""))
-    if not (is_trf or file_name.lower().endswith(".trf")):
-        return Intake(*read_entry_list(source))
-    trf = fide.read_trf(source)
-    names = (rosters.Pupil(tidy(player.name) or str(player.id)) for player in trf.players)
-    players = [
-        Newcomer(label, rating=player.rating, title=tidy(player.title))
-        for player, label in zip(trf.players, rosters.tell_apart(names), strict=True)
-    ]
-    return Intake(players, trf=trf)
-
-
 def create_with(
     organiser_id: int, settings: tournaments.Settings, intakes: Sequence[Intake], now: int
 ) -> tuple[int, list[Message]]:
@@ -74,10 +54,7 @@ def create_with(
 
 
 def enter(tournament_id: int, intake: Intake, now: int) -> tuple[int, list[Message]]:
-    """Add those not yet entered, from the next round on. Return their number, and notices.
-
-    A TRF file brings its rounds and rules too, if the tournament is still empty.
-    """
+    """Add those not yet entered, from the next round on. Return their number, and notices."""
     with changing(tournament_id, now) as tournament:
         event, before = load(tournament), entrants_of(tournament_id)
         if event.is_over:
@@ -100,10 +77,6 @@ def enter(tournament_id: int, intake: Intake, now: int) -> tuple[int, list[Messa
         db.session.add_all(added)
         db.session.flush()
         notices = list(intake.notices)
-        if intake.trf and not before:
-            _take_over(tournament, intake.trf, added)
-        elif intake.trf:
-            notices.append(Message(N_("Only the players were taken from the file, not its games.")))
         if repeated:
             names = ", ".join(repeated[:10]) + "…" * (len(repeated) > 10)
             notices.append(Message(N_("Already entered, so left out: %(names)s."), names=names))
@@ -125,32 +98,3 @@ def _not_yet_entered(
         else:
             fresh.append(player._replace(name=labels.take(player.name)))
     return fresh, repeated
-
-
-def _take_over(tournament: BoardTournament, trf: fide.Tournament, added: list[Entrant]) -> None:
-    ids = {}
-    for player, entrant in zip(trf.players, added, strict=True):
-        ids[player.id] = entrant.id
-        entrant.first_round, entrant.last_round = player.first_round, player.last_round
-        entrant.details = {field: tidy(getattr(player, field)) for field in TRF_DETAILS}
-        entrant.acceleration = list(trf.acceleration.get(player.id, ()))
-    cards = [
-        card._replace(white=ids[card.white], black=ids.get(card.black))
-        for card in trf.order(trf.cards)
-    ]
-    tournament.rounds = trf.rounds or max([tournament.rounds, *(card.round for card in cards)])
-    tournament.initial_colour = trf.initial_colour.value
-    tournament.keeps_order = True
-    tournament.imported = {
-        "points": trf.points._asdict(),
-        "forbidden": [
-            [[ids[player] for player in group.players], group.first_round, group.last_round]
-            for group in trf.forbidden
-        ],
-        "details": {key: tidy(text) for key, text in trf.details.items()},
-    }
-    for number in range(1, trf.rounds_paired + 1):
-        store_round(tournament.id, [card for card in cards if card.round == number])
-    for card in cards:
-        if card.round > trf.rounds_paired:
-            store(tournament.id, card)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -10,8 +11,8 @@ from typing import Any, NamedTuple
 from sqlalchemy import select
 
 from puzzleswiss import fide
-from puzzleswiss.fide import Card, Colour, Result, Standing, Tiebreak
-from puzzleswiss.fide.stated_rules import stated_tiebreaks
+from puzzleswiss.fide import Card, Colour, Outcome, Result, Standing, Tiebreak
+from puzzleswiss.fide.stated_rules import stated_tiebreaks, system_caveats, tiebreak_caveats
 from puzzleswiss.messages import N_, Message
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.board import BoardCard, BoardTournament, Entrant
@@ -40,6 +41,8 @@ class Event:
     boards: dict[int, list[Board]]
     rounds: int
     is_cut_short: bool
+    #: How many rounds came from a file that was not paired by the Dutch system.
+    foreign_rounds: int
 
     @property
     def is_over(self) -> bool:
@@ -70,22 +73,42 @@ class Event:
         explained = fide.explain(self.swiss, [board.card for board in boards])
         by_hand = [Message(N_("The teacher arranged this by hand."))]
         return {
-            board.id: by_hand if board.is_by_hand else reasons
+            board.id: (by_hand if board.is_by_hand else reasons)
+            * (board.card.round > self.foreign_rounds)
             for board, reasons in zip(boards, explained, strict=True)
         }
 
     @cached_property
-    def tiebreaks(self) -> Sequence[Tiebreak]:
+    def tiebreaks(self) -> list[Tiebreak]:
         return stated_tiebreaks(self.swiss)
+
+    @property
+    def caveats(self) -> list[Message]:
+        return system_caveats(self.swiss) + tiebreak_caveats(self.swiss, self.tiebreaks)
+
+    @cached_property
+    def standings(self) -> dict[int, Standing]:
+        return {row.player.id: row for row in fide.standings(self.swiss, self.tiebreaks)}
 
     @cached_property
     def table(self) -> list[Standing]:
-        return fide.standings(self.swiss, self.tiebreaks)
+        """A latecomer has no place before their first round."""
+        rows = self.standings.values()
+        return [r for r in rows if not r.rounds or r.rounds[-1].outcome is not Outcome.NOT_ENTERED]
+
+    def trf(self) -> str:
+        """A tournament that ended early is written without the rounds that were never played."""
+        swiss = copy(self.swiss)
+        if self.is_cut_short:
+            swiss.rounds = swiss.rounds_paired or swiss.rounds
+        if 0 < self.foreign_rounds < swiss.rounds_paired:
+            swiss.details = swiss.details | {"type": "", "system": "CUSTOM_SWISS"}
+        return fide.write_trf(swiss)
 
     @cached_property
     def deciders(self) -> dict[int, list[Tiebreak]]:
         """For each player, every tiebreak that parts them from somebody still level with them."""
-        found: dict[int, list[Tiebreak]] = {row.player.id: [] for row in self.table}
+        found: dict[int, list[Tiebreak]] = {player_id: [] for player_id in self.standings}
         so_far = {row.player.id: [row.points] for row in self.table}
         for tiebreak in self.tiebreaks:
             level: dict[tuple[float, ...], list[Standing]] = defaultdict(list)
@@ -142,7 +165,7 @@ def _shortened(entrants: Collection[Entrant]) -> dict[int, str]:
 
 
 def load(tournament: BoardTournament, *, public: bool = False, full_names: bool = False) -> Event:
-    """With ``public``, players have the names that pupils see, and no other personal details."""
+    """With ``public``, players have the names that pupils see, and no details from a file."""
     boards = _boards(tournament.id)  # first, so that no card names an entrant who is not loaded
     entrants = {entrant.id: entrant for entrant in entrants_of(tournament.id)}
     players = [_player(entrant) for entrant in entrants.values()]
@@ -154,6 +177,7 @@ def load(tournament: BoardTournament, *, public: bool = False, full_names: bool 
             fide.Player(
                 player.id,
                 player.name if full_names else shown[player.id],
+                player.rating,  # for a tiebreak, never to be shown
                 first_round=player.first_round,
                 last_round=player.last_round,
             )
@@ -176,7 +200,9 @@ def load(tournament: BoardTournament, *, public: bool = False, full_names: bool 
         acceleration={entrant.id: entrant.acceleration for entrant in entrants.values()},
         details=imported.get("details", {}) | {"name": tournament.name},
     )
-    return Event(swiss, boards, tournament.rounds, tournament.is_cut_short)
+    return Event(
+        swiss, boards, tournament.rounds, tournament.is_cut_short, imported.get("foreign_rounds", 0)
+    )
 
 
 def load_public(tournament: BoardTournament, now: int) -> Event:

@@ -51,9 +51,10 @@ def pair(tournament_id: int, now: int) -> None:
 def set_finished(tournament_id: int, is_finished: bool, now: int) -> None:
     """End a tournament before its last round, or carry on after all."""
     with changing(tournament_id, now) as tournament:
+        event = load(tournament)
         if is_finished:
-            _check_results(load(tournament))
-        tournament.is_cut_short = is_finished
+            _check_results(event)
+        tournament.is_cut_short = is_finished and event.swiss.rounds_paired > 0
 
 
 def _check_ready(event: Event) -> None:

@@ -1,6 +1,7 @@
 """What happens to a player after entering: corrections, absences and withdrawal."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from sqlalchemy import delete
 
@@ -8,11 +9,10 @@ from puzzleswiss.fide import Card, Result
 from puzzleswiss.messages import N_, UserError
 from puzzleswiss.models.base import db
 from puzzleswiss.models.board import BoardCard, Entrant
-from puzzleswiss.services.boards.entry_list import Newcomer
 from puzzleswiss.services.boards.event import Event, changing, entrants_of, load, shown_names, store
 from puzzleswiss.services.contests.naming import checked_choice
 from puzzleswiss.services.errors import FieldError, NotFound
-from puzzleswiss.services.typed_text import name_key
+from puzzleswiss.services.typed_text import MAX_LISTED_NAME_LENGTH, name_key, tidy_name
 
 OUT_OF_DATE = N_("Something changed while this page was open. Check it, and try again.")
 
@@ -24,21 +24,20 @@ def entrant_in(tournament_id: int, entrant_id: int) -> Entrant:
     return entrant
 
 
-def edit(tournament_id: int, entrant_id: int, details: Newcomer, now: int) -> None:
+def edit(tournament_id: int, entrant_id: int, changes: Mapping[str, Any], now: int) -> None:
+    """``changes`` may hold a name, a shown name, a rating and a title."""
     with changing(tournament_id, now):
         entrant = entrant_in(tournament_id, entrant_id)
         others = [other for other in entrants_of(tournament_id) if other is not entrant]
-        taken = {name_key(other.name) for other in others}
-        if details.name != entrant.name and name_key(details.name) in taken:
-            raise FieldError("name", N_("Another player has that name."))
-        entrant.name, entrant.rating, entrant.title = details.name, details.rating, details.title
-
-
-def show_as(tournament_id: int, entrant_id: int, typed: str, now: int) -> None:
-    with changing(tournament_id, now):
-        entrant, shown = entrant_in(tournament_id, entrant_id), shown_names(tournament_id)
-        if typed != shown.pop(entrant_id) and not entrant.is_erased:
-            entrant.chosen_name = checked_choice(typed, entrant.name, shown.values())
+        if "name" in changes:
+            name = entrant.name = tidy_name(changes["name"], max_length=MAX_LISTED_NAME_LENGTH)
+            if name_key(name) in {name_key(other.name) for other in others}:
+                raise FieldError("name", N_("Another player has that name."))
+        if "shown_name" in changes and not entrant.is_erased:
+            taken = [name for key, name in shown_names(tournament_id).items() if key != entrant_id]
+            entrant.chosen_name = checked_choice(changes["shown_name"], entrant.name, taken)
+        entrant.rating = changes.get("rating", entrant.rating) or None
+        entrant.title = changes.get("title", entrant.title)
 
 
 def attendance_choices(event: Event, entrant_id: int, round_number: int) -> list[Result | None]:
@@ -47,6 +46,7 @@ def attendance_choices(event: Event, entrant_id: int, round_number: int) -> list
     has_left = player.last_round is not None and round_number > player.last_round
     away: list[Result | None] = [Result.ABSENT, Result.HALF_BYE, Result.FULL_BYE]
     if round_number > event.swiss.rounds_paired:
+        away += [Result.BYE] * bool(card and card.is_paired)  # a file gave it in advance
         return [] if has_left or event.is_over or round_number > event.rounds else [None, *away]
     if (card and card.black is not None) or not event.games(round_number):
         return []
@@ -62,9 +62,10 @@ def set_attendance(
     """``wanted`` is keyed on the entrant's id and the round."""
     with changing(tournament_id, now) as tournament:
         event = load(tournament)
+        numbers = event.swiss.pairing_numbers
         for (entrant_id, number), result in wanted.items():
-            entrant_in(tournament_id, entrant_id)
-            if number < 1 or result not in attendance_choices(event, entrant_id, number):
+            is_here = entrant_id in numbers and number > 0
+            if not is_here or result not in attendance_choices(event, entrant_id, number):
                 raise UserError(OUT_OF_DATE)
             old = delete(BoardCard).filter_by(white_id=entrant_id, round_number=number)
             db.session.execute(old)

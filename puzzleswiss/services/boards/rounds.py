@@ -14,20 +14,35 @@ from puzzleswiss.services.boards.players import OUT_OF_DATE, entrant_in
 FORFEITS = (Result.WHITE_WINS_BY_FORFEIT, Result.BLACK_WINS_BY_FORFEIT, Result.BOTH_FORFEIT)
 
 
-def record(tournament_id: int, results: Mapping[int, Result | None], now: int) -> bool:
-    """Set the results of games, by the ids of their cards. False if some game is gone."""
+def record(
+    tournament_id: int,
+    results: Mapping[int, Result | None],
+    now: int,
+    shown: Mapping[int, Result | None] | None = None,
+) -> None:
+    """Set results, by the ids of their cards, except where another device got there first.
+
+    ``shown`` holds the results that they were typed over.
+    """
     if not results:
-        return True
-    with changing(tournament_id, now):
+        return
+    with changing(tournament_id, now) as tournament:
         query = select(BoardCard).filter_by(tournament_id=tournament_id)
-        games = db.session.scalars(
+        for game in db.session.scalars(
             query.where(BoardCard.id.in_(results), BoardCard.black_id.is_not(None))
-        ).all()
-        for game in games:
-            result = results[game.id]
-            game.result = result.value if result else None
-            game.is_coloured = game.is_coloured or result not in FORFEITS
-        return len(games) == len(results)
+        ):
+            if shown is None or game.result == shown.get(game.id):
+                game.result = result = results[game.id]
+                game.is_coloured = game.is_coloured or result not in FORFEITS
+                tournament.is_cut_short &= result is not None
+
+
+def results_of(tournament_id: int, round_number: int) -> dict[int, str | None]:
+    query = select(BoardCard.id, BoardCard.result).where(BoardCard.black_id.is_not(None))
+    rows = db.session.execute(
+        query.filter_by(tournament_id=tournament_id, round_number=round_number)
+    )
+    return {row.id: row.result for row in rows}
 
 
 def take_back(tournament_id: int, round_number: int, now: int) -> None:

@@ -1,8 +1,8 @@
 """Making, finding, editing and deleting board tournaments."""
 
 import secrets
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from sqlalchemy import delete, func, select
 
@@ -40,16 +40,17 @@ def create(organiser_id: int, settings: Settings, now: int) -> int:
         return tournament.id
 
 
-def edit(tournament_id: int, settings: Settings, now: int) -> None:
+def edit(tournament_id: int, changes: Mapping[str, Any], now: int) -> None:
+    """``changes`` has some of the fields of ``Settings``."""
     with changing(tournament_id, now) as tournament:
         paired = load(tournament).swiss.rounds_paired
-        if settings.rounds < paired:
+        if changes.get("rounds", paired) < paired:
             raise FieldError("rounds", N_("Round %(round)d is already paired."), round=paired)
-        if paired and settings.game != tournament.game:
+        if paired and changes.get("game", tournament.game) != tournament.game:
             raise FieldError("game", N_("Round %(round)d is already paired."), round=paired)
-        for column, value in settings._asdict().items():
+        for column, value in changes.items():
             setattr(tournament, column, value)
-        beyond = delete(BoardCard).where(BoardCard.round_number > settings.rounds)
+        beyond = delete(BoardCard).where(BoardCard.round_number > tournament.rounds)
         db.session.execute(beyond.filter_by(tournament_id=tournament_id))
 
 

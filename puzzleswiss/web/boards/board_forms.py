@@ -1,17 +1,25 @@
 """What the pages of board tournaments share: ownership, wording, and reading their forms."""
 
+import re
 from collections.abc import Collection, Iterable
 from typing import Any
 
+import wtforms
 from flask import abort, flash, render_template, request
+from flask_babel import lazy_gettext as _
+from wtforms.fields import SelectChoice
 
 from puzzleswiss import fide
 from puzzleswiss.fide import Outcome, Result
+from puzzleswiss.fide.cards import MAX_ROUNDS
 from puzzleswiss.messages import N_, Message, UserError
 from puzzleswiss.models.board import BoardTournament
 from puzzleswiss.services.boards import entering, tournaments
+from puzzleswiss.services.boards.entry_list import read_entry_list
 from puzzleswiss.services.boards.event import Event, load
 from puzzleswiss.services.errors import FieldError
+from puzzleswiss.services.typed_text import tidy_name
+from puzzleswiss.web.forms import Form, Id, LongText, Number, Text
 from puzzleswiss.web.identity import organiser
 from puzzleswiss.web.language import say
 
@@ -87,36 +95,89 @@ def flash_notices(notices: Iterable[Message]) -> None:
         flash(say(notice)[:400], "bad")
 
 
-def posted_results(prefix: str, allowed: Collection[Result]) -> dict[int, Result | None]:
-    """The lists named by a prefix and a number, where the teacher changed them.
+class Settings(Form):
+    name = Text(_("Name of the tournament"), default=lambda: str(_("Club tournament")))
+    game = wtforms.SelectField(
+        _("Game"),
+        choices=[
+            SelectChoice("chess", _("Chess: White moves first")),
+            SelectChoice("go", _("Go: Black moves first")),
+        ],
+        default="chess",
+    )
+    rounds = Number(_("Rounds"), least=1, most=MAX_ROUNDS, default=5)
+    naming = wtforms.SelectField(
+        _("Names that pupils see"),
+        choices=[
+            SelectChoice("short", _("First name and initial")),
+            SelectChoice("full", _("Full name, only on a screen where I am signed in")),
+        ],
+        default="short",
+    )
 
-    One left alone posts "kept:" first, so that an old page undoes nothing done on another device.
+    def settings(self) -> tournaments.Settings:
+        name, full_names = tidy_name(self.name.data), self.naming.data == "full"
+        return tournaments.Settings(name, self.game.data, self.rounds.data, full_names)
+
+
+class PlayerList(Form):
+    players = LongText(
+        _("Names, one on each line"),
+        description=_("A rating and a title may follow a name: Ana Silva 1850 WCM"),
+    )
+    file = wtforms.FileField(_("Or a file: Excel, CSV or TRF"))
+
+
+class NewTournament(Settings, PlayerList):
+    class_id = Id(optional=True)
+
+    def chosen_class(self) -> list[entering.Intake]:
+        chosen = self.class_id.data
+        return [entering.from_class(organiser().id, chosen)] if chosen else []
+
+
+class ResultLists(wtforms.Field):
+    """The page's lists named by this field and a number. ``data`` has those that were changed.
+
+    The hidden ``NAME_shown`` says what each held, so that a stale page undoes nothing.
     """
-    changed: dict[int, Result | None] = {}
-    for field, value in request.form.items():
-        number = field.removeprefix(prefix)
-        if number == field or value.startswith("kept:"):
-            continue
-        if not (number.isascii() and number.isdigit() and len(number) <= 9):
-            abort(400)
-        if value and value not in allowed:
-            abort(400)
-        changed[int(number)] = Result(value) if value else None
-    return changed
+
+    data: dict[int, Result | None]
+    shown: dict[int, Result | None]
+
+    def __init__(self, allowed: Collection[Result], **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.allowed = allowed
+
+    def process(self, formdata: Any, *_arguments: Any, **_more: Any) -> None:
+        posted = formdata or {}
+        shown = posted.get(f"{self.name}_shown", "").split()
+        self.shown = self._read(item.partition(":")[::2] for item in shown)
+        chosen = self._read((name, posted.get(name)) for name in posted)
+        self.data = {key: result for key, result in chosen.items() if result != self.shown.get(key)}
+
+    def _read(self, fields: Iterable[tuple[str, str]]) -> dict[int, Result | None]:
+        found = {}
+        for name, value in fields:
+            if number := re.fullmatch(self.name + "([0-9]{1,9})", name):
+                if value and value not in self.allowed:
+                    abort(400)
+                found[int(number[1])] = Result(value) if value else None
+        return found
 
 
 def posted_lists() -> list[entering.Intake]:
     """The players in the form's file and in its text box."""
     upload = request.files.get("file")
-    sources: list[tuple[str, bytes | str, str]] = []
+    sources: list[tuple[str, bytes | str]] = []
     if upload and upload.filename:
-        sources.append(("file", upload.read(), upload.filename))
+        sources.append(("file", upload.read()))
     if (text := request.form.get("players", "")).strip():
-        sources.append(("players", text, ""))
+        sources.append(("players", text))
     intakes = []
-    for field, source, file_name in sources:
+    for field, source in sources:
         try:
-            intakes.append(entering.from_list(source, file_name))
+            intakes.append(entering.Intake(*read_entry_list(source)))
         except UserError as error:
             raise FieldError(field, error.message.template, **error.message.values) from None
     return intakes

@@ -7,6 +7,7 @@ from typing import Any
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import lazy_gettext
 from flask_login import current_user
 from werkzeug import Response
 
@@ -18,23 +19,31 @@ from puzzleswiss.services.typed_text import name_key
 from puzzleswiss.web import throttle
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.boards.board_forms import render
+from puzzleswiss.web.forms import Form, Text
 from puzzleswiss.web.identity import organiser
+from puzzleswiss.web.language import say
 from puzzleswiss.web.polling import html_response, is_htmx, marked_as_seen
 from puzzleswiss.web.tables import page_of
 
 bp = Blueprint("board_hall", __name__, url_prefix="/boards")
 
 
+class BoardCode(Form):
+    code = Text(lazy_gettext("Type your code"))
+
+
 @bp.get("")
 @bp.get("/<code>")
 def enter(code: str = "") -> ResponseReturnValue:
-    if not (typed := read_code(code or request.args.get("code", ""))):
-        return render_template("boards/hall/code.html")
+    form = BoardCode(code=(code or request.args.get("code", ""))[:40])
+    if not (typed := read_code(form.code.data)):
+        return render_template("boards/hall/code.html", form=form)
     tournament = tournaments.by_code(typed)
     # Negative, so that the throttle does not take it for the contest with the same id.
     throttle.judge_code(-tournament.id if tournament else None)
     if tournament is None:
-        return render_template("boards/hall/code.html", error=UNKNOWN_CODE), 404
+        form.code.errors = [say(UNKNOWN_CODE)]
+        return render_template("boards/hall/code.html", form=form), 404
     return redirect(url_for(".boards", key=tournament.public_key), 303)
 
 
@@ -48,10 +57,8 @@ def boards(key: str) -> ResponseReturnValue:
 @bp.get("/<key>/players/<int:entrant_id>")
 def player(key: str, entrant_id: int) -> ResponseReturnValue:
     tournament, event = _find(key)
-    rows = [row for row in event.table if row.player.id == entrant_id]
-    if not rows:
-        abort(404)
-    return _live("player", tournament, event, row=rows[0])
+    row = event.standings.get(entrant_id) or abort(404)
+    return _live("player", tournament, event, row=row)
 
 
 @bp.get("/<key>/table")

@@ -7,11 +7,10 @@ from flask.typing import ResponseReturnValue
 from flask_babel import ngettext
 from werkzeug import Response
 
-from puzzleswiss.messages import UserError
 from puzzleswiss.services.boards import entering
 from puzzleswiss.services.boards.event import entrants_of
 from puzzleswiss.web.arrival import accepts_upload, now
-from puzzleswiss.web.boards import board_forms
+from puzzleswiss.web.boards import board_forms, trf_import
 from puzzleswiss.web.boards.board_forms import own_tournament, render
 from puzzleswiss.web.identity import organiser
 
@@ -21,13 +20,13 @@ bp = Blueprint("board_lists", __name__, url_prefix="/teacher/boards/<int:tournam
 @bp.route("/add", methods=["GET", "POST"])
 @accepts_upload(board_forms.UPLOAD_BYTES)
 def add(tournament_id: int) -> ResponseReturnValue:
-    tournament, error = own_tournament(tournament_id), None
+    tournament, form = own_tournament(tournament_id), board_forms.PlayerList()
     if request.method == "POST":
-        try:
+        if preview := trf_import.preview_if_posted(tournament_id):
+            return preview
+        with form.refusals():
             return _enter(tournament_id, board_forms.posted_lists())
-        except UserError as refusal:
-            error = refusal
-    return render("add_players", tournament, error=error), 422 if error else 200
+    return render("add_players", tournament, form=form), form.status
 
 
 @bp.route("/class/<int:class_id>", methods=["GET", "POST"])

@@ -5,31 +5,71 @@ from functools import partial
 from flask import Blueprint, flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
+from flask_babel import lazy_gettext
 from werkzeug import Response
+from wtforms import SelectField
+from wtforms.fields import SelectChoice
 
 from puzzleswiss.fide import TITLES
-from puzzleswiss.messages import UserError
 from puzzleswiss.services.boards import entering, players
-from puzzleswiss.services.boards.entry_list import MAX_RATING, Newcomer
-from puzzleswiss.services.boards.event import entrants_of, load
-from puzzleswiss.services.typed_text import MAX_LISTED_NAME_LENGTH, name_key, tidy_name
-from puzzleswiss.web.arrival import now, posted_number
-from puzzleswiss.web.boards import board_forms
-from puzzleswiss.web.boards.board_forms import own_tournament, render
+from puzzleswiss.services.boards.entry_list import MAX_RATING
+from puzzleswiss.services.boards.event import entrants_of, load, shown_names
+from puzzleswiss.services.typed_text import name_key
+from puzzleswiss.web.arrival import accepts_upload, now
+from puzzleswiss.web.boards import board_forms, list_entry
+from puzzleswiss.web.boards.board_forms import (
+    AWAY_NAMES,
+    PlayerList,
+    ResultLists,
+    own_tournament,
+    render,
+)
+from puzzleswiss.web.forms import EditForm, Form, Id, Number, Text
 from puzzleswiss.web.refusals import refusal_flashed
-from puzzleswiss.web.typed_numbers import typed_number
 
 bp = Blueprint("board_players", __name__, url_prefix="/teacher/boards/<int:tournament_id>/players")
 
 
-@bp.get("")
-def index(tournament_id: int) -> str:
-    tournament = own_tournament(tournament_id)
+# Each page is one form, so that no button throws away what was chosen beside it.
+class Attendance(PlayerList):
+    number = Id(optional=True)
+    player = ResultLists(AWAY_NAMES)
+    from_class = Id(optional=True)
+
+
+class Details(EditForm):
+    name = Text(lazy_gettext("Name"))
+    shown_name = Text(lazy_gettext("Shown as"))
+    rating = Number(lazy_gettext("Rating"), least=0, most=MAX_RATING, optional=True)
+    title = SelectField(lazy_gettext("Chess title"))
+
+
+class Rounds(Form):
+    round = ResultLists(AWAY_NAMES)
+    withdrawn = Id(optional=True)
+
+
+@bp.route("", methods=["GET", "POST"])
+@accepts_upload(board_forms.UPLOAD_BYTES)
+def index(tournament_id: int) -> ResponseReturnValue:
+    tournament, form = own_tournament(tournament_id), Attendance()
+    if form.is_submitted():
+        if wanted := {(who, form.number.data or 0): to for who, to in form.player.data.items()}:
+            with refusal_flashed():
+                players.set_attendance(tournament_id, wanted, now())
+                flash(_("Your changes are saved."))
+        if form.file.data or form.players.data.strip():
+            return list_entry.add(tournament_id)
+        if class_id := form.from_class.data:
+            url = url_for("board_lists.from_class", tournament_id=tournament_id, class_id=class_id)
+            return redirect(url, 303)
+        return _back(tournament_id)
     event = load(tournament)
     return render(
         "players",
         tournament,
         event,
+        form=form,
         players=sorted(event.swiss.players, key=lambda player: name_key(player.name)),
         choices=partial(players.attendance_choices, event),
         classes=entering.class_choices(tournament.organiser_id),
@@ -37,26 +77,23 @@ def index(tournament_id: int) -> str:
     )
 
 
-@bp.post("/round/<int:number>")
-def round_attendance(tournament_id: int, number: int) -> Response:
-    own_tournament(tournament_id)
-    posted = board_forms.posted_results("player", board_forms.AWAY_NAMES)
-    with refusal_flashed():
-        players.set_attendance(tournament_id, {(p, number): r for p, r in posted.items()}, now())
-        flash(_("Your changes are saved."))
-    return _back(tournament_id)
-
-
 @bp.route("/<int:entrant_id>", methods=["GET", "POST"])
 def player(tournament_id: int, entrant_id: int) -> ResponseReturnValue:
-    tournament, error = own_tournament(tournament_id), None
+    tournament = own_tournament(tournament_id)
     entrant = players.entrant_in(tournament_id, entrant_id)
-    if request.method == "POST":
-        try:
-            players.edit(tournament_id, entrant_id, _posted_details(entrant.title), now())
-        except UserError as refusal:
-            error = refusal
-        else:
+    form = Details(obj=entrant, shown_name=shown_names(tournament_id)[entrant_id])
+    rounds = Rounds()
+    form.title.choices = [
+        SelectChoice(t, t or "–") for t in dict.fromkeys(("", *TITLES, entrant.title))
+    ]
+    if form.validate_on_submit():
+        with form.refusals():
+            players.edit(tournament_id, entrant_id, form.changes(), now())
+            wanted = {(entrant_id, number): to for number, to in rounds.round.data.items()}
+            players.set_attendance(tournament_id, wanted, now())
+            if rounds.withdrawn.data is not None:
+                change = players.withdraw if rounds.withdrawn.data else players.bring_back
+                change(tournament_id, entrant_id, now())
             flash(_("Your changes are saved."))
             return _back(tournament_id)
     event = load(tournament)
@@ -64,31 +101,12 @@ def player(tournament_id: int, entrant_id: int) -> ResponseReturnValue:
         "player",
         tournament,
         event,
+        form=form,
+        rounds=rounds.round,
         player=event.swiss.player(entrant_id),
-        titles={title: title or "–" for title in ("", *TITLES, entrant.title)},
         choices=partial(players.attendance_choices, event),
-        error=error,
     )
-    return page, 422 if error else 200
-
-
-@bp.post("/<int:entrant_id>/rounds")
-def player_attendance(tournament_id: int, entrant_id: int) -> Response:
-    own_tournament(tournament_id)
-    posted = board_forms.posted_results("round", board_forms.AWAY_NAMES)
-    wanted = {(entrant_id, number): result for number, result in posted.items()}
-    with refusal_flashed():
-        players.set_attendance(tournament_id, wanted, now())
-        flash(_("Your changes are saved."))
-    return redirect(url_for(".player", tournament_id=tournament_id, entrant_id=entrant_id), 303)
-
-
-@bp.post("/<int:entrant_id>/withdraw")
-def withdraw(tournament_id: int, entrant_id: int) -> Response:
-    own_tournament(tournament_id)
-    change = players.withdraw if posted_number("withdrawn") else players.bring_back
-    change(tournament_id, entrant_id, now())
-    return _back(tournament_id)
+    return page, form.status
 
 
 @bp.route("/<int:entrant_id>/remove", methods=["GET", "POST"])
@@ -100,13 +118,6 @@ def remove(tournament_id: int, entrant_id: int) -> ResponseReturnValue:
         with refusal_flashed():
             players.remove(tournament_id, entrant_id, now())
     return _back(tournament_id)
-
-
-def _posted_details(old_title: str) -> Newcomer:
-    name = tidy_name(request.form.get("name", ""), max_length=MAX_LISTED_NAME_LENGTH)
-    typed, title = request.form.get("rating", "").strip(), request.form.get("title", "")
-    rating = int(typed_number(typed or "0", "rating", 0, MAX_RATING, whole=True))
-    return Newcomer(name, "", rating or None, title if title in ("", *TITLES) else old_title)
 
 
 def _back(tournament_id: int) -> Response:

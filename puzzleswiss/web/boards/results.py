@@ -29,9 +29,9 @@ def cross_table(tournament_id: int) -> str:
 @bp.get("/tournament.trf")
 def trf(tournament_id: int) -> Response:
     tournament = own_tournament(tournament_id)
-    event = load(tournament)
-    text = fide.write_trf(event.swiss, event.tiebreaks)
-    return downloads.attachment(text.encode(), tournament.name, "trf", "text/plain")
+    return downloads.attachment(
+        load(tournament).trf().encode(), tournament.name, "trf", "text/plain"
+    )
 
 
 @bp.get(f"/results.{downloads.SPREADSHEET}")
@@ -47,7 +47,7 @@ def certificates(tournament_id: int) -> str:
     awards = [
         {
             "name": row.player.name,
-            "place": row.place if row.points else None,
+            "place": row.place if row.points and event.is_over else None,
             "detail": _("Points: %(points)s", points=fide.format_points(row.points)),
         }
         for row in event.table

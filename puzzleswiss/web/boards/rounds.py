@@ -1,28 +1,57 @@
 """A board tournament's rounds: pairing, results, changes by hand and the pairing sheet."""
 
-import re
+from collections.abc import Iterator, Mapping
 
-from flask import Blueprint, abort, flash, redirect, request, url_for
+from flask import Blueprint, abort, flash, jsonify, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
+from flask_babel import lazy_gettext
 from werkzeug import Response
+from wtforms import BooleanField, SelectField
+from wtforms.fields import SelectChoice
 
-from puzzleswiss.messages import UserError
+from puzzleswiss.fide import Result
+from puzzleswiss.messages import N_
+from puzzleswiss.models.board import BoardTournament
 from puzzleswiss.services.boards import pairing, rounds
-from puzzleswiss.services.boards.event import load
+from puzzleswiss.services.boards.event import Event, load
 from puzzleswiss.services.boards.players import OUT_OF_DATE
 from puzzleswiss.services.typed_text import name_key
-from puzzleswiss.web.arrival import accepts_upload, now, posted_number
+from puzzleswiss.web.arrival import accepts_upload, now
 from puzzleswiss.web.boards import board_forms
-from puzzleswiss.web.boards.board_forms import own_tournament, render
+from puzzleswiss.web.boards.board_forms import AWAY_NAMES, ResultLists, own_tournament, render
+from puzzleswiss.web.forms import Form, Id
 from puzzleswiss.web.language import say
 from puzzleswiss.web.polling import go_to
 from puzzleswiss.web.refusals import refusal_flashed
 
 bp = Blueprint("board_rounds", __name__, url_prefix="/teacher/boards/<int:tournament_id>")
 
-#: A player's id, and that of the card that they are on.
-PLACE = re.compile(r"([0-9]{1,9}):([0-9]{1,9})")
+PAIRS_CHANGED = N_(
+    "The pairs were changed on another device. Results for the old pairs are not saved."
+)
+
+
+class Pairing(Form):
+    pair = Id()
+    repeats = BooleanField()
+
+
+class Results(Form):
+    game = ResultLists(board_forms.GAME_RESULTS)
+    pair = Id(optional=True)
+    by_script = BooleanField()
+
+
+class Finish(Form):
+    finished = Id()
+
+
+class Swap(Form):
+    """A choice is a player's id and that of the card that they are on."""
+
+    one = SelectField(lazy_gettext("One player"))
+    other = SelectField(lazy_gettext("The other player"))
 
 
 @bp.get("")
@@ -38,11 +67,7 @@ def show(tournament_id: int, number: int | None = None) -> ResponseReturnValue:
     number = number or latest
     if not number:
         return render("start", tournament, event, warning=board_forms.rounds_warning(event))
-    reasons = event.reasons(event.boards.get(number, []))
-    may_take_back = rounds.may_take_back(event, number)
-    return render(
-        "round", tournament, event, number=number, reasons=reasons, may_take_back=may_take_back
-    )
+    return _round_page(tournament, event, number, {})
 
 
 @bp.get("/poll")
@@ -55,34 +80,37 @@ def poll(tournament_id: int) -> Response:
 @bp.post("/pair")
 def pair(tournament_id: int) -> Response:
     own_tournament(tournament_id)
-    repeats = "repeats" in request.form
+    form = Pairing()
     with refusal_flashed():
-        pairing.ask_for(tournament_id, posted_number("pair"), now(), repeats=repeats)
+        pairing.ask_for(tournament_id, form.pair.data, now(), repeats=form.repeats.data)
     return _back(tournament_id)
 
 
 @bp.post("/rounds/<int:number>")
-def save(tournament_id: int, number: int) -> Response:
-    if not _record(tournament_id):
-        flash(say(OUT_OF_DATE), "bad")
-    elif "pair" in request.form:
-        return pair(tournament_id)
-    else:
+@accepts_upload(board_forms.UPLOAD_BYTES)  # a large round outgrows an ordinary form
+def save(tournament_id: int, number: int) -> ResponseReturnValue:
+    tournament, form = own_tournament(tournament_id), Results()
+    rounds.record(tournament_id, form.game.data, now(), form.game.shown)
+    stored = rounds.results_of(tournament_id, number)
+    if form.by_script.data:
+        return jsonify({f"game{game}": result or "" for game, result in stored.items()})
+    clashes = {game: new for game, new in form.game.data.items() if stored.get(game, new) != new}
+    if is_stale := not stored or form.game.data.keys() - stored:
+        flash(say(PAIRS_CHANGED), "bad")
+    if clashes:
+        return _round_page(tournament, load(tournament), number, clashes), 409
+    if not is_stale:
+        if form.pair.data:
+            return pair(tournament_id)
         flash(_("The results are saved."))
     return _back(tournament_id, number)
-
-
-@bp.post("/results")
-@accepts_upload(board_forms.UPLOAD_BYTES)  # the script sends every list as a part of its own
-def save_as_typed(tournament_id: int) -> Response:
-    return Response(status=204 if _record(tournament_id) else 409)
 
 
 @bp.post("/finish")
 def finish(tournament_id: int) -> Response:
     own_tournament(tournament_id)
     with refusal_flashed():
-        pairing.set_finished(tournament_id, bool(posted_number("finished")), now())
+        pairing.set_finished(tournament_id, bool(Finish().finished.data), now())
     return _back(tournament_id)
 
 
@@ -98,26 +126,21 @@ def take_back(tournament_id: int, number: int) -> ResponseReturnValue:
 
 @bp.route("/swap", methods=["GET", "POST"])
 def swap(tournament_id: int) -> ResponseReturnValue:
-    tournament, error = own_tournament(tournament_id), None
-    if request.method == "POST":
-        chosen = (PLACE.fullmatch(request.form.get(field, "")) for field in ("one", "other"))
-        places = {int(place[1]): int(place[2]) for place in chosen if place}
-        try:
-            if rounds.swap(tournament_id, places, now()):
+    tournament, form = own_tournament(tournament_id), Swap()
+    event = load(tournament)
+    if not event.swiss.rounds_paired:
+        return _back(tournament_id)
+    form.one.choices = form.other.choices = [SelectChoice("", "–"), *_places(event)]
+    if form.validate_on_submit():
+        chosen = (field.data.split(":") for field in (form.one, form.other) if field.data)
+        with form.refusals():
+            if rounds.swap(tournament_id, {int(who): int(card) for who, card in chosen}, now()):
                 flash(_("They have played each other before, so this game is a repeat."), "bad")
             return _back(tournament_id)
-        except UserError as refusal:
-            error = refusal
-    event = load(tournament)
-    number = event.swiss.rounds_paired
-    if not number:
-        return _back(tournament_id)
-    seats = [
-        (player, board)
-        for player in sorted(event.swiss.players, key=lambda player: name_key(player.name))
-        if (board := event.board_of(player.id, number)) or player.last_round is None
-    ]
-    return render("swap", tournament, event, seats=seats, error=error), 422 if error else 200
+    elif form.errors:
+        form.one.errors = form.other.errors = []
+        form.form_errors.append(say(OUT_OF_DATE))
+    return render("swap", tournament, event, form=form), form.status
 
 
 @bp.get("/rounds/<int:number>/sheet")
@@ -129,10 +152,34 @@ def sheet(tournament_id: int, number: int) -> str:
     return render("sheet", tournament, event, number=number)
 
 
-def _record(tournament_id: int) -> bool:
-    own_tournament(tournament_id)
-    results = board_forms.posted_results("game", board_forms.GAME_RESULTS)
-    return rounds.record(tournament_id, results, now())
+def _round_page(
+    tournament: BoardTournament, event: Event, number: int, clashes: Mapping[int, Result | None]
+) -> str:
+    """``clashes`` are results that were typed here, for boards that another device had changed."""
+    return render(
+        "round",
+        tournament,
+        event,
+        number=number,
+        clashes=clashes,
+        reasons=event.reasons(event.boards.get(number, [])),
+        may_take_back=rounds.may_take_back(event, number),
+        PAIRS_CHANGED=PAIRS_CHANGED,
+    )
+
+
+def _places(event: Event) -> Iterator[SelectChoice]:
+    for player in sorted(event.swiss.players, key=lambda player: name_key(player.name)):
+        board = event.board_of(player.id, event.swiss.rounds_paired)
+        if board is None:
+            if player.last_round is None:
+                yield SelectChoice(
+                    f"{player.id}:0", player.name + " (" + _("Not yet entered") + ")"
+                )
+        elif not (board.number and board.card.result):
+            away = board.card.result and say(AWAY_NAMES[board.card.result])
+            place = away or _("Board %(number)d", number=board.number)
+            yield SelectChoice(f"{player.id}:{board.id}", f"{player.name} ({place})")
 
 
 def _back(tournament_id: int, number: int | None = None) -> Response:

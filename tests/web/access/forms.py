@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, urlencode, urljoin
 
 from bs4 import BeautifulSoup
 
+from puzzleswiss import fide
 from puzzleswiss.genres import GENRES
 from tests.browser import form_fields
 from tests.full_server import OWNER
@@ -14,6 +15,8 @@ from tests.school import PASSWORD
 from tests.web.access.replayed_site import OTHER_PUPIL, STRANGER, reader_of
 
 NAMES = "Wren Abbott\nYusuf Demir"
+TRF = fide.write_trf(fide.Tournament([fide.Player(1, "Abbott, Wren")], 3))
+TAKE_TRF = ("boards.new", "board_lists.add")
 #: What is typed, by a field's name or by its endpoint and name. A rating and the like stay empty.
 TYPED = {
     "name": "Zara Newman",
@@ -33,7 +36,7 @@ TYPED = {
 }
 FORM_OR_LINK = re.compile(r'<form.*?</form>|<\w+ [^<>]*(?:href|hx-get)="[^"]*\?[^<>]*>', re.DOTALL)
 #: In these lists, the option that is already chosen would change nothing.
-LAST_OPTION = re.compile(r"game\d+|other|encoding")
+LAST_OPTION = re.compile(r"game\d+|player\d+|other|encoding")
 #: Fields that a page offers only in a state that no scene has. Each makes one more form.
 RARE_FIELDS = {
     "board_rounds.pair": "repeats",
@@ -103,6 +106,8 @@ def find_forms(site):
         collect("usual", reader_of(url), url, reply)
     for scene, role, url in _more_pages(site):
         collect(scene, role, url, site.send(role, "GET", url, scene=scene))
+    for form in [form for form in found.values() if form.endpoint in TAKE_TRF]:
+        collect(form.scene, form.role, form.action, form.send(site, edits={"players": TRF}))
     forms = list(found.values())
     for endpoint, name in RARE_FIELDS.items():
         form = next(form for form in forms if form.endpoint == endpoint and form.changes)

@@ -68,9 +68,10 @@ _TABLE = {
     ITS_OWNER: {
         "bank": "answer encoding item make_problem",
         "board_lists": "add from_class",
-        "board_players": "index player player_attendance remove round_attendance withdraw",
+        "board_players": "index player remove",
         "board_results": "certificates cross_table spreadsheet table trf",
-        "board_rounds": "finish pair poll save save_as_typed sheet show swap take_back",
+        "board_rounds": "finish pair poll save sheet show swap take_back",
+        "board_trf": "review",
         "boards": "delete settings",
         "class_import": "begin",
         "classes": "cards delete delete_pupil pupil reissue show",
@@ -101,7 +102,7 @@ AUDIENCES = {
     for view in views.split()
 }
 #: Where a view has a second address, with another audience.
-BY_RULE = {"/teacher/classes/import": TEACHERS, "/boards": ANYONE}
+BY_RULE = {"/teacher/classes/import": TEACHERS, "/teacher/boards/trf": TEACHERS, "/boards": ANYONE}
 
 #: Posts that store nothing. Every other post must change the data when its audience sends it.
 STORES_NOTHING = {
