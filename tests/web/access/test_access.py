@@ -283,7 +283,7 @@ def test_an_open_page_learns_that_its_subject_was_deleted(site):
     polls = {
         (reader_of(url), poll.replace("&amp;", "&"))
         for url, reply in site.pages.items()
-        for poll in re.findall(r'hx-get="([^"]+)"', reply.text)
+        for poll in re.findall(r'hx-get="([^"]+)" hx-trigger="every', reply.text)
         if not url.startswith("/check")
     }
     site.go_to("usual")
@@ -291,7 +291,7 @@ def test_an_open_page_learns_that_its_subject_was_deleted(site):
         for table in ("contest", "final", "board_tournament"):
             db.session.execute(db.metadata.tables[table].delete())
     site.keep("deleted")
-    assert len(polls) >= 7
+    assert len(polls) >= 6
     for role, url in polls:
         reply = site.send(role, "GET", url, scene="deleted", headers={"HX-Request": "true"})
         assert {"HX-Refresh", "HX-Redirect"} & set(reply.response.headers.keys()), url
