@@ -131,7 +131,7 @@ class Lesson:
         state = self.server.state()
         [player] = [each for each in state.playing if each.name == name]
         solution = state.latest.genre.solution(state.latest.puzzle_of(player.id))
-        cells = phone.locator("#grid .board input").all()
+        cells = phone.locator("#grid .board td input").all()
         for cell in cells[: len(cells) // 2]:
             cell.fill(solution[int(cell.get_attribute("name")[1:])])
         cells[len(cells) // 2].focus()

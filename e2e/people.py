@@ -82,8 +82,8 @@ def fill_digits(page, server, name, contest_id=1):
     state = server.state(contest_id)
     player = next(player for player in state.players.values() if player.name == name)
     solution = state.latest.genre.solution(state.latest.puzzle_of(player.id))
-    page.locator("#grid .board input").first.wait_for()
-    for cell in page.locator("#grid .board input").all():
+    page.locator("#grid .board td input").first.wait_for()
+    for cell in page.locator("#grid .board td input").all():
         cell.fill(solution[int(cell.get_attribute("name")[1:])])
 
 

@@ -15,7 +15,7 @@ def solve(page, genre, puzzle, area="#grid"):
         blank_is_zero = genre.check(puzzle, solution.replace("0", "."))
         _click_cells(board, solution, {"1": 1, "0": 0} if blank_is_zero else {"0": 1, "1": 2})
     else:
-        board.locator("input").first.focus()
+        board.locator("td input").first.focus()
         cells = _open_cells(board)
         for cell in cells:
             page.keyboard.type(solution[cell])
@@ -25,7 +25,7 @@ def solve(page, genre, puzzle, area="#grid"):
 
 def play(page, point):
     page.locator(f"#go-{point}").click()
-    expect(page.locator(".go-news")).to_contain_text(f"You played {point}.")
+    expect(page.locator(".b-news")).to_contain_text(f"You played {point}.")
 
 
 def _click_cells(board, solution, clicks):
@@ -35,5 +35,5 @@ def _click_cells(board, solution, clicks):
 
 
 def _open_cells(board):
-    names = board.locator("input").evaluate_all("inputs => inputs.map(input => input.name)")
+    names = board.locator("td input").evaluate_all("inputs => inputs.map(input => input.name)")
     return [int(name[1:]) for name in dict.fromkeys(names)]

@@ -18,7 +18,6 @@ SHOW = """async html => {
     const root = new DOMParser().parseFromString(html, "text/html").documentElement;
     root.querySelectorAll("noscript, script, [rel=icon]").forEach(each => each.remove());
     root.querySelectorAll("details").forEach(each => each.open = true);
-    root.classList.add("arrow-keys");
     const sheets = [...root.querySelectorAll("link")].map(
         link => new Promise((loaded, failed) => { link.onload = loaded; link.onerror = failed; }));
     document.documentElement.replaceWith(root);

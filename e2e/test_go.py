@@ -50,7 +50,7 @@ def test_an_uploaded_problem_is_played_and_reviewed(people, server):
         page.locator("#check").click()
         expect(page.get_by_text("Not right yet")).to_be_visible()
         page.get_by_role("button", name="Undo").click()
-        expect(page.locator(".go-news")).to_contain_text("Choose a point.")
+        expect(page.locator(".b-news")).to_contain_text("Choose a point.")
         solve(page, GENRES["go"], puzzle)
         expect(page.locator("#grid")).to_have_count(0)
 

@@ -46,7 +46,7 @@ def test_a_round_is_quiet_but_for_its_start_the_answer_and_the_last_minute(route
     assert heard(routed) == ["Round 1 is open!"]
 
     page.locator("#start").click()
-    page.locator("#grid .board input").first.press("Enter")
+    page.locator("#grid .board td input").first.press("Enter")
     expect(page.locator("#feedback")).to_contain_text("Not right yet")
     assert heard(routed)[-1] == "Not right yet. Keep trying! Attempt 1"
     school.call(controls.announce, contest.id, "Sit down", school.act())
@@ -59,7 +59,7 @@ def test_a_round_is_quiet_but_for_its_start_the_answer_and_the_last_minute(route
     assert heard(routed) == ["One minute left"]
     school.wait(5000)
     assert heard(routed) == []
-    expect(page.locator("#grid .board input").first).to_be_focused()
+    expect(page.locator("#grid .board td input").first).to_be_focused()
 
 
 def test_the_start_of_a_round_is_said_when_the_focus_is_elsewhere(routed, school):

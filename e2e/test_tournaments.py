@@ -51,7 +51,7 @@ def test_an_even_field_through_a_server_crash(people, server):
     # The server is killed while Ada has a full grid that she has not checked.
     open_round(server)
     press_start(ada)
-    cell = ada.locator("#grid .board input").first
+    cell = ada.locator("#grid .board td input").first
     cell.focus()
     for _ in range(2):
         ada.wait_for_event("response", lambda response: "/play/poll" in response.url)

@@ -10,11 +10,12 @@ from random import Random
 
 from puzzleswiss.genres import codecs, geometry, shading, solver
 from puzzleswiss.genres.bitgrid import bit_set
+from puzzleswiss.genres.board import Board, Choice, Clue, art
 from puzzleswiss.genres.deduction import Finding, Logic, Technique, members, solves
 from puzzleswiss.genres.geometry import Spot, Turn
 from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
 from puzzleswiss.genres.solver import EITHER, OFF, ON, Breaches, Contradiction, Values
-from puzzleswiss.messages import N_
+from puzzleswiss.messages import N_, Message
 
 WHITE, WALL = ".", "B"
 WALL_SHARE = 0.22
@@ -35,6 +36,11 @@ _FINISHES_NUMBER = N_(
 )
 _FINISHES_CELL = N_(
     "A lamp here would finish the number beside it, and then nothing could light the marked cell."
+)
+
+_LAMP = (
+    '<path d="M-2.5 4c0-2.5-2.5-3-2.5-6a5 5 0 0 1 10 0c0 3-2.5 3.5-2.5 6zv2.5'
+    f'l1.5 1h2l1.5-1V4m-5 1.7h5" fill="{art.SUN}" stroke="{art.INK}"/>'
 )
 
 
@@ -140,6 +146,38 @@ class Akari(shading.ShadingGenre[AkariPuzzle]):
         rng.shuffle(walls)
         keep = round(len(walls) * NUMBERED_SHARE[level])
         return numbering(solver.thin(walls, lambda rest, _: is_enough(rest), keep))
+
+    def draw(self, puzzle: AkariPuzzle) -> Board:
+        def choices(spot: Spot) -> tuple[Choice, Choice]:
+            # Each cell holds the beams that a lamp there would cast, so lighting needs no script.
+            cell = spot.row // 2 * puzzle.width + spot.column // 2
+            left, right, up, down = (20 * cells + 10 for cells in puzzle.reach(cell))
+            beams = f"M-{left}-10H{right}v20H-{left}zM-10-{up}h20V{down}h-20z"
+            light = f'<path d="{beams}" fill="{art.SUN}" opacity=".3"/>'
+            return Choice("1", N_("lamp"), light + _LAMP), art.CROSS
+
+        def beside(cell: int) -> Iterator[Message]:
+            if clues := puzzle.clues_beside(cell):
+                yield Message(N_("Walls beside it: %(clues)s."), clues=", ".join(clues))
+
+        walls = [
+            Clue(spot, picture=art.fill(art.INK), words=N_("wall"), kind="plain")
+            for spot, kind in zip(self.spots(puzzle), puzzle.cells, strict=True)
+            if kind != WHITE
+        ]
+        numbers = [
+            Clue(spot, kind, art.number(kind, "#fff"))
+            for spot, kind in zip(self.spots(puzzle), puzzle.cells, strict=True)
+            if kind.isdigit()
+        ]
+        return Board(
+            *self.shape(puzzle),
+            self.name,
+            self.slots(puzzle, choices, beside),
+            walls + numbers,
+            gesture="place",
+            help=N_("Tap a cell for a lamp, again to mark it empty, and again to clear it."),
+        )
 
     def turned(self, puzzle: AkariPuzzle, turn: Turn) -> AkariPuzzle:
         shape = self.shape(puzzle)

@@ -9,9 +9,9 @@ from operator import and_
 from random import Random
 
 from puzzleswiss.genres import codecs, shading, solver
+from puzzleswiss.genres.board import BLANK, Board, Choice, Clue, art
 from puzzleswiss.genres.deduction import Finding, Logic, Technique, solves
 from puzzleswiss.genres.geometry import TURNS, Turn
-from puzzleswiss.genres.grid import BLANK
 from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level, PuzzleError
 from puzzleswiss.genres.solver import EITHER, OFF, ON, Breaches, Cells, Contradiction, Values
 from puzzleswiss.messages import N_
@@ -27,6 +27,21 @@ _LAST_ONE = N_(
     " so every other gap is %(other)d."
 )
 _TWIN = N_("These two lines may not be the same, so the two gaps go the other way round.")
+
+
+def _token(digit: int, colour: str, rim: str, ink: str) -> str:
+    shape = f'x="-8" y="-8" width="16" height="16" rx="{3 if digit else 8}" stroke-width=".6"'
+    figure = (
+        "M-2-2.4l2.5-2.1v9" if digit else "M-2.7-1.8a2.7 2.7 0 0 1 5.4 0v3.6a2.7 2.7 0 0 1-5.4 0z"
+    )
+    return f'<rect {shape} fill="{colour}" stroke="{rim}"/>{art.stroke(figure, ink, 1.7)}'
+
+
+_GIVENS = _token(0, art.SUN, art.INK, art.INK), _token(1, art.PEN, art.INK, "#fff")
+_CHOICES = (
+    Choice("0", "0", _token(0, "#fff3cc", "#b98700", art.INK)),
+    Choice("1", "1", _token(1, art.TINT, art.PEN, art.PEN)),
+)
 
 
 @dataclass(frozen=True)
@@ -112,6 +127,23 @@ class Binary(shading.ShadingGenre[BinaryPuzzle]):
         shown = set(solver.thin(rng.sample(range(area), area), can_drop, keep))
         values = enumerate(solver.values_of(answer))
         return BinaryPuzzle(size, size, tuple(v if cell in shown else None for cell, v in values))
+
+    def draw(self, puzzle: BinaryPuzzle) -> Board:
+        spots = self.spots(puzzle)
+        givens = [
+            Clue(spots[cell], str(value), _GIVENS[value], kind="plain")
+            for cell, value in self.fixed(puzzle).items()
+        ]
+        extra = N_("Extra rule: no two rows are the same, and no two columns are the same.")
+        return Board(
+            *self.shape(puzzle),
+            self.name,
+            self.slots(puzzle, _CHOICES),
+            givens,
+            gesture="paint",
+            help=N_("Tap a cell for 0, again for 1, and again to clear it."),
+            task=[extra] if puzzle.unique else [],
+        )
 
     def turned(self, puzzle: BinaryPuzzle, turn: Turn) -> BinaryPuzzle:
         shape = self.shape(puzzle)

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from math import prod
 
+from puzzleswiss.genres.board import places
 from puzzleswiss.genres.deduction import Finding, members, one_of
 from puzzleswiss.genres.geometry import Line, Spot
 from puzzleswiss.genres.latin import square
 from puzzleswiss.genres.solver import Cells, Contradiction, bits
-from puzzleswiss.messages import N_
+from puzzleswiss.messages import N_, Message, Nn_
 
 ADD, SUBTRACT, MULTIPLY, DIVIDE = "asmd"
 
@@ -41,6 +42,27 @@ class Cage:
         if self.operation == MULTIPLY:
             return self.target % prod(digits) != 0
         return self.operation == ADD and sum(digits) >= self.target
+
+
+def described(cage: Cage, number: int) -> Message:
+    """For the labels of its cells. Borders mean nothing to a screen reader, so it has a letter."""
+    if len(cage.cells) == 1:
+        words = N_("Cage %(name)s: this cell alone is %(target)d.")
+    elif cage.operation == ADD:
+        words = Nn_(
+            "Cage %(name)s: %(num)d cell adds up to %(target)d.",
+            "Cage %(name)s: %(num)d cells add up to %(target)d.",
+        )
+    elif cage.operation == MULTIPLY:
+        words = Nn_(
+            "Cage %(name)s: %(num)d cell multiplies to make %(target)d.",
+            "Cage %(name)s: %(num)d cells multiply to make %(target)d.",
+        )
+    elif cage.operation == SUBTRACT:
+        words = N_("Cage %(name)s: one cell minus the other is %(target)d.")
+    else:
+        words = N_("Cage %(name)s: one cell divided by the other is %(target)d.")
+    return Message(words, name=places.letter(number), num=len(cage.cells), target=cage.target)
 
 
 def result(operation: str, digits: Sequence[int]) -> int | None:

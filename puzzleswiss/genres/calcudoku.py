@@ -8,6 +8,7 @@ from itertools import pairwise
 from random import Random
 
 from puzzleswiss.genres import codecs
+from puzzleswiss.genres.board import Board, Clue
 from puzzleswiss.genres.cages import (
     ADD,
     DIVIDE,
@@ -15,6 +16,7 @@ from puzzleswiss.genres.cages import (
     SUBTRACT,
     Cage,
     claim_digits,
+    described,
     fill_cages,
     result,
 )
@@ -33,6 +35,8 @@ CAGE_SIZES: dict[Level, tuple[int, ...]] = {
 }
 # Larger products test times tables more than logic.
 LARGEST_PRODUCT = 120
+
+_SIGNS = {ADD: "+", SUBTRACT: "−", MULTIPLY: "×", DIVIDE: "÷"}
 
 
 @dataclass(frozen=True)
@@ -101,6 +105,17 @@ class Calcudoku(DigitGenre[CalcudokuPuzzle]):
             return None
         cages = (_random_cage(group, answer, level, rng) for group in groups)
         return CalcudokuPuzzle(size, tuple(sorted(cages)))
+
+    def draw(self, puzzle: CalcudokuPuzzle) -> Board:
+        size, spots, numbers = puzzle.size, self.spots(puzzle), puzzle.cage_numbers
+        clues = [
+            Clue(spots[cage.cells[0]], f"{cage.target}{sign}", kind="corner")
+            for cage in puzzle.cages
+            for sign in [_SIGNS[cage.operation] if len(cage.cells) > 1 else ""]
+        ]
+        labels = [[described(cage, number)] for number, cage in enumerate(puzzle.cages)]
+        slots = self.digit_slots(puzzle, lambda cell: labels[numbers[cell]])
+        return Board(size, size, self.name, slots, clues, regions=numbers)
 
     def turned(self, puzzle: CalcudokuPuzzle, turn: Turn) -> CalcudokuPuzzle:
         size = puzzle.size

@@ -1,13 +1,24 @@
 """The base of the genres that are played by writing digits in a square."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Protocol, TypeVar
 
 from puzzleswiss.genres import codecs
+from puzzleswiss.genres.board import Choice, Clue, Slot
 from puzzleswiss.genres.grid import GridGenre
 from puzzleswiss.messages import N_, Message
 
 SMALLEST, LARGEST = 3, 9
+
+#: Rules for any size, and the same for one puzzle.
+_SIZED_RULES = {
+    N_("Fill each empty cell with a number, from 1 up to the width of the grid."): N_(
+        "Fill each empty cell with a number from 1 to %(size)d."
+    ),
+    N_("Fill each row and column with the numbers from 1 up, using each number once."): N_(
+        "Fill each row and column with the numbers 1 to %(size)d, using each number once."
+    ),
+}
 
 
 class DigitPuzzle(Protocol):
@@ -31,6 +42,23 @@ class DigitGenre(GridGenre[P]):
 
     def fixed(self, puzzle: P) -> Mapping[int, int]:
         return {cell: digit for cell, digit in enumerate(puzzle.givens) if digit}
+
+    def rules_for(self, puzzle: P) -> tuple[Message | str, ...]:
+        return tuple(
+            Message(_SIZED_RULES[rule], size=puzzle.size) if rule in _SIZED_RULES else rule
+            for rule in self.rules
+        )
+
+    def digit_slots(
+        self, puzzle: P, clues: Callable[[int], Iterable[Message | str]] = lambda cell: ()
+    ) -> list[Slot]:
+        return self.slots(puzzle, [Choice(digit, digit) for digit in self.symbols(puzzle)], clues)
+
+    def given_clues(self, puzzle: P) -> list[Clue]:
+        spots = self.spots(puzzle)
+        return [
+            Clue(spots[at], str(given), kind="given") for at, given in self.fixed(puzzle).items()
+        ]
 
     def unusable_notice(self, puzzle: P, row: int, column: int) -> Message:
         return Message(

@@ -7,6 +7,7 @@ from functools import partial
 from random import Random
 
 from puzzleswiss.genres import codecs, solver
+from puzzleswiss.genres.board import Board, Clue, art
 from puzzleswiss.genres.deduction import Finding, Logic, Technique, needs, solves
 from puzzleswiss.genres.digits import DigitGenre, square_size
 from puzzleswiss.genres.geometry import Spot, Turn, neighbours
@@ -25,6 +26,24 @@ _ABOVE = N_("The sign says that this cell is larger than the %(digit)d beside it
 _BELOW = N_("The sign says that this cell is smaller than the %(digit)d beside it.")
 _ABOVE_AT_LEAST = N_("This cell is larger than its neighbour, which is at least %(digit)d.")
 _BELOW_AT_MOST = N_("This cell is smaller than its neighbour, which is at most %(digit)d.")
+
+#: A sign that points this way, its turn, and the words for a cell with a neighbour there.
+_WAYS = {
+    "U": ("^", 270, N_("Larger than the cell above."), N_("Smaller than the cell above.")),
+    "R": (
+        ">",
+        0,
+        N_("Larger than the cell on the right."),
+        N_("Smaller than the cell on the right."),
+    ),
+    "D": ("v", 90, N_("Larger than the cell below."), N_("Smaller than the cell below.")),
+    "L": (
+        "<",
+        180,
+        N_("Larger than the cell on the left."),
+        N_("Smaller than the cell on the left."),
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -98,6 +117,23 @@ class Futoshiki(DigitGenre[FutoshikiPuzzle]):
             if solves(self.logic(showing(rest, cells)), level):
                 signs = rest
         return showing(signs, cells)
+
+    def draw(self, puzzle: FutoshikiPuzzle) -> Board:
+        size, spots, clues = puzzle.size, self.spots(puzzle), self.given_clues(puzzle)
+        ways = {step: _WAYS[way] for way, step in _steps(size).items()}
+        labels: list[list[str]] = [[] for _ in spots]
+        for greater, smaller in sorted(puzzle.signs):
+            sign, degrees, larger_than, _ = ways[smaller - greater]
+            between = Spot(
+                *((a + b) // 2 for a, b in zip(spots[greater], spots[smaller], strict=True))
+            )
+            clues.append(
+                Clue(between, sign, art.turned(art.stroke("M-1.3-2.6L1.4 0l-2.7 2.6"), degrees))
+            )
+            labels[greater].append(larger_than)
+            labels[smaller].append(ways[greater - smaller][3])
+        slots = self.digit_slots(puzzle, labels.__getitem__)
+        return Board(size, size, self.name, slots, clues, ruling="tiles")
 
     def turned(self, puzzle: FutoshikiPuzzle, turn: Turn) -> FutoshikiPuzzle:
         size = puzzle.size

@@ -1,31 +1,31 @@
-"""The base of every genre that is played by filling in the cells of a grid."""
+"""The base of every genre that is played by filling in slots: cells, their sides, or links."""
 
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import islice
 from random import Random
 from typing import Any, Generic, TypeVar
 
 from puzzleswiss.genres import deduction, solver
+from puzzleswiss.genres.board import BLANK, Board, Choice, Slot, places
 from puzzleswiss.genres.deduction import Logic
-from puzzleswiss.genres.geometry import TURNS, Turn
-from puzzleswiss.genres.protocol import AgeGroup, Entered, Level, MarkedEntries, PuzzleError, Review
+from puzzleswiss.genres.geometry import TURNS, Spot, Turn
+from puzzleswiss.genres.protocol import AgeGroup, Entered, Level, PuzzleError, Review
 from puzzleswiss.genres.solver import Breaches, Budget, Sweep, Values
 from puzzleswiss.messages import N_, Message
 
 P = TypeVar("P")
 
-BLANK = "."
-
 
 class GridGenre(ABC, Generic[P]):
     """Gives the Genre protocol in return for a few hooks. ``P`` must be hashable.
 
-    Entries are one character per cell in reading order: a value's digit, or BLANK. Cell ``i`` is
-    the form field ``c<i>``. A blank cell counts as 0, so in a two-valued genre "1" is a shaded
-    cell, lamp or tent, and "0" a cell that the player has marked as empty.
+    Entries are one character per slot: a value's digit, or BLANK. Slot ``i`` is the form field
+    ``c<i>``. A blank slot counts as 0, so in a two-valued genre "1" is a shaded cell, a lamp or
+    a line, and "0" a slot that the player has marked as empty.
     """
 
     key: str
@@ -51,7 +51,7 @@ class GridGenre(ABC, Generic[P]):
 
     @abstractmethod
     def symbols(self, puzzle: P) -> str:
-        """The characters that a player may put in a cell."""
+        """The characters that a player may put in a slot."""
 
     @abstractmethod
     def breaches(self, puzzle: P, values: Values) -> Breaches:
@@ -67,6 +67,10 @@ class GridGenre(ABC, Generic[P]):
     @abstractmethod
     def attempt(self, size: int, level: Level, rng: Random) -> P | None:
         """One try at a puzzle with a solution. It is kept only if it has the wanted grade."""
+
+    @abstractmethod
+    def draw(self, puzzle: P) -> Board:
+        """The untouched board. ``slots`` makes its slots."""
 
     @abstractmethod
     def turned(self, puzzle: P, turn: Turn) -> P:
@@ -86,8 +90,19 @@ class GridGenre(ABC, Generic[P]):
         """Read the body of a URL of one of ``puzzlink_types``. Raises PuzzleError."""
         raise PuzzleError(N_("This kind of puzzle has no puzz.link form."))
 
+    def spots(self, puzzle: P) -> Sequence[Spot]:
+        """Where each slot is: ``places.cells``, ``places.sides`` or ``places.links``."""
+        return places.cells(*self.shape(puzzle))
+
+    def followers(self, puzzle: P) -> Mapping[int, int]:
+        """The slots that have no control, each with the earlier slot whose value it takes."""
+        return {}
+
+    def rules_for(self, puzzle: P) -> tuple[Message | str, ...]:
+        return self.rules
+
     def fixed(self, puzzle: P) -> Mapping[int, int]:
-        """The values of the cells that a player cannot change, such as givens and walls."""
+        """The values of the slots that a player cannot change, such as givens and walls."""
         return {}
 
     def copies(self, puzzle: P) -> Iterable[P]:
@@ -117,6 +132,28 @@ class GridGenre(ABC, Generic[P]):
     def size(self, puzzle: P) -> int:
         return max(self.shape(puzzle))
 
+    def slots(
+        self,
+        puzzle: P,
+        choices: Sequence[Choice] | Callable[[Spot], Sequence[Choice]],
+        clues: Callable[[int], Iterable[Message | str]] = lambda slot: (),
+    ) -> list[Slot]:
+        """For ``draw``. ``clues`` gives the sentences that follow a slot's place in its label."""
+        fixed, followers = self.fixed(puzzle), self.followers(puzzle)
+        return [
+            Slot(spot, follows=followers.get(slot))
+            if slot in fixed or slot in followers
+            else Slot(
+                spot,
+                choices(spot) if callable(choices) else choices,
+                (places.named(spot), *clues(slot)),
+            )
+            for slot, spot in enumerate(self.spots(puzzle))
+        ]
+
+    def board(self, puzzle: P, entries: str = "") -> Board:
+        return replace(self.draw(puzzle), entries=entries)
+
     def generate(self, size: int, level: Level, rng: Random) -> P:
         if level not in self.offers.get(size, ()):
             raise PuzzleError(N_("This kind of puzzle does not come in that size and level."))
@@ -130,30 +167,32 @@ class GridGenre(ABC, Generic[P]):
         return distinct[number % len(distinct)]
 
     def enter(self, puzzle: P, entries: str, form: Mapping[str, str]) -> Entered:
-        width, height = self.shape(puzzle)
-        cells = list(entries[: width * height].ljust(width * height, BLANK))
+        spots = self.spots(puzzle)
+        slots = list(entries[: len(spots)].ljust(len(spots), BLANK))
         usable = {BLANK, *self.symbols(puzzle)}
-        fixed = self.fixed(puzzle)
+        fixed, followers = self.fixed(puzzle), self.followers(puzzle)
         notice = None
-        for cell in range(width * height):
-            if cell in fixed:
-                cells[cell] = BLANK
-            elif (text := form.get(f"c{cell}")) is not None:
+        for slot, (row, column) in enumerate(spots):
+            if slot in fixed:
+                slots[slot] = BLANK
+            elif slot in followers:
+                slots[slot] = slots[followers[slot]]
+            elif (text := form.get(f"c{slot}")) is not None:
                 symbol = _plain_symbols(text) or BLANK
-                cells[cell] = symbol if symbol in usable else BLANK
+                slots[slot] = symbol if symbol in usable else BLANK
                 if symbol not in usable and notice is None:
-                    notice = self.unusable_notice(puzzle, cell // width + 1, cell % width + 1)
-        return Entered("".join(cells) if set(cells) != {BLANK} else "", notice)
+                    notice = self.unusable_notice(puzzle, row // 2 + 1, column // 2 + 1)
+        return Entered("".join(slots) if set(slots) != {BLANK} else "", notice)
 
     def obeys_rules(self, puzzle: P, values: Sequence[int]) -> bool:
         return all(False for _ in self.breaches(puzzle, values))
 
     def check(self, puzzle: P, entries: str) -> bool:
-        width, height = self.shape(puzzle)
-        if entries and len(entries) != width * height:
+        count = len(self.spots(puzzle))
+        if entries and len(entries) != count:
             return False
         values = [int(symbol) if "0" <= symbol <= "9" else 0 for symbol in entries]
-        values = values or [0] * (width * height)
+        values = values or [0] * count
         for cell, value in self.fixed(puzzle).items():
             values[cell] = value
         return self.obeys_rules(puzzle, values)
@@ -167,16 +206,14 @@ class GridGenre(ABC, Generic[P]):
             return Review(entries, solution)
         zero_may_be_blank = self.check(puzzle, solution.replace("0", BLANK))
         compared = entries.replace(BLANK, "0") if zero_may_be_blank else entries
-        fixed, width = self.fixed(puzzle), self.shape(puzzle)[0]
-        cells = [
-            cell
-            for cell, (own, right) in enumerate(zip(compared, solution, strict=True))
-            if own != right and cell not in fixed
+        spots, uncontrolled = self.spots(puzzle), {*self.fixed(puzzle), *self.followers(puzzle)}
+        wrong = [
+            spots[slot]
+            for slot, (own, right) in enumerate(zip(compared, solution, strict=True))
+            if own != right and slot not in uncontrolled
         ]
-        own_marked, solution_marked = MarkedEntries(entries), MarkedEntries(solution)
-        own_marked.ringed = solution_marked.ringed = frozenset(cells)
-        places = tuple((cell // width + 1, cell % width + 1) for cell in cells)
-        return Review(own_marked, solution_marked, places)
+        named = tuple(map(places.named, wrong))
+        return Review(entries, solution, named, dict.fromkeys(wrong, "wrong"))
 
     def solutions(self, puzzle: P, limit: int = 2, budget: Budget | None = None) -> list[str]:
         """Up to ``limit`` solutions, each a digit for every cell. May raise OutOfBudget."""

@@ -10,12 +10,13 @@ from random import Random
 
 from puzzleswiss.genres import codecs, shading, solver
 from puzzleswiss.genres.bitgrid import BitGrid, at_least_two, bit_grid, bit_set
+from puzzleswiss.genres.board import Board, Choice, Clue, art
 from puzzleswiss.genres.deduction import Finding, Logic, Technique, members
 from puzzleswiss.genres.geometry import Turn
 from puzzleswiss.genres.latin import square
 from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
 from puzzleswiss.genres.solver import EITHER, OFF, ON, Breaches, Contradiction, Values
-from puzzleswiss.messages import N_
+from puzzleswiss.messages import N_, Message
 
 #: The character of each number in a game ID. The dot, for no number, is our addition.
 SYMBOLS = "." + string.digits[1:] + string.ascii_lowercase + string.ascii_uppercase
@@ -123,6 +124,25 @@ class Hitori(shading.ShadingGenre[HitoriPuzzle]):
             if not unfound:
                 return puzzle
         return None
+
+    def draw(self, puzzle: HitoriPuzzle) -> Board:
+        def label(cell: int) -> Iterator[Message]:
+            if puzzle.numbers[cell]:
+                yield Message(N_("Number %(number)d."), number=puzzle.numbers[cell])
+
+        kept = Choice("0", N_("kept"), art.disc(8, "#dcf5e7", "#0f7347"), is_aid=True)
+        numbers = zip(self.spots(puzzle), puzzle.numbers, strict=True)
+        return Board(
+            *self.shape(puzzle),
+            self.name,
+            self.slots(puzzle, (art.SHADED, kept), label),
+            [Clue(spot, str(number), kind="plain") for spot, number in numbers if number],
+            gesture="place",
+            help=N_(
+                "Tap a cell to shade it, again to ring a number that you keep,"
+                " and again to clear it."
+            ),
+        )
 
     def turned(self, puzzle: HitoriPuzzle, turn: Turn) -> HitoriPuzzle:
         shape = self.shape(puzzle)

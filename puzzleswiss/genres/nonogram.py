@@ -7,6 +7,7 @@ from itertools import groupby
 from random import Random
 
 from puzzleswiss.genres import codecs, shading
+from puzzleswiss.genres.board import Board, art
 from puzzleswiss.genres.deduction import Finding, Logic, Technique, members
 from puzzleswiss.genres.geometry import Turn, columns, rows
 from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level, PuzzleError
@@ -90,6 +91,25 @@ class Nonogram(shading.ShadingGenre[NonogramPuzzle]):
         puzzle = _describing([cell in shaded for cell in range(size * size)], size, size)
         tidy = all(1 <= len(blocks) <= MOST_BLOCKS for blocks in puzzle.columns + puzzle.rows)
         return puzzle if tidy else None
+
+    def draw(self, puzzle: NonogramPuzzle) -> Board:
+        width = puzzle.width
+        texts = [" ".join(map(str, blocks)) or "0" for blocks in puzzle.columns + puzzle.rows]
+        slots = self.slots(
+            puzzle, (art.SHADED, art.CROSS), lambda cell: [shading.margins_of(cell, width, texts)]
+        )
+        return Board(
+            width,
+            puzzle.height,
+            self.name,
+            slots,
+            shading.margin_clues(width, texts),
+            gesture="paint",
+            help=N_(
+                "Tap or drag to shade, and again to mark cells empty. Tap a number to cross it off."
+            ),
+            boxes=(5, 5) if width > 9 else None,
+        )
 
     def turned(self, puzzle: NonogramPuzzle, turn: Turn) -> NonogramPuzzle:
         x_step, y_step = -1 if turn.flip_x else 1, -1 if turn.flip_y else 1

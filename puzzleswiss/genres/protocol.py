@@ -1,10 +1,11 @@
 """What the app knows of a genre. Routes and services use nothing else."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 from typing import Literal, Protocol, TypeVar
 
+from puzzleswiss.genres.board import Board, Marks
 from puzzleswiss.messages import Message, UserError
 
 Level = Literal["easy", "medium", "hard"]
@@ -29,20 +30,15 @@ class Entered:
     notice: Message | None = None
 
 
-class MarkedEntries(str):
-    """Entries with cells for the template to ring."""
-
-    ringed: frozenset[int] = frozenset()
-
-
 @dataclass(frozen=True)
 class Review:
     """A player's work beside the answer. It is only for after the round."""
 
     entries: str
     solution: str
-    #: The row and column, from 1, of each cell in which the two differ.
-    differences: tuple[tuple[int, int], ...] = ()
+    #: The place of each slot in which the two differ, and the same as marks for both boards.
+    differences: tuple[Message, ...] = ()
+    marks: Marks = field(default_factory=dict)
     #: For a puzzle of moves: every line, to step through in the viewer.
     sgf: str | None = None
 
@@ -51,7 +47,7 @@ class Genre(Protocol[P]):
     """One kind of puzzle. ``P`` is its immutable puzzle type.
 
     A player's work is a short string, the *entries*, whose form is the genre's own; the empty
-    string is an untouched puzzle. ``templates/genres/<key>.html`` draws a puzzle with entries.
+    string is an untouched puzzle.
     """
 
     key: str
@@ -87,10 +83,16 @@ class Genre(Protocol[P]):
         consecutive numbers give different copies wherever the puzzle has more than one.
         """
 
+    def rules_for(self, puzzle: P) -> tuple[Message | str, ...]:
+        """The rules, naming this puzzle's own digits."""
+
+    def board(self, puzzle: P, entries: str = "") -> Board:
+        """What to draw. It holds nothing of the answer."""
+
     def enter(self, puzzle: P, entries: str, form: Mapping[str, str]) -> Entered:
         """Apply a posted form to the entries so far. It accepts any form and never raises.
 
-        A submit button that the template draws itself, such as a Go move, is named ``move``.
+        A submit button on the board itself, such as a Go move, is named ``move``.
         """
 
     def check(self, puzzle: P, entries: str) -> bool:

@@ -5,10 +5,12 @@ from functools import lru_cache
 from typing import Protocol, TypeVar
 
 from puzzleswiss.genres import codecs, solver
+from puzzleswiss.genres.board import Clue
 from puzzleswiss.genres.deduction import Finder, Finding, Logic, Technique, members
 from puzzleswiss.genres.geometry import Spot, columns, rows
 from puzzleswiss.genres.grid import GridGenre
 from puzzleswiss.genres.solver import EITHER, OFF, ON, Budget, Cells, Contradiction, Sweep
+from puzzleswiss.messages import N_, Message
 
 SMALLEST, LARGEST = 2, 50
 
@@ -185,6 +187,19 @@ def on_lines(rule: LineRule, shape: Rectangle, clues: Sequence[tuple[int, ...]] 
 def margin_spot(width: int, line: int) -> Spot:
     """Above a column or before a row, numbered as in ``cell_lines``."""
     return Spot.of_cell(-1, line) if line < width else Spot.of_cell(line - width, -1)
+
+
+def margin_clues(width: int, texts: Sequence[str]) -> list[Clue]:
+    """``texts`` are numbered as in ``cell_lines``. An empty one is no clue."""
+    return [Clue(margin_spot(width, line), text) for line, text in enumerate(texts) if text]
+
+
+def margins_of(cell: int, width: int, texts: Sequence[str]) -> Message:
+    """The same clues, for a cell's label."""
+    across, down = (
+        texts[at] or Message(N_("unknown")) for at in (width + cell // width, cell % width)
+    )
+    return Message(N_("Row clue %(across)s. Column clue %(down)s."), across=across, down=down)
 
 
 def cell_lines(shape: Rectangle) -> tuple[tuple[int, ...], ...]:

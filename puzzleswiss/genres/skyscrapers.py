@@ -7,13 +7,14 @@ from itertools import accumulate, takewhile
 from random import Random
 
 from puzzleswiss.genres import codecs, solver
+from puzzleswiss.genres.board import Board, Choice, Clue, art
 from puzzleswiss.genres.deduction import Finding, Logic, Technique, needs, one_of, solves
 from puzzleswiss.genres.digits import DigitGenre, puzzlink_digits, square_size
 from puzzleswiss.genres.geometry import Line, Spot, Turn, columns, rows
 from puzzleswiss.genres.latin import square
 from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
 from puzzleswiss.genres.solver import Breaches, Cells, Contradiction, Values, bits
-from puzzleswiss.messages import N_
+from puzzleswiss.messages import N_, Message
 
 # Easy puzzles keep spare givens, so that they are short as well as simple.
 EASY_GIVENS = {4: 2, 5: 5, 6: 12}
@@ -27,6 +28,14 @@ _KEEP_BACK = N_(
     "The clue %(clue)d must see that many buildings, so this one can be at most %(digit)d high."
 )
 _ORDERS = N_("Try the ways to finish this line: the view is only right with %(digits)s here.")
+
+#: For each side's clues: their words, the turn of their arrow, and the step out to the margin.
+_VIEWS = (
+    (N_("From the top you see %(count)d."), 0, -1, 0),
+    (N_("From the bottom you see %(count)d."), 180, 1, 0),
+    (N_("From the left you see %(count)d."), 270, 0, -1),
+    (N_("From the right you see %(count)d."), 90, 0, 1),
+)
 
 
 @dataclass(frozen=True)
@@ -115,6 +124,26 @@ class Skyscrapers(DigitGenre[SkyscrapersPuzzle]):
                 clues = rest
         return showing(clues, cells)
 
+    def draw(self, puzzle: SkyscrapersPuzzle) -> Board:
+        size = puzzle.size
+        towers = {d: _tower(int(d) / size) for d in self.symbols(puzzle)}
+        clues = [
+            given._replace(picture=towers[given.text] + art.number(given.text))
+            for given in self.given_clues(puzzle)
+        ]
+        labels: list[list[Message]] = [[] for _ in puzzle.givens]
+        for at, (count, line) in enumerate(zip(puzzle.clues, _sight_lines(size), strict=True)):
+            if count:
+                words, degrees, down, across = _VIEWS[at // size]
+                row, column = divmod(line[0], size)
+                arrow = art.turned(f'<path d="M-2.2 6h4.4L0 8.4z" fill="{art.PEN}"/>', degrees)
+                picture = art.number(count, size=10.5) + arrow
+                clues.append(Clue(Spot.of_cell(row + down, column + across), str(count), picture))
+                for cell in line:
+                    labels[cell].append(Message(words, count=count))
+        choices = [Choice(digit, digit, tower) for digit, tower in towers.items()]
+        return Board(size, size, self.name, self.slots(puzzle, choices, labels.__getitem__), clues)
+
     def turned(self, puzzle: SkyscrapersPuzzle, turn: Turn) -> SkyscrapersPuzzle:
         size, lines = puzzle.size, _sight_lines(puzzle.size)
         moved = {
@@ -148,6 +177,18 @@ class Skyscrapers(DigitGenre[SkyscrapersPuzzle]):
         if rest:
             raise codecs.damaged()
         return SkyscrapersPuzzle(size, puzzlink_digits(clues, size), puzzlink_digits(givens, size))
+
+
+def _tower(share: float) -> str:
+    """A building with lit windows. It is pale, since its height is written over it."""
+    top = round(10 - 17.5 * share, 1)
+    windows = "".join(f"M-6.8 {y}h1.8M3.6 {y}h1.8" for y in range(8, round(top) + 1, -3))
+    return (
+        f'<path d="M-8.4 10V{top}H6.8V10z" fill="#cfe6ff"/>'
+        f'<path d="M6.8 10V{top}l2-1.5V10z" fill="#86b4ea"/>'
+        f'<path d="M-8.4 {top}l2-1.5H8.8l-2 1.5z" fill="#9cc5f5"/>'
+        + art.stroke(windows, "#86b4ea", 1.5, ' stroke-linecap="butt"')
+    )
 
 
 @cache

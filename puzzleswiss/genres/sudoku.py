@@ -6,13 +6,14 @@ from math import factorial
 from random import Random
 
 from puzzleswiss.genres import codecs, solver
+from puzzleswiss.genres.board import Board
 from puzzleswiss.genres.deduction import Logic, needs, solves
 from puzzleswiss.genres.digits import DigitGenre, puzzlink_digits, square_size
 from puzzleswiss.genres.geometry import Turn
 from puzzleswiss.genres.latin import square
 from puzzleswiss.genres.protocol import AgeGroup, Level, PuzzleError
 from puzzleswiss.genres.solver import Breaches, Values
-from puzzleswiss.messages import N_
+from puzzleswiss.messages import N_, Message
 
 BOX_WIDTHS = {4: 2, 6: 3, 8: 4, 9: 3}
 
@@ -109,6 +110,13 @@ class Sudoku(DigitGenre[SudokuPuzzle]):
             if len(shown) < wanted and cell not in shown and needs_level([*shown, cell]):
                 shown.append(cell)
         return showing(shown)
+
+    def draw(self, puzzle: SudokuPuzzle) -> Board:
+        size, width, height = puzzle.size, puzzle.box_width, puzzle.box_height
+        words = N_("Sudoku with boxes %(width)d wide and %(height)d high")
+        name = Message(words, width=width, height=height)
+        slots, givens = self.digit_slots(puzzle), self.given_clues(puzzle)
+        return Board(size, size, name, slots, givens, boxes=(width, height), legend=[name])
 
     def turned(self, puzzle: SudokuPuzzle, turn: Turn) -> SudokuPuzzle:
         box_width, _ = turn.shape(puzzle.box_width, puzzle.box_height)

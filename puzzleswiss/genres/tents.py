@@ -8,11 +8,12 @@ from random import Random
 
 from puzzleswiss.genres import codecs, geometry, shading, solver
 from puzzleswiss.genres.bitgrid import BitGrid, at_least_two, bit_grid, bit_set
+from puzzleswiss.genres.board import Board, Choice, Clue, art
 from puzzleswiss.genres.deduction import Finding, Logic, Technique, members
 from puzzleswiss.genres.geometry import Spot, Turn
 from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
 from puzzleswiss.genres.solver import EITHER, OFF, ON, Breaches, Contradiction, Values
-from puzzleswiss.messages import N_
+from puzzleswiss.messages import N_, Message
 
 CELLS_PER_TENT = 5
 #: Our addition to Tatham's format, for a line without a count in an imported puzzle.
@@ -30,6 +31,15 @@ _JUST_FIT = N_(
 )
 _CROWDS_LINE = N_("A tent here would leave the marked line too little room for its tents.")
 _CROWDS_TREE = N_("This tree’s tent is in one of two cells, and a tent here would touch both.")
+
+_TREE = (
+    '<path d="M-1.2 2h2.4v6h-2.4z" fill="#7a4a21"/><path d="M-4 3.5a3.2 3.2 0 0 1-.4-6.3 4.4 4.7 0'
+    ' 1 1 8.8 0 3.2 3.2 0 0 1-.4 6.3z" fill="#2fa56b" stroke="#0f7347" stroke-width=".8"/>'
+)
+_TENT = (
+    f'<path d="M1-7.5L-8 7H8L-1-7.5" fill="#ff9933" stroke="{art.INK}" stroke-width=".9"/>'
+    f'<path d="M0-1l3 8h-6z" fill="{art.INK}"/>'
+)
 
 
 @dataclass(frozen=True)
@@ -122,6 +132,27 @@ class Tents(shading.ShadingGenre[TentsPuzzle]):
         # A ring of tents and trees would leave it unclear whose tent is whose.
         unpaired, _ = _Campsite(puzzle).pairing(tents, grid.all & ~tents)[-1]
         return None if unpaired else puzzle
+
+    def draw(self, puzzle: TentsPuzzle) -> Board:
+        width = puzzle.width
+        texts = ["" if count is None else str(count) for count in puzzle.columns + puzzle.rows]
+
+        def label(cell: int) -> tuple[Message, Message]:
+            trees = Message(N_("Trees beside it: %(trees)d."), trees=puzzle.trees_beside(cell))
+            return shading.margins_of(cell, width, texts), trees
+
+        spots = self.spots(puzzle)
+        trees = [Clue(spots[cell], "", _TREE, N_("tree")) for cell in self.fixed(puzzle)]
+        return Board(
+            width,
+            puzzle.height,
+            self.name,
+            self.slots(puzzle, (Choice("1", N_("tent"), _TENT), art.CROSS), label),
+            shading.margin_clues(width, texts) + trees,
+            gesture="place",
+            help=N_("Tap a cell for a tent, again to mark it empty, and again to clear it."),
+            colour="#f2fbf5",
+        )
 
     def turned(self, puzzle: TentsPuzzle, turn: Turn) -> TentsPuzzle:
         trees = turn.grid(puzzle.trees, puzzle.width, puzzle.height)

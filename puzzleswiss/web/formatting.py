@@ -7,16 +7,17 @@ from zoneinfo import ZoneInfo
 
 import segno
 from babel import dates
-from flask import Flask, get_template_attribute, request
+from flask import Flask, request
 from flask_babel import get_locale
 from markupsafe import Markup
 
 from puzzleswiss.genres import GENRES, Genre
+from puzzleswiss.genres.board import Marks, render
 from puzzleswiss.messages import N_
 from puzzleswiss.network import local_addresses, url_of
 from puzzleswiss.services.codes import spaced
 from puzzleswiss.services.runtime import runtime
-from puzzleswiss.web.language import decimal_mark
+from puzzleswiss.web.language import decimal_mark, say
 from puzzleswiss.web.tables import rows_around
 
 LEVEL_NAMES = {"easy": N_("Easy"), "medium": N_("Medium"), "hard": N_("Hard")}
@@ -63,9 +64,16 @@ def day_and_time(at: int, time_zone: str) -> str:
     return pattern.format(time_of_day(at, time_zone), day(at, time_zone))
 
 
-def board(genre: Genre[Any], puzzle: Any, entries: str = "", playable: bool = False) -> Markup:
-    draw = get_template_attribute(f"genres/{genre.key}.html", "board")
-    return Markup(draw(puzzle, entries, playable))
+def board(
+    genre: Genre[Any],
+    puzzle: Any,
+    entries: str = "",
+    playable: bool = False,
+    notes: str = "",
+    marks: Marks | None = None,
+) -> Markup:
+    drawn = render(genre.board(puzzle, entries), say, playable=playable, notes=notes, marks=marks)
+    return Markup(drawn)
 
 
 def public_url(path: str = "") -> str:

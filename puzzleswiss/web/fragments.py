@@ -10,6 +10,7 @@ from flask_babel import get_locale, get_translations
 from markupsafe import Markup
 
 from puzzleswiss.genres import Genre
+from puzzleswiss.genres.board import Marks
 from puzzleswiss.services.contests.state import ContestState
 from puzzleswiss.services.runtime import SharedCache
 from puzzleswiss.web import formatting
@@ -32,7 +33,7 @@ def init_app(app: Flask) -> None:
 
 
 def translate(text: str, /, **values: object) -> Markup:
-    """The templates' ``_``. A grid calls it for every cell, and Jinja's own is slow."""
+    """The templates' ``_``. Jinja's own is slow."""
     if all(type(value) is int for value in values.values()):  # so no name is kept
         return _remembered(get_locale(), text, **values)
     return _translated(text, values)
@@ -55,10 +56,17 @@ def drawn_once(state: ContestState, draw: Callable[..., Markup], *arguments: Has
     return fragment
 
 
-def board(genre: Genre[Any], puzzle: Any, entries: str = "", playable: bool = False) -> Markup:
+def board(
+    genre: Genre[Any],
+    puzzle: Any,
+    entries: str = "",
+    playable: bool = False,
+    notes: str = "",
+    marks: Marks | None = None,
+) -> Markup:
     """The templates' ``board``. One that is ready to be filled in is drawn once."""
-    draw = partial(formatting.board, genre, puzzle, entries, playable)
-    if entries or not playable:
+    draw = partial(formatting.board, genre, puzzle, entries, playable, notes, marks)
+    if entries or notes or marks or not playable:
         return draw()
     return same_for_all("board", genre.key, genre.dump(puzzle), caller=draw)
 

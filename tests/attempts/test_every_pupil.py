@@ -23,7 +23,7 @@ def cell_labels(school, key, puzzle):
         page = BeautifulSoup(board(GENRES[key], puzzle, "", True), "html.parser")
     return {
         int(control["name"][1:]): (control.find_parent(role="radiogroup") or control)["aria-label"]
-        for control in page.select("input")
+        for control in page.select("td input")
     }
 
 
@@ -61,12 +61,10 @@ CLUES = {
     "akari": lambda puzzle, cell: [int(clue) for clue in puzzle.clues_beside(cell)],
     "nonogram": lambda puzzle, cell: [
         *puzzle.rows[cell // puzzle.width],
-        cell % puzzle.width + 1,
         *puzzle.columns[cell % puzzle.width],
     ],
     "tents": lambda puzzle, cell: [
         puzzle.rows[cell // puzzle.width],
-        cell % puzzle.width + 1,
         puzzle.columns[cell % puzzle.width],
         puzzle.trees_beside(cell),
     ],

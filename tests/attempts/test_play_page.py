@@ -64,7 +64,7 @@ def test_an_answer_after_the_deadline_is_told_so(school, contest):
 
 def test_another_device_gets_the_same_grid_entries_and_timer(school, contest):
     first = contest.start().pupil("P1").press("Start")
-    cell = first.page.select_one("#grid .board input")["name"]
+    cell = first.page.select_one("#grid .board td input")["name"]
     first.press("Check", **{cell: "3"})
     school.wait(5000)
     second = contest.pupil("P1")
@@ -76,7 +76,7 @@ def test_another_device_gets_the_same_grid_entries_and_timer(school, contest):
 def test_clear_empties_the_grid(contest):
     pupil = contest.start().pupil("P1").press("Start")
     pupil.press("Clear", **contest.answer("P1"))
-    assert not any(cell.get("value") for cell in pupil.page.select("#grid .board input"))
+    assert not any(cell.get("value") for cell in pupil.page.select("#grid .board td input"))
 
 
 def test_no_page_shows_the_grid_before_start(school, contest):
@@ -149,5 +149,5 @@ def test_the_first_load_is_light(contest):
     responses = {url: pupil.client.get(url, headers={"Accept-Encoding": "gzip"}) for url in urls}
     sizes = {url: len(response.data) for url, response in responses.items()}
     assert len(sizes) == 4
-    assert sum(size for url, size in sizes.items() if ".js" in url) <= 22_000
+    assert 0 < sum(size for url, size in sizes.items() if "site.js" in url) <= 10_000
     assert sum(sizes.values()) + len(gzip.compress(pupil.response.data)) <= 40_000

@@ -13,7 +13,7 @@ def test_a_visitor_solves_a_puzzle_from_the_gallery(school, key):
     genre = GENRES[key]
     visitor = school.browser().open("/practice")
     visitor.open(visitor.page.select_one(f"a[href$='/{key}']")["href"])
-    assert genre.rules[0] in visitor.text
+    assert genre.rules[1] in visitor.text
     assert "Not right yet" in visitor.press("Check").text
 
     solve(visitor, genre, pooled(school, PuzzleKind(key, *genre.presets["10-12"]))[0])
@@ -23,7 +23,7 @@ def test_a_visitor_solves_a_puzzle_from_the_gallery(school, key):
 
 def test_entries_outlast_a_look_at_the_solution_but_not_clear(school):
     visitor = school.browser().open("/practice/sudoku").follow("4×4")
-    cell = visitor.page.select_one("#practice .board input")["name"]
+    cell = visitor.page.select_one("#practice .board td input")["name"]
 
     assert "Solution" in visitor.press("See the solution", **{cell: "3"}).text
     assert visitor.press("Keep trying").page.select_one(f"[name={cell}]")["value"] == "3"

@@ -21,7 +21,7 @@ def test_no_solution_before_the_round_has_closed(school):
     contest.wait_for_close()
 
     assert "You solved it!" in pupil.open(address).text
-    assert not pupil.page.select(".ring")
+    assert not pupil.page.select(".is-wrong")
     assert pupil.open(f"/play/rounds/{contest.state.latest.id}").status == 409
     assert school.contest(players=1).pupil("P1").open(address).status == 404
     assert school.browser().open(address).path == "/"
@@ -32,7 +32,7 @@ def test_the_one_missing_cell_is_ringed_and_named(school, key):
     contest = contest_of(school, key)
     pupil = contest.pupil("P1").press("Start")
     answer = contest.answer("P1")
-    open_cells = [control["name"] for control in pupil.page.select(".board input")]
+    open_cells = [control["name"] for control in pupil.page.select(".board td input")]
     missing = next(name for name in open_cells if answer[name] != "0")
     pupil.press("Check", **answer | {missing: "."})
     contest.wait_for_close()
@@ -40,7 +40,7 @@ def test_the_one_missing_cell_is_ringed_and_named(school, key):
     pupil.open("/play").follow("See the solution")
 
     row, column = divmod(int(missing[1:]), round(len(answer) ** 0.5))
-    assert len(pupil.page.select(".ring")) == 2
+    assert len(pupil.page.select(".is-wrong")) == 2
     assert f"It has a dashed ring. Row {row + 1}, column {column + 1}." in pupil.text
 
 
@@ -54,7 +54,7 @@ def test_a_cell_left_blank_is_as_good_as_one_marked_empty(school):
     pupil = contest.pupil("P1").follow("See the solution")
 
     assert len(pupil.page.select(".board")) == 2
-    assert not pupil.page.select(".ring")
+    assert not pupil.page.select(".is-wrong")
 
 
 def test_earlier_rounds_can_be_reached(school):

@@ -53,7 +53,12 @@ def test_easier_changes_a_paired_round_once_however_often_it_is_pressed(school):
 
     assert teacher.path == contest.url
     assert (contest.state.latest.number, contest.state.latest.level) == (2, "medium")
-    assert contest.wait_for_round().pupil("P1").press("Start").page.select_one(".board.tents")
+    assert (
+        contest.wait_for_round()
+        .pupil("P1")
+        .press("Start")
+        .page.select_one(".board [aria-label=Tents]")
+    )
 
 
 def test_the_easiest_puzzle_says_so(school):

@@ -3,16 +3,15 @@
 import re
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
 from random import Random
 
-import jinja2
 import pytest
 from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from puzzleswiss.genres import AGE_GROUPS, GENRES, LEVELS, PuzzleError
+from puzzleswiss.genres.board import render
 from puzzleswiss.genres.formats import grid_genres
 
 every_genre = pytest.mark.parametrize("key", GENRES)
@@ -24,14 +23,6 @@ OFFERS = [
     for level in levels
 ]
 
-TEMPLATES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(Path(__file__).parents[2] / "templates"),
-    extensions=["jinja2.ext.i18n"],
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-)
-TEMPLATES.install_null_translations(newstyle=True)
-
 
 @cache
 def sample(key, size=None, level="easy"):
@@ -40,8 +31,8 @@ def sample(key, size=None, level="easy"):
 
 
 def draw(key, puzzle, entries, playable):
-    html = TEMPLATES.get_template(f"genres/{key}.html").module.board(puzzle, entries, playable)
-    return BeautifulSoup(str(html), "html.parser")
+    html = render(GENRES[key].board(puzzle, entries), playable=playable)
+    return BeautifulSoup(html, "html.parser")
 
 
 def submit(board):

@@ -10,8 +10,8 @@ from click.testing import CliRunner
 
 from puzzleswiss.cli import main
 from puzzleswiss.genres import AGE_GROUPS, LEVELS
+from puzzleswiss.genres.board import render
 from puzzleswiss.genres.formats import grid_genres, read_puzzles
-from tests.genres.test_contract import TEMPLATES
 
 DOCS = Path(__file__).parents[2] / "docs"
 PUZZLES = (DOCS / "puzzles.md").read_text("utf-8")
@@ -34,14 +34,15 @@ def test_the_example_genre_works(monkeypatch):
     monkeypatch.setitem(sys.modules, module.__name__, module)
     exec(block(ADDING_A_GENRE, "python"), vars(module))
     genre = module.LatinSquare()
-    board = TEMPLATES.from_string(block(ADDING_A_GENRE, "jinja")).module.board
     assert len(genre.solutions(genre.parse(genre.example))) == 1
     for level in LEVELS:
         puzzle = genre.copy_for(genre.generate(genre.default_size, level, Random(1)), 5)
         assert genre.parse(genre.dump(puzzle)) == puzzle
         assert genre.grade(puzzle) == level
         assert genre.check(puzzle, genre.solution(puzzle))
-        assert board(puzzle, "", True).count("<input") == puzzle.givens.count(0)
+        assert render(genre.board(puzzle), playable=True).count(
+            'type="text"'
+        ) == puzzle.givens.count(0)
 
 
 def test_the_example_command_prints_what_is_shown():

@@ -94,7 +94,7 @@ def test_time_in_the_servers_queue_is_not_solving_time(school, contest):
     school.wait(1000)
     after_queueing(100, "Start")
     school.wait(150_000)
-    cells = {cell["name"] for cell in pupil.page.select(".board input")}
+    cells = {cell["name"] for cell in pupil.page.select(".board td input")}
     answer = {name: digit for name, digit in contest.answer("P1").items() if name in cells}
     after_queueing(100, "Check", **answer)  # dealt with after the deadline
 

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Mapping
 from random import Random
 
+from puzzleswiss.genres.board import Board
 from puzzleswiss.genres.go import generator, storage
+from puzzleswiss.genres.go.drawing import UNDO, draw
 from puzzleswiss.genres.go.position import IllegalMove
 from puzzleswiss.genres.go.puzzle import PASS, GoPuzzle
 from puzzleswiss.genres.go.replies import reply
@@ -13,7 +15,8 @@ from puzzleswiss.go.conventions import Line
 from puzzleswiss.go.problems import MAX_LINE_MOVES
 from puzzleswiss.messages import N_, Message
 
-UNDO = "undo"
+#: Before a whole line of moves to return to, as Redo posts it. ``check`` tests its replies.
+RETURN_TO = "="
 
 
 class Go:
@@ -60,13 +63,23 @@ class Go:
         copies = puzzle.copies()
         return copies[number % len(copies)]
 
+    def rules_for(self, puzzle: GoPuzzle) -> tuple[Message | str, ...]:
+        return self.rules
+
+    def board(self, puzzle: GoPuzzle, entries: str = "") -> Board:
+        return draw(puzzle, entries)
+
     def enter(self, puzzle: GoPuzzle, entries: str, form: Mapping[str, str]) -> Entered:
         line, positions = puzzle.replay(entries)
         unchanged = puzzle.labels(line)
         move = form.get("move", "").strip()
         if not move:
             return Entered(unchanged)
+        if move.startswith(RETURN_TO):
+            line = puzzle.replay(move.removeprefix(RETURN_TO)).line
         line = line[: len(line) // 2 * 2]  # A solution may end without a reply.
+        if move.startswith(RETURN_TO):
+            return Entered(puzzle.labels(line))
         if move == UNDO:
             return Entered(puzzle.labels(line[:-2]))
         point = puzzle.task_point(move)

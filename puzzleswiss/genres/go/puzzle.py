@@ -3,7 +3,6 @@
 Entries are the moves of both sides as the player sees them, such as ``"D4 E5 C3 pass"``.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -13,8 +12,6 @@ from puzzleswiss.go.board import Board, Colour, opponent
 from puzzleswiss.go.conventions import Line
 from puzzleswiss.go.points import Area, Point, from_label
 from puzzleswiss.go.problems import MAX_LINE_MOVES
-from puzzleswiss.go.svg import board_svg
-from puzzleswiss.go.values import Mark
 
 PASS = "pass"
 MIRROR, FLIP, TRANSPOSE, SWAP_COLOURS = 1, 2, 4, 8
@@ -26,27 +23,6 @@ class Play(NamedTuple):
 
     line: Line
     positions: list[Position]
-
-
-class Cell(NamedTuple):
-    label: str
-    stone: Colour | None
-    is_target: bool
-
-
-@dataclass(frozen=True)
-class Picture:
-    """All that the template gets to draw. It holds nothing of the answer."""
-
-    svg: str
-    columns: list[str]
-    rows: list[tuple[int, list[Cell]]]
-    player: Colour
-    aim: str
-    has_targets: bool
-    moves: list[str]
-    taken: int
-    lost: int
 
 
 @dataclass(frozen=True)
@@ -126,49 +102,9 @@ class GoPuzzle:
             positions.append(positions[-1].play(point))
         return Play(tuple(line), positions)
 
-    def picture(self, entries: str) -> Picture:
-        line, positions = self.replay(entries)
-        board = self.shown_board(positions[-1].board)
-        targets = {
-            self.shown_point(target)
-            for target in self.task.targets
-            if all(position.board.at(target) for position in positions)
-        }
-        numbers = {self.shown_point(point): n for n, point in enumerate(line, 1) if point}
-        marks = [Mark("TR", *point, point.sgf) for point in sorted(targets)]
-        marks += [Mark("LB", *p, p.sgf, str(n)) for p, n in numbers.items() if board.at(p)]
-        view = self.view
-        rows = [
-            (
-                board.height - row,
-                [
-                    Cell(point.label(board.height), board.at(point), point in targets)
-                    for point in (Point(column, row) for column in view.columns)
-                ],
-            )
-            for row in view.rows
-        ]
-        captures = list(_captures(line, positions))
-        return Picture(
-            svg=board_svg(board, marks=marks, view=view),
-            columns=[cell.label.rstrip("0123456789") for cell in rows[0][1]],
-            rows=rows,
-            player=self.player,
-            aim=self.task.aim,
-            has_targets=bool(self.task.targets),
-            moves=[self.label(point) for point in line],
-            taken=sum(captures[::2]),
-            lost=sum(captures[1::2]),
-        )
-
     def _reflected(self, point: Point) -> Point:
         board = self.task.board
         return Point(
             board.width - 1 - point.column if self.transform & MIRROR else point.column,
             board.height - 1 - point.row if self.transform & FLIP else point.row,
         )
-
-
-def _captures(line: Line, positions: list[Position]) -> Iterator[int]:
-    for point, before in zip(line, positions, strict=False):
-        yield before.board.play(before.to_move, point)[1] if point else 0

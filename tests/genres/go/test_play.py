@@ -1,12 +1,11 @@
-from pathlib import Path
 from random import Random
 
 import pytest
 from bs4 import BeautifulSoup
-from jinja2 import Environment, FileSystemLoader
 
 from puzzleswiss import go
 from puzzleswiss.genres import PuzzleError
+from puzzleswiss.genres.board import render
 from puzzleswiss.genres.go import Go, puzzle_from_problem, review_sgf, right_lines, suggested_lines
 from tests.genres.go.test_generator import liberties
 from tests.reference_data import DATA, needs_reference_data
@@ -34,10 +33,7 @@ def play(moves, puzzle=PUZZLE):
 
 
 def draw(puzzle, entries, playable=True):
-    loader = FileSystemLoader(Path(__file__).resolve().parents[3] / "templates")
-    environment = Environment(loader=loader, autoescape=True, extensions=["jinja2.ext.i18n"])
-    environment.install_null_translations(newstyle=True)
-    return str(environment.get_template("genres/go.html").module.board(puzzle, entries, playable))
+    return render(GENRE.board(puzzle, entries), playable=playable)
 
 
 def test_the_reply_leaves_a_win_and_any_right_line_wins():
@@ -49,7 +45,7 @@ def test_the_reply_leaves_a_win_and_any_right_line_wins():
 
 def test_the_solution_is_the_right_line_and_no_more():
     assert GENRE.solution(PUZZLE) == "C6 A4 B6"
-    assert PUZZLE.picture("C6 A4 B6").moves == ["C6", "A4", "B6"]
+    assert GENRE.board(PUZZLE, "C6 A4 B6").moves == "C6 A4 B6"
     assert GENRE.check(PUZZLE, "C6 A4 B6")
 
 
@@ -69,7 +65,12 @@ def test_undo_takes_back_a_move_with_its_reply():
 def test_the_form_cannot_supply_history_or_replies():
     assert GENRE.enter(PUZZLE, "", {"entries": "A5 B4"}).entries == ""
     tricky = puzzle_from_problem(problem(), lines="C6 A4 B6\nC6 E4 E3")
-    assert not GENRE.check(tricky, "C6 E4 E3 F3")
+    assert not GENRE.check(tricky, GENRE.enter(tricky, "", {"move": "=C6 E4 E3 F3"}).entries)
+
+
+def test_redo_returns_to_the_legal_whole_exchanges_of_a_line():
+    for line in ("C6 A4", "C6 A4 B6", "C6 A4 C6 A1"):
+        assert GENRE.enter(PUZZLE, "", {"move": f"={line}"}).entries == "C6 A4"
 
 
 @pytest.mark.parametrize(("move", "words"), [("B7", "already a stone"), ("J1", "not on the board")])

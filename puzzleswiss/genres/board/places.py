@@ -1,0 +1,48 @@
+"""Where slots are, in the order of the entries, and what those places are called."""
+
+from functools import cache
+
+from puzzleswiss.genres.geometry import Spot
+from puzzleswiss.messages import N_, Message
+
+
+@cache
+def cells(width: int, height: int) -> tuple[Spot, ...]:
+    return _spots(range(1, 2 * height, 2), range(1, 2 * width, 2))
+
+
+@cache
+def sides(width: int, height: int) -> tuple[Spot, ...]:
+    """Every side of a cell, the rim included: the level ones, then the upright ones."""
+    level = _spots(range(0, 2 * height + 1, 2), range(1, 2 * width, 2))
+    return level + _spots(range(1, 2 * height, 2), range(0, 2 * width + 1, 2))
+
+
+@cache
+def links(width: int, height: int) -> tuple[Spot, ...]:
+    """Between neighbouring cells: those side by side, then those one above the other."""
+    across = _spots(range(1, 2 * height, 2), range(2, 2 * width, 2))
+    return across + _spots(range(2, 2 * height, 2), range(1, 2 * width, 2))
+
+
+def named(spot: Spot) -> Message:
+    if spot.row % 2 and spot.column % 2:
+        words = N_("Row %(row)d, column %(column)d.")
+    elif spot.row == 0:
+        words = N_("Above row %(row)d, column %(column)d.")
+    elif spot.column == 0:
+        words = N_("Left of row %(row)d, column %(column)d.")
+    elif spot.row % 2:
+        words = N_("Right of row %(row)d, column %(column)d.")
+    else:
+        words = N_("Below row %(row)d, column %(column)d.")
+    return Message(words, row=(spot.row + 1) // 2 or 1, column=(spot.column + 1) // 2 or 1)
+
+
+def letter(region: int) -> str:
+    """A region's or cage's name, for those who cannot see its border."""
+    return chr(ord("A") + region % 26) * (region // 26 + 1)
+
+
+def _spots(rows: range, columns: range) -> tuple[Spot, ...]:
+    return tuple(Spot(row, column) for row in rows for column in columns)
