@@ -42,6 +42,8 @@ MOVED = {"contest.rounds_chosen": "SELECT id, chosen_rounds IS NOT NULL FROM con
 }
 #: Released columns that a migration rewrites or drops on purpose. Its own test says how.
 REWRITTEN = {"organiser.session_key", "player.name_key", "entrant.shown_name"}
+REWRITTEN |= {"player.excused_round", "school.returning_ids"}
+REWRITTEN |= {"excusal.round_id", "excusal.seats", "excusal.drawn"}
 
 
 def read_json(path):

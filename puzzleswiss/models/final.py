@@ -1,6 +1,4 @@
-from typing import Any
-
-from sqlalchemy import JSON, UniqueConstraint
+from sqlalchemy import UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from puzzleswiss.models.base import NEVER_REUSE_IDS, Expiring, Millis, Row, belongs_to, refers_to
@@ -34,19 +32,27 @@ class School(Row):
     invitation_hash: Mapped[str | None] = mapped_column(unique=True)
     invitation_expires_at: Mapped[Millis | None]
     is_withdrawn: Mapped[bool] = mapped_column(default=False)
-    #: The players who were checked in when the school was withdrawn, and come back with it.
-    returning_ids: Mapped[list[int]] = mapped_column(JSON, default=list)
 
 
 class Excusal(Row):
-    """A school taken out of a round that had opened, with all that is needed to put it back."""
+    """A school sits out one round of one division."""
 
     __tablename__ = "excusal"
-    __table_args__ = (UniqueConstraint("round_id", "school_id"),)
+    __table_args__ = (UniqueConstraint("school_id", "contest_id", "round_number"),)
+
+    school_id: Mapped[int] = belongs_to("school")
+    contest_id: Mapped[int] = belongs_to("contest")
+    round_number: Mapped[int]
+
+
+class ExcusedSeat(Row):
+    """A seat that an excusal took out of a round that had opened, kept so that it can go back."""
+
+    __tablename__ = "excused_seat"
+    __table_args__ = (UniqueConstraint("round_id", "player_id"),)
 
     round_id: Mapped[int] = belongs_to("round")
-    school_id: Mapped[int] = belongs_to("school")
-    #: The columns of the seats that were taken out.
-    seats: Mapped[list[dict[str, Any]]] = mapped_column(JSON)
-    #: The round's pairs and bye as first drawn, as lists of players' ids.
-    drawn: Mapped[list[list[int]]] = mapped_column(JSON)
+    player_id: Mapped[int] = belongs_to("player")
+    seed: Mapped[int]
+    drawn_pair: Mapped[int]
+    time_percent: Mapped[int]

@@ -45,6 +45,8 @@ class Seat(Row):
     seed: Mapped[int]
     #: Two seats with one number are opponents. A seat alone has the bye.
     pair_number: Mapped[int]
+    #: That number as first drawn, once an excusal has changed the round's pairs.
+    drawn_pair: Mapped[int | None]
     time_percent: Mapped[int]
 
 

@@ -1,9 +1,10 @@
 from typing import Literal
 
-from sqlalchemy import Index, String
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy import Index, String, select
+from sqlalchemy.orm import Mapped, column_property, mapped_column
 
 from puzzleswiss.models.base import NEVER_REUSE_IDS, Millis, Row, belongs_to, refers_to
+from puzzleswiss.models.final import School
 from puzzleswiss.rules.timeline import NORMAL_TIME_PERCENT
 
 #: ``expected``: entered from a list, not yet here. ``late``: asks to be let in.
@@ -39,7 +40,13 @@ class Player(Row):
     #: A random number: the order of round 1, and the last tiebreak of every seeding.
     draw: Mapped[int]
     time_percent: Mapped[int] = mapped_column(default=NORMAL_TIME_PERCENT)
-    #: The number of a round for which the player is not paired.
-    excused_round: Mapped[int | None]
+    #: Checked in when their school was withdrawn, and so to come back with it.
+    is_returning: Mapped[bool] = mapped_column(default=False)
+    #: False once a finalist has a new code. Their class card is not the host's to replace.
+    takes_class_card: Mapped[bool] = mapped_column(default=True)
     is_computer: Mapped[bool] = mapped_column(default=False)
     joined_at: Mapped[Millis]
+
+    school_name: Mapped[str | None] = column_property(
+        select(School.name).where(School.id == school_id).scalar_subquery(), deferred=True
+    )

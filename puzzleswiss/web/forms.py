@@ -21,14 +21,17 @@ MAX_ID_DIGITS = 9  # a longer number would overflow the database's integers
 
 
 class Form(FlaskForm):
-    """Made in a view, it holds what was posted, or else the values passed to it."""
+    """Made in a view, it holds what was posted, or else the values passed to it.
+
+    ``formdata=None`` keeps it from reading a post that was another form's.
+    """
 
     class Meta:
         csrf = False  # ``security`` checks every post, with or without a form
 
         def wrap_formdata(self, form: "Form", formdata: Any) -> Any:
             """An upload reaches only a file field, since no other can take one."""
-            if not form.is_submitted():
+            if formdata is None or not form.is_submitted():
                 return None
             posted: Any = request.form.copy()
             for field in form:
@@ -62,7 +65,7 @@ class EditForm(Form):
 
     def __init__(self, **arguments: Any) -> None:
         super().__init__(**arguments)
-        if not self.is_submitted():
+        if "formdata" in arguments or not self.is_submitted():
             self.shown.data = " ".join(map(_fingerprint, self._edited))
 
     def changes(self) -> dict[str, Any]:

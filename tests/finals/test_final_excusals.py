@@ -1,5 +1,7 @@
 """Excusing, withdrawing and readmitting a whole school."""
 
+import re
+
 import pytest
 
 from puzzleswiss.rules import standings_from_record
@@ -108,3 +110,68 @@ def test_a_withdrawn_school_comes_back_as_it_was(final):
     assert seated_in(juniors) == ELM and points(juniors)["Ada"] == 2
     final.host.press("Readmit the school")
     assert seated_in(juniors) == OAK - {"Amy"} | ELM
+
+
+def test_a_substitution_made_while_withdrawn_outlasts_readmitting(final):
+    juniors = final.start()
+    juniors.play_round({"Ada": 5})
+    final.manage("Oak").follow("Withdraw the school").press("Withdraw the school")
+    final.oak.reload().follow("Ada").press("Enter the substitute", substitute="Al")
+    final.oak.follow("Abe").press("Remove Abe")
+    final.host.press("Readmit the school")
+    juniors.wait_for_close()
+    assert seated_in(juniors) == {"Al", "Amy"} | ELM
+
+
+def test_a_division_with_one_pupil_left_waits_and_asks(school):
+    final = TestFinal(school)
+    final.visitor("Oak", *OAK, check_in=True)
+    final.visitor("Elm", "Bo", check_in=True)
+    juniors = final.start()
+    final.manage("Oak").follow("Withdraw the school").press("Withdraw the school")
+    juniors.wait_for_close()
+    school.wait(3_600_000)
+    assert juniors.state.phase(school.now) == "waiting"
+    for url in (final.url, juniors.url, f"{final.urls['Oak']}/manage"):
+        assert "Juniors waits: fewer than two pupils can play round 2" in final.host.open(url).text
+    assert "Get ready for round 2" in juniors.pupil("Bo").text
+    final.host.press("Readmit the school")
+    assert seated_in(juniors.wait_for_round()) == OAK | {"Bo"}
+
+    juniors.wait_for_close()
+    final.manage("Oak").follow("Withdraw the school").press("Withdraw the school")
+    final.host.follow("Finish now")
+    final.host.post(final.host.path)
+    assert (juniors.state.phase(school.now), len(juniors.state.rounds)) == ("finished", 2)
+
+
+def test_no_round_is_played_with_every_school_excused(school, final):
+    juniors = final.start()
+    final.manage("Oak").press("Excuse from the latest round")
+    assert "nobody would be left" in final.manage("Elm").press("Excuse from the latest round").text
+    assert seated_in(juniors) == ELM
+    for name in ("Oak", "Elm"):
+        final.manage(name).press("Excuse from the next round")
+    juniors.wait_for_close()
+    final.host.open(juniors.url).press("Hold the next round").press("Start round 2")
+    school.wait(3_600_000)
+    assert (juniors.state.phase(school.now), juniors.state.latest.number) == ("waiting", 2)
+    final.manage("Elm").press("Cancel the excuse")
+    assert seated_in(juniors.wait_for_round()) == ELM
+
+
+def test_host_and_school_see_an_excuse_through_its_round(final):
+    def shown():
+        pages = (final.host.open(final.url).text, final.manage("Oak").text, final.oak.reload().text)
+        return {tuple(re.findall(r"Excused from round (\d)", page)) for page in pages}
+
+    juniors = final.start()
+    final.manage("Oak").press("Excuse from the latest round")
+    assert shown() == {("1",)}
+    final.host.press("Cancel the excuse").press("Excuse from the next round")
+    juniors.play_round({})
+    assert shown() == {("2",)} and "Cancel the excuse" not in final.host.text
+    final.host.press("Excuse from the next round")
+    assert shown() == {("2", "3")}
+    juniors.play_round({})
+    assert shown() == {("3",)}

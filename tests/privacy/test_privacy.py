@@ -187,7 +187,16 @@ def test_the_notice_is_public_and_knows_every_table(school):
     assert "400 days after their last use" in school.browser().open("/").follow("Privacy").text
     # A new table may need a line in the notice, and a place in export, erasure and retention.
     assert set(db.metadata.tables) == {
-        *("organiser", "invitation", "school_class", "pupil", "final", "school", "excusal"),
+        *(
+            "organiser",
+            "invitation",
+            "school_class",
+            "pupil",
+            "final",
+            "school",
+            "excusal",
+            "excused_seat",
+        ),
         *("contest", "pause", "puzzle", "log_entry", "player", "round", "seat", "attempt"),
         *("board_tournament", "entrant", "board_card"),
         *("bank_item", "bank_upload", "sgf_file", "puzzle_order"),

@@ -53,7 +53,8 @@ def fresh_codes(count: int) -> list[str]:
 
 def by_code(code: str) -> Card | None:
     pupil = db.session.scalar(select(Pupil).filter_by(code=code))
-    is_theirs = or_(Player.code == code, Player.pupil_id == pupil.id if pupil else false())
+    by_card = (Player.pupil_id == pupil.id) & Player.takes_class_card if pupil else false()
+    is_theirs = or_(Player.code == code, by_card)
     rows = select(Player, Contest).join(Contest).where(is_theirs).order_by(Contest.id.desc())
     entries = [(player, contest) for player, contest in db.session.execute(rows)]
     if pupil:
@@ -73,6 +74,7 @@ def reissue_for_pupil(pupil_id: int, old_code: str, act: Act) -> None:
         players = select(Player).filter_by(pupil_id=pupil_id).order_by(Player.contest_id)
         for player in db.session.scalars(players).all():
             _replace(player, pupil.code if player.code == old_code else player.code, act)
+            player.takes_class_card = True
 
 
 def reissue_for_player(contest_id: int, player_id: int, old_code: str, act: Act) -> None:
@@ -87,6 +89,7 @@ def reissue_for_player(contest_id: int, player_id: int, old_code: str, act: Act)
             reissue_for_pupil(pupil_id, old_code, act)
         else:
             _replace(player, fresh_codes(1)[0], act)
+            player.takes_class_card = player.school_id is None
 
 
 def _replace(player: Player, code: str, act: Act) -> None:

@@ -74,9 +74,12 @@ def stop_round(contest: Contest, round_: Round, now: int) -> int:
 
 
 def go_on_after(contest: Contest, closed: Round, opens_ms: int, now: int) -> None:
-    if closed.number < (contest.rounds or 0) and playing_count(contest.id) >= 2:
+    # A division that is short of players waits for its host: a school may yet come back.
+    can_go_on = contest.final_id is not None or playing_count(contest.id) >= 2
+    if closed.number < (contest.rounds or 0) and can_go_on:
         contest.finished_at = None
-        seeding.seat_players(contest, seeding.add_round(contest, closed.number + 1, opens_ms, now))
+        coming = seeding.add_round(contest, closed.number + 1, opens_ms, now)
+        seeding.seat_players(contest, coming, now)
     else:
         finish(contest, now)
 
@@ -113,5 +116,5 @@ def _begin(contest: Contest, act: Act) -> None:
     contest.missed_start = False
     puzzles.follow_plan(contest)
     first = seeding.add_round(contest, 1, lead_in_ms(contest.break_ms), act.now)
-    seeding.seat_players(contest, first)
+    seeding.seat_players(contest, first, act.now)
     log(contest, act, "start")

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import delete, insert
+from sqlalchemy import delete, func, insert, select
 
 from puzzleswiss.fide import ContestRound, pair_without_colours
 from puzzleswiss.genres import GENRES
@@ -12,6 +12,7 @@ from puzzleswiss.genres.copies import copy_pairs
 from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
+from puzzleswiss.models.final import Excusal
 from puzzleswiss.models.play import Round, Seat
 from puzzleswiss.rules.pairing import Pairing, pair_closest
 from puzzleswiss.rules.table import games_of
@@ -36,15 +37,28 @@ def add_round(contest: Contest, number: int, opens_ms: int, now: int) -> Round:
     return round_
 
 
-def seat_players(contest: Contest, round_: Round) -> None:
+def seat_players(contest: Contest, round_: Round, now: int) -> None:
     """Pair the round from the table as it stands, in place of any earlier pairing."""
     for table in (Seat, Attempt):
         db.session.execute(delete(table).filter_by(round_id=round_.id))
     state = load_state(contest.id)
-    ranked = [row.player for row in state.table if state.players[row.player].plays(round_.number)]
+    away = select(Excusal.school_id).filter_by(contest_id=contest.id, round_number=round_.number)
+    excused = set(db.session.scalars(away))
+    here = {player.id for player in state.playing if player.school_id not in excused}
+    ranked = [row.player for row in state.table if row.player in here]
     pairing = _pair(contest, state, ranked)
     round_.repeats = pairing.repeats
     add_seats(contest, state, round_, ranked, tables_of(pairing.pairs, pairing.bye))
+    wait_for_players(contest, round_, now)
+
+
+def wait_for_players(contest: Contest, coming: Round, now: int) -> None:
+    """A division's round does not open without a pair. Once it has one, a whole break begins."""
+    seated = db.session.scalar(select(func.count(Seat.id)).filter_by(round_id=coming.id)) or 0
+    if contest.final_id and seated < 2 and not coming.is_replay:
+        coming.opens_ms = None
+    elif coming.opens_ms is None and not contest.is_held:
+        coming.opens_ms = contest.timeline.reading(now) + contest.break_ms
 
 
 def add_seats(
@@ -77,7 +91,7 @@ def pair_again_if_unopened(contest: Contest, now: int) -> None:
     """After a change to the field or the table, bring the coming round's pairing up to date."""
     round_ = coming_round(contest, now)
     if round_ is not None and not round_.is_replay:
-        seat_players(contest, round_)
+        seat_players(contest, round_, now)
 
 
 def _pair(contest: Contest, state: ContestState, ranked: list[int]) -> Pairing[int]:

@@ -51,7 +51,7 @@ class PlayerInfo(NamedTuple):
     status: Status
     draw: int
     time_percent: int
-    excused_round: int | None
+    school_name: str | None
     school_id: int | None
     pupil_id: int | None
     is_computer: bool
@@ -59,9 +59,6 @@ class PlayerInfo(NamedTuple):
     given_name: str
     chosen_name: str
     browser: str | None
-
-    def plays(self, round_number: int) -> bool:
-        return self.status == "playing" and self.excused_round != round_number
 
 
 class SeatInfo(NamedTuple):
@@ -131,6 +128,12 @@ class ContestState:
     @property
     def latest(self) -> RoundInfo | None:
         return self.rounds[-1] if self.rounds else None
+
+    @property
+    def lacks_players(self) -> bool:
+        """A division's coming round has no pair, and so waits."""
+        coming = self.latest if self.contest.final_id and not self.contest.finished_at else None
+        return coming is not None and coming.times.opens_ms is None and not coming.pairs
 
     @cached_property
     def last_closed(self) -> RoundInfo | None:

@@ -12,7 +12,7 @@ from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest, Pause
 from puzzleswiss.models.play import Round
 from puzzleswiss.rules.rounds import MAX_ROUNDS, lead_in_ms
-from puzzleswiss.services.contests import progress
+from puzzleswiss.services.contests import progress, seeding
 from puzzleswiss.services.contests.changes import Act, changing, end_pause, last_sign_of_life, log
 from puzzleswiss.services.contests.contests import playing_count
 from puzzleswiss.services.contests.schedule import (
@@ -116,6 +116,7 @@ def release(contest_id: int, act: Act) -> None:
         contest.is_held = False
         if coming := coming_round(contest, act.now):
             coming.opens_ms = progress.after_lead_in(contest, act.now)
+            seeding.wait_for_players(contest, coming, act.now)
         log(contest, act, "release")
 
 

@@ -108,14 +108,14 @@ def substitute(school: School, player_id: int, typed_name: str, act: Act) -> Non
         if player.status == "playing":
             added[0].status = "playing"
             log(contest, act, "check_in", player_id=added[0].id)
+        added[0].is_returning = player.is_returning
         _take_off(contest, player, act)
 
 
 def _add(contest: Contest, school: School, pupils: Sequence[Entry], now: int) -> list[Player]:
     present = players_of(school, contest.id)
     taken = {name_key(player.name) for player in present}
-    excused_round = max((player.excused_round or 0 for player in present), default=0) or None
-    shared = {"school_id": school.id, "status": "expected", "excused_round": excused_round}
+    shared = {"school_id": school.id, "status": "expected"}
     new: dict[str, Entry] = {}
     for pupil in pupils:
         name = tidy_name(pupil.name, max_length=MAX_LISTED_NAME_LENGTH)
@@ -128,6 +128,7 @@ def _add(contest: Contest, school: School, pupils: Sequence[Entry], now: int) ->
 
 
 def _check_out(contest: Contest, player: Player, act: Act) -> None:
+    player.is_returning = False
     if player.status != "playing":
         return
     player.status = "expected"

@@ -6,24 +6,26 @@ solved the same puzzle on their own timer, so those duels are as good as any, an
 free points from another school's bad network.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import select, update
 
-from puzzleswiss.messages import N_, UserError
+from puzzleswiss.messages import N_, Message, UserError
 from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db, writing
-from puzzleswiss.models.contest import Contest
-from puzzleswiss.models.final import Excusal, School
+from puzzleswiss.models.final import Excusal, ExcusedSeat, School
 from puzzleswiss.models.play import SEAT_AND_ATTEMPT, Round, Seat
+from puzzleswiss.models.player import Player
 from puzzleswiss.rules.pairing import pair_closest
 from puzzleswiss.services.contests import seeding
 from puzzleswiss.services.contests.changes import Act, changing, log
 from puzzleswiss.services.contests.state import ContestState, RoundInfo, load_state, tables_of
-from puzzleswiss.services.finals import finals, schools
+from puzzleswiss.services.finals import finals
 
 TOO_LATE = N_("It is too late to change round %(number)d.")
+NOBODY_LEFT = N_("%(division)s: nobody would be left in that round. Replay or void it instead.")
 
 
 class DivisionRound(NamedTuple):
@@ -31,6 +33,14 @@ class DivisionRound(NamedTuple):
 
     contest_id: int
     number: int
+
+
+class Excuse(NamedTuple):
+    contest_id: int
+    number: int
+    #: Its round is coming, in play or just played.
+    is_current: bool
+    can_be_undone: bool
 
 
 def coming_number(state: ContestState, now: int) -> int | None:
@@ -48,105 +58,104 @@ def opened_number(state: ContestState, now: int) -> int | None:
     return None if round_ is None or round_.is_void or is_over else round_.number
 
 
-def in_force(
-    final_id: int, divisions: Sequence[ContestState], now: int
-) -> dict[int, list[DivisionRound]]:
-    """By school, the excusals that can still be undone."""
-    found = {
-        (player.school_id, DivisionRound(state.contest.id, number))
-        for state in divisions
-        if (number := coming_number(state, now))
-        for player in state.players.values()
-        if player.excused_round == number and player.school_id is not None
-    }
-    taken_out = db.session.execute(
-        select(Excusal.school_id, Round.contest_id, Round.number)
-        .join(Round)
-        .join(School)
-        .where(School.final_id == final_id, Round.is_void.is_(False))
-    )
-    found |= {(school_id, DivisionRound(*round_)) for school_id, *round_ in taken_out}
-    by_school: dict[int, list[DivisionRound]] = {}
-    for school_id, round_ in sorted(found):
-        by_school.setdefault(school_id, []).append(round_)
-    return by_school
+def by_school(divisions: Sequence[ContestState], now: int) -> dict[int, list[Excuse]]:
+    states = {state.contest.id: state for state in divisions}
+    taken_out = select(Player.school_id, Round.contest_id, Round.number).select_from(ExcusedSeat)
+    taken_out = taken_out.join(Player).join(Round).where(Round.contest_id.in_(states))
+    restorable = set(map(tuple, db.session.execute(taken_out.where(Round.is_void.is_(False)))))
+    stored = select(Excusal.school_id, Excusal.contest_id, Excusal.round_number)
+    found = defaultdict(list)
+    for row in sorted(db.session.execute(stored.where(Excusal.contest_id.in_(states)))):
+        school_id, contest_id, number = row
+        state = states[contest_id]
+        is_current = number in (coming_number(state, now), opened_number(state, now))
+        can_be_undone = tuple(row) in restorable or _is_unpaired(state, number, now)
+        found[school_id].append(Excuse(contest_id, number, is_current, can_be_undone))
+    return found
 
 
 def set_excused(
     school: School, rounds: Sequence[DivisionRound], is_excused: bool, act: Act
-) -> None:
+) -> list[Message]:
+    """Returns why any division was left as it was. That does not hold up the others."""
+    refusals = []
     with writing():
         own_divisions = finals.division_ids(school.final_id)
-        for contest_id, number in sorted(set(rounds)):
-            if contest_id not in own_divisions:
-                continue
+        for contest_id, number in sorted(each for each in set(rounds) if each[0] in own_divisions):
             with changing(contest_id, act.now) as contest:
                 change = _excuse if is_excused else _undo
-                if change(contest, school, number, act.now):
+                try:  # each refuses before it changes anything
+                    has_changed = change(load_state(contest_id), school, number, act.now)
+                except UserError as refusal:
+                    refusals.append(refusal.message)
+                    continue
+                if has_changed:
                     action = "excuse_school" if is_excused else "unexcuse_school"
                     log(contest, act, action, number, school=school.name)
                     seeding.pair_again_if_unopened(contest, act.now)
+    return refusals
 
 
-def _excuse(contest: Contest, school: School, number: int, now: int) -> bool:
-    state = load_state(contest.id)
-    round_ = _round_numbered(state, number)
-    if number == coming_number(state, now) and not (round_ and round_.is_replay):
-        return _set_round_off(contest, school, number, number)
-    # A replay keeps its pairs, so it is treated as if it had opened.
-    if round_ is None or not (round_ is state.latest or number == opened_number(state, now)):
-        raise UserError(TOO_LATE, number=number)
-    return _take_out(state, round_, school)
+def _excuse(state: ContestState, school: School, number: int, now: int) -> bool:
+    is_new = _excusal(state, school, number) is None
+    if _is_unpaired(state, number, now):
+        has_changed = is_new
+    else:
+        round_ = _round_numbered(state, number)
+        if round_ is None or not (round_ is state.latest or number == opened_number(state, now)):
+            raise UserError(TOO_LATE, number=number)
+        has_changed = _take_out(state, round_, school)
+    if has_changed and is_new:
+        contest_id = state.contest.id
+        db.session.add(Excusal(school_id=school.id, contest_id=contest_id, round_number=number))
+    return has_changed
 
 
-def _undo(contest: Contest, school: School, number: int, now: int) -> bool:
-    state = load_state(contest.id)
-    round_ = _round_numbered(state, number)
-    if round_ and (excusal := _excusals(round_).get(school.id)):
-        seats = [seat for seat in excusal.seats if seat["player_id"] in state.players]
-        if seats:
-            db.session.execute(insert(Seat), seats)
-        _mend_pairs(state, round_, excusal.drawn)
-        db.session.delete(excusal)
-        return True
-    was_off = _set_round_off(contest, school, number, None)
-    if was_off and number != coming_number(state, now):
-        raise UserError(TOO_LATE, number=number)
-    return was_off
-
-
-def _set_round_off(contest: Contest, school: School, number: int, wanted: int | None) -> bool:
-    changed = [
-        player
-        for player in schools.players_of(school, contest.id)
-        if (player.excused_round == number) != (wanted == number)
-    ]
-    for player in changed:
-        player.excused_round = wanted
-    return bool(changed)
-
-
-def _take_out(state: ContestState, round_: RoundInfo, school: School) -> bool:
-    earlier = _excusals(round_)
-    own = {player.id for player in state.players.values() if player.school_id == school.id}
-    unsolved = select(Seat.__table__).filter_by(round_id=round_.id)
-    unsolved = unsolved.join(Attempt, SEAT_AND_ATTEMPT).where(Attempt.solve_ms.is_(None))
-    seats = [row._asdict() for row in db.session.execute(unsolved) if row.player_id in own]
-    if not seats or school.id in earlier:
+def _undo(state: ContestState, school: School, number: int, now: int) -> bool:
+    excusal, round_ = _excusal(state, school, number), _round_numbered(state, number)
+    if excusal is None:
         return False
-    db.session.execute(delete(Seat).where(Seat.id.in_([seat.pop("id") for seat in seats])))
-    tables = [list(table) for table in round_.tables]
-    drawn = next((excusal.drawn for excusal in earlier.values()), tables)
-    db.session.add(Excusal(round_id=round_.id, school_id=school.id, seats=seats, drawn=drawn))
-    _mend_pairs(state, round_, drawn)
+    if not _is_unpaired(state, number, now):
+        own = select(ExcusedSeat).filter_by(round_id=round_ and round_.id).join(Player)
+        seats = db.session.scalars(own.where(Player.school_id == school.id)).all()
+        if round_ is None or not seats:
+            raise UserError(TOO_LATE, number=number)
+        _move(seats, Seat, pair_number=0)
+        _mend_pairs(state, round_)
+    db.session.delete(excusal)
     return True
 
 
-def _mend_pairs(state: ContestState, round_: RoundInfo, drawn: list[list[int]]) -> None:
+def _take_out(state: ContestState, round_: RoundInfo, school: School) -> bool:
+    own = select(Seat).filter_by(round_id=round_.id).join(Player).filter_by(school_id=school.id)
+    unsolved = own.join(Attempt, SEAT_AND_ATTEMPT).where(Attempt.solve_ms.is_(None))
+    seats = db.session.scalars(unsolved).all()
+    if not seats:
+        return False
+    if len(seats) == len(round_.seats):
+        raise UserError(NOBODY_LEFT, division=state.contest.name)
+    as_drawn = update(Seat).filter_by(round_id=round_.id, drawn_pair=None)
+    db.session.execute(as_drawn.values(drawn_pair=Seat.pair_number))
+    _move(seats, ExcusedSeat)
+    _mend_pairs(state, round_)
+    return True
+
+
+def _move(seats: Sequence[Any], table: type[Seat] | type[ExcusedSeat], **more: int) -> None:
+    shared = set(ExcusedSeat.__table__.columns.keys()) - {"id"}
+    for seat in seats:
+        db.session.add(table(**{name: getattr(seat, name) for name in shared}, **more))
+        db.session.delete(seat)
+
+
+def _mend_pairs(state: ContestState, round_: RoundInfo) -> None:
     """Keep each drawn pair that is whole, and pair the rest among themselves."""
     in_round = select(Seat).filter_by(round_id=round_.id).order_by(Seat.seed)
     seats = {seat.player_id: seat for seat in db.session.scalars(in_round)}
-    whole = [table for table in drawn if len(table) == 2 and all(each in seats for each in table)]
+    drawn = defaultdict(list)
+    for player_id, seat in seats.items():
+        drawn[seat.drawn_pair or 0].append(player_id)
+    whole = [table for _, table in sorted(drawn.items()) if len(table) == 2]
     paired = {player_id for table in whole for player_id in table}
     others = [each for each in state.counted_rounds if each is not round_]
     apart = state.contest.keeps_schools_apart
@@ -161,9 +170,15 @@ def _mend_pairs(state: ContestState, round_: RoundInfo, drawn: list[list[int]]) 
             seats[player_id].pair_number = pair_number
 
 
-def _excusals(round_: RoundInfo) -> dict[int, Excusal]:
-    found = db.session.scalars(select(Excusal).filter_by(round_id=round_.id))
-    return {excusal.school_id: excusal for excusal in found}
+def _is_unpaired(state: ContestState, number: int, now: int) -> bool:
+    """Its pairs can still be drawn afresh. A replay keeps its pairs, as if it had opened."""
+    round_ = _round_numbered(state, number)
+    return number == coming_number(state, now) and not (round_ and round_.is_replay)
+
+
+def _excusal(state: ContestState, school: School, number: int) -> Excusal | None:
+    own = select(Excusal).filter_by(school_id=school.id, contest_id=state.contest.id)
+    return db.session.scalar(own.filter_by(round_number=number))
 
 
 def _round_numbered(state: ContestState, number: int) -> RoundInfo | None:

@@ -119,16 +119,22 @@ def add_division(final: Final, typed_name: str, age: AgeGroup, time_zone: str, n
         contests.create(final.organiser_id, settings, now)
 
 
-def edit(final: Final, typed_name: str, counted: int, keeps_schools_apart: bool, now: int) -> None:
-    name = tidy_name(typed_name)
+def edit(
+    final: Final,
+    now: int,
+    name: str | None = None,
+    counted: int | None = None,
+    apart: bool | None = None,
+) -> None:
+    """What is None stays as it is."""
     with writing():
-        final.name = name
-        final.counted_players = counted
-        final.keeps_schools_apart = keeps_schools_apart
-        for contest_id in division_ids(final.id):
-            with changing(contest_id, now) as contest:
-                if contest.keeps_schools_apart != keeps_schools_apart:
-                    contest.keeps_schools_apart = keeps_schools_apart
+        final.name = final.name if name is None else tidy_name(name)
+        final.counted_players = counted or final.counted_players
+        if apart is not None:
+            final.keeps_schools_apart = apart
+            for contest_id in division_ids(final.id):
+                with changing(contest_id, now) as contest:
+                    contest.keeps_schools_apart = apart
                     seeding.pair_again_if_unopened(contest, now)
 
 

@@ -14,7 +14,7 @@ from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.board import BoardTournament, Entrant
 from puzzleswiss.models.contest import Contest, LogEntry
-from puzzleswiss.models.final import Excusal, School
+from puzzleswiss.models.final import ExcusedSeat
 from puzzleswiss.models.play import Seat
 from puzzleswiss.models.player import Player
 from puzzleswiss.rules.short_names import shortenings
@@ -94,21 +94,16 @@ def _erase_player(contest: Contest, player: Player, now: int) -> None:
     player.name = player.name_key = player.shown_name = NO_NAME
     player.given_name = player.chosen_name = ""
     player.is_erased, player.browser = True, None
-    school = db.session.get(School, player.school_id) if player.school_id else None
     # A removed player's points would drop out of their school's total.
-    counts_for_school = school and player.status in ("playing", "withdrawn")
+    counts_for_school = player.school_id and player.status in ("playing", "withdrawn")
     player.status = "withdrawn" if counts_for_school else "removed"
-    if school:
-        school.returning_ids = [each for each in school.returning_ids if each != player.id]
+    player.is_returning = False
     player.code, player.session_key = fresh_codes(1)[0], new_key()
     player.pupil_id, player.time_percent = None, NORMAL_TIME_PERCENT
-    db.session.execute(update(Seat).filter_by(player_id=player.id).values(BLANK_SEAT))
+    for table in (Seat, ExcusedSeat):
+        db.session.execute(update(table).filter_by(player_id=player.id).values(BLANK_SEAT))
     db.session.execute(delete(Attempt).filter_by(player_id=player.id, round_id=None))
     db.session.execute(update(Attempt).filter_by(player_id=player.id).values(BLANK_WORK))
-    for excusal in db.session.scalars(select(Excusal).filter_by(school_id=player.school_id)):
-        excusal.seats = [
-            seat | BLANK_SEAT if seat["player_id"] == player.id else seat for seat in excusal.seats
-        ]
     if was_playing:
         pair_again_if_unopened(contest, now)
 

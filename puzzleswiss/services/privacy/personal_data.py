@@ -11,7 +11,7 @@ from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import Row, db
 from puzzleswiss.models.board import BoardCard, BoardTournament, Entrant
 from puzzleswiss.models.contest import Contest, LogEntry
-from puzzleswiss.models.final import Excusal, School
+from puzzleswiss.models.final import ExcusedSeat, School
 from puzzleswiss.models.play import SEAT_AND_ATTEMPT, Round, Seat
 from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Pupil, SchoolClass
@@ -181,7 +181,7 @@ def _contest_entry(player: Player) -> dict[str, Any]:
         .where(Attempt.player_id == player.id)
         .order_by(Round.sequence)
     )
-    excusals = db.session.scalars(select(Excusal).filter_by(school_id=player.school_id))
+    excused = db.session.scalars(select(ExcusedSeat).filter_by(player_id=player.id))
     log = select(LogEntry).filter_by(player_id=player.id).order_by(LogEntry.id)
     entry = _columns(player) | {
         "contest": state.contest.name,
@@ -193,12 +193,7 @@ def _contest_entry(player: Player) -> dict[str, Any]:
             | {"number": round_.number}
             for attempt, round_, seat in seats
         ],
-        "excused_rounds": [
-            _readable(seat)
-            for excusal in excusals
-            for seat in excusal.seats
-            if seat["player_id"] == player.id
-        ],
+        "excused_rounds": [_columns(seat) for seat in excused],
         "log": [_columns(line) for line in db.session.scalars(log)],
     }
     if (row := state.standing_of(player.id)) and not state.contest.hides_table:
@@ -219,10 +214,7 @@ def _tournament_entry(entrant: Entrant) -> dict[str, Any]:
 
 
 def _columns(row: Row) -> dict[str, Any]:
-    return _readable({column.key: getattr(row, column.key) for column in row.__table__.columns})
-
-
-def _readable(columns: dict[str, Any]) -> dict[str, Any]:
+    columns = {column.key: getattr(row, column.key) for column in row.__table__.columns}
     return {
         name: _instant(value) if name.endswith("_at") and value else value
         for name, value in columns.items()

@@ -20,6 +20,7 @@ class Award(NamedTuple):
     name: str
     place: int | None
     detail: str = ""
+    school: str | None = None
 
 
 def result_rows(state: ContestState, player_ids: Container[int] | None = None) -> list[list[Cell]]:
@@ -50,6 +51,10 @@ def result_rows(state: ContestState, player_ids: Container[int] | None = None) -
         solved = sum(game is not None and game.solve_ms is not None for game in row.games)
         games = [cell for game in row.games for cell in cells_of(game)]
         rows.append([row.place, name_of(row.player), row.points, row.buchholz, solved, *games])
+    if state.contest.final_id and player_ids is None:
+        schools = [state.players[row.player].school_name for row in state.table]
+        for cells, school in zip(rows, [_("School"), *schools], strict=True):
+            cells.insert(2, school)
     return rows
 
 
@@ -69,9 +74,9 @@ def awards(
             continue
         if row.points and is_decided:
             points = ngettext("%(num)d point", "%(num)d points", row.points)
-            found.append(Award(player.name, row.place, points))
+            found.append(Award(player.name, row.place, points, player.school_name))
         else:
-            found.append(Award(player.name, None))
+            found.append(Award(player.name, None, school=player.school_name))
     return found
 
 

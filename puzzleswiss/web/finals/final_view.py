@@ -7,12 +7,13 @@ from typing import NamedTuple
 from flask import render_template
 from flask_babel import gettext as _
 
+from puzzleswiss.config import DAY_MS
 from puzzleswiss.models.final import Final, School
 from puzzleswiss.rules.schools import SchoolStanding, school_standings
 from puzzleswiss.services.contests import presence
 from puzzleswiss.services.contests.state import ContestState, PlayerInfo
 from puzzleswiss.services.errors import NotFound
-from puzzleswiss.services.finals import finals, schools
+from puzzleswiss.services.finals import excusals, finals, schools
 from puzzleswiss.services.typed_text import name_key
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.contests.result_rows import Cell, result_rows
@@ -53,6 +54,9 @@ class Visit(NamedTuple):
             )
         ]
 
+    def excuses(self) -> list[excusals.Excuse]:
+        return excusals.by_school(self.divisions(), now()).get(self.school.id, [])
+
     def sees_table(self, division: ContestState) -> bool:
         return self.is_host or not division.contest.hides_table
 
@@ -70,6 +74,14 @@ class SchoolTable(NamedTuple):
 
 def own_final(final_id: int) -> Final:
     return finals.hosted(organiser().id, final_id)
+
+
+def open_invitation(final: Final, school: School) -> dict[str, object] | None:
+    """For the ``invitation_link`` macro."""
+    token = schools.open_token(school, now())
+    days = -((now() - (school.invitation_expires_at or 0)) // DAY_MS)
+    shown = {"token": token, "makes_accounts": schools.makes_accounts(final)}
+    return shown | {"days": min(days, schools.INVITATION_DAYS)} if token else None
 
 
 def online_by_player(divisions: Sequence[ContestState]) -> dict[int, bool]:

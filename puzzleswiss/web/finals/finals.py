@@ -1,53 +1,51 @@
 """The host's pages of a final: setting it up, running it and its results."""
 
-from typing import cast, get_args
-
-from flask import Blueprint, abort, flash, redirect, render_template, request, session, url_for
+from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from markupsafe import Markup
 from werkzeug import Response
 
-from puzzleswiss.genres import AgeGroup
 from puzzleswiss.models.final import Final
 from puzzleswiss.services.desk import controls, publishing
-from puzzleswiss.services.errors import FieldError
 from puzzleswiss.services.finals import excusals, finals, schools
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.contests.contest_form import own_time_zone
+from puzzleswiss.web.desk.controls import Switch
 from puzzleswiss.web.downloads import SPREADSHEET, spreadsheet
 from puzzleswiss.web.finals.final_view import (
     head_counts,
+    open_invitation,
     own_final,
     rows_by_school,
     school_tables,
 )
+from puzzleswiss.web.finals.forms import NewDivision, NewFinal, Notice, SchoolName, Settings
+from puzzleswiss.web.forms import Form
 from puzzleswiss.web.identity import act, organiser
 from puzzleswiss.web.polling import answer_poll, live_fragment
 from puzzleswiss.web.refusals import refusal_flashed
-from puzzleswiss.web.typed_numbers import typed_number
 
 bp = Blueprint("finals", __name__, url_prefix="/teacher/finals")
-
-AGES = get_args(AgeGroup)
+bp.add_app_template_global(open_invitation)
 
 
 @bp.route("", methods=["GET", "POST"])
 def index() -> ResponseReturnValue:
-    organiser_id, error = organiser().id, None
-    if request.method == "POST":
-        try:
-            return _go(".setup", finals.create(organiser_id, request.form.get("name", ""), now()))
-        except FieldError as refusal:
-            error = refusal
-    page = render_template("finals/index.html", finals=finals.of_teacher(organiser_id), error=error)
-    return page, 422 if error else 200
+    organiser_id, form = organiser().id, NewFinal()
+    if form.validate_on_submit():
+        with form.refusals():
+            return _go(".setup", finals.create(organiser_id, form.name.data, now()))
+    page = render_template("finals/index.html", finals=finals.of_teacher(organiser_id), form=form)
+    return page, form.status
 
 
 @bp.get("/<int:final_id>")
 def live(final_id: int) -> str:
     final = own_final(final_id)
-    return render_template("finals/live.html", final=final, fragment=_fragment(final))
+    return render_template(
+        "finals/live.html", final=final, fragment=_fragment(final), form=Notice()
+    )
 
 
 @bp.get("/<int:final_id>/poll")
@@ -85,7 +83,7 @@ def hide_tables(final_id: int) -> Response:
 @bp.post("/<int:final_id>/announce")
 def announce(final_id: int) -> Response:
     own_final(final_id)
-    text, by = request.form.get("text", ""), act()
+    text, by = Notice().text.data, act()
     with refusal_flashed():
         finals.in_every_division(final_id, lambda each: controls.announce(each, text, by))
     return _go(".live", final_id)
@@ -93,47 +91,38 @@ def announce(final_id: int) -> Response:
 
 @bp.get("/<int:final_id>/setup")
 def setup(final_id: int) -> str:
-    final = own_final(final_id)
-    school_id, token = session.pop("invited", (None, None))
-    return _setup_page(final, invited_id=school_id, token=token)
+    return _setup_page(own_final(final_id))
 
 
 @bp.post("/<int:final_id>/divisions")
 def add_division(final_id: int) -> ResponseReturnValue:
-    final, age = own_final(final_id), request.form.get("age")
-    if age not in AGES:
-        abort(400)
-    name = request.form.get("division", "")
-    try:
-        finals.add_division(final, name, cast(AgeGroup, age), own_time_zone(), now())
-    except FieldError as error:
-        return _setup_page(final, error), 422
-    return _go(".setup", final_id)
+    final, form = own_final(final_id), NewDivision()
+    if form.validate():
+        with form.refusals():
+            finals.add_division(final, form.division.data, form.age.data, own_time_zone(), now())
+            return _go(".setup", final_id)
+    return _setup_page(final, new_division=form), 422
 
 
 @bp.post("/<int:final_id>/schools")
 def add_school(final_id: int) -> ResponseReturnValue:
-    final = own_final(final_id)
-    try:
-        school = schools.add(final_id, request.form.get("school", ""))
-    except FieldError as error:
-        return _setup_page(final, error), 422
-    # Only its hash is stored, so the link is shown once.
-    session["invited"] = [school.id, schools.invite(school, now())]
-    return _go(".setup", final_id)
+    final, form = own_final(final_id), SchoolName()
+    with form.refusals():
+        school = schools.add(final_id, form.school.data)
+        schools.invite(school, now())
+        return redirect(url_for(".setup", final_id=final_id, invited=school.id), 303)
+    return _setup_page(final, new_school=form), 422
 
 
 @bp.post("/<int:final_id>/settings")
 def settings(final_id: int) -> ResponseReturnValue:
-    final, form = own_final(final_id), request.form
-    try:
-        most = finals.MAX_COUNTED_PLAYERS
-        counted = int(typed_number(form.get("counted", ""), "counted", 1, most, whole=True))
-        finals.edit(final, form.get("name", ""), counted, "apart" in form, now())
-    except FieldError as error:
-        return _setup_page(final, error), 422
-    flash(_("Your changes are saved."))
-    return _go(".setup", final_id)
+    final, form = own_final(final_id), Settings()
+    if form.validate():
+        with form.refusals():
+            finals.edit(final, now(), **form.changes())
+            flash(_("Your changes are saved."))
+            return _go(".setup", final_id)
+    return _setup_page(final, settings=form), 422
 
 
 @bp.get("/<int:final_id>/results")
@@ -179,27 +168,30 @@ def _fragment(final: Final) -> Markup:
         },
         schools=schools.of_final(final.id),
         counts=head_counts(divisions),
-        excused=excusals.in_force(final.id, divisions, now()),
+        excused=excusals.by_school(divisions, now()),
     )
 
 
-def _setup_page(final: Final, error: FieldError | None = None, **context: object) -> str:
+def _setup_page(final: Final, **refused: Form) -> str:
+    stored = {"counted": final.counted_players, "apart": final.keeps_schools_apart}
+    forms = {
+        "new_division": NewDivision(formdata=None),
+        "new_school": SchoolName(formdata=None),
+        "settings": Settings(formdata=None, name=final.name, **stored),
+    }
     return render_template(
         "finals/setup.html",
         final=final,
         divisions=finals.divisions(final.id),
         schools=schools.of_final(final.id),
         teachers=schools.teacher_names(final.id),
-        makes_accounts=schools.makes_accounts(final),
-        days=schools.INVITATION_DAYS,
-        ages=AGES,
-        error=error,
-        **context,
+        invited_id=request.args.get("invited", type=int),
+        **forms | refused,
     )
 
 
 def _is_on() -> bool:
-    return request.form.get("on") == "1"
+    return bool(Switch().on.data)
 
 
 def _go(endpoint: str, final_id: int) -> Response:

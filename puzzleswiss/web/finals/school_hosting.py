@@ -1,53 +1,47 @@
 """What only the host does to a school of a final."""
 
-import re
-
-from flask import Blueprint, abort, redirect, request, url_for
+from flask import Blueprint, flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
-from puzzleswiss.services.errors import FieldError
 from puzzleswiss.services.finals import excusals, schools
 from puzzleswiss.services.finals.excusals import DivisionRound
-from puzzleswiss.services.finals.finals import MAX_DIVISIONS
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.finals.final_view import Visit
+from puzzleswiss.web.finals.forms import Excusing, NewLink, SchoolName
 from puzzleswiss.web.identity import act
+from puzzleswiss.web.language import say
 
 bp = Blueprint("school_hosting", __name__, url_prefix="/teacher/schools/<int:school_id>")
-
-DIVISION_ROUND = re.compile(r"([0-9]{1,9}):([0-9]{1,4})")
 
 
 @bp.get("/manage")
 def index(school_id: int) -> str:
-    return _page(Visit.to(school_id, as_host=True))
+    visit = Visit.to(school_id, as_host=True)
+    return _page(visit, SchoolName(school=visit.school.name))
 
 
 @bp.post("/invite")
-def invite(school_id: int) -> str:
-    visit = Visit.to(school_id, as_host=True)
-    return _page(visit, token=schools.invite(visit.school, now()))
+def invite(school_id: int) -> Response:
+    schools.invite(Visit.to(school_id, as_host=True).school, now(), NewLink().replacing.data)
+    return _back(school_id)
 
 
 @bp.post("/rename")
 def rename(school_id: int) -> ResponseReturnValue:
-    visit = Visit.to(school_id, as_host=True)
-    try:
-        schools.rename(visit.school, request.form.get("school", ""))
-    except FieldError as error:
-        return _page(visit, error=error), 422
-    return _back(school_id)
+    visit, form = Visit.to(school_id, as_host=True), SchoolName()
+    with form.refusals():
+        schools.rename(visit.school, form.school.data, now())
+        return _back(school_id)
+    return _page(visit, form), 422
 
 
 @bp.post("/excuse")
 def excuse(school_id: int) -> Response:
-    school = Visit.to(school_id, as_host=True).school
-    posted = DIVISION_ROUND.findall(request.form.get("rounds", ""))
-    if not 0 < len(posted) <= MAX_DIVISIONS:
-        abort(400)
-    rounds = [DivisionRound(int(contest_id), int(number)) for contest_id, number in posted]
-    excusals.set_excused(school, rounds, request.form.get("on") == "1", act())
+    school, form = Visit.to(school_id, as_host=True).school, Excusing()
+    refusals = excusals.set_excused(school, form.division_rounds(), bool(form.on.data), act())
+    for refusal in dict.fromkeys(map(say, refusals)):
+        flash(refusal, "bad")
     return _back(school_id)
 
 
@@ -75,9 +69,8 @@ def delete(school_id: int) -> ResponseReturnValue:
     return redirect(url_for("finals.setup", final_id=visit.final.id), 303)
 
 
-def _page(visit: Visit, **context: object) -> str:
-    divisions = visit.divisions()
-    excused = excusals.in_force(visit.final.id, divisions, now()).get(visit.school.id, [])
+def _page(visit: Visit, form: SchoolName) -> str:
+    divisions, excused = visit.divisions(), visit.excuses()
     entered = {entrant.division.contest.id for entrant in visit.entrants()}
     opened, coming = (
         [
@@ -85,20 +78,19 @@ def _page(visit: Visit, **context: object) -> str:
             for state in divisions
             if state.contest.id in entered
             and (number := number_of(state, now()))
-            and (state.contest.id, number) not in excused
+            and (state.contest.id, number) not in {each[:2] for each in excused}
         ]
         for number_of in (excusals.opened_number, excusals.coming_number)
     )
     return visit.page(
         "finals/schools/manage.html",
         teacher=schools.teacher_names(visit.final.id).get(visit.school.id),
-        makes_accounts=schools.makes_accounts(visit.final),
-        days=schools.INVITATION_DAYS,
+        divisions=divisions,
         division_names={state.contest.id: state.contest.name for state in divisions},
         opened=opened,
         coming=coming,
-        excused=excused,
-        **context,
+        excused=[each for each in excused if each.is_current or each.can_be_undone],
+        form=form,
     )
 
 

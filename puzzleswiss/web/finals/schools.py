@@ -9,7 +9,6 @@ from puzzleswiss.messages import N_, UserError
 from puzzleswiss.rules.table import Standing
 from puzzleswiss.services.contests.state import ContestState
 from puzzleswiss.services.finals import entries
-from puzzleswiss.web.arrival import posted_number
 from puzzleswiss.web.contests.result_rows import awards
 from puzzleswiss.web.downloads import SPREADSHEET, spreadsheet
 from puzzleswiss.web.finals.final_view import (
@@ -18,6 +17,7 @@ from puzzleswiss.web.finals.final_view import (
     rows_by_school,
     school_tables,
 )
+from puzzleswiss.web.finals.forms import OnePupil, SomePupils
 from puzzleswiss.web.identity import act
 from puzzleswiss.web.polling import answer_poll, live_fragment
 from puzzleswiss.web.refusals import refusal_flashed
@@ -40,14 +40,14 @@ def poll(school_id: int) -> Response:
 
 @bp.post("/check-in")
 def check_in(school_id: int) -> Response:
-    visit, who = Visit.to(school_id), request.form.get("who")
+    visit, who = Visit.to(school_id), SomePupils().who.data
     if who in ("all", "signed_in"):
         # Someone who was taken out after playing comes back only by their own button.
         wanted = {player.id for player, _ in visit.entrants() if player.status == "expected"}
         if who == "signed_in":
             wanted &= online_by_player(visit.divisions()).keys()
     else:
-        wanted = {posted_number("who")}
+        wanted = {OnePupil().who.data}
     with refusal_flashed():
         entries.check_in(visit.school, wanted, act())
     return _back(school_id)
@@ -55,7 +55,7 @@ def check_in(school_id: int) -> Response:
 
 @bp.post("/check-out")
 def check_out(school_id: int) -> Response:
-    entries.check_out(Visit.to(school_id).school, posted_number("who"), act())
+    entries.check_out(Visit.to(school_id).school, OnePupil().who.data, act())
     return _back(school_id)
 
 
@@ -115,6 +115,7 @@ def _fragment(visit: Visit) -> Markup:
         school=visit.school,
         divisions=divisions,
         entrants=entrants,
+        excused=visit.excuses(),
         page=page_of(entrants, lambda entrant: entrant.player.name),
         online=online_by_player(divisions),
     )

@@ -1,0 +1,76 @@
+"""What a final's pages say is so."""
+
+from tests.browser import words
+from tests.finals.helpers import TestFinal, invitation_in
+from tests.results import NAMES, add_class
+
+
+def test_an_invitation_survives_a_second_press_a_reload_and_a_stale_page(school):
+    final = TestFinal(school)
+    host, setup = final.host, final.host.page
+    links = {invitation_in(host.press("Invite a school", setup, school="Oak")) for _ in range(2)}
+    links |= {invitation_in(host.reload()), invitation_in(host.follow("Oak"))}
+    [first], stale = links, host.page
+
+    second = invitation_in(host.press("New invitation link"))
+    school.runtime.redis.flushall()
+    assert invitation_in(host.reload()) == second
+    assert invitation_in(host.press("New invitation link", stale)) == second
+    assert [school.browser().open(link).status for link in (first, second)] == [404, 200]
+    school.teacher("Visitor").open(second).press("Accept")
+    assert host.reload().page.select("#invitation") == []
+
+
+def test_a_new_code_stops_the_class_card_in_this_final_only(school):
+    class_id, _ = add_class(school)
+    lesson, final = school.contest(class_id=class_id), TestFinal(school)
+    teacher = school.teacher().open(final.invite("Oak")).press("Accept")
+    teacher.follow("Enter pupils").press("Preview", class_id=class_id).press("Enter everyone")
+    card = f"/card/{lesson.player(NAMES[0]).code}"
+    assert "Juniors" in school.browser().open(card).text
+    teacher.follow(NAMES[0]).press("New code")
+    offered = school.browser().open(card).page.select("[name=contest]")
+    assert [each["value"] for each in offered] == [str(lesson.id)]
+    assert final.divisions[0].pupil(NAMES[0]).path == "/play"
+
+
+def test_a_division_offers_no_way_in_that_it_refuses(school):
+    contest = TestFinal(school).divisions[0].state.contest
+    wall = school.browser().open(f"/projector/{contest.projector_key}").text
+    assert "on your card" in wall and "No card?" not in wall
+    assert "I have no card" not in school.browser().open(f"/join/{contest.code}").text
+
+
+def test_a_schools_teacher_finds_the_final_on_their_home_page(school):
+    final = TestFinal(school)
+    teacher = final.visitor("Oak").open("/teacher")
+    assert teacher.follow("County cup").path == final.urls["Oak"]
+
+
+def test_results_and_certificates_name_the_school_as_it_is_now_called(school):
+    final = TestFinal(school)
+    final.visitor("Oak", "Ada", check_in=True)
+    final.visitor("Elm", "Bo", check_in=True)
+    juniors = final.start()
+    juniors.play_round({"Ada": 5})
+    assert "Oak" in final.host.open(f"{juniors.url}/results").text
+    final.manage("Oak").press("Save", school="Oakwood")
+    for page in ("results", "results/print"):
+        assert "Ada Oakwood" in words(final.host.open(f"{juniors.url}/{page}").page.table)
+    assert "Ada Oakwood" in final.host.open(f"{juniors.url}/certificates?for=everyone").text
+    assert "1,Ada,Oakwood,2" in final.host.open(f"{juniors.url}/results.csv").response.text
+    public = final.host.open(f"{final.url}/results").press("Make a link").page
+    final.host.open(public.select_one("#public-link")["href"])
+    assert "Ada Oakwood" in final.host.follow("Juniors").text
+
+
+def test_a_stale_settings_page_saves_only_what_it_changed(school):
+    host = TestFinal(school).host
+    stale = host.page
+    refused = host.press("Add a division", division="").page
+    assert refused.select_one("[name=name]")["value"] == "County cup"
+    host.press("Save", apart="y", counted="3").press("Save", refused, name="Cup")
+    host.press("Save", stale)
+    assert host.page.select_one("[name=apart]").has_attr("checked")
+    values = [host.page.find(attrs={"name": each})["value"] for each in ("name", "counted")]
+    assert values == ["Cup", "3"]
