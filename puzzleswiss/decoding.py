@@ -46,7 +46,7 @@ _WIDER = {
 _CODE_PAGE_OF = {"uk": "cp1251", "ar": "cp1256"}
 _NEAR_TIE = 1.6
 # Plain ASCII reads alike in every code page, and would drown the few letters that tell them apart.
-_PLAIN_STRETCH = re.compile(rb"(?<=[ -~\r\n\t]{2})[ -~\r\n\t\x1a]+(?=[ -~\r\n\t]{2})")
+_PLAIN_STRETCH = re.compile(rb"(?<=[ -~\r\n\t]{2})[ -~\r\n\t]+(?=[ -~\r\n\t]{2})")
 _ASCII_PROBE = "(;C[+A-\\u0041~{])"
 
 
@@ -66,7 +66,7 @@ def decode(data: bytes, encoding: str | None = None, language: str = "en") -> De
     if not encoding:
         usual = _CODE_PAGE_OF.get(language, "cp1252")
         guesses = chardet.detect_all(
-            data[:16] + _PLAIN_STRETCH.sub(b"", data[16:]),
+            data[:16] + _PLAIN_STRETCH.sub(b"", data[16:].rstrip(b"\x1a")),
             ignore_threshold=True,
             include_encodings=_CANDIDATES,
             compat_names=False,

@@ -1,4 +1,4 @@
-"""Class lists, as teachers really have them: pasted text, CSV, TSV or xlsx.
+"""Class lists, as teachers really have them: pasted text, CSV, TSV or a workbook.
 
 ``read_roster`` does everything. A preview takes its three steps one at a time: ``read_table``,
 ``guess_layout`` and, once the teacher has corrected the layout, ``apply_layout``.

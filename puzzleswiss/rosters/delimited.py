@@ -11,13 +11,13 @@ from puzzleswiss.rosters.headings import HEADER_SEARCH_ROWS, header_score
 from puzzleswiss.rosters.table import MAX_COLUMNS, MAX_ROWS, RosterError, Table, too_many_rows
 
 _SEPARATORS = "\t;,|"
-_ARABIC_SEPARATORS = str.maketrans("،؛", ",;")
+_OTHER_SEPARATORS = str.maketrans("،؛，；、", ",;,;,")
 _GAP = re.compile(r"(?<=\S) {2,}")  # Between columns that are lined up with spaces.
 _LONGEST_LINE = 100_000
 
 
 def split_text(text: str) -> Table:
-    text = text.lstrip("\ufeff").translate(_ARABIC_SEPARATORS)
+    text = text.lstrip("\ufeff").translate(_OTHER_SEPARATORS)
     if re.match(r"\s*(<[!?a-zA-Z]|\{\s*\"|\[\s*[{\[\"])", text):
         raise RosterError(
             N_(
@@ -25,6 +25,8 @@ def split_text(text: str) -> Table:
                 " save it as .xlsx, or copy the names and paste them."
             )
         )
+    if text.startswith("{\\rtf"):
+        raise RosterError(N_("This is a rich text (.rtf) document. Copy the names and paste them."))
     # Excel's way to name the separator. It becomes an empty line, so that row numbers stay true.
     text = re.sub(r'\A"?sep=."?[,;\t]*(?=[\r\n])', "", text, flags=re.IGNORECASE)
     text = re.sub(r"(?m)^```\w*(?=\r?$)", "", text)  # around a list copied from a chat
@@ -43,7 +45,7 @@ def split_text(text: str) -> Table:
         rows = _parse(lines, _by_counting(sample))
     if len(sample) == 1 and _is_row_of_names(cells := max(rows, key=len)):
         rows = [[cell] for cell in cells]
-    return Table.from_rows(rows)
+    return Table(Table.from_rows(rows).rows, text=text)
 
 
 def _parse(lines: list[str], separator: str) -> list[list[str]]:

@@ -28,6 +28,7 @@ class Heading(Enum):
     SCHOOL = auto()
     ROLE = auto()
     STATUS = auto()
+    RATING = auto()
     OTHER = auto()
 
 
@@ -59,6 +60,7 @@ _MEANINGS = {
         Heading.SCHOOL: terms.SCHOOL,
         Heading.ROLE: terms.ROLE,
         Heading.STATUS: terms.STATUS,
+        Heading.RATING: terms.RATING_BODY,
     }.items()
     for term in group
 }
@@ -72,6 +74,9 @@ def heading_of(cell: str) -> Heading | None:
     text = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", text)
     if heading := _MEANINGS.get(terms.fold(cell)) or _meaning(words_of(text)):
         return heading
+    words = set(words_of(text))
+    if words & terms.RATING and not (words & terms.NOT_RATING or re.search("[+±]", cell)):
+        return Heading.RATING
     # A heading in two languages, such as "Nom / Surname".
     parts = [_meaning(words_of(part)) for part in text.split("/")]
     return parts[0] if all(parts) else None

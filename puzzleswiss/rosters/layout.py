@@ -13,7 +13,7 @@ from puzzleswiss.rosters.headings import (
     heading_of,
 )
 from puzzleswiss.rosters.table import Row, Table, filled
-from puzzleswiss.rosters.vocabulary import words_of
+from puzzleswiss.rosters.vocabulary import CHESS_TITLE, INTERNATIONAL, fold, words_of
 
 _SAMPLE_ROWS = 200
 
@@ -25,7 +25,8 @@ class Layout:
     Pupils follow ``header_row``. ``full_name`` wins over ``given`` and ``family`` when it is set,
     and ``family_first`` says that it is written "Family Given". ``family_prefix`` (the Dutch "van
     der") and ``second_family`` (Spanish) extend ``family``. ``role`` and ``status`` serve only to
-    leave out staff and leavers.
+    leave out staff and leavers. ``year`` completes a class that is only a number or a letter.
+    ``second_rating`` serves those who have no ``rating``.
     """
 
     header_row: int | None = None
@@ -39,6 +40,10 @@ class Layout:
     second_family: int | None = None
     role: int | None = None
     status: int | None = None
+    year: int | None = None
+    rating: int | None = None
+    second_rating: int | None = None
+    title: int | None = None
 
     @property
     def name_columns(self) -> list[int]:
@@ -47,7 +52,10 @@ class Layout:
 
 def guess_layout(table: Table) -> Layout:
     """Go by the headings, or else by the cells. If nothing looks like names, no column is named."""
-    header_row = _find_header(table.rows)
+    return layout_under(table, _find_header(table.rows))
+
+
+def layout_under(table: Table, header_row: int | None) -> Layout:
     start = 0 if header_row is None else header_row + 1
     sample = [row for row in table.rows[start:] if any(row)][:_SAMPLE_ROWS]
     columns = [[row[index] for row in sample] for index in range(table.width)]
@@ -60,6 +68,8 @@ def guess_layout(table: Table) -> Layout:
             [] if known else filled(cells) for known, cells in zip(headings, columns, strict=True)
         ]
         layout = _from_cells(layout, unknown)
+    if header_row is not None:
+        layout = _with_rating_columns(layout, header, columns)
     if layout.full_name is not None and _mostly(
         names.leads_with_capitals, [names.clean(cell) for cell in columns[layout.full_name]]
     ):
@@ -75,8 +85,10 @@ def _find_header(rows: Sequence[Row]) -> int | None:
     top = [(index, row) for index, row in enumerate(rows) if any(row)][:HEADER_SEARCH_ROWS]
     best, best_rank = None, (False, 0)
     for place, (index, row) in enumerate(top):
+        if best is not None and best_rank[0] and index > best + 1 and names.class_of_row(row):
+            break  # the next class, whose headings may be fuller
         rank = has_name_heading(row), header_score(row)
-        if rank[1] == 1:
+        if rank[1] == 1 and "rating" not in map(fold, row):
             # One word is weak evidence: "Ime" is a heading, but far down a list it is a child.
             above = [cells for _, cells in top[:place] if len(filled(cells)) >= len(filled(row))]
             if not rank[0] or sum(not names.looks_like_title(" ".join(r)) for r in above) > 2:
@@ -125,11 +137,14 @@ def _from_headings(headings: list[Heading | None], columns: list[list[str]]) -> 
         pupil = find(Heading.PUPIL)
         if pupil is not None and _mostly(names.clean, columns[pupil]):
             full = pupil
+    class_name, year = find(Heading.CLASS, Heading.GROUP, Heading.YEAR), find(Heading.YEAR)
+    is_partial = class_name not in (None, year) and _mostly(_is_short, columns[class_name or 0])
     return Layout(
         full_name=full,
         given=given,
         family=family,
-        class_name=find(Heading.CLASS, Heading.GROUP, Heading.YEAR),
+        class_name=class_name,
+        year=year if is_partial else None,
         school=find(Heading.SCHOOL),
         family_first=full is not None and headings[full] is Heading.FULL_FAMILY_FIRST,
         family_prefix=find(Heading.FAMILY_PREFIX),
@@ -137,6 +152,19 @@ def _from_headings(headings: list[Heading | None], columns: list[list[str]]) -> 
         role=find(Heading.ROLE),
         status=find(Heading.STATUS),
     )
+
+
+def _with_rating_columns(layout: Layout, header: Row, columns: list[list[str]]) -> Layout:
+    rated = [at for at, cell in enumerate(header) if heading_of(cell) is Heading.RATING]
+    rated.sort(key=lambda at: (not any(columns[at]), fold(header[at]) not in INTERNATIONAL))
+    rating, second, *_ = *rated, None, None
+    titles = (
+        at
+        for at, cell in enumerate(header)
+        if (not cell or CHESS_TITLE.intersection(words_of(cell)) or fold(cell) == "tit")
+        and any(names.CHESS_TITLE.fullmatch(each.upper()) for each in columns[at])
+    )
+    return replace(layout, rating=rating, second_rating=second, title=next(titles, None))
 
 
 def _from_cells(layout: Layout, columns: list[list[str]]) -> Layout:
@@ -178,6 +206,10 @@ def _includes(wholes: list[str], parts: list[str]) -> bool:
     return 2 * sum(set(words_of(part)) < set(words_of(whole)) for whole, part in pairs if part) > (
         len(filled(parts))
     )
+
+
+def _is_short(cell: str) -> bool:
+    return bool(re.fullmatch(r"\d{1,2}[班組반]?|\w", cell))
 
 
 def _has_space(cell: str) -> bool:

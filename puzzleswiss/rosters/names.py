@@ -4,11 +4,19 @@ import re
 from itertools import takewhile
 
 from puzzleswiss.rosters import vocabulary as terms
+from puzzleswiss.rosters.table import Row, filled
 
+CHESS_TITLE = re.compile("W?[GIFC]M")
+YEAR = re.compile(r"\b(?:19|20|٢٠)\d\d\b")
 _LIST_MARK = re.compile(r"^(?:\d+\s*[.):-]\s*|\d+\s+|[-–—*•·▪◦●☐]\s*)(?=[^\W\d])")
 _ADDRESS = re.compile(r"[<(]?[^\s<(]+@\S+")
 _MEETING_TAG = re.compile(r"\((?:guest|external|unverified|gast|extern|invité)\)", re.IGNORECASE)
 _CLASS_CODE = re.compile(r"\d{1,2}(?:[ ./°º-]{0,2}[^\W\d]{1,4}(?: \w|\d)?)|[^\W\d]{1,3}\d{1,2}\w?")
+_CLASS_WORDS = terms.CLASS | terms.YEAR | {"klassenliste", "класу", "класса"}
+_EAST_ASIAN_CLASS = re.compile(
+    r"[\d一二三四五六七八九] ?(?:年[级級]?|학년) ?\(?[\dA-Z一二三四五六七八九十]{1,2}\)? ?[班組반]"
+)
+_EAST_ASIAN = re.compile("[\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
 _SUFFIXES = {"jr", "sr", "ii", "iii", "iv"}
 
 
@@ -25,19 +33,49 @@ def clean(cell: str) -> str:
 def looks_like_name(cell: str) -> bool:
     name = clean(cell)
     is_word = len(name) > 1 or not name.isascii()
-    return is_word and not re.search(r"[\d:/_=]", name)
+    return is_word and terms.fold(name) not in terms.SEX and not re.search(r"[\d:/_=]", name)
 
 
 def looks_like_class(cell: str) -> bool:
     return bool(_CLASS_CODE.fullmatch(cell) or class_in_title(cell))
 
 
+def class_of_row(row: Row) -> str | None:
+    """The class that a row names, if it is a title such as "Class 5B" or "Class: | 5B"."""
+    cells = filled(row)
+    is_title = len(cells) == 1 or (len(cells) > 1 and terms.fold(cells[0]) in _CLASS_WORDS)
+    return class_in_title(" ".join(cells[:2])) if is_title else None
+
+
 def class_in_title(text: str) -> str | None:
-    """The "5B" of "Class 5B"."""
-    label, _, code = text.replace(":", " ").strip().partition(" ")
-    code = code.strip()
-    is_code = code.isdecimal() or _CLASS_CODE.fullmatch(code)
-    return code if is_code and terms.fold(label) in terms.CLASS | terms.YEAR else None
+    """The "5B" of "Class 5B", and the "4. Sınıf A" of "4. Sınıf / A Şubesi Listesi"."""
+    if found := _EAST_ASIAN_CLASS.search(text):
+        return found[0]
+    if not re.search(r"\d", text):
+        return None
+    words = ["", *re.sub(r"[:,()]|\s[/–-]\s", " ", text).split(), ""]
+    if terms.fold(words[1]) in terms.SUMMARY - _CLASS_WORDS:
+        return None
+    for at in range(1, len(words) - 1):
+        before, word, after = words[at - 1 : at + 2]
+        if terms.fold(word) not in _CLASS_WORDS:
+            continue
+        # "3. Rang Li" is a child in a numbered list.
+        if re.fullmatch(r"\d\d?\.?", before) or _CLASS_CODE.fullmatch(before):
+            if len(after) == 1:
+                return f"{before} {word} {after}"
+            if at > 2 or _ends_class(after) or terms.fold(after) in terms.TITLE:
+                return f"{before} {word}"
+        if _CLASS_CODE.fullmatch(after):
+            return after
+        if re.fullmatch(r"\d\d?", after):
+            rest = list(takewhile(lambda each: not _ends_class(each), words[at + 2 : at + 4]))
+            return " ".join([word, after, *rest]) if rest else after
+    return None
+
+
+def _ends_class(word: str) -> bool:
+    return not word or bool(YEAR.search(word)) or terms.fold(word) in terms.TITLE - _CLASS_WORDS
 
 
 def split_class(name: str) -> tuple[str, str | None]:
@@ -51,7 +89,7 @@ def looks_like_title(text: str) -> bool:
     words = terms.words_of(text)
     if not words or words[0] in terms.SUMMARY or ":" in text or text.startswith(("#", "//")):
         return True
-    if words[0].isdecimal() or re.search(r"\b(?:19|20|٢٠)\d\d\b", text):
+    if words[0].isdecimal() or YEAR.search(text):
         return True
     clues = sum(word in terms.TITLE for word in words)
     return clues >= 2 or (clues == 1 and (len(words) > 4 or any(map(str.isdecimal, text))))
@@ -80,12 +118,26 @@ def split_name(name: str, family_first: bool) -> tuple[str, str] | None:
     return None
 
 
-def soften_capitals(family: str) -> str:
+def soften_capitals(family: str, is_turkish: bool) -> str:
     """Turn "O'NEILL" into "O'Neill". A name that has small letters is left as it is."""
     if not family.isupper():
         return family
+    if is_turkish:  # where I is the capital of ı
+        family = re.sub(r"(?<=\w)I", "ı", family)
     softened = family.title().replace("i\N{COMBINING DOT ABOVE}", "i")
     return re.sub(r"\bMc(\w)", lambda match: f"Mc{match[1].upper()}", softened)
+
+
+def looks_turkish(text: str) -> bool:
+    """Romanian has an ş too."""
+    has_s = re.search("[şŞ]", text) and not re.search("[ăĂţŢțȚ]", text)
+    return bool(has_s or re.search("[ıİğĞ]|(?i:soyad)", text))
+
+
+def whole_name(given: str, family: str) -> str:
+    if _EAST_ASIAN.fullmatch(given + family):
+        return f"{family}{' ' * (len(family) > 1)}{given}".strip()
+    return f"{given} {family}".strip()
 
 
 def _leading_capitals(words: list[str]) -> list[str]:

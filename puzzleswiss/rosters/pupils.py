@@ -1,72 +1,162 @@
 """From a table and its layout to pupils."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 
 from puzzleswiss.messages import N_, Message
 from puzzleswiss.rosters import names
 from puzzleswiss.rosters import vocabulary as terms
-from puzzleswiss.rosters.headings import NAME_HEADINGS, heading_of
-from puzzleswiss.rosters.layout import Layout, has_name_heading
+from puzzleswiss.rosters.headings import NAME_HEADINGS, header_score, heading_of
+from puzzleswiss.rosters.layout import Layout, has_name_heading, layout_under
 from puzzleswiss.rosters.table import RosterError, Row, Table, filled
 
 MAX_NAME_LENGTH = 100
-_ROWS_NAMED = 10
-_SECTION = re.compile(r"\d\. \D+")
+_BLOCK_SAMPLE_ROWS = 10
+_NO_RATING = re.compile(
+    r"[-–—?]+|[0٠]+|n/?a|none|unr(ated)?\.?|ungraded|nc|keine|ohne|немає|без рейтингу|غير مصنف",
+    re.IGNORECASE,
+)
+_ABOVE = N_("it is above the headings")
+_NOT_A_NAME = N_("it does not look like a name")
 
 
 @dataclass(frozen=True)
 class Pupil:
-    """``name`` is "Given Family" where the list shows which is which, and otherwise as written."""
+    """``name`` is "Given Family" where the list shows which is which, and otherwise as written.
+
+    East Asian names keep the family name first. ``rating`` is the cell's text.
+    """
 
     name: str
     given: str | None = None
     class_name: str | None = None
     school: str | None = None
+    family: str | None = field(default=None, compare=False)
+    rating: str = ""
+    title: str = ""
 
 
 @dataclass(frozen=True)
 class Roster:
-    """The pupils in the list's order, and what the teacher should check."""
+    """The pupils in the list's order, what to check, and each row left out with its reason."""
 
     pupils: tuple[Pupil, ...]
-    notices: tuple[Message, ...] = ()
+    doubts: tuple[Message, ...] = ()
+    left_out: tuple[Message, ...] = ()
+
+    @property
+    def notices(self) -> tuple[Message, ...]:
+        return self.doubts + self.left_out
 
 
 def apply_layout(table: Table, layout: Layout) -> Roster:
     """Read the pupils. Raises RosterError if this layout finds none."""
-    if not layout.name_columns:
-        raise no_names()
     start = 0 if layout.header_row is None else max(layout.header_row + 1, 0)
     header = table.rows[start - 1] if 0 < start <= len(table.rows) else ()
-    pupils, left_out = [], []
-    title_class = None
-    for index, row in enumerate(table.rows[: _end(table, start)]):
-        if not (cells := filled(row)):
-            continue
-        if len(cells) == 1 and (code := names.class_in_title(cells[0])):
-            title_class = code
-        elif index >= start and (pupil := _pupil(row, layout, title_class)):
-            pupils.append(pupil)
-        elif index >= start and row != header:
-            left_out.append((index + 1, " ".join(_name_cells(row, layout)) or cells[0]))
-    if not pupils:
+    blocks: dict[str, dict[int, Pupil]] = defaultdict(dict)
+    reasons: dict[int, str] = {}
+    for index, block, found in _read_rows(table, layout, start, header):
+        if isinstance(found, str):
+            reasons[index] = found
+        else:
+            blocks[block][index] = found
+    seen: set[str] = set()
+    for block, members in list(blocks.items()):
+        # A Teams report lists everyone again in each of its sections.
+        if block and 2 * sum(pupil.name in seen for pupil in members.values()) > len(members):
+            reasons |= dict.fromkeys(blocks.pop(block), N_("it repeats a name from above"))
+        seen.update(pupil.name for pupil in members.values())
+    pupils = {
+        index: replace(pupil, class_name=pupil.class_name or (len(blocks) > 1 and block) or None)
+        for block, members in blocks.items()
+        for index, pupil in members.items()
+    }
+    if not (pupils and layout.name_columns):
         raise no_names()
+    left_out = []
+    for index, reason in sorted(reasons.items()):
+        row = table.rows[index]
+        # Only the name, since other cells may hold a password.
+        text = " ".join(_name_cells(row, layout)) or filled(row)[0]
+        if not (len(blocks) > 1 and text in blocks):
+            template = N_("Row %(row)d (%(text)s) was left out: %(reason)s.")
+            left_out.append(
+                Message(template, row=index + 1, text=text[:60], reason=Message(reason))
+            )
+    doubts = (*table.notices, *_doubts(table, layout, header, start))
+    return Roster(tuple(pupils[index] for index in sorted(pupils)), doubts, tuple(left_out))
 
-    notices = [*table.notices, *left_out_notices(left_out)]
+
+def _read_rows(
+    table: Table, layout: Layout, start: int, header: Row
+) -> Iterator[tuple[int, str, Pupil | str]]:
+    """Each row's index, the title over its headings, and its pupil or why it has none.
+
+    Classes may be stacked, each under a title and headings of its own.
+    """
+    rows = [(index, row) for index, row in enumerate(table.rows) if any(row)]
+    is_turkish = names.looks_turkish(" ".join(" ".join(row) for _, row in rows))
+    layouts = {header: layout}
+    is_heading = {
+        index: index == start - 1 or (index >= start and _is_heading(row, header))
+        for index, row in rows
+    }
+    block, title_class = "", None
+    for (index, row), following in zip(rows, [*(at for at, _ in rows[1:]), -1], strict=False):
+        cells = filled(row)
+        if is_heading[index]:
+            if row not in layouts:
+                below = Table(table.rows[index : index + _BLOCK_SAMPLE_ROWS])
+                layouts[row] = layout_under(below, 0)
+            layout = layouts[row]
+        elif code := names.class_of_row(row) or (len(cells) == 1 and _bare_class(cells[0])):
+            block, title_class = "", code
+            if len(" ".join(cells).split()) > 2:
+                yield index, block, N_("it names a class")
+        elif (
+            len(cells) == 1
+            and is_heading.get(following)
+            and len(filled(header)) > 1
+            and (index < start or not _ends_a_page(table, index, layout))
+        ):
+            if cells[0][0].isdecimal() or not names.looks_like_title(cells[0]):
+                block = cells[0]
+            yield index, block, _ABOVE
+        elif index < start:
+            yield index, block, _ABOVE
+        else:
+            found = _why_no_pupil(row, layout) or _pupil(row, layout, title_class, is_turkish)
+            yield index, "" if title_class else block, found
+
+
+def _is_heading(row: Row, header: Row) -> bool:
+    cells = filled(row)
+    if not header or any(re.search(r"\d", cell) for cell in cells[:2]):
+        return row == header
+    return row == header or (has_name_heading(row) and 2 * header_score(cells) > len(cells) > 1)
+
+
+def _ends_a_page(table: Table, index: int, layout: Layout) -> bool:
+    """Whether a lone cell above repeated headings is a whole name, straight after the others."""
+    return any(table.rows[index - 1]) and bool(_cell(table.rows[index], layout.full_name))
+
+
+def _doubts(table: Table, layout: Layout, header: Row, start: int) -> Iterator[Message]:
     if header and not has_name_heading(header):
-        notices.append(Message(N_("Row %(row)d was taken to be the headings."), row=start))
-    if len(layout.name_columns) > 1 and not has_name_heading(header):
-        notices.append(Message(N_("No heading says which column is the first name. Please check.")))
-    if layout.name_columns == [layout.family]:
-        notices.append(Message(N_("Only family names were found, and no first names.")))
-    if _overflows(table, layout, header, start):
-        notices.append(
-            Message(N_("Some rows have more cells than there are headings. Please check them."))
+        text = ", ".join(filled(header))[:60]
+        yield Message(
+            N_("Row %(row)d was taken to be the headings: %(text)s"), row=start, text=text
         )
-    return Roster(tuple(pupils), tuple(notices))
+    if len(layout.name_columns) > 1 and not has_name_heading(header):
+        yield Message(N_("No heading says which column is the first name. Please check."))
+    if layout.name_columns == [layout.family]:
+        yield Message(N_("Only family names were found, and no first names."))
+    # An unquoted comma inside a name pushes the rest of its row to the right.
+    last = max((index for index, cell in enumerate(header) if cell), default=0)
+    if last > 0 and any(any(row[last + 1 :]) for row in table.rows[start:]):
+        yield Message(N_("Some rows have more cells than there are headings. Please check them."))
 
 
 def tell_apart(pupils: Iterable[Pupil]) -> list[str]:
@@ -101,17 +191,6 @@ def no_names() -> RosterError:
     )
 
 
-def _end(table: Table, start: int) -> int:
-    """A Teams report has numbered sections, and the one after the pupils lists them again."""
-    above = [cells for row in table.rows[: max(start - 1, 0)] if (cells := filled(row))]
-    if above and _SECTION.fullmatch(above[-1][0]):
-        for index in range(start, len(table.rows)):
-            cells = filled(table.rows[index])
-            if len(cells) == 1 and _SECTION.fullmatch(cells[0]):
-                return index
-    return len(table.rows)
-
-
 def _cell(row: Row, column: int | None) -> str:
     return row[column] if column is not None and 0 <= column < len(row) else ""
 
@@ -120,11 +199,11 @@ def _name_cells(row: Row, layout: Layout) -> list[str]:
     return filled(_cell(row, column) for column in layout.name_columns)
 
 
-def _pupil(row: Row, layout: Layout, title_class: str | None) -> Pupil | None:
-    if not _is_pupil(row, layout):
-        return None
+def _pupil(row: Row, layout: Layout, title_class: str | None, is_turkish: bool) -> Pupil | str:
     name = names.clean(_cell(row, layout.full_name))
-    class_name: str | None = _cell(row, layout.class_name)
+    class_name: str | None = "-".join(
+        filled(_cell(row, at) for at in (layout.year, layout.class_name))
+    )
     if not class_name:
         name, class_name = names.split_class(name)
     given = names.clean(_cell(row, layout.given))
@@ -134,49 +213,41 @@ def _pupil(row: Row, layout: Layout, title_class: str | None) -> Pupil | None:
         name, (given, family) = "", halves
     if not name:
         if given and not given.isupper():
-            family = names.soften_capitals(family)
-        name = f"{given} {family}".strip()
+            family = names.soften_capitals(family, is_turkish)
+        name = names.whole_name(given, family)
     if not 0 < len(name) <= MAX_NAME_LENGTH:
-        return None
-    return Pupil(name, given or None, class_name or title_class, _cell(row, layout.school) or None)
-
-
-def _is_pupil(row: Row, layout: Layout) -> bool:
-    roles = {terms.fold(role) for role in _cell(row, layout.role).split(",")}
-    if roles & terms.STAFF or terms.fold(_cell(row, layout.status)) in terms.GONE:
-        return False
-    cells = filled(map(names.clean, _name_cells(row, layout)))
-    if all(heading_of(cell) in NAME_HEADINGS for cell in cells):
-        return False
-    if len(cells) > 1:
-        return not any(cell.endswith(":") for cell in cells)
-    text = cells[0]
-    # Gradebooks put "Points" or "Date" where a name belongs.
-    is_label = terms.fold(text) in {"points", "date", "maximum"} or terms.fold(text) in terms.CLASS
-    return not (is_label or names.looks_like_title(text) or _is_bare_class(text))
-
-
-def _is_bare_class(text: str) -> bool:
-    return text[0].isdecimal() and names.looks_like_class(text)
-
-
-def _overflows(table: Table, layout: Layout, header: Row, start: int) -> bool:
-    """An unquoted comma inside a name pushes the rest of its row to the right."""
-    last = max((index for index, cell in enumerate(header) if cell), default=0)
-    return last > 0 and any(
-        any(row[last + 1 :]) and _name_cells(row, layout) for row in table.rows[start:]
+        return N_("the name is too long") if name else _NOT_A_NAME
+    ratings = filled(_cell(row, at) for at in (layout.rating, layout.second_rating))
+    title = _cell(row, layout.title).upper()
+    return Pupil(
+        name,
+        given or None,
+        class_name or title_class,
+        _cell(row, layout.school) or None,
+        family or (given and name.replace(given, "", 1).strip()) or None,
+        next((rating for rating in ratings if not _NO_RATING.fullmatch(rating)), ""),
+        title if names.CHESS_TITLE.fullmatch(title) else "",  # it may be "Miss"
     )
 
 
-def left_out_notices(rows: list[tuple[int, str]]) -> list[Message]:
-    notices = [
-        Message(
-            N_("Row %(row)d (%(text)s) does not look like a pupil, so it was left out."),
-            row=number,
-            text=text if len(text) <= 40 else f"{text[:40]}…",
-        )
-        for number, text in rows[:_ROWS_NAMED]
-    ]
-    if len(rows) > _ROWS_NAMED:
-        notices.append(Message(N_("Rows left out in all: %(count)d."), count=len(rows)))
-    return notices
+def _why_no_pupil(row: Row, layout: Layout) -> str | None:
+    if terms.STAFF.intersection(map(terms.fold, _cell(row, layout.role).split(","))):
+        return N_("the role is not a pupil’s")
+    if terms.fold(_cell(row, layout.status)) in terms.GONE:
+        return N_("the status says that they have left")
+    cells = filled(map(names.clean, _name_cells(row, layout)))
+    text = terms.fold("".join(cells))
+    if text in terms.DUMMY:
+        return N_("it is a test account")
+    if all(heading_of(cell) in NAME_HEADINGS for cell in cells):
+        return _NOT_A_NAME
+    if len(cells) > 1:
+        return _NOT_A_NAME if any(cell.endswith(":") for cell in cells) else None
+    # Gradebooks put "Points" or "Date" where a name belongs.
+    is_label = text in {"points", "date", "maximum"} or text in terms.CLASS
+    is_title = names.looks_like_title(cells[0]) or _bare_class(cells[0])
+    return _NOT_A_NAME if is_label or is_title else None
+
+
+def _bare_class(text: str) -> str | None:
+    return text if re.fullmatch(r"\d\d?[ ./-]?[^\W\d]", text) else None

@@ -1,17 +1,20 @@
 """From an upload or pasted text to one table."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
+from puzzleswiss.decoding import ENCODINGS, decode
 from puzzleswiss.messages import N_, Message
 from puzzleswiss.rosters import vocabulary as terms
-from puzzleswiss.rosters.decoding import decode
 from puzzleswiss.rosters.delimited import split_text
 from puzzleswiss.rosters.layout import guess_layout, has_name_heading
 from puzzleswiss.rosters.names import looks_like_class
 from puzzleswiss.rosters.pupils import Roster, apply_layout
 from puzzleswiss.rosters.table import MAX_BYTES, RosterError, Table
-from puzzleswiss.rosters.workbook import read_sheets
+from puzzleswiss.rosters.workbook import SIGNATURES, read_sheets
+
+_SAMPLE_LENGTH = 20_000
 
 
 def read_roster(
@@ -23,7 +26,11 @@ def read_roster(
 
 
 def read_table(
-    source: bytes | str, *, sheet: str | None = None, encoding: str | None = None
+    source: bytes | str,
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    language: str = "en",
 ) -> Table:
     """Read a file's bytes or pasted text as cells. Raises RosterError.
 
@@ -36,16 +43,38 @@ def read_table(
         )
     if isinstance(source, str):
         table = split_text(source)
-    elif source.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+    elif source.startswith(SIGNATURES):
         sheets = read_sheets(source)
         table = _pupil_sheets(sheets) if sheet is None else _named_sheet(sheets, sheet)
         table = replace(table, sheets=tuple(sheets))
     else:
-        text, notices = decode(source, encoding)
-        table = replace(split_text(text), notices=notices)
+        table = _text_file(source, encoding, language)
     if not table.rows:
         raise RosterError(N_("This list is empty."))
     return table
+
+
+def _text_file(data: bytes, encoding: str | None, language: str) -> Table:
+    text, used, media_type = decode(data, encoding, language)
+    if media_type == "application/pdf":
+        raise RosterError(
+            N_("This is a PDF. Copy the names and paste them, or choose an .xlsx or CSV file.")
+        )
+    if media_type.startswith("image/"):
+        raise RosterError(
+            N_(
+                "This is a picture. Type or paste the names instead, "
+                "or choose an .xlsx or CSV file."
+            )
+        )
+    sample = text.rstrip("\0")[:_SAMPLE_LENGTH]
+    if not encoding and len(re.findall(r"[\x00-\x08]", sample)) > 2 + len(sample) // 100:
+        raise RosterError(N_("This file is not a class list. Choose an .xlsx, CSV or text file."))
+    notices = []
+    if "\ufffd" in text or not (encoding or used.startswith("utf")):
+        template = N_("This file was read as %(encoding)s. Check that the letters look right.")
+        notices.append(Message(template, encoding=Message(ENCODINGS.get(used, used))))
+    return replace(split_text(text), notices=tuple(notices), encoding=used)
 
 
 def _named_sheet(sheets: dict[str, Table], name: str) -> Table:
@@ -97,12 +126,18 @@ def _rosters(sheets: dict[str, Table]) -> dict[str, Roster]:
 
 def _joined(rosters: dict[str, Roster]) -> Table:
     """One table for sheets whose columns may differ. A sheet's title stands in for the class."""
-    rows: list[tuple[str | None, ...]] = [("Full name", "First name", "Class", "School")]
+    rows: list[tuple[str | None, ...]] = [
+        ("Full name", "First name", "Class", "School", "Rating", "Title")
+    ]
     notices = []
     for title, roster in rosters.items():
-        rows += [(p.name, p.given, p.class_name or title, p.school) for p in roster.pupils]
+        rows += [
+            (p.name, p.given, p.class_name or title, p.school, p.rating, p.title)
+            for p in roster.pupils
+        ]
         notices += [
             Message(N_("Sheet “%(sheet)s”: %(notice)s"), sheet=title, notice=notice)
             for notice in roster.notices
         ]
-    return replace(Table.from_rows(rows), notices=tuple(notices))
+    used = [column for column in zip(*rows, strict=True) if any(column[1:])]
+    return replace(Table.from_rows(zip(*used, strict=True)), notices=tuple(notices))

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
 from puzzleswiss.messages import Message, Nn_, UserError
@@ -31,16 +31,18 @@ class RosterError(UserError):
 class Table:
     """Rows of equal length. Empty rows are kept, so that row numbers match the file.
 
-    ``sheets`` names a workbook's visible sheets.
+    ``sheets`` names a workbook's visible sheets. A text file has its ``text`` and ``encoding``.
     """
 
     rows: tuple[Row, ...]
     notices: tuple[Message, ...] = ()
     sheets: tuple[str, ...] = ()
+    text: str = field(default="", repr=False)
+    encoding: str = ""
 
     @classmethod
     def from_rows(cls, rows: Iterable[Iterable[object]]) -> "Table":
-        """Tidy the cells and apply the limits. Also right for rows that come back from a form."""
+        """Tidy the cells and apply the limits."""
         kept: list[Row] = []
         for index, row in enumerate(rows):
             cells = [_tidy(cell) for cell in islice(row, MAX_COLUMNS)]
@@ -77,6 +79,8 @@ def filled(row: Iterable[str]) -> list[str]:
 def _tidy(cell: object) -> str:
     if cell is None or cell == "":
         return ""
+    if isinstance(cell, float) and cell.is_integer():
+        cell = int(cell)
     text = " ".join(_INVISIBLE.sub("", str(cell).strip()[:MAX_CELL_LENGTH]).split())
     # Some exports write ="007" to stop a spreadsheet from reading text as a number.
     if text.startswith('="') and text.endswith('"'):

@@ -59,9 +59,7 @@ def test_a_rating_that_is_not_one_is_refused(rating):
         read(f"Name;Rating\nAna;{rating}")
 
 
-@pytest.mark.parametrize(
-    "title", ["Chess club\n", "Spring Open 2026\n", "Hillside Knights\n\n", "بطولة الربيع\n"]
-)
+@pytest.mark.parametrize("title", ["Chess club\n", "Spring Open 2026\n", "بطولة الربيع\n"])
 @pytest.mark.parametrize("gap", [" ", ",", "\t"])
 def test_a_title_line_is_left_out_with_a_note(title, gap):
     players, notices = read_entry_list(f"{title}Ana Silva{gap}1950\nBen Okoro\nZoë Berg{gap}900")
@@ -73,7 +71,9 @@ def test_a_title_line_is_left_out_with_a_note(title, gap):
     assert [title.strip() in str(notice) for notice in notices] == [True]
 
 
-@pytest.mark.parametrize("first", ["Anna Schach 1200\n", "Ana Silva 1950\n\n", "Ana Silva\n"])
+@pytest.mark.parametrize(
+    "first", ["Anna Schach 1200\n", "Ana Silva 1950\n\n", "Ana Silva\n", "Ana Silva\n\n"]
+)
 def test_a_first_player_is_not_a_title_line(first):
     assert len(read(f"{first}Ben Okoro 900\nZoë Berg\nDev Club")) == 4
 
@@ -88,6 +88,15 @@ def test_a_mistyped_rating_is_refused_without_headings_too(rating, gap):
 def test_ranks_alone_get_a_note_and_classes_are_not_ratings():
     assert "No ratings were read" in str(read_entry_list("Ana Silva,12k\nBen Okoro,5k")[1])
     assert read("Ana Silva,5B,900\nBen Okoro,6A,")[1] == ("Ben Okoro", None, "")
+
+
+@pytest.mark.parametrize(
+    "headings", ["DWZ;Elo", "EloNat;EloInt", "RtgN;RtgI", "National rating;FIDE", "NRtg;IRtg"]
+)
+def test_a_national_rating_serves_those_with_no_international_one(headings):
+    text = f"FIDE ID;;Name;Rtg +/-;{headings}\n77;WFM;Ana Silva;12;1700;1850\n;;Ben Okoro;;900;0"
+    assert read(text) == [("Ana Silva", 1850, "WFM"), ("Ben Okoro", 900, "")]
+    assert "or else from" in str(read_entry_list(text)[1])
 
 
 def test_a_list_from_an_arabic_keyboard():

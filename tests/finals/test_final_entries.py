@@ -6,6 +6,7 @@ import pytest
 
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.school_class import Pupil, SchoolClass
+from tests.class_lists import import_class
 from tests.finals.helpers import TestFinal, enter, seated_in
 
 
@@ -16,6 +17,10 @@ def final(school):
 
 def names_in(final):
     return sorted(player.name for player in final.divisions[0].state.players.values())
+
+
+def box(preview, index):
+    return preview.page.select(".ticks input")[index]["name"]
 
 
 def test_two_schools_may_have_the_same_name_and_neither_is_told(final):
@@ -41,7 +46,7 @@ def test_namesakes_are_both_entered_and_a_second_press_adds_nobody(final):
 def test_a_file_as_excel_saves_it(final):
     file = io.BytesIO("Surname;First name\r\nMüller;Zoë\r\nDay;Al\r\n".encode("cp1252"))
     oak = final.visitor("Oak").follow("Enter pupils").press("Preview", file=(file, "team.csv"))
-    oak.press("Enter those ticked", tick2=None)
+    oak.press("Enter those ticked", **{box(oak, 1): None})
     assert names_in(final) == ["Zoë Müller"]
     assert final.divisions[0].player("Zoë Müller").shown_name == "Zoë M."
 
@@ -66,12 +71,26 @@ def test_entering_from_a_class_of_ones_own(school, final):
         class_id = class_.id
         db.session.add_all(Pupil(class_id=class_id, name=each, code=each * 9) for each in "ABC")
     oak.follow("Enter pupils").press("Preview", class_id=class_id)
-    oak.press("Enter those ticked", tick2="on")
+    oak.press("Enter those ticked", **{box(oak, 1): "on"})
     assert names_in(final) == ["B"]
     assert "Nearly in" in school.browser().open("/").press("Continue", code="B" * 9).text
     oak.follow("Enter pupils").press("Preview", class_id=class_id).press("Enter everyone")
     assert names_in(final) == ["A", "B", "C"]
     assert elm.follow("Enter pupils").press("Preview", class_id=class_id).status == 404
+
+
+def test_a_class_brings_its_extra_time_and_pasted_names_stay_beside_it(school, final):
+    oak = final.visitor("Oak")
+    own = school.teacher("Oak teacher")
+    class_id = import_class(own, "Ada Smith\nBen Booth")
+    ada = own.row("Ada Smith").select("a")[-1]["href"]
+    own.open(ada).press("Save changes", time_percent=150)
+    oak.follow("Enter pupils").press("Preview", class_id=class_id, text="Cy Cole\nada smith")
+    oak.press("Enter those ticked")
+    assert names_in(final) == ["Ada Smith", "Cy Cole"]
+    assert final.divisions[0].player("Ada Smith").time_percent == 150
+    own.open(ada).press("Save changes", time_percent=200)
+    assert final.divisions[0].player("Ada Smith").time_percent == 200
 
 
 def test_checking_in_after_the_start_admits_from_the_next_round(school, final):

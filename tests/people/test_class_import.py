@@ -83,9 +83,9 @@ def test_each_sheet_of_a_workbook_is_a_class(school, teacher):
 
 def test_rows_and_whole_classes_can_be_left_out(school, teacher):
     preview(teacher, EXPORT, class_name="")
-    second_class = teacher.page.select(".beside [name=leave_out]")[1]["value"]
-    mia = teacher.page.select(".ticks li input")[1]["value"]
-    teacher.press("Save the list", leave_out=[mia, second_class])
+    second_class = teacher.page.select(".beside [name^=skip]")[1]["name"]
+    mia = teacher.page.select(".ticks li input")[1]["name"]
+    teacher.press("Save the list", **{mia: None, second_class: "on"})
     assert saved(school) == {"5A": ["Tom Berg"]}
 
 
@@ -99,10 +99,33 @@ def test_two_classes_given_one_name_are_joined(school, teacher):
 def test_columns_and_headings_can_be_corrected_but_are_never_saved_unseen(school, teacher):
     preview(teacher, "Uno,Dos\nBerg,Tom\nRoy,Mia\n".replace(",", "\t"))
     teacher.press("Save the list", column_0="family", column_1="given", header_row="0")
-    assert "You changed the columns" in teacher.text and saved(school) == {}
+    assert "The list has changed" in teacher.text and saved(school) == {}
     assert listed(teacher) == ["Tom Berg", "Mia Roy"]
     teacher.press("Save the list")
     assert saved(school) == {"5B": ["Tom Berg", "Mia Roy"]}
+
+
+def test_a_wrong_encoding_is_corrected_in_the_preview(school, teacher):
+    preview(teacher, "Name\nAna Rěka".encode("cp1250"))
+    assert "This file was read as" in teacher.text
+    assert listed(teacher.press("Update the preview", encoding="cp1252")) == ["Ana Rìka"]
+    teacher.press("Save the list", encoding="cp1250")
+    assert listed(teacher) == ["Ana Rěka"] and saved(school) == {}
+    teacher.press("Save the list")
+    assert saved(school) == {"5B": ["Ana Rěka"]}
+
+
+def test_names_pasted_beside_a_file_are_saved_too(school, teacher):
+    teacher.open("/teacher/classes/import")
+    teacher.press("Preview", pasted="Ivy Wu", file=(BytesIO(b"Berg, Tom"), "list"))
+    teacher.press("Save the list")
+    assert saved(school) == {"My class": ["Tom Berg", "Ivy Wu"]}
+
+
+def test_every_row_left_out_is_listed(teacher):
+    staff = "".join(f"Ann {letter}ell,teacher\n" for letter in "BCDFGHJKLMNP")
+    preview(teacher, f"Name,Role\nTom Berg,student\n{staff}")
+    assert teacher.text.count("was left out: the role is not a pupil’s") == 12
 
 
 def test_the_column_just_chosen_takes_a_use_from_another(teacher):
@@ -162,11 +185,11 @@ def test_a_list_that_cannot_be_used_says_why(school, teacher, source, cause):
 @pytest.mark.parametrize(
     "fields",
     [
-        {"cells": ""},
-        {"cells": "a\0b", "header_row": "-1", "column_0": "header_row"},
-        {"cells": "Tom Berg", "header_row": "9" * 30, "column_0": "given", "leaver": "9" * 30},
+        {"kept_file": "é"},
+        {"pasted": "a\0b", "header_row": "-1", "column_0": "header_row"},
+        {"pasted": "Tom Berg", "header_row": "9", "column_0": "given"},
     ],
 )
 def test_a_damaged_preview_saves_nothing(school, teacher, fields):
-    assert teacher.post("/teacher/classes/import", save="1", **fields).status == 422
+    assert teacher.post("/teacher/classes/import", save="1", **fields).status in (400, 422)
     assert saved(school) == {}

@@ -148,9 +148,10 @@ def test_old_encodings_are_read_with_a_notice(encoding, heading, names):
 
 REFUSALS = {
     "empty": b" \r\n,,\r\n",
-    r"\.xls": b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
+    "has a password": b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
     "PDF": b"%PDF-1.7",
-    "picture": b"\x89PNG\r\n",
+    "picture": b"\x89PNG\r\n\x1a\n",
+    "rich text": b"{\\rtf1 Tom}",
     "web page": b"<html><table>",
     "not a class list": bytes(range(256)),
     "damaged": b"PK\x03\x04 cut short",
@@ -201,7 +202,7 @@ def test_namesakes_stay_two_and_are_told_apart():
 def test_the_command_prints_pupils_or_the_cause():
     shown = CliRunner().invoke(main, ["roster", "show", "-"], input="Name,Class\nTom Berg,4C")
     assert shown.stdout == "Tom Berg  4C\nPupils: 1\n"
-    refused = CliRunner().invoke(main, ["roster", "show", "-"], input="%PDF")
+    refused = CliRunner().invoke(main, ["roster", "show", "-"], input="%PDF-1.4")
     assert refused.exit_code == 1
     assert "This is a PDF" in refused.stderr
 

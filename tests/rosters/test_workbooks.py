@@ -64,22 +64,42 @@ def test_notes_staff_marks_and_hidden_sheets_add_no_pupils():
 
 def test_a_wrong_declared_size_and_far_empty_rows_change_nothing():
     data = edited(workbook({"A": CLASS}), b'ref="A1:B3"', b'ref="A1:A1"')
-    data = edited(data, b"</sheetData>", b'<row r="999999999"/></sheetData>')
+    data = edited(data, b"</sheetData>", b'<row r="1048576"/></sheetData>')
     assert len(read_roster(data).pupils) == 2
 
 
-def test_xml_entities_are_refused():
+def test_xml_entities_are_not_expanded():
     data = edited(
         workbook({"A": CLASS}), b"<worksheet", b'<!DOCTYPE x [<!ENTITY a "b">]><worksheet'
     )
     with pytest.raises(RosterError, match="damaged"):
-        read_roster(data)
+        read_roster(edited(data, b"Roux", b"&a;"))
+
+
+def ods(rows):
+    body = (
+        f'<office:spreadsheet><table:table table:name="A">{rows}</table:table></office:spreadsheet>'
+    )
+    kind = "application/vnd.oasis.opendocument.spreadsheet"
+    return archive({"mimetype": kind, "META-INF/manifest.xml": "<m/>", "content.xml": body})
+
+
+def test_empty_cells_may_repeat_but_a_far_value_is_refused_before_it_takes_memory():
+    name = '<table:table-cell office:value-type="string"><text:p>Al Day</text:p></table:table-cell>'
+    gap = '<table:table-cell table:number-columns-repeated="9000"/>'
+    first = f"<table:table-row>{name}{gap}</table:table-row>"
+    empty = f'<table:table-row table:number-rows-repeated="9000">{gap}</table:table-row>'
+    assert read_roster(ods(first + empty)).pupils == (Pupil("Al Day"),)
+    far_ods = ods(f"{first}{empty}<table:table-row>{gap}{name}</table:table-row>")
+    for data in far_ods, edited(workbook({"A": CLASS}), b'r="B3"', b'r="ZZZ3000"'):
+        with pytest.raises(RosterError, match="far beyond"):
+            read_roster(data)
 
 
 @pytest.mark.parametrize(
     ("path", "size", "cause"),
     [
-        ("content.xml", 1, r"\.ods"),
+        ("content.xml", 1, "not a spreadsheet"),
         ("word/document.xml", 1, "Word"),
         ("users.csv", 1, "zip"),
         ("xl/workbook.xml", 1, "damaged"),

@@ -35,6 +35,7 @@ class Entry(NamedTuple):
     given_name: str = ""
     #: For a pupil of a class: their card then works here, and erasing them reaches here.
     pupil_id: int | None = None
+    time_percent: int = 100
 
 
 def enter(school: School, contest_id: int, pupils: Sequence[Entry], now: int) -> int:
@@ -121,7 +122,7 @@ def _add(contest: Contest, school: School, pupils: Sequence[Entry], now: int) ->
         name = tidy_name(pupil.name, max_length=MAX_LISTED_NAME_LENGTH)
         if name_key(name) not in taken:
             taken.add(name_key(name))
-            new[name] = Entry(name, tidy(pupil.given_name), pupil.pupil_id)
+            new[name] = pupil._replace(name=name, given_name=tidy(pupil.given_name))
     if len(present) + len(new) > MAX_ENTRIES:
         raise UserError(TOO_MANY, num=MAX_ENTRIES)
     return enrolment.add_players(contest, [each._asdict() | shared for each in new.values()], now)

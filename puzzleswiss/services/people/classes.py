@@ -97,15 +97,18 @@ def add_pupils(class_id: int, pupils: Sequence[Pupil], now: int) -> None:
             enrolment.enter_class(contest, now)
 
 
-def edit_pupil(pupil_id: int, typed_name: str, time_percent: int, act: Act) -> None:
-    name = tidy_name(typed_name, max_length=MAX_LISTED_NAME_LENGTH)
-    players.check_time_percent(time_percent)
+def edit_pupil(
+    pupil_id: int, act: Act, name: str | None = None, time_percent: int | None = None
+) -> None:
+    """More time also reaches the finals in which they are entered."""
     with editing(_pupil(pupil_id).class_id, act.now):
         pupil = _pupil(pupil_id)
+        name = pupil.name if name is None else tidy_name(name, max_length=MAX_LISTED_NAME_LENGTH)
         if name != pupil.name:
             _refuse_namesake(pupil.class_id, name, pupil_id)
             rename_pupil(pupil, name, act.now)
-        if time_percent != pupil.time_percent:
+        if time_percent is not None and time_percent != pupil.time_percent:
+            players.check_time_percent(time_percent)
             pupil.time_percent = time_percent
             for player in _in_open_contests(pupil):
                 players.set_time_percent(player.contest_id, player.id, time_percent, act)
@@ -114,7 +117,7 @@ def edit_pupil(pupil_id: int, typed_name: str, time_percent: int, act: Act) -> N
 def rename_pupil(pupil: Pupil, name: str, now: int) -> None:
     """Open contests follow; finished ones keep the old name. The caller is editing the class."""
     pupil.name = name
-    for player in _in_open_contests(pupil):
+    for player in _in_open_contests(pupil, class_id=pupil.class_id):
         with changing(player.contest_id, now) as contest:
             others = select(Player.name_key).filter_by(contest_id=contest.id)
             names = Names(db.session.scalars(others.where(Player.id != player.id)))
@@ -160,9 +163,9 @@ def _pupil(pupil_id: int) -> Pupil:
     return pupil
 
 
-def _in_open_contests(pupil: Pupil) -> Sequence[Player]:
+def _in_open_contests(pupil: Pupil, **such_as: int) -> Sequence[Player]:
     entries = select(Player).filter_by(pupil_id=pupil.id).join(Contest)
-    still_open = entries.filter_by(class_id=pupil.class_id, finished_at=None)
+    still_open = entries.filter_by(finished_at=None, **such_as)
     return db.session.scalars(still_open.order_by(Contest.id)).all()
 
 

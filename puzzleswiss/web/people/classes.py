@@ -3,16 +3,33 @@
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
+from flask_babel import lazy_gettext as _l
 
-from puzzleswiss.messages import UserError
 from puzzleswiss.services.codes import spaced
 from puzzleswiss.services.contests import cards
 from puzzleswiss.services.people import classes
-from puzzleswiss.web.arrival import now, posted_number
+from puzzleswiss.web.arrival import now
+from puzzleswiss.web.forms import EditForm, Form, Id, Text
 from puzzleswiss.web.identity import act, organiser
 from puzzleswiss.web.tables import page_of
 
 bp = Blueprint("classes", __name__, url_prefix="/teacher/classes")
+
+
+class ClassForm(Form):
+    """The page has a form for each field."""
+
+    name = Text(_l("Add a pupil"))
+    class_name = Text(_l("Name of the class"))
+
+
+class PupilForm(EditForm):
+    name = Text(_l("Name"))
+    time_percent = Id()
+
+
+class NewCode(Form):
+    old_code = Text()
 
 
 @bp.get("")
@@ -23,16 +40,13 @@ def index() -> str:
 @bp.route("/<int:class_id>", methods=["GET", "POST"])
 def show(class_id: int) -> ResponseReturnValue:
     school_class = classes.owned(organiser().id, class_id)
-    error = None
-    if request.method == "POST":
-        try:
-            if "class_name" in request.form:
-                classes.rename(class_id, request.form["class_name"], now())
+    form = ClassForm(class_name=school_class.name)
+    if form.validate_on_submit():
+        with form.refusals():
+            if form.class_name.raw_data:
+                classes.rename(class_id, form.class_name.data, now())
             else:
-                classes.add_pupil(class_id, request.form.get("name", ""), now())
-        except UserError as refusal:
-            error = refusal
-        else:
+                classes.add_pupil(class_id, form.name.data, now())
             flash(_("Your changes are saved."))
             return _to_class(class_id)
     pupils = classes.pupils_of(class_id)
@@ -41,9 +55,9 @@ def show(class_id: int) -> ResponseReturnValue:
         school_class=school_class,
         size=len(pupils),
         page=page_of(pupils, lambda pupil: pupil.name),
-        error=error,
+        form=form,
     )
-    return page, 422 if error else 200
+    return page, form.status
 
 
 @bp.get("/<int:class_id>/cards", endpoint="cards")
@@ -67,20 +81,16 @@ def delete(class_id: int) -> ResponseReturnValue:
 @bp.route("/pupils/<int:pupil_id>", methods=["GET", "POST"])
 def pupil(pupil_id: int) -> ResponseReturnValue:
     school_class, pupil = classes.owned_pupil(organiser().id, pupil_id)
-    error = None
-    if request.method == "POST":
-        try:
-            name = request.form.get("name", "")
-            classes.edit_pupil(pupil_id, name, posted_number("time_percent"), act())
-        except UserError as refusal:
-            error = refusal
-        else:
+    form = PupilForm(obj=pupil)
+    if form.validate_on_submit():
+        with form.refusals():
+            classes.edit_pupil(pupil_id, act(), **form.changes())
             flash(_("Your changes are saved."))
             return _to_class(school_class.id)
     page = render_template(
-        "people/classes/pupil.html", school_class=school_class, pupil=pupil, error=error
+        "people/classes/pupil.html", school_class=school_class, pupil=pupil, form=form
     )
-    return page, 422 if error else 200
+    return page, form.status
 
 
 @bp.route("/pupils/<int:pupil_id>/new-code", methods=["GET", "POST"])
@@ -90,7 +100,7 @@ def reissue(pupil_id: int) -> ResponseReturnValue:
         return render_template(
             "people/classes/reissue.html", school_class=school_class, pupil=pupil
         )
-    cards.reissue_for_pupil(pupil_id, request.form.get("old_code", ""), act())
+    cards.reissue_for_pupil(pupil_id, NewCode().old_code.data, act())
     flash(_("The code for %(name)s is %(code)s.", name=pupil.name, code=spaced(pupil.code)))
     return redirect(url_for(".pupil", pupil_id=pupil_id), 303)
 

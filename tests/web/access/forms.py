@@ -41,7 +41,6 @@ LAST_OPTION = re.compile(r"game\d+|player\d+|other|encoding")
 RARE_FIELDS = {
     "board_rounds.pair": "repeats",
     "contests.copy": "same_puzzles",
-    "final_lists.enter": "everyone",
     "play.check": "move",
     "players.admit": "as_player",
 }

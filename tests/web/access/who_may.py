@@ -62,7 +62,7 @@ _TABLE = {
     },
     ITS_SCHOOL: {
         "entries": "pupil",
-        "final_lists": "choose enter preview",
+        "final_lists": "choose",
         "schools": "cards certificates check_in check_out export poll pupils results",
     },
     ITS_OWNER: {
@@ -109,7 +109,6 @@ STORES_NOTHING = {
     "accounts.sign_in",
     "accounts.sign_out",
     "device_check.send",
-    "final_lists.preview",
     "join.card",
     "join.enter_code",
     "join.sign_out",
