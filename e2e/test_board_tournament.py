@@ -23,6 +23,7 @@ def test_a_board_tournament(people):
     teacher.get_by_label("Rounds").fill("3")
     teacher.get_by_label("Names, one on each line").fill(PLAYERS)
     teacher.get_by_role("button", name="Make the tournament").click()
+    teacher.get_by_role("button", name="Add those ticked").first.click()
     url, code = teacher.url, teacher.locator("#board-code").inner_text()
 
     pupil = people.device()
@@ -39,6 +40,7 @@ def test_a_board_tournament(people):
     teacher.get_by_role("link", name="Players", exact=True).click()
     teacher.get_by_label("Names, one on each line").fill("Fay Wong 1450")
     teacher.get_by_role("button", name="Add players").click()
+    teacher.get_by_role("button", name="Add those ticked").first.click()
     teacher.get_by_role("link", name="Rounds").click()
     teacher.get_by_role("button", name="Save and pair round 2").click()
 

@@ -2,7 +2,9 @@
 
 from io import BytesIO
 
-from puzzleswiss import fide
+from puzzleswiss import fide, rosters
+from puzzleswiss.rosters.ratings import with_ratings
+from puzzleswiss.services.boards import entry_list
 from puzzleswiss.worker.jobs import board_pairing
 from tests.browser import form_fields, words
 
@@ -16,6 +18,14 @@ PLAYERS = [
 ]
 
 
+def read_entry_list(source):
+    """The players of a list, and all that its preview says."""
+    table, layout = with_ratings(rosters.read_table(source))
+    roster = rosters.apply_layout(table, layout)
+    notices = (*roster.notices, *entry_list.rating_doubts(table, layout))
+    return entry_list.newcomers(roster.pupils), notices
+
+
 class Club:
     def __init__(self, school, players=PLAYERS, file=None, **settings):
         self.school = school
@@ -23,7 +33,13 @@ class Club:
         if file is not None:
             settings["file"] = (BytesIO(file), "players.txt")
         settings = {"rounds": 3, "players": "\n".join(players)} | settings
-        self.url = self.teacher.press("Make the tournament", **settings).path
+        self.teacher.press("Make the tournament", **settings)
+        if "Add those ticked" in self.teacher.text:
+            self.teacher.press("Add those ticked")
+        self.url = self.teacher.path
+
+    def add(self, players):
+        return self.open("/players").press("Add players", players=players).press("Add those ticked")
 
     def open(self, path=""):
         return self.teacher.open(self.url + path)

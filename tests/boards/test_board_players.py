@@ -28,20 +28,35 @@ def test_players_come_from_a_class_whole_or_ticked(school):
 
 def test_adding_a_list_twice_adds_nobody_twice(school):
     page = Club(school).open("/players").press("Add players", players="ana silva\nGus Berg")
-    assert "1 player was added" in page.text
-    assert "Already entered, so left out: ana silva." in page.text
+    assert "ana silva Already entered" in page.text
+    assert "1 player was added" in page.press("Add those ticked").text
 
 
-def test_a_faulty_list_is_kept_and_makes_no_tournament(school):
+def test_a_faulty_rating_is_mended_in_the_preview(school):
     page = Club(school, ["Name,Rating", "Ana,good"]).teacher
     assert "Ana has the rating “good”" in page.text
     assert "Ana,good" in page.page.textarea.text
+    assert "Ana 900" in page.press("Update the preview", players="Name,Rating\nAna,900").text
+    assert "1 player was added" in page.press("Add those ticked").text
+
+
+def test_an_unreadable_file_makes_no_tournament(school):
+    page = Club(school, file=b"%PDF-1.7").teacher
+    assert "This is a PDF" in page.text and "Ana Silva" in page.page.textarea.text
     assert "Club tournament" not in page.open("/teacher/boards").text
+
+
+def test_rating_and_title_columns_can_be_chosen_but_are_not_saved_unseen(school):
+    club = Club(school, [])
+    page = club.open("/players").press("Add players", players="Name;X;Y\nAna Silva;1850;WCM")
+    page.press("Add those ticked", column_1="rating", column_2="title")
+    assert "Ana Silva WCM 1850" in page.text and "The list has changed" in page.text
+    assert "Ana Silva WCM 1850" in page.press("Add those ticked").follow("Players").text
 
 
 def test_late_entry_absence_and_withdrawal_are_each_shown_as_such(school):
     club = Club(school, PLAYERS[1:], rounds=4).start()
-    page = club.open("/players").press("Add players", players=PLAYERS[0])
+    page = club.add(PLAYERS[0])
     page.press("Save", **{page.row("Cara").select_one("select")["name"]: "half-bye"})
     club.player("Dev Patel").press("Withdraw")
     assert "set by hand" not in club.open().text
@@ -88,7 +103,12 @@ def test_no_button_throws_away_what_was_chosen_beside_it(school):
         page = club.open("/players")
         return page.press(button, **{page.row(name).select_one("select")["name"]: result}, **typed)
 
-    assert "Gus Berg" in choose("Ana", "half-bye", "Add players", players="Gus Berg").text
+    assert (
+        "Gus Berg"
+        in choose("Ana", "half-bye", "Add players", players="Gus Berg")
+        .press("Add those ticked")
+        .text
+    )
     assert "Ida Lund" in choose("Ben", "absent", "Save", players="Ida Lund").text
     assert "Hal Moss" in choose("Cara", "full-bye", "5B").text
     club.player("Dev Patel").press("Save", round2="absent", rating="1201")
@@ -137,7 +157,7 @@ def test_the_teacher_chooses_the_name_that_pupils_see(school):
 def test_a_latecomer_in_the_last_round_is_promised_no_game_and_gets_no_place(school):
     club = Club(school, rounds=1).start()
     assert "plays from the next round" not in club.open("/players").text
-    club.teacher.press("Add players", players="Gus Berg")
+    club.teacher.press("Add players", players="Gus Berg").press("Add those ticked")
     club.play()
     assert "Gus" not in club.points()
     assert "Place" not in club.pupil().follow("Gus B.").text

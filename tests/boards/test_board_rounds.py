@@ -48,7 +48,7 @@ def test_a_player_who_enters_while_the_job_works_is_paired_too(school, monkeypat
 
     def interrupted(swiss, **options):
         monkeypatch.undo()
-        club.open("/players").press("Add players", players=PLAYERS[5])
+        club.add(PLAYERS[5])
         return pair(swiss, **options)
 
     monkeypatch.setattr(fide.Tournament, "pair", interrupted)
@@ -113,7 +113,7 @@ def test_a_correction_changes_the_table_but_moves_nobody(school):
 
 def test_taking_back_lets_a_latecomer_into_the_round(school):
     club = Club(school, PLAYERS[:5]).start()
-    club.open("/players").press("Add players", players=PLAYERS[5])
+    club.add(PLAYERS[5])
     club.open().follow("Take back").press("Take back")
     assert "6 players are here" in club.teacher.post(club.url + "/rounds/1/take-back").text
     assert club.start().pairs() == pairs("Ana Dev", "Ben Eli", "Cara Fay")
@@ -131,7 +131,7 @@ def test_swapping_players_colours_and_the_bye(school):
     club.swap("Ana", "Dev")
     assert club.games()[0] == first[::-1]
     assert "Bye" in words(club.swap("Eli", "Ben").row("Ben Okoro"))
-    club.open("/players").press("Add players", players=PLAYERS[5])
+    club.add(PLAYERS[5])
     club.swap("Fay", "Ben")
     assert club.pairs() == pairs("Ana Dev", "Eli Cara", "Fay Ben")
     assert "Round 2 of 3" in club.play().text

@@ -1,7 +1,10 @@
+import json
+
 import pytest
 
 from puzzleswiss.messages import UserError
-from puzzleswiss.services.boards.entry_list import read_entry_list
+from tests.boards.club import Club, read_entry_list
+from tests.reference_data import DATA, needs_reference_data
 
 
 def read(source):
@@ -105,3 +108,15 @@ def test_a_list_from_an_arabic_keyboard():
         ("عمر سعيد", None, ""),
         ("نور علي", 900, ""),
     ]
+
+
+@needs_reference_data
+@pytest.mark.parametrize(
+    "kind", ["second-rating-column", "unheaded-title-column", "chess-rating-headings"]
+)
+def test_reported_lists_of_players(school, kind):
+    cases = json.loads((DATA / "reported" / "cases.json").read_text(encoding="utf-8"))
+    case = next(case for case in cases if case["kind"] == kind)
+    club = Club(school, [], file=(DATA / "reported" / case["file"]).read_bytes())
+    entered = [[player.name, player.rating, player.title] for player in club.exported().players]
+    assert sorted(entered) == sorted(case["expect"].get("any_of", [case["expect"]])[0]["players"])

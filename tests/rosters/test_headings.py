@@ -2,8 +2,9 @@ import pytest
 from babel.messages.pofile import read_po
 
 from puzzleswiss.rosters import Pupil, read_roster
-from puzzleswiss.services.boards.entry_list import Newcomer, read_entry_list
+from puzzleswiss.services.boards.entry_list import Newcomer
 from puzzleswiss.web.language import CATALOGUES, LANGUAGES
+from tests.boards.club import read_entry_list
 
 
 @pytest.fixture(scope="module", params=LANGUAGES)

@@ -23,7 +23,6 @@ class Intake(NamedTuple):
     """Players who are about to be entered."""
 
     players: Sequence[Newcomer] = ()
-    notices: Sequence[Message] = ()
 
 
 def class_choices(organiser_id: int) -> list[tuple[int, str]]:
@@ -76,7 +75,7 @@ def enter(tournament_id: int, intake: Intake, now: int) -> tuple[int, list[Messa
         ]
         db.session.add_all(added)
         db.session.flush()
-        notices = list(intake.notices)
+        notices = []
         if repeated:
             names = ", ".join(repeated[:10]) + "…" * (len(repeated) > 10)
             notices.append(Message(N_("Already entered, so left out: %(names)s."), names=names))

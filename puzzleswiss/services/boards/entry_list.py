@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from puzzleswiss import rosters
 from puzzleswiss.messages import N_, Message, Nn_, UserError
-from puzzleswiss.rosters.ratings import RATING, with_ratings
+from puzzleswiss.rosters.ratings import RATING
 
 MAX_RATING = 3500
 MAX_PLAYERS = 1000
@@ -22,12 +22,6 @@ class Newcomer(NamedTuple):
     rating: int | None = None
     title: str = ""
     pupil_id: int | None = None
-
-
-def read_entry_list(source: bytes | str) -> tuple[list[Newcomer], Sequence[Message]]:
-    table, layout = with_ratings(rosters.read_table(source))
-    roster = rosters.apply_layout(table, layout)
-    return newcomers(roster.pupils), (*roster.notices, *rating_doubts(table, layout))
 
 
 def newcomers(pupils: Sequence[rosters.Pupil]) -> list[Newcomer]:

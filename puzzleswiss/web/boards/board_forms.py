@@ -5,19 +5,17 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 import wtforms
-from flask import abort, flash, render_template, request
+from flask import abort, flash, render_template
 from flask_babel import lazy_gettext as _
 from wtforms.fields import SelectChoice
 
 from puzzleswiss import fide
 from puzzleswiss.fide import Outcome, Result
 from puzzleswiss.fide.cards import MAX_ROUNDS
-from puzzleswiss.messages import N_, Message, UserError
+from puzzleswiss.messages import N_, Message
 from puzzleswiss.models.board import BoardTournament
 from puzzleswiss.services.boards import entering, tournaments
-from puzzleswiss.services.boards.entry_list import read_entry_list
 from puzzleswiss.services.boards.event import Event, load
-from puzzleswiss.services.errors import FieldError
 from puzzleswiss.services.typed_text import tidy_name
 from puzzleswiss.web.forms import Form, Id, LongText, Number, Text
 from puzzleswiss.web.identity import organiser
@@ -164,20 +162,3 @@ class ResultLists(wtforms.Field):
                     abort(400)
                 found[int(number[1])] = Result(value) if value else None
         return found
-
-
-def posted_lists() -> list[entering.Intake]:
-    """The players in the form's file and in its text box."""
-    upload = request.files.get("file")
-    sources: list[tuple[str, bytes | str]] = []
-    if upload and upload.filename:
-        sources.append(("file", upload.read()))
-    if (text := request.form.get("players", "")).strip():
-        sources.append(("players", text))
-    intakes = []
-    for field, source in sources:
-        try:
-            intakes.append(entering.Intake(*read_entry_list(source)))
-        except UserError as error:
-            raise FieldError(field, error.message.template, **error.message.values) from None
-    return intakes

@@ -1,52 +1,89 @@
 """Entering a board tournament's players, from a list or a class."""
 
-from collections.abc import Sequence
-
-from flask import Blueprint, flash, redirect, request, url_for
+from flask import Blueprint, flash, redirect, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import gettext as _
+from flask_babel import lazy_gettext as _l
 from flask_babel import ngettext
-from werkzeug import Response
+from wtforms import BooleanField
 
-from puzzleswiss.services.boards import entering
+from puzzleswiss.messages import N_, UserError
+from puzzleswiss.services.boards import entering, entry_list
 from puzzleswiss.services.boards.event import entrants_of
-from puzzleswiss.web.arrival import accepts_upload, now
+from puzzleswiss.services.typed_text import name_key
+from puzzleswiss.web.arrival import LARGEST_UPLOAD_BYTES, accepts_upload, now
 from puzzleswiss.web.boards import board_forms, trf_import
 from puzzleswiss.web.boards.board_forms import own_tournament, render
+from puzzleswiss.web.forms import Form, Ids, LongText
 from puzzleswiss.web.identity import organiser
+from puzzleswiss.web.people.list_preview import ListForm, Preview
 
 bp = Blueprint("board_lists", __name__, url_prefix="/teacher/boards/<int:tournament_id>/players")
 
 
+class EntryForm(ListForm):
+    pasted = LongText(_l("Names, one on each line"), name="players")
+
+
+class FromClass(Form):
+    pupil = Ids()
+    everyone = BooleanField()
+
+
 @bp.route("/add", methods=["GET", "POST"])
-@accepts_upload(board_forms.UPLOAD_BYTES)
+@accepts_upload(LARGEST_UPLOAD_BYTES)
 def add(tournament_id: int) -> ResponseReturnValue:
     tournament, form = own_tournament(tournament_id), board_forms.PlayerList()
-    if request.method == "POST":
-        if preview := trf_import.preview_if_posted(tournament_id):
-            return preview
+    if form.is_submitted():
+        if page := trf_import.preview_if_posted(tournament_id):
+            return page
         with form.refusals():
-            return _enter(tournament_id, board_forms.posted_lists())
+            if not (preview := posted_list()):
+                raise UserError(N_("Paste the names, or choose a file."))
+            return review(tournament_id, preview)
     return render("add_players", tournament, form=form), form.status
 
 
 @bp.route("/class/<int:class_id>", methods=["GET", "POST"])
 def from_class(tournament_id: int, class_id: int) -> ResponseReturnValue:
-    tournament = own_tournament(tournament_id)
-    if request.method == "POST":
-        only = None if "everyone" in request.form else set(request.form.getlist("pupil"))
-        return _enter(tournament_id, [entering.from_class(organiser().id, class_id, only)])
+    tournament, form = own_tournament(tournament_id), FromClass()
+    if form.is_submitted():
+        only = None if form.everyone.data else set(map(str, form.pupil.data))
+        _enter(tournament_id, entering.from_class(organiser().id, class_id, only))
+        return redirect(url_for("board_players.index", tournament_id=tournament_id), 303)
     entered = {entrant.pupil_id for entrant in entrants_of(tournament_id)}
     pupils = entering.from_class(organiser().id, class_id).players
     return render("from_class", tournament, pupils=[p for p in pupils if p.pupil_id not in entered])
 
 
-def _enter(tournament_id: int, intakes: Sequence[entering.Intake]) -> Response:
-    done = [entering.enter(tournament_id, intake, now()) for intake in intakes]
-    added = sum(count for count, _notices in done)
+def posted_list() -> Preview | None:
+    form = EntryForm()
+    return Preview(form, rated=True) if form.has_list else None
+
+
+def review(tournament_id: int, preview: Preview) -> ResponseReturnValue:
+    """Show the list or, once it has been seen, enter its players."""
+    entered = {name_key(entrant.name) for entrant in entrants_of(tournament_id)}
+    preview.doubts += entry_list.rating_doubts(preview.table, preview.layout)
+    try:
+        read = entry_list.newcomers([line.pupil for line in preview.lines])
+    except UserError as error:
+        read = []
+        preview.refuse(error)
+    players = {line.key: player for line, player in zip(preview.lines, read, strict=True)}
+    for line, player in zip(preview.lines, read, strict=True):
+        line.label, line.note = player.name, f"{player.title} {player.rating or ''}".strip()
+        if name_key(player.name) in entered:
+            line.is_locked, line.note = True, _("Already entered")
+    with preview.form.refusals():
+        if preview.is_confirmed():
+            _enter(tournament_id, entering.Intake([players[line.key] for line in preview.ticked]))
+            next_page = "board_players.index" if entered else "board_rounds.show"
+            return redirect(url_for(next_page, tournament_id=tournament_id), 303)
+    return render("preview", own_tournament(tournament_id), preview=preview), preview.form.status
+
+
+def _enter(tournament_id: int, intake: entering.Intake) -> None:
+    added, notices = entering.enter(tournament_id, intake, now())
     flash(ngettext("%(num)d player was added.", "%(num)d players were added.", added))
-    board_forms.flash_notices(notice for _count, notices in done for notice in notices)
-    return _back(tournament_id)
-
-
-def _back(tournament_id: int) -> Response:
-    return redirect(url_for("board_players.index", tournament_id=tournament_id), 303)
+    board_forms.flash_notices(notices)

@@ -8,7 +8,7 @@ from wtforms import BooleanField
 from puzzleswiss.services.boards import entering, pairing, tournaments
 from puzzleswiss.services.boards.event import load
 from puzzleswiss.web.arrival import accepts_upload, now
-from puzzleswiss.web.boards import board_forms, trf_import
+from puzzleswiss.web.boards import board_forms, list_entry, trf_import
 from puzzleswiss.web.boards.board_forms import NewTournament, Settings, own_tournament, render
 from puzzleswiss.web.contests.contest_form import own_time_zone
 from puzzleswiss.web.forms import EditForm
@@ -36,9 +36,11 @@ def new() -> ResponseReturnValue:
             posted = form.settings()
             if preview := trf_import.preview_if_posted():
                 return preview
-            intakes = board_forms.posted_lists() + form.chosen_class()
+            listed, intakes = list_entry.posted_list(), form.chosen_class()
             tournament_id, notices = entering.create_with(organiser_id, posted, intakes, now())
             board_forms.flash_notices(notices)
+            if listed:
+                return list_entry.review(tournament_id, listed)
             return redirect(url_for("board_rounds.show", tournament_id=tournament_id), 303)
     classes = entering.class_choices(organiser_id)
     return render_template("boards/new.html", form=form, classes=classes), form.status

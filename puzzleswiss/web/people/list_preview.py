@@ -111,7 +111,7 @@ class Preview:
         self.problem: Message | None = None
         self._namesakes: Counter[rosters.Pupil] = Counter()
         self.table, self.layout = Table(()), Layout()
-        data, pasted = form.file_bytes(), form.pasted.data
+        data, pasted = form.file_bytes(), form.pasted.data.lstrip("\r\n")
         tables = [
             self._read(each) for each in (data, pasted.strip() and pasted) if each not in (None, "")
         ]
