@@ -34,6 +34,7 @@ PEERS = {
     "akari": ("lightup", "b22s2d0", "b22s2d1", "b22s2d1"),
     "tents": ("tents", "de", "dt", "dt"),
     "hitori": ("singles", "de", "dk", "dk"),
+    "slitherlink": ("loopy", "t0de", "t0dn", "t0dh"),
 }
 SOLO_BOXES = {4: "2x2", 6: "2x3", 8: "2x4", 9: "3x3"}
 # A batch must last this long to be measured well by the coarse clock for child processes.

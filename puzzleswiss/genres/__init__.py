@@ -26,6 +26,7 @@ _REGISTRY = [
     "akari:Akari",
     "tents:Tents",
     "hitori:Hitori",
+    "slitherlink:Slitherlink",
     "go:Go",
 ]
 

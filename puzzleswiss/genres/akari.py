@@ -185,34 +185,14 @@ class Akari(shading.ShadingGenre[AkariPuzzle]):
 
     def read_id(self, game_id: str) -> AkariPuzzle:
         width, height, _, description = shading.split_id(game_id, r"(?:[bsd]\d+|r)*")
-        if len(description) > width * height or not re.fullmatch("[a-zB0-4]+", description):
-            raise codecs.damaged()
-        cells = re.sub("[a-z]", lambda gap: WHITE * (ord(gap[0]) - ord("a") + 1), description)
-        if len(cells) != width * height:
-            raise codecs.damaged()
-        return AkariPuzzle(width, height, cells)
+        return AkariPuzzle(width, height, codecs.read_gaps(description, "B0-4", width * height))
 
     def write_id(self, puzzle: AkariPuzzle) -> str:
         return f"{puzzle.width}x{puzzle.height}:{codecs.write_gaps(puzzle.cells)}"
 
     def read_puzzlink(self, width: int, height: int, body: str) -> AkariPuzzle:
         shading.require_size(width, height)
-        area = width * height
-        cells = ""
-        for symbol in body:
-            if len(cells) >= area or not re.fullmatch("[0-9a-eg-z.]", symbol):
-                raise codecs.damaged()
-            if symbol == ".":
-                cells += WALL
-            elif symbol >= "g":
-                cells += WHITE * (ord(symbol) - ord("f"))
-            else:
-                whites, number = divmod(int(symbol, 16), 5)
-                cells += str(number) + WHITE * whites
-        # A last numbered wall takes two white cells with it, even past the end.
-        if not area <= len(cells) <= area + 2:
-            raise codecs.damaged()
-        return AkariPuzzle(width, height, cells[:area])
+        return AkariPuzzle(width, height, codecs.read_small_numbers(body, width * height, WALL))
 
 
 def _corridors(puzzle: AkariPuzzle) -> Iterator[list[int]]:

@@ -74,6 +74,35 @@ def write_gaps(cells: str) -> str:
     return re.sub(r"\.{1,26}", lambda gap: chr(ord("a") + len(gap[0]) - 1), cells)
 
 
+def read_gaps(text: str, symbols: str, area: int) -> str:
+    """The reverse of ``write_gaps``. ``symbols`` are the other characters, as in a pattern."""
+    if len(text) > area or not re.fullmatch(f"[a-z{symbols}]+", text):
+        raise damaged()
+    cells = re.sub("[a-z]", lambda gap: "." * (ord(gap[0]) - ord("a") + 1), text)
+    if len(cells) != area:
+        raise damaged()
+    return cells
+
+
+def read_small_numbers(body: str, area: int, unknown: str) -> str:
+    """puzz.link's numbers from 0 to 4, a character a cell, with a full stop for an empty one."""
+    cells = ""
+    for symbol in body:
+        if len(cells) >= area or not re.fullmatch("[0-9a-eg-z.]", symbol):
+            raise damaged()
+        if symbol == ".":
+            cells += unknown
+        elif symbol >= "g":
+            cells += "." * (ord(symbol) - ord("f"))
+        else:
+            gaps, number = divmod(int(symbol, 16), 5)
+            cells += str(number) + "." * gaps
+    # A last number takes two empty cells with it, even past the end.
+    if not area <= len(cells) <= area + 2:
+        raise damaged()
+    return cells[:area]
+
+
 def read_number_list(body: str, slots: int) -> tuple[list[int | None], str]:
     """A puzz.link number list, with None for an empty slot, and the rest of the body."""
     numbers: list[int | None] = []

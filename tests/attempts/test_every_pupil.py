@@ -43,11 +43,13 @@ def test_our_script_has_no_syntax_or_method_newer_than_es5(school):
 
 @pytest.mark.parametrize("key", [key for key in GENRES if key != "go"])
 def test_a_cells_label_gives_its_row_and_column(school, key):
-    size = min(GENRES[key].offers)
-    labels = cell_labels(school, key, GENRES[key].generate(size, "easy", Random(1)))
+    puzzle = GENRES[key].generate(min(GENRES[key].offers), "easy", Random(1))
+    labels = cell_labels(school, key, puzzle)
     assert labels
-    for cell, label in labels.items():
-        assert re.search(rf"Row {cell // size + 1}\b.*[Cc]olumn {cell % size + 1}\b", label)
+    assert len(set(labels.values())) == len(labels)
+    for slot, label in labels.items():
+        row, column = (max(1, (place + 1) // 2) for place in GENRES[key].spots(puzzle)[slot])
+        assert re.search(rf"[Rr]ow {row}, column {column}\.", label)
 
 
 CLUES = {

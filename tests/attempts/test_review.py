@@ -1,6 +1,7 @@
 import pytest
 
 from puzzleswiss.genres import GENRES
+from puzzleswiss.genres.board import places
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.services.attempts import play
 from tests.solving import solve
@@ -39,9 +40,11 @@ def test_the_one_missing_cell_is_ringed_and_named(school, key):
 
     pupil.open("/play").follow("See the solution")
 
-    row, column = divmod(int(missing[1:]), round(len(answer) ** 0.5))
+    spot = GENRES[key].spots(contest.state.latest.puzzle_of(contest.player("P1").id))[
+        int(missing[1:])
+    ]
     assert len(pupil.page.select(".is-wrong")) == 2
-    assert f"It has a dashed ring. Row {row + 1}, column {column + 1}." in pupil.text
+    assert f"It has a dashed ring. {places.named(spot)}" in pupil.text
 
 
 def test_a_cell_left_blank_is_as_good_as_one_marked_empty(school):

@@ -8,7 +8,10 @@ from puzzleswiss.genres.formats import Refused, grid_genres, read_puzzles
 from tests.reference_data import DATA, needs_reference_data
 
 pytestmark = needs_reference_data
-every_grid_genre = pytest.mark.parametrize("genre", grid_genres().values(), ids=grid_genres())
+FIRST_NINE = "sudoku skyscrapers futoshiki calcudoku binary nonogram akari tents hitori"
+first_nine = pytest.mark.parametrize(
+    "genre", [grid_genres()[key] for key in FIRST_NINE.split()], ids=FIRST_NINE.split()
+)
 
 
 def table(name, genre=None):
@@ -22,7 +25,7 @@ def read_one(text, key=None):
     return result
 
 
-@every_grid_genre
+@first_nine
 def test_tatham_ids_and_their_urls(genre):
     answers = {row["game_id"]: row for row in table("tatham-solutions.tsv", genre)}
     rows = table("tatham-ids.tsv", genre)
@@ -36,7 +39,7 @@ def test_tatham_ids_and_their_urls(genre):
             assert read_one(answer["puzzlink_url"]).puzzle == puzzle
 
 
-@every_grid_genre
+@first_nine
 def test_published_puzzlink_urls(genre):
     for row in table("puzzlink-urls.tsv", genre):
         result = read_one(row["url"])
@@ -46,6 +49,18 @@ def test_published_puzzlink_urls(genre):
         else:
             assert isinstance(result, Refused)
             assert "variant" in str(result.error)
+
+
+@pytest.mark.parametrize("key", [key for key in grid_genres() if key not in FIRST_NINE.split()])
+def test_the_later_genres(key):
+    rows = [row for row in table("../puzzles-more/cases.tsv") if row["genre"] == key]
+    assert rows
+    for row in rows:
+        found = read_one(row["text"])
+        assert found.genre.key == key
+        assert found.genre.solutions(found.genre.parse(found.genre.dump(found.puzzle))) == [
+            row["solution"]
+        ]
 
 
 def test_qqwing_sudoku():

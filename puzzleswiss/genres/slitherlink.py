@@ -1,0 +1,275 @@
+"""Slitherlink: one loop along cell sides, with a number's count of lines round its cell."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache, partial
+from itertools import product
+from random import Random
+
+from puzzleswiss.genres import codecs, loops, shading, solver
+from puzzleswiss.genres.bitgrid import bit_set
+from puzzleswiss.genres.board import Board, Clue, art, places
+from puzzleswiss.genres.deduction import Finding, Logic, Technique, members, solves
+from puzzleswiss.genres.geometry import Spot, Turn
+from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
+from puzzleswiss.genres.solver import EITHER, OFF, ON, Breaches, Cells, Contradiction, Values
+from puzzleswiss.messages import N_, Message
+
+NO_CLUE = "."
+# Techniques decide the level. Spare numbers only give a beginner more places to start.
+NUMBERED_SHARE: dict[Level, float] = {"easy": 0.75, "medium": 0.55, "hard": 0}
+
+_ZERO = N_("No line runs along a 0.")
+_FULL = N_("This %(count)d already has all its lines, so its other sides have none.")
+_TIGHT = N_("This %(count)d needs a line on every side that is left.")
+_CORNERS = N_("Any other way round this %(count)d would make a fork or a dead end at a corner.")
+_THREES = N_("Two 3s side by side always have lines on their two far sides.")
+_DIAGONAL = N_(
+    "Count the lines that each of these numbers can have at a corner, and pass that on from"
+    " corner to corner. Only this way fits."
+)
+
+
+@dataclass(frozen=True)
+class SlitherlinkPuzzle:
+    width: int
+    height: int
+    #: One character per cell: NO_CLUE or a digit.
+    cells: str
+
+    @property
+    def numbers(self) -> dict[Spot, int]:
+        cells = zip(places.cells(self.width, self.height), self.cells, strict=True)
+        return {spot: int(clue) for spot, clue in cells if clue != NO_CLUE}
+
+
+class Slitherlink(shading.ShadingGenre[SlitherlinkPuzzle]):
+    key = "slitherlink"
+    name = N_("Slitherlink")
+    rules = (
+        N_("Join the dots, across and down, to make one closed loop."),
+        N_("The loop never crosses or touches itself."),
+        N_("A number tells how many of that cell’s four sides are part of the loop."),
+    )
+    example = "3x3t0:21a122a20"
+    example_hint = N_("No line runs along the 0, so start by crossing out its four sides.")
+    default_size = 6
+    offers = dict.fromkeys((4, 5, 6, 7), LEVELS)
+    presets: Mapping[AgeGroup, tuple[int, Level]] = {
+        "7-9": (4, "easy"),
+        "10-12": (5, "medium"),
+        "13+": (6, "medium"),
+    }
+    tatham_name = "loopy"
+    puzzlink_types = ("slither", "slitherlink")
+    puzzlink_variants = ("f",)
+
+    def spots(self, puzzle: SlitherlinkPuzzle) -> Sequence[Spot]:
+        return places.sides(puzzle.width, puzzle.height)
+
+    def breaches(self, puzzle: SlitherlinkPuzzle, values: Values) -> Breaches:
+        paper = _paper(puzzle.width, puzzle.height)
+        for spot, count in puzzle.numbers.items():
+            yield from shading.miscounted(paper.rings[spot], values, count)
+        yield from paper.network.breaches(values)
+
+    def logic(self, puzzle: SlitherlinkPuzzle) -> Logic:
+        numbers = _Numbers(puzzle)
+        network, sets = numbers.paper.network, shading.on_sets
+        quick = [
+            Technique(N_("Count"), "easy", sets(numbers.count), 0.4),
+            Technique(N_("Follow the loop"), "easy", sets(network.follow), 0.3),
+            Technique(N_("One loop"), "medium", sets(partial(network.one_loop, numbers.fit)), 0.6),
+        ]
+        others = [
+            Technique(N_("Two 3s"), "medium", numbers.threes, 0.5),
+            Technique(N_("Corners"), "medium", numbers.corners),
+            Technique(N_("Diagonals"), "hard", numbers.diagonals),
+        ]
+        return Logic([EITHER] * len(network.ends), quick + others, pruning=quick)
+
+    def attempt(self, size: int, level: Level, rng: Random) -> SlitherlinkPuzzle | None:
+        paper, spots = _paper(size, size), places.cells(size, size)
+        loop = 0
+        for cell in members(loops.random_inside(size, size, rng)):
+            loop ^= bit_set(paper.rings[spots[cell]])
+        counts = [str((bit_set(paper.rings[spot]) & loop).bit_count()) for spot in spots]
+
+        def showing(cells: list[int]) -> SlitherlinkPuzzle:
+            clues = (count if cell in cells else NO_CLUE for cell, count in enumerate(counts))
+            return SlitherlinkPuzzle(size, size, "".join(clues))
+
+        def is_enough(cells: list[int], _dropped: int = 0) -> bool:
+            return solves(self.logic(showing(cells)), level)
+
+        order = rng.sample(range(size * size), size * size)
+        if not is_enough(order):
+            return None
+        return showing(solver.thin(order, is_enough, round(len(order) * NUMBERED_SHARE[level])))
+
+    def draw(self, puzzle: SlitherlinkPuzzle) -> Board:
+        numbers, spots = puzzle.numbers, self.spots(puzzle)
+
+        def beside(slot: int) -> Iterator[Message]:
+            if clues := [str(numbers[at]) for at in _around(spots[slot]) if at in numbers]:
+                yield Message(N_("Numbers beside it: %(clues)s."), clues=", ".join(clues))
+
+        return Board(
+            *self.shape(puzzle),
+            self.name,
+            self.slots(puzzle, art.side_choices, beside),
+            [Clue(spot, str(count)) for spot, count in numbers.items()],
+            gesture="trace",
+            help=N_("Drag from dot to dot, or tap between two dots: a line, a cross, then clear."),
+            ruling="dots",
+        )
+
+    def turned(self, puzzle: SlitherlinkPuzzle, turn: Turn) -> SlitherlinkPuzzle:
+        shape = self.shape(puzzle)
+        return SlitherlinkPuzzle(*turn.shape(*shape), "".join(turn.grid(puzzle.cells, *shape)))
+
+    def read_id(self, game_id: str) -> SlitherlinkPuzzle:
+        width, height, options, description = shading.split_id(game_id, r"(?:t\d+)?(?:d[enth])?")
+        if re.match("t0*[1-9]", options):
+            raise codecs.unsupported_variant()
+        return SlitherlinkPuzzle(
+            width, height, codecs.read_gaps(description, "0-4", width * height)
+        )
+
+    def write_id(self, puzzle: SlitherlinkPuzzle) -> str:
+        return f"{puzzle.width}x{puzzle.height}t0:{codecs.write_gaps(puzzle.cells)}"
+
+    def read_puzzlink(self, width: int, height: int, body: str) -> SlitherlinkPuzzle:
+        shading.require_size(width, height)
+        cells = codecs.read_small_numbers(body, width * height, unknown=NO_CLUE)
+        return SlitherlinkPuzzle(width, height, cells)
+
+
+def _around(spot: Spot) -> list[Spot]:
+    """Half a cell up, right, down and left."""
+    y, x = spot
+    return [Spot(y - 1, x), Spot(y, x + 1), Spot(y + 1, x), Spot(y, x - 1)]
+
+
+class _Paper:
+    """A grid without its numbers.
+
+    A *ring* is the four sides round a cell or a dot, level and upright by turns, with -1 for one
+    beyond the rim. A *corner* is a level and an upright side that meet. It is in two rings.
+    """
+
+    def __init__(self, width: int, height: int) -> None:
+        sides = places.sides(width, height)
+        self.network = loops.Network(sides)
+        slot_at = {spot: slot for slot, spot in enumerate(sides)}
+        self.rings: dict[Spot, list[int]] = {}
+        self.corners: dict[Spot, list[tuple[int, int]]] = {}
+        for spot in (*places.cells(width, height), *self.network.dots):
+            ring = [slot_at.get(side, -1) for side in _around(spot)]
+            self.rings[spot] = ring = ring if spot.row % 2 else ring[1:] + ring[:1]
+            self.corners[spot] = [(ring[level], ring[upright]) for level, upright in _CORNER_SIDES]
+
+
+_CORNER_SIDES = ((0, 1), (2, 1), (2, 3), (0, 3))
+_paper = lru_cache(maxsize=16)(_Paper)
+
+
+@cache
+def _ways(totals: tuple[int, ...], states: tuple[int, ...]) -> tuple[int, ...]:
+    """The states of a ring's corners that let it have one of these numbers of lines.
+
+    Bit ``level + 2 * upright`` of a corner's states is set while its sides may have those values.
+    """
+    kept = [0] * 4
+    for lines in product((0, 1), repeat=4):
+        way = [1 << lines[level] + 2 * lines[upright] for level, upright in _CORNER_SIDES]
+        if sum(lines) in totals and all(map(int.__and__, way, states)):
+            kept = list(map(int.__or__, kept, way))
+    return tuple(kept)
+
+
+#: A corner's states, by the candidates of its level side and of its upright one.
+_LEVEL, _UPRIGHT = {OFF: 0b0101, ON: 0b1010, EITHER: 15}, {OFF: 0b0011, ON: 0b1100, EITHER: 15}
+
+
+class _Numbers:
+    """The techniques that read the numbers."""
+
+    def __init__(self, puzzle: SlitherlinkPuzzle) -> None:
+        self.paper, self.counts = _paper(puzzle.width, puzzle.height), puzzle.numbers
+        self.sides = {spot: bit_set(self.paper.rings[spot]) for spot in self.counts}
+
+    def fit(self, lines: int) -> bool:
+        return all((self.sides[at] & lines).bit_count() == n for at, n in self.counts.items())
+
+    def count(self, on: int, off: int) -> Iterator[Finding]:
+        for spot, count in self.counts.items():
+            full = _FULL if count else _ZERO
+            if found := shading.counted(self.sides[spot], count, on, off, spot, full, _TIGHT):
+                yield found
+
+    def threes(self, _cells: Cells) -> Iterator[Finding]:
+        threes = [spot for spot, count in self.counts.items() if count == 3]
+        for spot in threes:
+            for near, other in enumerate(((-2, 0), (0, 2))):
+                if (twin := Spot(spot.row + other[0], spot.column + other[1])) in threes:
+                    far = self.paper.rings[spot][near + 2], self.paper.rings[twin][near]
+                    yield Finding(_THREES, dict.fromkeys(far, ON), (), [spot, twin])
+
+    def corners(self, cells: Cells) -> Iterator[Finding]:
+        """One number, and the dots at its corners."""
+        states = self._states(cells)
+        for spot, count in self.counts.items():
+            corners = self.paper.corners[spot]
+            ways = _ways((count,), tuple([states[corner] for corner in corners]))
+            if keep := _settled(zip(corners, ways, strict=True), cells):
+                yield Finding(_CORNERS, keep, self._near([spot]), [spot], count=count)
+
+    def diagonals(self, cells: Cells) -> Iterator[Finding]:
+        """The same, but what is learnt of a corner goes on through its dot to the next number."""
+        states, paper = self._states(cells), self.paper
+        rings: list[tuple[Spot, tuple[int, ...], frozenset[Spot]]] = [
+            *((at, (count,), frozenset([at])) for at, count in self.counts.items()),
+            *((dot, (0, 2), frozenset()) for dot in paper.network.dots),
+        ]
+        reasons: dict[tuple[int, int], frozenset[Spot]] = {}
+        changed = True
+        while changed:
+            changed = False
+            for spot, totals, own in rings:
+                corners = paper.corners[spot]
+                before = tuple([states[corner] for corner in corners])
+                if (ways := _ways(totals, before)) != before:
+                    changed, clues = True, own.union(*(reasons.get(at, ()) for at in corners))
+                    for corner, old, new in zip(corners, before, ways, strict=True):
+                        if old != new:
+                            states[corner], reasons[corner] = new, clues
+                    if keep := _settled(zip(corners, ways, strict=True), cells):
+                        yield Finding(_DIAGONAL, keep, self._near(clues), sorted(clues))
+
+    def _states(self, cells: Cells) -> dict[tuple[int, int], int]:
+        """What each dot, by itself, allows its corners."""
+        sides, states = [*cells, OFF], {}
+        for dot in self.paper.network.dots:
+            corners = self.paper.corners[dot]
+            known = [_LEVEL[sides[level]] & _UPRIGHT[sides[upright]] for level, upright in corners]
+            states.update(zip(corners, _ways((0, 2), tuple(known)), strict=True))
+        return states
+
+    def _near(self, clues: Iterable[Spot]) -> Iterator[int]:
+        """The sides that touch these cells."""
+        dots = {Spot(y + dy, x + dx) for y, x in clues for dy in (-1, 1) for dx in (-1, 1)}
+        yield from {slot for dot in dots for slot in members(self.paper.network.dots[dot])}
+
+
+def _settled(corners: Iterable[tuple[tuple[int, int], int]], cells: Cells) -> dict[int, int]:
+    """The sides that these corners' states newly decide."""
+    keep = {}
+    for sides, states in corners:
+        if not states:
+            raise Contradiction
+        for side, allowing in zip(sides, (_LEVEL, _UPRIGHT), strict=True):
+            if side >= 0 and cells[side] == EITHER:
+                keep.update((side, to) for to in (OFF, ON) if not states & ~allowing[to])
+    return keep
