@@ -1,5 +1,7 @@
 """Excusals, and who comes back with a withdrawn school, move from JSON to columns."""
 
+from typing import Any
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -13,7 +15,7 @@ def upgrade() -> None:
     op.add_column("seat", sa.Column("drawn_pair", sa.Integer()))
     database = op.get_bind()
 
-    def rows(sql: str, **json_columns: type[sa.JSON]) -> list[sa.Row]:
+    def rows(sql: str, **json_columns: type[sa.JSON]) -> list[Any]:
         return list(database.execute(sa.text(sql).columns(**json_columns)))
 
     returning = sa.text("UPDATE player SET is_returning = true WHERE id = :id")

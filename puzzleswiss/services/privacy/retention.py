@@ -19,6 +19,7 @@ from puzzleswiss.models.organiser import Organiser
 from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Pupil, SchoolClass
 from puzzleswiss.services.finals import finals
+from puzzleswiss.services.people import classes
 from puzzleswiss.services.privacy.erasure import drop_remains
 
 FEWEST_DAYS = 7
@@ -65,14 +66,14 @@ def schedule(organiser_id: int) -> list[Kept]:
     """All that an organiser has, in the order in which it expires. A final is one thing."""
     period, found = days_of(organiser_id) * DAY_MS, db.session.scalars
     is_own = (Contest.organiser_id == organiser_id) & Contest.final_id.is_(None)
-    contests, classes = _contest_uses(is_own), _class_uses(organiser_id)
+    contests, pupils = _contest_uses(is_own), _class_uses(organiser_id)
     kept = [Kept(each, contests[each.id] + period) for each in found(select(Contest).where(is_own))]
     for final in finals.hosted_by(organiser_id):
         kept.append(Kept(final, _final_use(final) + period))
     for board in found(select(BoardTournament).filter_by(organiser_id=organiser_id)):
         kept.append(Kept(board, _latest(board.changed_at, board.kept_at) + period))
     for group in found(select(SchoolClass).filter_by(organiser_id=organiser_id)):
-        kept.append(Kept(group, _latest(group.used_at, group.kept_at, *classes[group.id]) + period))
+        kept.append(Kept(group, _latest(group.used_at, group.kept_at, *pupils[group.id]) + period))
     return sorted(kept, key=lambda each: (each.expires_at, each.kind, each.row.id))
 
 
@@ -93,7 +94,7 @@ def delete_now(organiser_id: int, keys: Container[str], now: int) -> int:
     """Only those that are still expired, since the page may be stale. Returns how many."""
     with writing():
         chosen = [kept for kept in expired(organiser_id, now) if kept.key in keys]
-        contest_ids = _delete(chosen)
+        contest_ids = _delete(chosen, now)
     drop_remains(contest_ids)
     return len(chosen)
 
@@ -110,12 +111,12 @@ def count_day(now: int) -> None:
                 elif now // DAY_MS > (row.counted_at or 0) // DAY_MS:
                     row.days_expired, row.counted_at = days + 1, now
             gone = [kept for kept in found if kept.days_left <= 0]
-            contest_ids = _delete(gone)
+            contest_ids = _delete(gone, now)
         if gone:
             drop_remains(contest_ids)
 
 
-def _delete(gone: list[Kept]) -> list[int]:
+def _delete(gone: list[Kept], now: int) -> list[int]:
     """Returns the ids of the contests among them."""
     db.session.flush()
     contest_ids = [row.id for row, _ in gone if isinstance(row, Contest)]
@@ -123,6 +124,8 @@ def _delete(gone: list[Kept]) -> list[int]:
         if isinstance(row, Final):
             contest_ids += finals.division_ids(row.id)
             finals.remove(row.id)
+        elif isinstance(row, SchoolClass):
+            classes.remove(row.id, now)
         else:
             db.session.execute(delete(type(row)).filter_by(id=row.id))
     return contest_ids

@@ -7,6 +7,7 @@ from flask_babel import gettext as _
 from puzzleswiss.services.contests.record import record_of
 from puzzleswiss.services.contests.state import state_of
 from puzzleswiss.services.desk import publishing
+from puzzleswiss.services.finals import finals
 from puzzleswiss.services.privacy import retention
 from puzzleswiss.web import downloads
 from puzzleswiss.web.arrival import now
@@ -49,7 +50,11 @@ def certificates(contest_id: int) -> str:
     contest, everyone = own_contest(contest_id), request.args.get("for") == "everyone"
     earned = awards(state_of(contest_id), everyone=everyone)
     return render_template(
-        "contests/results/certificates.html", contest=contest, awards=earned, everyone=everyone
+        "contests/results/certificates.html",
+        contest=contest,
+        awards=earned,
+        final=contest.final_id and finals.hosted(contest.organiser_id, contest.final_id),
+        everyone=everyone,
     )
 
 
