@@ -17,7 +17,9 @@ from puzzleswiss.services.contests.changes import Act
 
 def practice_puzzle(page, genre):
     """The puzzle that the practice form carries."""
-    _, (text, _) = URLSafeSerializer("").loads_unsafe(page.locator("[name=work]").input_value())
+    _, (*_, text, _) = URLSafeSerializer("").loads_unsafe(
+        page.locator("[name=ticket]").input_value()
+    )
     return genre.parse(text)
 
 

@@ -1,7 +1,7 @@
 """Solving puzzles through a page, and doing the worker's share, for tests."""
 
 from puzzleswiss.genres import GENRES
-from puzzleswiss.services.attempts import pool
+from puzzleswiss.services.attempts import supply
 
 
 def solve(browser, genre, puzzle):
@@ -15,7 +15,7 @@ def solve(browser, genre, puzzle):
 
 
 def pooled(school, kind):
-    return [GENRES[kind.genre].parse(text) for text in school.call(pool._texts, kind)]
+    return [GENRES[kind.genre].parse(text) for text in school.call(supply._texts, kind)]
 
 
 def work_off(school, job):

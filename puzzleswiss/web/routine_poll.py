@@ -48,6 +48,8 @@ class RoutinePolls:
         headers = [*HEADERS, ("Content-Length", str(len(body)))]
         if ms_left is not None:
             headers.append(("X-Ms-Left", str(ms_left)))
+        if me.stage == "solving":  # so that the page learns of another device's work
+            headers.append(("X-Version", str(me.progress.version)))
         start_response("200 OK", headers)
         return [body]
 

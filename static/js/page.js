@@ -1,20 +1,26 @@
-/* Tells of connection trouble, and saves entries while a pupil works. */
+/* Tells of connection trouble, and keeps the page's frame up to date. */
 (function () {
   "use strict";
   var trouble = document.getElementById("trouble");
-  var unsaved = null;
-  var saveTimer = null;
+  var isOffline = false;
   var isUnsent = false;
+  // What saving.js last said of the work on a board.
+  var work = {};
 
-  function tell(kind) {
-    var text = kind ? trouble.getAttribute("data-" + kind) : "";
+  function tell() {
+    var onBoard = document.querySelector("[data-attempt]");
+    var text = "";
+    if (isOffline) text = (onBoard && work.text) || trouble.getAttribute("data-reconnecting");
+    if (work.failed) text = work.text;
+    if (isUnsent) text = trouble.getAttribute("data-unsent") + (work.failed ? " " + text : "");
     if (trouble.textContent !== text) trouble.textContent = text;
-    trouble.className = kind ? "note" : "";
+    trouble.className = text ? "note" : "";
   }
 
   function onFailure(event) {
     if (event.detail.requestConfig.verb === "post") isUnsent = true;
-    tell(isUnsent ? "unsent" : "reconnecting");
+    isOffline = true;
+    tell();
   }
 
   document.addEventListener("htmx:sendError", onFailure);
@@ -24,63 +30,25 @@
     if (event.detail.xhr.status >= 400) return;
     // A poll that gets through does not make up for a Check that did not.
     if (event.detail.requestConfig.verb === "post") isUnsent = false;
-    if (!isUnsent) tell(null);
+    isOffline = false;
+    tell();
   });
-
-  function saveSoon(form) {
-    unsaved = form;
-    saveTimer = saveTimer || setTimeout(save, form.getAttribute("data-save-ms"));
-  }
-
-  function forgetUnsaved() {
-    clearTimeout(saveTimer);
-    saveTimer = unsaved = null;
-  }
-
-  function save(event) {
-    var form = unsaved;
-    forgetUnsaved();
-    if (!form || !window.FormData) return;
-    var url = form.getAttribute("data-save");
-    if (event && event.type === "pagehide" && navigator.sendBeacon) {
-      navigator.sendBeacon(url, new FormData(form));
-      return;
-    }
-    var request = new XMLHttpRequest();
-    request.open("POST", url);
-    request.timeout = 10000;
-    request.onloadend = function () {
-      var failed = request.status === 0 || request.status >= 500;
-      if (failed && document.body.contains(form)) saveSoon(form);
-    };
-    request.send(new FormData(form));
-  }
-
-  function onEdit(event) {
-    var form = event.target.form;
-    if (form && form.getAttribute("data-save")) saveSoon(form);
-  }
-
-  document.addEventListener("input", onEdit);
-  document.addEventListener("change", onEdit);
-  window.addEventListener("pagehide", save);
+  document.addEventListener("work:state", function (event) {
+    work = event.detail;
+    tell();
+  });
 
   document.addEventListener("click", function (event) {
     var question = event.target.getAttribute("data-confirm");
-    if (!question) return;
-    if (window.confirm(question)) forgetUnsaved();
-    else event.preventDefault();
-  });
-
-  // A pause or the deadline is about to take the grid away.
-  document.addEventListener("htmx:beforeSwap", function (event) {
-    if (event.detail.shouldSwap && event.detail.target.id === "live") save();
+    if (question && !window.confirm(question)) event.preventDefault();
   });
 
   document.addEventListener("htmx:afterSettle", function (event) {
-    if (event.target.id !== "live") return;
-    isUnsent = false;
-    tell(null);
+    var named = document.querySelector("[data-own-name]");
+    var header = document.querySelector(".whoami bdi");
+    if (named && header) header.textContent = named.getAttribute("data-own-name");
+    if (event.target.id === "live") isUnsent = false;
+    tell();
   });
 
   // If htmx did not arrive or cannot run, nothing polls, so <noscript>'s refresh is made here.

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 
-from puzzleswiss.services.attempts import play, seat_row
+from puzzleswiss.services.attempts import play, store
 from puzzleswiss.services.contests import progress
 from puzzleswiss.services.contests.changes import changing
 from puzzleswiss.services.errors import NotFound
@@ -71,7 +71,7 @@ def test_a_slow_save_does_not_spoil_a_solved_grid(school, contest):
     school.call(play.start, contest.turn("P1"))
     school.call(play.check, contest.turn("P1"), contest.answer("P1"))
     solved = seat(school, contest).entries
-    school.call(play.save, contest.turn("P1"), None)
+    school.call(play.save, contest.turn("P1"), {"clear": "1"})
     assert seat(school, contest).entries == solved != ""
 
 
@@ -89,19 +89,19 @@ def meanwhile(monkeypatch):
     """Has another request do something between a press's read and its write."""
 
     def arrange(action):
-        def store_afterwards(*arguments):
+        def store_afterwards(*arguments, **named):
             monkeypatch.undo()
             with ThreadPoolExecutor(1) as other:
                 other.submit(action).result()
-            return seat_row.store_if_unchanged(*arguments)
+            return store.write_if_unchanged(*arguments, **named)
 
-        monkeypatch.setattr(seat_row, "store_if_unchanged", store_afterwards)
+        monkeypatch.setattr(store, "write_if_unchanged", store_afterwards)
 
     return arrange
 
 
 def test_a_press_that_meets_no_other_change_takes_no_locks(school, contest, monkeypatch):
-    monkeypatch.delattr(seat_row, "hold")
+    monkeypatch.delattr(store, "hold")
     school.call(play.start, contest.turn("P1"))
     school.call(play.save, contest.turn("P1"), contest.answer("P1"))
     outcome = school.call(play.check, contest.turn("P1"), {})
@@ -115,8 +115,8 @@ def test_a_save_does_not_overwrite_an_answer_that_overtook_it(school, contest, m
     school.call(play.save, turn, answer)
     solved = seat(school, contest).entries
     meanwhile(lambda: school.call(play.check, turn, {}))
-    school.call(play.save, turn, None)
-    assert seat(school, contest)[3:] == ("counted", solved)
+    school.call(play.save, turn, {"clear": "1"})
+    assert seat(school, contest)[3:5] == ("counted", solved)
 
 
 def test_the_first_of_two_starts_stands(school, contest, meanwhile):

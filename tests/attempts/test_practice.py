@@ -3,7 +3,7 @@ from redis import ConnectionError as RedisIsDown
 
 from puzzleswiss.genres import GENRES
 from puzzleswiss.genres.kinds import KINDS, PuzzleKind
-from puzzleswiss.services.attempts import pool
+from puzzleswiss.services.attempts import supply
 from puzzleswiss.worker.jobs import pool as pool_job
 from tests.solving import pooled, solve, work_off
 
@@ -26,15 +26,15 @@ def test_entries_outlast_a_look_at_the_solution_but_not_clear(school):
     cell = visitor.page.select_one("#practice .board td input")["name"]
 
     assert "Solution" in visitor.press("See the solution", **{cell: "3"}).text
-    assert visitor.press("Keep trying").page.select_one(f"[name={cell}]")["value"] == "3"
+    assert visitor.follow("Keep trying").page.select_one(f"[name={cell}]")["value"] == "3"
     assert "Not right yet" not in visitor.text
     assert visitor.press("Clear").page.select_one(f"[name={cell}]")["value"] == ""
 
 
 def test_endless_asking_makes_only_a_pool_of_puzzles(school, monkeypatch):
-    monkeypatch.setattr(pool, "POOL_SIZE", 3)
+    monkeypatch.setattr(supply, "SHELF", 3)
     visitor = school.browser().open("/practice/sudoku?size=6&level=easy")
-    seen = {str(visitor.follow("Another one").page.select_one(".board")) for _ in range(8)}
+    seen = {str(visitor.press("Another one").page.select_one(".board")) for _ in range(8)}
 
     assert len(seen) == 8
     assert len(pooled(school, KINDS["sudoku-6-easy"])) == 3
@@ -57,7 +57,7 @@ def test_without_redis_the_page_waits(school, monkeypatch):
     def down(*args):
         raise RedisIsDown
 
-    monkeypatch.setattr(school.runtime.redis, "lrange", down)
+    monkeypatch.setattr(school.runtime.redis, "hget", down)
     assert "Making your puzzle" in school.browser().open("/practice/sudoku").text
 
 
@@ -65,8 +65,6 @@ def test_without_redis_the_page_waits(school, monkeypatch):
     ("address", "status"),
     [
         ("chess", 404),
-        ("sudoku?work=made.up", 400),
-        ("sudoku?work=é%00", 400),
         ("sudoku?size=4&level=hard", 200),
         ("sudoku?size=-99999999999999999999&level=&n=-7", 200),
         ("go?size=x&n=99999999999999999999999", 200),
@@ -81,7 +79,7 @@ def test_an_early_finisher_gets_a_puzzle_that_is_not_the_contests(school):
     pupil = contest.pupil("P1").press("Start").press("Check", **contest.answer("P1"))
     assert pupil.page.select(".board") == []  # this page reloads itself
     kind, text = KINDS["sudoku-4-easy"], contest.state.latest.puzzle_text
-    school.runtime.redis.rpush(pool._key(kind), *[text] * 5)
+    school.runtime.redis.hset(supply._key(kind), mapping=dict.fromkeys(range(15), text))
 
     pupil.follow("Play it")
 

@@ -10,7 +10,8 @@ from puzzleswiss.messages import Message
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.rules.timeline import NORMAL_TIME_PERCENT, comparable_ms
-from puzzleswiss.services.attempts import seat_row
+from puzzleswiss.services.attempts import store, work
+from puzzleswiss.services.attempts.store import AttemptRow
 from puzzleswiss.services.contests import outages
 from puzzleswiss.services.contests.situation import Progress, Situation
 from puzzleswiss.services.contests.state import state_of
@@ -32,13 +33,14 @@ class Outcome(NamedTuple):
     notice: Message | None = None
     #: Where the player now stands, if that is known without asking the database again.
     situation: Situation | None = None
+    attempt: AttemptRow | None = None
 
 
 class _Desk:
-    """A player's seat in its round, and what their press changes."""
+    """A player's attempt in its round, and what their press changes."""
 
-    def __init__(self, turn: Turn, found: seat_row.Found) -> None:
-        self.turn, self.seat = turn, copy(found.seat)
+    def __init__(self, turn: Turn, found: store.Found) -> None:
+        self.turn, self.attempt = turn, copy(found.attempt)
         self.contest_changes: dict[str, object] = {}
         self.state = state = state_of(turn.contest_id, found.revision)
         self.round = state.round_by_id(turn.round_id)
@@ -56,7 +58,7 @@ class _Desk:
     def situation(self) -> Situation | None:
         if self.round is not self.state.latest:
             return None
-        progress = Progress._make(getattr(self.seat, name) for name in Progress._fields)
+        progress = Progress._make(getattr(self.attempt, name) for name in Progress._fields)
         return Situation(self.state, self.player, progress, self.turn.now)
 
 
@@ -69,87 +71,88 @@ def start(turn: Turn, clock: Callable[[], int] | None = None) -> Outcome:
     return _at_desk(turn, lambda desk: _start(desk, clock))
 
 
-def save(turn: Turn, form: Mapping[str, str] | None) -> Outcome:
-    """Keep the entries without judging them. No form clears the grid."""
+def save(turn: Turn, form: Mapping[str, str]) -> Outcome:
+    """Keep the entries without judging them, also after the round, for its review."""
     return _at_desk(turn, lambda desk: _save(desk, form))
 
 
 def check(turn: Turn, form: Mapping[str, str]) -> Outcome:
-    """Keep the entries and judge them. The verdict is stored on the seat."""
+    """Keep the entries and judge them. The verdict is stored on the attempt."""
     return _at_desk(turn, lambda desk: _check(desk, form))
 
 
 def _at_desk(turn: Turn, press: Callable[[_Desk], Message | None]) -> Outcome:
     """Most presses take one read and one write. One that meets another change takes locks."""
-    found = seat_row.read(turn.contest_id, turn.player_id, turn.round_id)
+    found = store.read(turn.contest_id, turn.player_id, turn.round_id)
     if outages.come_back(turn.contest_id, found.alive_at, turn.now):
-        found = seat_row.read(turn.contest_id, turn.player_id, turn.round_id)
+        found = store.read(turn.contest_id, turn.player_id, turn.round_id)
     desk = _Desk(turn, found)
     notice = press(desk)
     is_simple = desk.state.contest.revision == found.revision and not desk.contest_changes
-    if is_simple and (desk.seat == found.seat or seat_row.store_if_unchanged(found, desk.seat)):
-        return Outcome(notice, desk.situation)
+    if is_simple and (
+        desk.attempt == found.attempt
+        or store.write_if_unchanged(desk.attempt, contest=turn.contest_id, revision=found.revision)
+    ):
+        return Outcome(notice, desk.situation, desk.attempt)
 
     with writing():
-        desk = _Desk(turn, seat_row.hold(turn.contest_id, turn.player_id, turn.round_id))
+        desk = _Desk(turn, store.hold(turn.contest_id, turn.player_id, turn.round_id))
         notice = press(desk)
-        seat_row.store(desk.seat)
+        store.write_held(desk.attempt)
         if desk.contest_changes:
             own_contest = update(Contest).filter_by(id=turn.contest_id)
             db.session.execute(own_contest.values(desk.contest_changes))
-    return Outcome(notice)
+    return Outcome(notice, attempt=desk.attempt)
 
 
 def _start(desk: _Desk, clock: Callable[[], int] | None) -> None:
     is_open = desk.round.times.has_opened(desk.reading) and not desk.is_over
-    if is_open and not desk.is_paused and desk.seat.started_at is None:
-        desk.seat.started_at = max(desk.turn.now, clock()) if clock else desk.turn.now
+    if is_open and not desk.is_paused and desk.attempt.started_at is None:
+        desk.attempt.started_at = max(desk.turn.now, clock()) if clock else desk.turn.now
 
 
-def _save(desk: _Desk, form: Mapping[str, str] | None) -> Message | None:
-    seat = desk.seat
-    if seat.started_at is None or seat.solve_ms is not None or desk.round.is_closed:
+def _save(desk: _Desk, form: Mapping[str, str]) -> Message | None:
+    attempt = desk.attempt
+    if attempt.started_at is None:
+        raise NotFound
+    if attempt.solve_ms is not None:
         return None
-    if form is None:
-        seat.entries = ""
-        return None
-    entered = desk.round.genre.enter(desk.round.puzzle_of(desk.player.id), seat.entries, form)
-    seat.entries = entered.entries
-    return entered.notice
+    puzzle = desk.round.puzzle_of(desk.player.id)
+    return work.take(attempt, desk.round.genre, puzzle, form, desk.turn.now).notice
 
 
 def _check(desk: _Desk, form: Mapping[str, str]) -> Message | None:
-    seat, genre = desk.seat, desk.round.genre
+    stored, genre = desk.attempt, desk.round.genre
     # Of two right answers from two devices, the one that arrived first counts.
-    overtaken = seat.solved_at is not None and desk.turn.now < seat.solved_at
-    if seat.started_at is None or seat.is_corrected or (seat.solved_at and not overtaken):
+    overtaken = stored.solved_at is not None and desk.turn.now < stored.solved_at
+    if stored.started_at is None or stored.is_corrected or (stored.solved_at and not overtaken):
         return None
-    puzzle = desk.round.puzzle_of(desk.player.id)
-    entered = genre.enter(puzzle, seat.entries, form)
-    is_right = genre.check(puzzle, entered.entries)
+    attempt, puzzle = copy(stored), desk.round.puzzle_of(desk.player.id)
+    entered = work.take(attempt, genre, puzzle, form, desk.turn.now)
+    is_right = work.solves(attempt, genre, puzzle, entered.entries)
     if overtaken and (desk.is_paused or not is_right):
         return None
-    seat.entries = entered.entries
-    seat.checks += 1
+    desk.attempt = attempt
+    attempt.checks += 1
     if desk.is_paused:
-        seat.verdict = "paused"
+        attempt.verdict = "paused"
     elif desk.is_over:
-        seat.verdict = "too_late"
+        attempt.verdict = "too_late"
     elif is_right:
-        _count(desk, seat.started_at)
+        _count(desk, stored.started_at)
     else:
-        seat.verdict = "wrong"
+        attempt.verdict = "wrong"
     return entered.notice
 
 
 def _count(desk: _Desk, started_at: int) -> None:
-    contest, seat = desk.state.contest, desk.seat
+    contest, attempt = desk.state.contest, desk.attempt
     timer_start = desk.state.timeline.reading(started_at)
     if contest.timed_from_opening and desk.round.times.opens_ms is not None:
         timer_start = desk.round.times.opens_ms
-    seat.verdict = "counted"
-    seat.solved_at = desk.turn.now
-    seat.solve_ms = comparable_ms(desk.reading - timer_start, desk.time_percent)
+    attempt.verdict = "counted"
+    attempt.solved_at = desk.turn.now
+    attempt.solve_ms = comparable_ms(desk.reading - timer_start, desk.time_percent)
 
     if desk.round.is_closed:  # it arrived in time but was stored late, so the table changes
         desk.contest_changes["revision"] = Contest.revision + 1

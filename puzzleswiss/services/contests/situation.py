@@ -38,6 +38,11 @@ class Progress(NamedTuple):
     checks: int | None = None
     verdict: Verdict | None = None
     entries: str | None = None
+    notes: str | None = None
+    previous_entries: str | None = None
+    worked_at: int | None = None
+    version: int | None = None
+    id: int | None = None
 
 
 _PROGRESS = [getattr(Attempt, name) for name in Progress._fields]

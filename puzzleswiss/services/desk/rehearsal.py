@@ -5,13 +5,13 @@ from contextlib import suppress
 from random import Random
 from typing import NamedTuple
 
-from sqlalchemy import select, update
+from sqlalchemy import select
 
 from puzzleswiss.genres.plan import PuzzlePlan
-from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.services.attempts import play
+from puzzleswiss.services.attempts.work import has_slots
 from puzzleswiss.services.contests import contests, enrolment
 from puzzleswiss.services.contests.changes import changing
 from puzzleswiss.services.contests.state import state_of
@@ -92,10 +92,11 @@ def _moves_due(contest_id: int, now: int) -> Iterator[Move]:
 
 
 def _solve(turn: play.Turn) -> None:
-    """Each genre has form fields of its own, so the entries are stored and then checked as such."""
     round_ = state_of(turn.contest_id).round_by_id(turn.round_id)
     solution = round_.genre.solution(round_.puzzle_of(turn.player_id))
-    with writing():
-        seat = update(Attempt).filter_by(round_id=turn.round_id, player_id=turn.player_id)
-        db.session.execute(seat.values(entries=solution))
+    if has_slots(round_.genre):
+        play.check(turn, {f"c{slot}": value for slot, value in enumerate(solution)})
+        return
+    for move in solution.split()[::2]:
+        play.save(turn, {"move": move})
     play.check(turn, {})

@@ -4,17 +4,22 @@ from contextlib import suppress
 from dataclasses import replace
 
 from flask import Blueprint, flash, redirect, render_template, request, session, url_for
+from flask_babel import gettext as _
 from htmx_flask import make_response
 from werkzeug import Response
 
 from puzzleswiss.genres.plan import PuzzlePlan
-from puzzleswiss.services.attempts import play
+from puzzleswiss.messages import N_, Message
+from puzzleswiss.services.attempts import play, work
 from puzzleswiss.services.contests.situation import Situation
 from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.runtime import runtime
 from puzzleswiss.web import fragments, routine_poll
-from puzzleswiss.web.attempts.play_view import Seen, pace_ms, save_ms, spread_ms
+from puzzleswiss.web.arrival import accepts_upload
+from puzzleswiss.web.attempts.play_view import Seen, pace_ms, spread_ms
+from puzzleswiss.web.attempts.saving import BOARD_BYTES, saved
 from puzzleswiss.web.formatting import clock_face
+from puzzleswiss.web.forms import Form, Id
 from puzzleswiss.web.identity import situation, situation_if_any, turn
 from puzzleswiss.web.language import say
 from puzzleswiss.web.polling import answer_poll, is_htmx, live_fragment, with_countdown
@@ -26,11 +31,21 @@ NO_REFRESH_FOR = "no_refresh_for"
 
 bp = Blueprint("play", __name__, url_prefix="/play")
 bp.add_app_template_global(situation_if_any)
-bp.add_app_template_global(save_ms)
 bp.add_app_template_global(spread_ms)
 
 #: A little under the time after which htmx gives a request up.
 START_PATIENCE_MS = 9000
+
+
+class RefreshForm(Form):
+    on = Id()
+
+
+class BoardForm(Form):
+    """The board's own fields are its genre's to read."""
+
+    #: Whose page it is. The cookie may since have become the next pupil's.
+    player = Id(optional=True)
 
 
 @bp.get("")
@@ -45,7 +60,7 @@ def page() -> str:
 def refreshing() -> Response:
     """Without script the page reloads itself, which sends a screen reader back to the top."""
     player_id = situation().player.id
-    if request.form.get("on") == "1":
+    if RefreshForm().on.data:
         session.pop(NO_REFRESH_FOR, None)
     else:
         session[NO_REFRESH_FOR] = player_id
@@ -78,23 +93,37 @@ def start() -> Response:
 
 @bp.post("/check")
 @handles_repeats
+@accepts_upload(BOARD_BYTES)
 def check() -> Response:
-    """Takes every button of the grid's form: Check, Clear, and a genre's own moves."""
+    """Takes every button of the board's form: Check, Save, Undo, Clear, and a genre's moves."""
     pressed, form, outcome = turn(), request.form, play.Outcome()
-    is_check = "move" not in form and "clear" not in form
+    is_check = work.is_check(form)
     with suppress(NotFound):
-        if is_check:
-            outcome = play.check(pressed, form)
-        else:
-            outcome = play.save(pressed, None if "clear" in form else form)
-    return _show(outcome, redraw=not is_check, posted_round_id=pressed.round_id)
+        outcome = (play.check if is_check else play.save)(_own(pressed), form)
+    me, attempt = outcome.situation or situation(), outcome.attempt
+    outcome = outcome._replace(situation=me)
+    if attempt is None:
+        return _show(outcome, redraw=True)
+    is_latest = me.round is not None and me.round.id == pressed.round_id
+    if is_check and attempt.verdict == "too_late" and not _tells_too_late(me, pressed.round_id):
+        number = me.state.round_by_id(pressed.round_id).number
+        late = N_("Round %(number)d is over. Your answer came too late to count.")
+        outcome = outcome._replace(notice=Message(late, number=number))
+    elif "save" in form and is_latest and me.stage == "solving" and not outcome.notice:
+        flash(_("Saved. Time left: %(time)s", time=clock_face(me.ms_left)))
+    response = _show(outcome, redraw=not is_check, posted_round_id=pressed.round_id)
+    if is_latest:
+        response.headers["X-Version"] = str(attempt.version)
+    return response
 
 
 @bp.post("/save")
 @handles_repeats
+@accepts_upload(BOARD_BYTES)
 def save() -> Response:
-    play.save(turn(), request.form)
-    return Response(status=204, mimetype="text/plain")
+    attempt = play.save(_own(turn()), request.form).attempt
+    assert attempt is not None
+    return saved(attempt)
 
 
 @bp.get("/table")
@@ -117,6 +146,20 @@ def call() -> Response:
 @bp.app_template_global()
 def call_back(me: Situation) -> str:
     return live_fragment("attempts/play/_call.html", me=me)
+
+
+def _own(pressed: play.Turn) -> play.Turn:
+    if BoardForm().player.data not in (None, pressed.player_id):
+        raise NotFound
+    return pressed
+
+
+def _tells_too_late(me: Situation, round_id: int) -> bool:
+    """Whether the stage itself says so."""
+    if me.stage == "time_up":
+        return me.round is not None and me.round.id == round_id
+    closed = me.state.last_closed if me.stage in ("waiting", "finished") and me.last_games else None
+    return closed is not None and closed.id == round_id
 
 
 def _show(outcome: play.Outcome, redraw: bool, posted_round_id: int | None = None) -> Response:

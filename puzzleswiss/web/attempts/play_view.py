@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from puzzleswiss.services.attempts.work import has_slots
 from puzzleswiss.services.contests.situation import Situation
 from puzzleswiss.web.polling import digest
 
@@ -9,11 +10,8 @@ USUAL_PACE_MS = 2000
 SLOWEST_PACE_MS = 10_000
 #: Keeps a large contest to about 125 polls a second.
 PACE_MS_PER_PLAYER = 8
-#: Keep all of a server's contests together to about 250 polls and 100 saves a second.
+#: Keeps all of a server's contests together to about 250 polls a second.
 PACE_MS_PER_ONLINE_PLAYER = 4
-SAVE_MS_PER_ONLINE_PLAYER = 10
-USUAL_SAVE_MS = 1000
-SLOWEST_SAVE_MS = 20_000
 
 
 class Seen(NamedTuple):
@@ -35,7 +33,12 @@ class Seen(NamedTuple):
         state, stage, round_ = situation.state, situation.stage, situation.round
         contest, player = state.contest, situation.player
         shown: object
-        if stage in ("solving", "done"):  # these hold a grid in use: only leaving them replaces it
+        if stage == "solving" and round_ and not has_slots(round_.genre):
+            shown = situation.progress.entries  # another device may have moved
+        elif stage in (
+            "solving",
+            "done",
+        ):  # a grid in use goes only with its stage
             shown = None
         elif stage == "lobby":  # every join raises the revision, but changes only the bar
             shown = (player.shown_name, contest.round_ms, contest.puzzle_plan)
@@ -69,9 +72,3 @@ def spread_ms(situation: Situation) -> int:
         return pace // 4
     # A result can wait a little, and each brings a table to draw.
     return max(pace // 4, min(pace, PACE_MS_PER_PLAYER * situation.crowd))
-
-
-def save_ms(situation: Situation) -> int:
-    """How long after an edit the page sends the entries. Leaving the page sends them at once."""
-    for_server = SAVE_MS_PER_ONLINE_PLAYER * situation.crowd
-    return min(SLOWEST_SAVE_MS, max(USUAL_SAVE_MS, for_server))

@@ -1,26 +1,45 @@
-"""Practice without an account. Nothing is stored: the form carries the puzzle and the work."""
+"""Practice, for pupils and visitors, and the extra puzzle of a pupil who has finished a round."""
 
-from functools import partial
+from hashlib import blake2b
 from typing import Any
 
-from flask import Blueprint, abort, current_app, render_template, request, url_for
-from flask_babel import get_locale
+from flask import (
+    Blueprint,
+    abort,
+    current_app,
+    flash,
+    redirect,
+    render_template,
+    request,
+    session,
+    url_for,
+)
+from flask_babel import gettext as _
+from flask_wtf.csrf import generate_csrf
+from htmx_flask import make_response
 from itsdangerous import BadData, URLSafeSerializer
+from werkzeug import Response
 
-from puzzleswiss.genres import GENRES, Entered, Genre
+from puzzleswiss.genres import GENRES, Genre
 from puzzleswiss.genres.kinds import PuzzleKind
 from puzzleswiss.genres.plan import PuzzlePlan
-from puzzleswiss.services.attempts import pool
+from puzzleswiss.messages import N_, Message, UserError
+from puzzleswiss.services.attempts import practice, work
+from puzzleswiss.services.attempts.practice import Owner, Series, Task
+from puzzleswiss.services.attempts.store import AttemptRow
 from puzzleswiss.services.contests import puzzles
 from puzzleswiss.services.contests.situation import Situation
 from puzzleswiss.services.contests.state import RoundInfo
+from puzzleswiss.web.arrival import accepts_upload, now
+from puzzleswiss.web.attempts.saving import BOARD_BYTES, saved
 from puzzleswiss.web.identity import situation_if_any
 from puzzleswiss.web.language import say
-from puzzleswiss.web.polling import is_htmx
+from puzzleswiss.web.polling import html_response, is_htmx
+from puzzleswiss.web.second_press import handles_repeats
 
 bp = Blueprint("practice", __name__, url_prefix="/practice")
 
-LAST_NUMBER = 9999
+MAX_NUMBER = 10**9
 
 
 @bp.get("")
@@ -29,46 +48,64 @@ def index() -> str:
 
 
 @bp.get("/<genre_key>")
-def puzzle(genre_key: str) -> str:
-    """Shows a puzzle, and takes every button of its form."""
-    genre = GENRES.get(genre_key) or abort(404)
-    me = situation_if_any()
-    kind = _asked_kind(genre, me)
-    number = request.args.get("n", 0, type=int) % (LAST_NUMBER + 1)
-    template = "attempts/practice/_puzzle.html" if is_htmx() else "attempts/practice/puzzle.html"
-    draw = partial(render_template, template, me=me, genre=genre, kind=kind, number=number)
-    if "work" in request.args:
-        return draw(**_after_button(genre, request.args["work"]))
+def puzzle(genre_key: str) -> Response:
+    """The puzzle under way, or else the next. With ``n``, one that has been solved or given up."""
+    me, asked = situation_if_any(), request.args
+    kind = _asked_kind(GENRES.get(genre_key) or abort(404), me)
+    number = asked.get("n", type=lambda text: int(text) % MAX_NUMBER)
+    return _current(me, _series(me, kind, "extra" in asked), number, "solution" in asked)
 
-    # Everyone who solves a round's puzzle is sent the same extra one.
-    is_extra = me and me.round and is_htmx() and (kind, number) == _extra(me.round)
-    kept, key = me.state.memo if me and is_extra else {}, ("extra puzzle", get_locale())
-    if key not in kept:
-        avoid = puzzles.used_fingerprints(me.state.contest.id) if me else set()
-        text = pool.practice_puzzle(kind, number, avoid)
-        if text is None:
-            return draw(puzzle=None)
-        kept[key] = draw(**_showing(genre, text, Entered("")))
-    return str(kept[key])
+
+@bp.post("/check")
+@handles_repeats
+@accepts_upload(BOARD_BYTES)
+def check() -> Response:
+    """Takes every button of the board's form."""
+    me, form = situation_if_any(), request.form
+    task = _posted_task(me)
+    attempt, notice = practice.press(task, form, now())
+    is_review = "solution" in form
+    if not is_htmx():
+        if notice or "save" in form:
+            flash(say(notice) if notice else _("Saved."), "bad" if notice else "good")
+        stays = "another" not in form and (is_review or attempt.solved_at is not None)
+        more = {"n": task.number if stays else None, "solution": 1 if is_review else None}
+        return redirect(series_url(task.series, **more), 303)
+    if "another" in form:
+        return _current(me, task.series)
+    if work.is_check(form) and attempt.solved_at is None:  # the board stays, with its Undo
+        html = render_template("attempts/practice/_feedback.html", attempt=attempt, notice=notice)
+        response: Response = make_response(html, retarget="#feedback", reswap="innerHTML")
+        response.headers["X-Version"] = str(attempt.version)
+        return response
+    return _draw(me, task.series, task, attempt, is_review, notice)
+
+
+@bp.post("/save")
+@handles_repeats
+@accepts_upload(BOARD_BYTES)
+def save() -> Response:
+    form = request.form.to_dict() | {"save": "1"}
+    return saved(practice.press(_posted_task(situation_if_any()), form, now())[0])
 
 
 @bp.app_template_global()
-def practice_url(kind: PuzzleKind, number: int | None = None) -> str:
+def practice_url(kind: PuzzleKind, **more: Any) -> str:
     return url_for(
-        "practice.puzzle", genre_key=kind.genre, size=kind.size, level=kind.level, n=number
+        "practice.puzzle", genre_key=kind.genre, size=kind.size, level=kind.level, **more
     )
 
 
 @bp.app_template_global()
+def series_url(series: Series, **more: Any) -> str:
+    return practice_url(series.kind, extra=1 if series.purpose == "extra" else None, **more)
+
+
+@bp.app_template_global()
 def extra_puzzle_url(round_: RoundInfo) -> str:
-    return practice_url(*_extra(round_))
-
-
-def _extra(round_: RoundInfo) -> tuple[PuzzleKind, int]:
     """Like the puzzle just solved, and one that is ready at once."""
     kind = PuzzleKind.nearest(round_.genre.key, round_.genre.size(round_.puzzle), round_.level)
-    # The warm-up took the first few numbers.
-    return kind.quick(), 3 * round_.number
+    return practice_url(kind.quick(), extra=1)
 
 
 def _asked_kind(genre: Genre[Any], me: Situation | None) -> PuzzleKind:
@@ -81,30 +118,64 @@ def _asked_kind(genre: Genre[Any], me: Situation | None) -> PuzzleKind:
     return PuzzleKind.nearest(genre.key, size, request.args.get("level", usual.level))
 
 
-def _after_button(genre: Genre[Any], work: str) -> dict[str, Any]:
+def _series(me: Situation | None, kind: PuzzleKind, is_extra: bool) -> Series:
+    if me is None:  # known by the random value that every browser's cookie has
+        generate_csrf()
+        visitor = blake2b(session["csrf_token"].encode(), digest_size=12).hexdigest()
+        return Series(Owner(visitor=visitor), "practice", kind)
+    if is_extra or me.player.pupil_id is None:
+        return Series(Owner(player_id=me.player.id), "extra" if is_extra else "practice", kind)
+    return Series(Owner(pupil_id=me.player.pupil_id), "practice", kind)
+
+
+def _current(
+    me: Situation | None, series: Series, number: int | None = None, is_review: bool = False
+) -> Response:
+    if me and "fingerprints" not in me.state.memo:
+        me.state.memo["fingerprints"] = puzzles.used_fingerprints(me.state.contest.id)
+    found = practice.current(series, me.state.memo["fingerprints"] if me else (), now(), number)
+    task, attempt = found or (None, AttemptRow())
+    return _draw(me, series, task, attempt, is_review)
+
+
+def _draw(
+    me: Situation | None,
+    series: Series,
+    task: Task | None,
+    attempt: AttemptRow,
+    is_review: bool,
+    notice: Message | None = None,
+) -> Response:
+    genre, shown = GENRES[series.kind.genre], dict[str, Any]()
+    if task:
+        ticket = [task.handle, series.purpose, series.kind, *task[1:]]
+        shown = {"puzzle": task.puzzle, "ticket": _signer().dumps(ticket)}
+        if is_review and attempt.saw_solution:
+            shown["review"] = genre.review(task.puzzle, attempt.entries, say)
+    html = render_template(
+        "attempts/practice/_puzzle.html" if is_htmx() else "attempts/practice/puzzle.html",
+        me=me,
+        genre=genre,
+        series=series,
+        task=task,
+        attempt=attempt,
+        notice=notice,
+        **shown,
+    )
+    return html_response(html)
+
+
+def _posted_task(me: Situation | None) -> Task:
     try:
-        text, entries = _signer(genre).loads(work)
+        handle, purpose, kind, *rest = _signer().loads(request.form.get("ticket", ""))
     except BadData:
         abort(400)
-    pressed, puzzle = request.args, genre.parse(text)
-    entered = Entered("") if "clear" in pressed else genre.enter(puzzle, entries, pressed)
-    shown = _showing(genre, text, entered)
-    if "solution" in pressed:
-        shown["review"] = genre.review(puzzle, entered.entries, say)
-    elif not pressed.keys() & {"clear", "move", "resume"}:
-        shown["verdict"] = "right" if genre.check(puzzle, entered.entries) else "wrong"
-    return shown
+    task = Task(_series(me, PuzzleKind(*kind), purpose == "extra"), *rest)
+    if task.handle != handle:
+        raise UserError(N_("This page was somebody else’s. Reload it to get your own."))
+    return task
 
 
-def _showing(genre: Genre[Any], text: str, entered: Entered) -> dict[str, Any]:
-    return {
-        "puzzle": genre.parse(text),
-        "entries": entered.entries,
-        "notice": entered.notice,
-        "work": _signer(genre).dumps([text, entered.entries]),
-    }
-
-
-def _signer(genre: Genre[Any]) -> URLSafeSerializer:
+def _signer() -> URLSafeSerializer:
     # Signed, so that nobody can have the server solve a puzzle of their own making.
-    return URLSafeSerializer(current_app.config["SECRET_KEY"], salt=f"practice-{genre.key}")
+    return URLSafeSerializer(current_app.config["SECRET_KEY"], salt="practice")

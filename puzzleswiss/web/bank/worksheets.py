@@ -9,7 +9,7 @@ from werkzeug import Response
 from puzzleswiss.genres import GENRES
 from puzzleswiss.genres.kinds import KINDS
 from puzzleswiss.genres.plan import PuzzlePlan
-from puzzleswiss.services.attempts import pool
+from puzzleswiss.services.attempts import supply
 from puzzleswiss.services.bank import bank
 from puzzleswiss.web.bank import forms
 from puzzleswiss.web.identity import organiser
@@ -33,7 +33,7 @@ def fresh() -> str:
     if not form.validate():
         abort(400)
     kind, count = KINDS[form.kind.data], int(form.count.data)
-    texts = pool.several(kind, count)
+    texts = supply.several(kind, count)
     if len(texts) < count:
         return render_template("bank/worksheets/waiting.html", made=len(texts), count=count)
     return _sheets([(kind.genre, kind.level, text) for text in texts], url_for(".index"))

@@ -89,7 +89,7 @@ def find_forms(site):
 
     def collect(scene, role, url, reply):
         for form in _forms_on(site, scene, role, url, reply, already_read[scene]):
-            place = form.action if form.endpoint == "practice.puzzle" else form.rule
+            place = form.rule
             key = form.method, place, frozenset(map(shape_of, form.names))
             if form.method == "GET":
                 found.setdefault(key, form)

@@ -34,7 +34,7 @@ _TABLE = {
         "join": "enter_code home sign_out",
         "language": "choose",
         "play": "call",
-        "practice": "index puzzle",
+        "practice": "check index puzzle save",
         "privacy": "notice",
         "projector": "enter_code",
     },

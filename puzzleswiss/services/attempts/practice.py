@@ -1,0 +1,157 @@
+"""Attempts outside a round. One is stored at its first post, so that looking writes nothing."""
+
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from copy import copy
+from hashlib import blake2b
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, delete, exists, select
+from sqlalchemy.exc import IntegrityError
+
+from puzzleswiss.genres import GENRES
+from puzzleswiss.genres.kinds import PuzzleKind
+from puzzleswiss.messages import Message
+from puzzleswiss.models.attempt import Attempt, Purpose
+from puzzleswiss.models.base import db, writing
+from puzzleswiss.models.contest import Puzzle
+from puzzleswiss.services.attempts import store, supply, work
+from puzzleswiss.services.attempts.store import AttemptRow
+from puzzleswiss.services.errors import NotFound
+
+#: The newest are kept: of each pupil or player, and of all visitors together.
+MAX_KEPT = 2000
+VISITORS_KEPT_MS = 7 * 86_400_000
+#: A puzzle that lay open for weeks would overflow the column.
+LONGEST_SOLVE_MS = 86_400_000
+
+
+class Owner(NamedTuple):
+    """Exactly one is set."""
+
+    player_id: int | None = None
+    pupil_id: int | None = None
+    visitor: str | None = None
+
+
+class Series(NamedTuple):
+    """The puzzles that one person gets, one after another."""
+
+    owner: Owner
+    purpose: Purpose
+    kind: PuzzleKind
+
+
+class Task(NamedTuple):
+    """All that is needed to store an attempt. Its page carries it, signed."""
+
+    series: Series
+    number: int
+    text: str
+    shown_at: int
+
+    @property
+    def handle(self) -> str:
+        plain = (*self.series.owner, self.series.purpose, self.number, self.text)
+        return blake2b(repr((self.series.kind.key, *plain)).encode(), digest_size=12).hexdigest()
+
+    @property
+    def puzzle(self) -> Any:
+        return GENRES[self.series.kind.genre].parse(self.text)
+
+
+def current(
+    series: Series, avoid: Collection[str], now: int, number: int | None = None
+) -> tuple[Task, AttemptRow] | None:
+    """The attempt with this number, the one under way, or the next. None while that is made."""
+    owner, purpose, kind = series
+    own = (
+        select(Attempt.number, Puzzle.text, *store.COLUMNS)
+        .join_from(Attempt, Puzzle)
+        .where(_is_owned_by(owner), Attempt.purpose == purpose, Attempt.kind == kind.key)
+        .order_by(Attempt.number.desc(), Attempt.worked_at.desc())
+        .limit(1)
+    )
+    asked = None
+    if number is not None:
+        asked = db.session.execute(own.where(Attempt.number == number)).first()
+    number = 0
+    if row := asked or db.session.execute(own).first():
+        attempt = AttemptRow(*row[2:])
+        if asked or (attempt.solved_at is None and attempt.left_at is None):
+            return Task(series, row[0], row[1], now), attempt
+        number = row[0] + 1
+    # An extra puzzle comes from the middle of the shelf, since the warm-up took the first few.
+    text = supply.shared(kind, number + (purpose == "extra") * supply.SHELF // 2, avoid)
+    return None if text is None else (Task(series, number, text, now), AttemptRow())
+
+
+def press(task: Task, form: Mapping[str, str], now: int) -> tuple[AttemptRow, Message | None]:
+    """Take any button of the board's form."""
+    if (found := store.read_named(task.handle)) is not None:
+        attempt = copy(found)
+        notice = _press(task, attempt, form, now)
+        if attempt == found or store.write_if_unchanged(attempt):
+            return attempt, notice
+    with writing():
+        held = store.hold_named(task.handle) or _begin(task)
+        notice = _press(task, held, form, now)
+        store.write_held(held)
+    return held, notice
+
+
+def tidy(now: int) -> None:
+    """Drop what visitors have left behind, and the puzzles that no attempt has any more."""
+    is_old = Attempt.visitor.is_not(None) & (Attempt.worked_at < now - VISITORS_KEPT_MS)
+    is_unused = Puzzle.contest_id.is_(None) & ~exists().where(Attempt.puzzle_id == Puzzle.id)
+    with writing():
+        db.session.execute(delete(Attempt).where(is_old))
+        db.session.execute(delete(Puzzle).where(is_unused))
+
+
+def _press(task: Task, attempt: AttemptRow, form: Mapping[str, str], now: int) -> Message | None:
+    if attempt.solved_at is not None:
+        return None
+    genre, puzzle = GENRES[task.series.kind.genre], task.puzzle
+    seen = work.take(attempt, genre, puzzle, form, now)
+    if "another" in form:
+        attempt.left_at = now
+    elif "solution" in form:
+        attempt.saw_solution = True
+    elif work.is_check(form):
+        attempt.checks += 1
+        attempt.verdict = "wrong"
+        if work.solves(attempt, genre, puzzle, seen.entries):
+            attempt.verdict, attempt.solved_at = "counted", now
+            attempt.solve_ms = min(max(0, now - (attempt.started_at or now)), LONGEST_SOLVE_MS)
+    return seen.notice
+
+
+def _begin(task: Task) -> AttemptRow:
+    owner, purpose, kind = task.series
+    # Another request may have stored it first, or its owner may just have been deleted.
+    with suppress(IntegrityError), db.session.begin_nested():
+        db.session.add(
+            Attempt(
+                **owner._asdict(),
+                purpose=purpose,
+                handle=task.handle,
+                kind=kind.key,
+                number=task.number,
+                puzzle=Puzzle(genre=kind.genre, level=kind.level, text=task.text),
+                started_at=task.shown_at,
+                worked_at=task.shown_at - 1,
+            )
+        )
+    alike = Attempt.visitor.is_not(None) if owner.visitor else _is_owned_by(owner)
+    oldest = select(Attempt.puzzle_id).where(alike, Attempt.handle.is_not(None))
+    oldest = oldest.order_by(Attempt.id.desc()).offset(MAX_KEPT)
+    db.session.execute(delete(Puzzle).where(Puzzle.id.in_(oldest)))
+    if (attempt := store.hold_named(task.handle)) is None:
+        raise NotFound
+    return attempt
+
+
+def _is_owned_by(owner: Owner) -> ColumnElement[bool]:
+    name, value = next(pair for pair in owner._asdict().items() if pair[1] is not None)
+    return Attempt.__table__.c[name] == value

@@ -1,0 +1,226 @@
+/* Keeps a board's edits on the device until the server has them, and shows the server's work.
+   The rules of the merge are in services/attempts/work.py. */
+(function () {
+  "use strict";
+  var PREFIX = "unsent:";
+  var KEPT_MS = 7 * 864e5;
+  var open = null;
+
+  function each(list, act) {
+    [].forEach.call(list, act);
+  }
+
+  // Every slot and note, by the name that an edit of it has.
+  function read(form) {
+    var values = {};
+    each(form.querySelectorAll("[name^=c]"), function (control) {
+      if (/^c\d/.test(control.name) && (control.type !== "radio" || control.checked)) {
+        values[control.name] = control.value || ".";
+      }
+    });
+    return withNotes(values, form.notes ? form.notes.value : "");
+  }
+
+  function withNotes(values, notes) {
+    each(notes.match(/\w+/g) || [], function (token) { values["n" + token] = 1; });
+    return values;
+  }
+
+  function notesOf(values) {
+    return Object.keys(values).filter(function (name) {
+      return name[0] === "n" && values[name];
+    }).join().replace(/(^|,)n/g, "$1");
+  }
+
+  function watch(form) {
+    // Only its owner's page names an attempt, so the next pupil here never gets these edits.
+    var key = PREFIX + form.getAttribute("data-attempt");
+    var shown = read(form);
+    var version = +form.version.value;
+    var edits = document.createElement("input");
+    // For each name, its value and the time of the edit.
+    var unsent = {};
+    var latest = 0;
+    var lead, timer, isSending, isKept, failure;
+
+    function setClock(at) {
+      lead = at - new Date();
+      latest = Math.max(latest, at);
+    }
+
+    // Another tab may hold edits of the same attempt, so only what was sent is taken out.
+    function keep(sent) {
+      var stored = {};
+      var name;
+      try { stored = JSON.parse(localStorage.getItem(key)) || {}; } catch (barred) {}
+      for (name in stored) {
+        if (!unsent[name] || unsent[name][1] < stored[name][1]) unsent[name] = stored[name];
+      }
+      for (name in sent) if (unsent[name][1] === sent[name][1]) delete unsent[name];
+      edits.value = Object.keys(unsent).map(function (name) {
+        latest = Math.max(latest, unsent[name][1]);
+        return name + ":" + unsent[name][1];
+      }).join();
+      try {
+        if (edits.value) localStorage.setItem(key, JSON.stringify(unsent));
+        else localStorage.removeItem(key);
+        isKept = true;
+      } catch (barred) {
+        isKept = !edits.value;
+      }
+      tell();
+    }
+
+    function tell() {
+      var text = form.getAttribute(failure > 1 ? "data-refused" : isKept ? "data-safe" : "data-unsafe");
+      var event = document.createEvent("CustomEvent");
+      event.initCustomEvent("work:state", true, false, { text: text, failed: failure && edits.value });
+      if (open.form === form) document.dispatchEvent(event);
+    }
+
+    function notice() {
+      var values = read(form);
+      var at = Math.max(+new Date() + lead, latest + 1);
+      var isEdited = false;
+      each(Object.keys(values).concat(Object.keys(shown)), function (name) {
+        if (values[name] === shown[name]) return;
+        unsent[name] = [values[name], at];
+        isEdited = true;
+      });
+      shown = values;
+      if (!isEdited) return;
+      keep();
+      sendSoon();
+    }
+
+    function show(values) {
+      var isChanged = false;
+      for (var name in unsent) values[name] = unsent[name][0];
+      each(Object.keys(values).concat(Object.keys(shown)), function (name) {
+        if ((values[name] || 0) !== (shown[name] || 0) && (name[0] === "n" || shown[name])) isChanged = true;
+      });
+      if (!isChanged) return;
+      each(form.querySelectorAll("[name^=c]"), function (control) {
+        var value = values[control.name];
+        if (!value || value === shown[control.name]) return;
+        if (control.type === "radio") control.checked = control.value === value;
+        else control.value = value === "." ? "" : value;
+      });
+      if (form.notes) form.notes.value = notesOf(values);
+      shown = read(form);
+      var event = document.createEvent("Event");
+      event.initEvent("board:load", true, false);
+      form.dispatchEvent(event);
+    }
+
+    function body() {
+      var pairs = ["save=1"];
+      function add(name, value) { pairs.push(name + "=" + encodeURIComponent(value)); }
+      each(form.querySelectorAll("[type=hidden]"), function (field) {
+        if (!/^(notes|base)$/.test(field.name)) add(field.name, field.value);
+      });
+      var values = {};
+      for (var name in unsent) {
+        values[name] = unsent[name][0];
+        if (name[0] === "c") add(name, values[name]);
+      }
+      add("notes", notesOf(values));
+      return new Blob([pairs.join("&")], { type: "application/x-www-form-urlencoded" });
+    }
+
+    function sendSoon() {
+      timer = timer || setTimeout(send, form.getAttribute("data-save-ms") * (failure ? 2 : 1));
+    }
+
+    function send() {
+      clearTimeout(timer);
+      timer = null;
+      if (isSending) return;
+      var sent = JSON.parse(JSON.stringify(unsent));
+      var request = new XMLHttpRequest();
+      isSending = true;
+      request.open("POST", form.getAttribute("data-save"));
+      request.timeout = 10000;
+      request.onloadend = function () {
+        var status = request.status;
+        // A school's filter may answer 200 with a page of its own.
+        var work = status === 200 && /^\{.*"version":/.test(request.responseText) && JSON.parse(request.responseText);
+        isSending = false;
+        notice();
+        failure = work ? 0 : status >= 400 && status < 500 && status !== 408 && status !== 429 ? 2 : 1;
+        keep(work && sent);
+        if (work) {
+          version = form.version.value = work.version;
+          setClock(work.at);
+          show(asStored(work.entries, work.notes));
+        }
+        if (edits.value && failure < 2) sendSoon();
+      };
+      request.send(body());
+    }
+
+    function asStored(entries, notes) {
+      var values = withNotes({}, notes);
+      for (var name in shown) if (name[0] === "c") values[name] = entries[name.slice(1)] || ".";
+      return values;
+    }
+
+    open = {
+      form: form,
+      notice: notice,
+      // Fetches what another device has done. With nothing stored yet, there is none to fetch.
+      catchUp: function (stored, isOwn) {
+        if (isOwn && stored === version + 1) version = stored;
+        if (!isSending && (stored ? stored > version : version)) sendSoon();
+      },
+      leave: function () {
+        notice();
+        if (edits.value && navigator.sendBeacon) navigator.sendBeacon(form.getAttribute("data-save"), body());
+      }
+    };
+    edits.type = "hidden";
+    edits.name = "edits";
+    form.appendChild(edits);
+    setClock(+form.at.value);
+    // On a slow device, the pupil may have typed before this script ran.
+    shown = asStored(form.base.value, form.notes ? form.notes.value : "");
+    notice();
+    keep();
+    if (edits.value) {
+      show(read(form));
+      send();
+    }
+  }
+
+  function look() {
+    var form = document.querySelector("[data-attempt]");
+    if (form && (!open || open.form !== form)) watch(form);
+  }
+
+  function on(names, act) {
+    each(names.split(" "), function (name) {
+      window.addEventListener(name, function (event) { if (open) act(event); }, true);
+    });
+  }
+
+  on("input change submit", function () { open.notice(); });
+  on("pagehide", function () { open.leave(); });
+  on("visibilitychange online", function () {
+    if (document.hidden) open.leave();
+    else if (document.body.contains(open.form)) open.catchUp();
+  });
+  on("htmx:afterRequest", function (event) {
+    var stored = +event.detail.xhr.getResponseHeader("X-Version");
+    if (stored && document.body.contains(open.form)) open.catchUp(stored, event.target === open.form);
+  });
+  document.addEventListener("htmx:afterSettle", look);
+  look();
+
+  // Edits whose owner never came back. They are as old as their first, by the server's clock.
+  try {
+    each(Object.keys(localStorage), function (key) {
+      var time = key.indexOf(PREFIX) === 0 && /,(\d+)\]/.exec(localStorage[key]);
+      if (open && time && open.form.at.value - time[1] > KEPT_MS) localStorage.removeItem(key);
+    });
+  } catch (barred) {}
+})();
