@@ -74,7 +74,7 @@ def heading_of(cell: str) -> Heading | None:
     text = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", text)
     if heading := _MEANINGS.get(terms.fold(cell)) or _meaning(words_of(text)):
         return heading
-    words = set(words_of(text))
+    words = set(words_of(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)))
     if words & terms.RATING and not (words & terms.NOT_RATING or re.search("[+±]", cell)):
         return Heading.RATING
     # A heading in two languages, such as "Nom / Surname".

@@ -138,6 +138,10 @@ def _from_headings(headings: list[Heading | None], columns: list[list[str]]) -> 
         if pupil is not None and _mostly(names.clean, columns[pupil]):
             full = pupil
     class_name, year = find(Heading.CLASS, Heading.GROUP, Heading.YEAR), find(Heading.YEAR)
+    if year is None and headings.count(Heading.CLASS) == 2:  # as in "Sınıf" and "Şube"
+        both = [index for index, heading in enumerate(headings) if heading is Heading.CLASS]
+        if all(_mostly(_is_short, columns[index]) for index in both):
+            year, class_name = both
     is_partial = class_name not in (None, year) and _mostly(_is_short, columns[class_name or 0])
     return Layout(
         full_name=full,

@@ -12,7 +12,7 @@ _LIST_MARK = re.compile(r"^(?:\d+\s*[.):-]\s*|\d+\s+|[-–—*•·▪◦●☐]
 _ADDRESS = re.compile(r"[<(]?[^\s<(]+@\S+")
 _MEETING_TAG = re.compile(r"\((?:guest|external|unverified|gast|extern|invité)\)", re.IGNORECASE)
 _CLASS_CODE = re.compile(r"\d{1,2}(?:[ ./°º-]{0,2}[^\W\d]{1,4}(?: \w|\d)?)|[^\W\d]{1,3}\d{1,2}\w?")
-_CLASS_WORDS = terms.CLASS | terms.YEAR | {"klassenliste", "класу", "класса"}
+_CLASS_WORDS = terms.CLASS | terms.GROUP | terms.YEAR | {"klassenliste", "класу", "класса"}
 _EAST_ASIAN_CLASS = re.compile(
     r"[\d一二三四五六七八九] ?(?:年[级級]?|학년) ?\(?[\dA-Z一二三四五六七八九十]{1,2}\)? ?[班組반]"
 )
@@ -53,7 +53,7 @@ def class_in_title(text: str) -> str | None:
         return found[0]
     if not re.search(r"\d", text):
         return None
-    words = ["", *re.sub(r"[:,()]|\s[/–-]\s", " ", text).split(), ""]
+    words = ["", *re.sub(r"[:,()]|\s(?:[/–-]|de)\s", " ", text).split(), ""]
     if terms.fold(words[1]) in terms.SUMMARY - _CLASS_WORDS:
         return None
     for at in range(1, len(words) - 1):

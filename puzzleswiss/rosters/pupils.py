@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from puzzleswiss.messages import N_, Message
 from puzzleswiss.rosters import names
@@ -18,6 +19,7 @@ _NO_RATING = re.compile(
     r"[-–—?]+|[0٠]+|n/?a|none|unr(ated)?\.?|ungraded|nc|keine|ohne|немає|без рейтингу|غير مصنف",
     re.IGNORECASE,
 )
+_NAMES_A_CLASS = N_("it names a class")
 _ABOVE = N_("it is above the headings")
 _NOT_A_NAME = N_("it does not look like a name")
 
@@ -68,8 +70,9 @@ def apply_layout(table: Table, layout: Layout) -> Roster:
         if block and 2 * sum(pupil.name in seen for pupil in members.values()) > len(members):
             reasons |= dict.fromkeys(blocks.pop(block), N_("it repeats a name from above"))
         seen.update(pupil.name for pupil in members.values())
+    is_stacked = len(blocks) > 1 and "" not in blocks
     pupils = {
-        index: replace(pupil, class_name=pupil.class_name or (len(blocks) > 1 and block) or None)
+        index: replace(pupil, class_name=pupil.class_name or (is_stacked and block) or None)
         for block, members in blocks.items()
         for index, pupil in members.items()
     }
@@ -80,11 +83,9 @@ def apply_layout(table: Table, layout: Layout) -> Roster:
         row = table.rows[index]
         # Only the name, since other cells may hold a password.
         text = " ".join(_name_cells(row, layout)) or filled(row)[0]
-        if not (len(blocks) > 1 and text in blocks):
-            template = N_("Row %(row)d (%(text)s) was left out: %(reason)s.")
-            left_out.append(
-                Message(template, row=index + 1, text=text[:60], reason=Message(reason))
-            )
+        why = Message(_NAMES_A_CLASS if is_stacked and text in blocks else reason)
+        template = N_("Row %(row)d (%(text)s) was left out: %(reason)s.")
+        left_out.append(Message(template, row=index + 1, text=text[:60], reason=why))
     doubts = (*table.notices, *_doubts(table, layout, header, start))
     return Roster(tuple(pupils[index] for index in sorted(pupils)), doubts, tuple(left_out))
 
@@ -114,11 +115,10 @@ def _read_rows(
         elif code := names.class_of_row(row) or (len(cells) == 1 and _bare_class(cells[0])):
             block, title_class = "", code
             if len(" ".join(cells).split()) > 2:
-                yield index, block, N_("it names a class")
+                yield index, block, _NAMES_A_CLASS
         elif (
             len(cells) == 1
             and is_heading.get(following)
-            and len(filled(header)) > 1
             and (index < start or not _ends_a_page(table, index, layout))
         ):
             if cells[0][0].isdecimal() or not names.looks_like_title(cells[0]):
@@ -133,9 +133,9 @@ def _read_rows(
 
 def _is_heading(row: Row, header: Row) -> bool:
     cells = filled(row)
-    if not header or any(re.search(r"\d", cell) for cell in cells[:2]):
+    if row == header or not (header and any(map(heading_of, cells[:2]))):
         return row == header
-    return row == header or (has_name_heading(row) and 2 * header_score(cells) > len(cells) > 1)
+    return has_name_heading(row) and 2 * header_score(cells) > len(cells) > 1
 
 
 def _ends_a_page(table: Table, index: int, layout: Layout) -> bool:
@@ -155,7 +155,8 @@ def _doubts(table: Table, layout: Layout, header: Row, start: int) -> Iterator[M
         yield Message(N_("Only family names were found, and no first names."))
     # An unquoted comma inside a name pushes the rest of its row to the right.
     last = max((index for index, cell in enumerate(header) if cell), default=0)
-    if last > 0 and any(any(row[last + 1 :]) for row in table.rows[start:]):
+    first_block = takewhile(lambda row: not _is_heading(row, header), table.rows[start:])
+    if last > 0 and any(any(row[last + 1 :]) for row in first_block):
         yield Message(N_("Some rows have more cells than there are headings. Please check them."))
 
 

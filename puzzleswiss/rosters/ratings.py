@@ -53,7 +53,7 @@ def _event_lines(rows: Sequence[Split]) -> list[int]:
     titles = []
     for index in [at for at, row in enumerate(rows) if any(row[0])][:_TITLE_SEARCH_ROWS][:-1]:
         cells, rating, title = rows[index]
-        text = " ".join(filled(cells))
+        text = names.clean(" ".join(filled(cells)))
         is_player = len(filled(cells)) > 1 or title or (rating and not names.YEAR.fullmatch(rating))
         is_event = terms.EVENT.intersection(terms.words_of(text)) or names.looks_like_title(text)
         if is_player or not is_event or heading_of(text) or names.class_in_title(text):

@@ -75,7 +75,8 @@ def test_a_title_line_is_left_out_with_a_note(title, gap):
 
 
 @pytest.mark.parametrize(
-    "first", ["Anna Schach 1200\n", "Ana Silva 1950\n\n", "Ana Silva\n", "Ana Silva\n\n"]
+    "first",
+    ["Anna Schach 1200\n", "Ana Silva 1950\n\n", "Ana Silva\n", "Ana Silva\n\n", "1. Ana\n"],
 )
 def test_a_first_player_is_not_a_title_line(first):
     assert len(read(f"{first}Ben Okoro 900\nZoë Berg\nDev Club")) == 4
@@ -94,7 +95,8 @@ def test_ranks_alone_get_a_note_and_classes_are_not_ratings():
 
 
 @pytest.mark.parametrize(
-    "headings", ["DWZ;Elo", "EloNat;EloInt", "RtgN;RtgI", "National rating;FIDE", "NRtg;IRtg"]
+    "headings",
+    ["DWZ;Elo", "EloNat;EloInt", "RtgN;RtgI", "EloN;EloI", "National rating;FIDE", "NRtg;IRtg"],
 )
 def test_a_national_rating_serves_those_with_no_international_one(headings):
     text = f"FIDE ID;;Name;Rtg +/-;{headings}\n77;WFM;Ana Silva;12;1700;1850\n;;Ben Okoro;;900;0"

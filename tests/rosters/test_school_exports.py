@@ -27,6 +27,7 @@ def placed(text):
         ("四年级{}班名单", "四年级{}班"),
         ("4학년 {}반", "4학년 {}반"),
         ("{}B", "{}B"),
+        ("Classe de CM{}", "CM{}"),
         ("{}. Mannschaft", "{}. Mannschaft"),
         ("Owls {}", "Owls {}"),
     ],
@@ -43,6 +44,15 @@ def test_ordinal_titles_among_numbered_names():
     assert placed(text) == [
         *(("Ida Falk", "3. Klasse"), ("Rang Li", "3. Klasse"), ("Ben Roth", "4. Klasse"))
     ]
+
+
+def test_a_year_and_a_letter_make_one_class():
+    assert placed("Sınıf;Şube;Adı\n4;A;Gül\n4;B;Ali") == [("Gül", "4-A"), ("Ali", "4-B")]
+
+
+def test_any_title_names_a_class_when_each_block_has_one():
+    assert placed("Owls\nName\nAl\n\nWrens\nName\nBo") == [("Al", "Owls"), ("Bo", "Wrens")]
+    assert placed("Name\nAl\n\nHill School\nName\nBo") == [("Al", None), ("Bo", None)]
 
 
 def test_the_last_pupil_of_a_page_is_no_title():
