@@ -43,8 +43,8 @@ _WIDER = {
     "shift_jis": "cp932",
     "euc_kr": "cp949",
 }
-_CODE_PAGE_OF = {"uk": "cp1251", "ar": "cp1256"}
-_NEAR_TIE = 1.6
+_CODE_PAGE_OF = {"": None, "uk": "cp1251", "ar": "cp1256"}
+_NEAR_TIE = 2
 # Plain ASCII reads alike in every code page, and would drown the few letters that tell them apart.
 _PLAIN_STRETCH = re.compile(rb"(?<=[ -~\r\n\t]{2})[ -~\r\n\t]+(?=[ -~\r\n\t]{2})")
 _ASCII_PROBE = "(;C[+A-\\u0041~{])"
@@ -60,7 +60,8 @@ class Decoded(NamedTuple):
 def decode(data: bytes, encoding: str | None = None, language: str = "en") -> Decoded:
     """Bad bytes become U+FFFD. Raises UserError if ``encoding`` is unknown.
 
-    Without ``encoding`` it is detected, and a near tie goes to the code page of ``language``.
+    Without ``encoding`` it is detected, and a near tie goes to the code page of ``language``,
+    unless that is "".
     """
     media_type = "text/plain"
     if not encoding:

@@ -14,7 +14,7 @@ _NOT_LATIN = re.compile(rb"[\x80-\xff]{3}|(?:[\x81-\x9f].){2}|\0")
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     """The text and the encoding used. Bad bytes become U+FFFD."""
     try:
-        return decoding.decode(data, encoding or _declared(data))[:2]
+        return decoding.decode(data, encoding or _declared(data), language="")[:2]
     except UserError as error:
         raise SgfError(error.message.template, **error.message.values) from None
 

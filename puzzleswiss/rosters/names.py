@@ -40,11 +40,12 @@ def looks_like_class(cell: str) -> bool:
     return bool(_CLASS_CODE.fullmatch(cell) or class_in_title(cell))
 
 
-def class_of_row(row: Row) -> str | None:
+def class_of_row(row: Row, may_have_more: bool = False) -> str | None:
     """The class that a row names, if it is a title such as "Class 5B" or "Class: | 5B"."""
     cells = filled(row)
-    is_title = len(cells) == 1 or (len(cells) > 1 and terms.fold(cells[0]) in _CLASS_WORDS)
-    return class_in_title(" ".join(cells[:2])) if is_title else None
+    if terms.fold(cells[0]) in _CLASS_WORDS:
+        return class_in_title(" ".join(cells[:2]))
+    return class_in_title(cells[0]) if may_have_more or len(cells) == 1 else None
 
 
 def class_in_title(text: str) -> str | None:

@@ -107,12 +107,14 @@ def _read_rows(
     block, title_class = "", None
     for (index, row), following in zip(rows, [*(at for at, _ in rows[1:]), -1], strict=False):
         cells = filled(row)
+        # A title just above headings may have a date or a teacher's name beside it.
+        leads = layout.class_name is None and is_heading.get(following, False)
         if is_heading[index]:
             if row not in layouts:
                 below = Table(table.rows[index : index + _BLOCK_SAMPLE_ROWS])
                 layouts[row] = layout_under(below, 0)
             layout = layouts[row]
-        elif code := names.class_of_row(row) or (len(cells) == 1 and _bare_class(cells[0])):
+        elif code := names.class_of_row(row, leads) or (len(cells) == 1 and _bare_class(cells[0])):
             block, title_class = "", code
             if len(" ".join(cells).split()) > 2:
                 yield index, block, _NAMES_A_CLASS

@@ -133,6 +133,7 @@ def test_a_range_is_cut_to_the_board():
         ("黑先", "gbk", None),
         ("黒先で白を取る", "cp932", None),
         ("이세돌", "cp949", None),
+        ("흑선", "cp949", None),
         ("黑先，這是正確的答案", "big5", None),
         ("Zoë a joué très tôt", "cp1252", None),
         ("Grüße, Jürgen’s Zug", "cp1252", None),

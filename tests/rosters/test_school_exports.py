@@ -27,6 +27,7 @@ def placed(text):
         ("四年级{}班名单", "四年级{}班"),
         ("4학년 {}반", "4학년 {}반"),
         ("{}B", "{}B"),
+        ("{}. Klasse;;;Frau Ott", "{}. Klasse"),
         ("Classe de CM{}", "CM{}"),
         ("{}. Mannschaft", "{}. Mannschaft"),
         ("Owls {}", "Owls {}"),
