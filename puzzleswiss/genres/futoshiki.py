@@ -24,6 +24,8 @@ Sign = tuple[int, int]
 
 _ABOVE = N_("The sign says that this cell is larger than the %(digit)d beside it.")
 _BELOW = N_("The sign says that this cell is smaller than the %(digit)d beside it.")
+_NOT_LOWEST = N_("The larger side of a sign can never be %(digit)d.")
+_NOT_HIGHEST = N_("The smaller side of a sign can never be %(digit)d.")
 _ABOVE_AT_LEAST = N_("This cell is larger than its neighbour, which is at least %(digit)d.")
 _BELOW_AT_MOST = N_("This cell is smaller than its neighbour, which is at most %(digit)d.")
 
@@ -218,9 +220,16 @@ def _compare(puzzle: FutoshikiPuzzle, with_candidates: bool, cells: Cells) -> It
     for greater, smaller in puzzle.signs:
         lowest = known[smaller] & -known[smaller]
         if cells[greater] & (2 * lowest - 1):
-            why = _ABOVE if lowest == known[smaller] else _ABOVE_AT_LEAST
+            why = (
+                _ABOVE
+                if lowest == known[smaller]
+                else _ABOVE_AT_LEAST
+                if lowest > 2
+                else _NOT_LOWEST
+            )
             yield finding(why, greater, -2 * lowest, smaller, lowest)
         highest = 1 << known[greater].bit_length() - 1
         if cells[smaller] >= highest:
-            why = _BELOW if highest == known[greater] else _BELOW_AT_MOST
+            unplaced = _NOT_HIGHEST if highest >> size else _BELOW_AT_MOST
+            why = _BELOW if highest == known[greater] else unplaced
             yield finding(why, smaller, highest - 1, greater, highest)

@@ -1,7 +1,7 @@
 """Human techniques for grids in which every row, column and box holds each digit once."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import combinations
 from random import Random
 
@@ -70,8 +70,11 @@ class Square:
             for line in map(set, self.lines)
             if box & line
         ]
-        self.last_gap = Technique(N_("Last gap"), "easy", self._last_gap, 0.3)
-        self.scan = Technique(N_("Only place"), "easy", self._scan, 0.7)
+        self.last_gap = Technique(N_("Last gap"), "easy", self._last_gap, 0.6)
+        self.scan = Technique(N_("Only place"), "easy", partial(self._scan, boxes), 0.7)
+        self.scan_lines = Technique(
+            N_("Only place"), "medium", partial(self._scan, self.lines), 0.5
+        )
         self.locked = Technique(N_("Locked number"), "hard", self._locked)
         self.sets = Technique(N_("Sets"), "hard", self._sets, 1.5)
         self.x_wing = Technique(N_("X-wing"), "hard", self._x_wing, 2)
@@ -155,11 +158,11 @@ class Square:
                 why = _LAST_GAP[self._kind[unit]]
                 yield Finding(why, {gaps[0]: left}, unit, digit=left.bit_length() - 1)
 
-    def _scan(self, cells: Cells) -> Iterator[Finding]:
-        """With no pencil marks: a digit's only place in a box."""
+    def _scan(self, units: Sequence[Line], cells: Cells) -> Iterator[Finding]:
+        """With no pencil marks: a digit's only place in one of these units."""
         pairs = zip(cells, self._taken(cells), strict=True)
         seen = [mask & ~taken if mask & (mask - 1) else mask for mask, taken in pairs]
-        return self._lone_digits(cells, seen, self.boxes)
+        return self._lone_digits(cells, seen, units)
 
     def _only_place(self, cells: Cells) -> Iterator[Finding]:
         return self._lone_digits(cells, cells, self.units)

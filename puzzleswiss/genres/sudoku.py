@@ -66,11 +66,13 @@ class Sudoku(DigitGenre[SudokuPuzzle]):
 
     def logic(self, puzzle: SudokuPuzzle) -> Logic:
         grid = square(puzzle.size, puzzle.box_width)
-        singles = grid.singles("medium")
+        cross_out, only_place = grid.singles("medium")
+        # With boxes, a cell has many neighbours to read, and people are slow to see its only digit.
+        singles = [replace(cross_out, effort=2.5), grid.scan, grid.scan_lines, grid.last_gap]
         return Logic(
             grid.start(puzzle.givens),
-            [*singles, grid.scan, grid.last_gap, grid.locked, grid.sets, grid.x_wing],
-            pruning=[*singles, grid.locked, grid.sets],
+            [*singles, grid.locked, grid.sets, grid.x_wing],
+            pruning=[cross_out, only_place, grid.locked, grid.sets],
         )
 
     def attempt(self, size: int, level: Level, rng: Random) -> SudokuPuzzle | None:

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from click.testing import CliRunner
 
@@ -41,3 +43,45 @@ def test_solving_has_a_time_limit():
     result = run("solve", "--time-limit", "0", "-", stdin="." * 81)
     assert result.exit_code == 1
     assert "too long" in result.stderr
+
+
+#: Sound, but beyond our techniques.
+FIENDISH = "..1..59..9..4.7.2.2....97...74.....8.........5.....36...95....1.2.1.4..5..82..6.."
+
+
+@pytest.mark.parametrize("key", grid_genres())
+def test_the_steps_spell_out_what_solve_prints(key):
+    game_id = run("generate", key, "--level", "medium", "--seed", "7").stdout
+    solution = run("solve", "--genre", key, "-", stdin=game_id).stdout.strip()
+    told = json.loads(run("explain", "--genre", key, "--json", "-", stdin=game_id).stdout)
+    decided = [tuple(pair) for step in told["steps"] for pair in step["decides"]]
+    genre = grid_genres()[key]
+    fixed = genre.fixed(genre.parse(game_id.strip()))
+    assert told["solved"] is True
+    assert sorted(decided) == [pair for pair in enumerate(solution) if pair[0] not in fixed]
+
+
+def test_explain_names_the_technique_the_reason_and_the_cell():
+    lines = run("explain", "-", stdin="12.4..1..1..4..1").stdout.splitlines()
+    assert (
+        lines[0] == "1. Last gap: This row has one empty cell, and only the 3 is missing. (r1c3=3)"
+    )
+    assert lines[-1] == "Solved."
+
+
+def test_explain_says_why_it_stops():
+    puzzles = f"{FIENDISH}\n11{'.' * 14}\n{'.' * 16}\n"
+    lines = run("explain", "--json", "-", stdin=puzzles).stdout.splitlines()
+    assert [json.loads(line)["solved"] for line in lines] == [False] * 3
+    assert run("explain", "-", stdin=puzzles).stdout.splitlines()[-3:] == [
+        "Not solved: our techniques find no more.",
+        "Not solved: it has no solution.",
+        "Not solved: it has several solutions.",
+    ]
+
+
+def test_rate_takes_any_sound_puzzle_and_reports_the_others():
+    result = run("rate", "-", stdin=f"12.4..1..1..4..1\n{'.' * 16}\n{FIENDISH}\n")
+    tiny, fiendish = map(float, result.stdout.splitlines())
+    assert 10 < tiny < 60 and 500 < fiendish < 2000
+    assert (result.exit_code, result.stderr) == (1, "Line 2: This puzzle has several solutions.\n")

@@ -25,6 +25,8 @@ class Refutation(NamedTuple):
     #: The player's moves up to the mistake, then those that punish it.
     line: Line
     sentences: list[Message]
+    #: How many moves of ``line`` come before the mistake.
+    sound: int
     liberties: tuple[Point, ...] = ()
 
 
@@ -38,7 +40,7 @@ def refutation(puzzle: GoPuzzle, entries: str) -> Refutation | None:
         return None
     at = next((n for n in range(0, len(play.line), 2) if not _can_win(task, play, n)), None)
     if at is None:
-        return Refutation(play.line, [Message(_UNFINISHED)])
+        return Refutation(play.line, [Message(_UNFINISHED)], len(play.line))
 
     liberties: tuple[Point, ...] = ()
     if task.targets:
@@ -56,7 +58,7 @@ def refutation(puzzle: GoPuzzle, entries: str) -> Refutation | None:
         sentences += [Message(_ESCAPED)] + [Message(_CHASED)] * (len(line) > at + 2)
     if better := _right_move(task, play, at):
         sentences.append(Message(_INSTEAD, point=puzzle.label(better)))
-    return Refutation(line, sentences, liberties)
+    return Refutation(line, sentences, at, liberties)
 
 
 def _can_win(task: Task, play: Play, at: int) -> bool:

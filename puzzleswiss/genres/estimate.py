@@ -1,0 +1,65 @@
+"""Seconds to solve one puzzle, or a typical one of its kind. ``effort`` has the model."""
+
+import json
+from functools import cache
+from math import log
+from pathlib import Path
+from random import Random
+from statistics import median
+from typing import Any
+
+from puzzleswiss.genres import GENRES, LEVELS, AgeGroup, Genre
+from puzzleswiss.genres.effort import Model, looks
+from puzzleswiss.genres.go import steps as go_steps
+from puzzleswiss.genres.grid import GridGenre
+from puzzleswiss.genres.kinds import KINDS, PuzzleKind
+from puzzleswiss.genres.solver import Budget
+from puzzleswiss.messages import Message, Nn_
+
+TYPICAL_FILE = Path(__file__).with_name("typical_seconds.json")
+#: How much longer pupils take than the practised solvers whom the model was fitted to. A guess.
+PACE: dict[AgeGroup, float] = {"7-9": 3, "10-12": 2, "13+": 1.4}
+#: A typical pupil should need this share of a round, so that the slower ones finish too.
+SHARE_OF_ROUND = 0.6
+
+
+def seconds(genre: Genre[Any], puzzle: Any, budget: Budget | None = None) -> float:
+    """For a practised solver and a sound puzzle. May raise OutOfBudget."""
+    if isinstance(genre, GridGenre):
+        solution = cache(lambda: genre.solutions(puzzle, 1, budget)[0])
+        return Model().seconds(looks(genre.logic(puzzle), solution, budget))
+    return Model().seconds(go_steps.looks(puzzle))
+
+
+def measure(kind: PuzzleKind, count: int) -> int:
+    genre, rng = GENRES[kind.genre], Random(kind.key)
+    puzzles = (genre.generate(kind.size, kind.level, rng) for _ in range(count))
+    return round(median(seconds(genre, puzzle) for puzzle in puzzles))
+
+
+@cache
+def typical_seconds(kind: PuzzleKind) -> int:
+    """From a table, since hard puzzles are slow to make. A kind that is not in it is measured."""
+    return _table().get(kind.key) or measure(kind, 3)
+
+
+@cache
+def _table() -> dict[str, int]:
+    return dict(json.loads(TYPICAL_FILE.read_text("utf-8")))
+
+
+def suited(genre_key: str, age: AgeGroup, round_seconds: float) -> PuzzleKind:
+    """The kind that best fills a round, with no technique harder than the age's preset has."""
+    hardest = LEVELS.index(GENRES[genre_key].presets[age][1])
+    wanted = SHARE_OF_ROUND * round_seconds / PACE[age]
+    return min(
+        (k for k in KINDS.values() if k.genre == genre_key and LEVELS.index(k.level) <= hardest),
+        key=lambda kind: abs(log(typical_seconds(kind) / wanted)),
+    )
+
+
+def about(estimate: float, age: AgeGroup) -> Message:
+    """An estimate in words, for pupils of this age."""
+    minutes = max(1, round(estimate * PACE[age] / 60))
+    rounded = minutes if minutes <= 10 else 5 * round(minutes / 5)
+    return Message(Nn_("about %(num)d minute", "about %(num)d minutes"), num=rounded)
