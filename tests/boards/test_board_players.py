@@ -51,7 +51,10 @@ def test_rating_and_title_columns_can_be_chosen_but_are_not_saved_unseen(school)
     page = club.open("/players").press("Add players", players="Name;X;Y\nAna Silva;1850;WCM")
     page.press("Add those ticked", column_1="rating", column_2="title")
     assert "Ana Silva WCM 1850" in page.text and "The list has changed" in page.text
-    assert "Ana Silva WCM 1850" in page.press("Add those ticked").follow("Players").text
+    assert (
+        "Ana Silva WCM Shown as Ana S. 1850"
+        in page.press("Add those ticked").follow("Players").text
+    )
 
 
 def test_late_entry_absence_and_withdrawal_are_each_shown_as_such(school):

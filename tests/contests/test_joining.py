@@ -90,6 +90,9 @@ def test_one_browser_joins_a_few_times_and_the_teacher_removes_them_together(sch
     assert "On the same device" not in teacher.press("Remove", player=ticked).text
     assert [player.name for player in contest.state.playing] == ["P1", "A", "F"]
     assert "Tick at least one" in teacher.follow("Remove several").press("Remove").text
+    teacher.open(f"{contest.url}/players?q=F").follow("Remove several").follow("Tick all")
+    teacher.press("Remove")
+    assert [player.name for player in contest.state.playing] == ["P1", "A"]
 
 
 def test_the_live_tab_shows_a_look_at_the_grid_under_another_code(school):

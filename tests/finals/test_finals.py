@@ -7,7 +7,8 @@ from urllib.parse import urlsplit
 import pytest
 
 from puzzleswiss.services.attempts import play
-from puzzleswiss.services.contests import contests
+from puzzleswiss.services.contests import contests, naming
+from puzzleswiss.services.contests.changes import changing
 from tests.browser import words
 from tests.finals.helpers import TestFinal, enter, invitation_in, pairs_in, seated_in
 from tests.school import PASSWORD
@@ -178,6 +179,9 @@ def test_the_host_starts_pauses_and_announces_everywhere(school):
 def test_hidden_tables_and_the_public_page(school, final):
     oak = final.visitor("Oak", *OAK, check_in=True)
     juniors = final.start()
+    with school.app.app_context(), changing(juniors.id, school.now) as contest:
+        contest.naming = "typed"
+        naming.start_afresh(contest)
     final.host.press("Hide all tables")
     play_out(juniors, {"Ben Booth": 5})
     final.host.follow("Results").press("Make a link")

@@ -80,7 +80,7 @@ def test_with_two_open_contests_the_pupil_chooses(lesson):
 
 def test_a_pupil_who_comes_after_the_start_waits_to_be_let_in(lesson):
     contest = lesson.started()
-    assert "Nearly in" in lesson.types("Grace Hopper").text
+    assert "only if your teacher" in lesson.types("Grace Hopper").text
     assert statuses(contest)["Grace Hopper"] == "late" and len(contest.table()) == 2
 
 
@@ -125,10 +125,10 @@ def test_the_teacher_can_vouch_for_a_pupil_without_a_card(school, lesson):
     pupil_id = contest.player(ADA).pupil_id
     guest = school.browser().open(f"/join/{contest.state.contest.code}").press("Join", name="ada")
     lesson.teacher.open(f"{contest.url}/players").press(f"Let in as {ADA}")
-    assert f"You are in, {ADA}" in guest.reload().text
+    assert "You are in, Ada L." in guest.reload().text
     assert spaced(lesson.codes[ADA]) not in guest.text
     assert len(statuses(contest)) == 4 and contest.player(ADA).pupil_id == pupil_id
-    assert f"You are in, {ADA}" in lesson.types(ADA).text
+    assert "You are in, Ada L." in lesson.types(ADA).text
 
 
 def test_the_live_tab_shows_who_waits_in_the_lobby(school, lesson):
@@ -136,7 +136,7 @@ def test_the_live_tab_shows_who_waits_in_the_lobby(school, lesson):
     guest = school.browser().open(f"/join/{contest.state.contest.code}").press("Join", name="ada")
     assert "Waiting to be let in" in lesson.teacher.open(contest.url).text
     assert "Waiting to be let in" not in lesson.teacher.press(f"Let in as {ADA}").text
-    assert f"You are in, {ADA}" in guest.reload().text
+    assert "You are in, Ada L." in guest.reload().text
 
 
 def test_an_empty_lobby_warns_that_no_class_is_chosen(school, lesson):

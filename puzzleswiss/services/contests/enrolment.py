@@ -78,7 +78,7 @@ def add_players(contest: Contest, entries: Sequence[Mapping[str, Any]], now: int
         )
     keys = select(Player.name_key).filter_by(contest_id=contest.id)
     names = {
-        school_id: naming.Names(db.session.scalars(keys.filter_by(school_id=school_id)))
+        school_id: naming.Names(db.session.scalars(keys.filter_by(school_id=school_id)).all())
         for school_id in {entry.get("school_id") for entry in entries}
     }
     players = []

@@ -52,14 +52,19 @@ def start_afresh(contest: Contest) -> None:
 
 def refresh(contest: Contest) -> None:
     """Name those who have no shown name. Initials depend on each other, so all may change."""
+    db.session.flush()
+    read = db.session.connection().execute  # without the ORM, since every join reads everyone
     columns = Player.name, Player.given_name, Player.chosen_name, Player.shown_name, Player.draw
     named = select(*columns, Player.id).filter_by(contest_id=contest.id, is_erased=False)
-    rows = db.session.execute(named.where(Player.status != "removed").order_by(Player.id)).all()
+    named = named.where(Player.status != "removed").order_by(Player.id)
     if contest.naming == "initial":
+        rows = read(named).all()
         shown = short.short_names([(row[0], row[1], row[2]) for row in rows])
     else:
-        taken = short.Names(row[3].casefold() for row in rows)
-        shown = [row[3] if row[3] != NO_NAME else _new_name(contest, row, taken) for row in rows]
+        rows = read(named.filter_by(shown_name=NO_NAME)).all()
+        in_use = read(select(Player.shown_name).filter_by(contest_id=contest.id)).scalars().all()
+        taken = short.Names(map(str.casefold, in_use))
+        shown = [_new_name(contest, row, taken) for row in rows]
     both = zip(rows, shown, strict=True)
     if changed := [{"id": row.id, "shown_name": name} for row, name in both if name != row[3]]:
         db.session.execute(update(Player), changed)

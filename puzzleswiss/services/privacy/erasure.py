@@ -6,7 +6,6 @@ Opponents' points and tiebreaks rest on a person's games, so those stay, with no
 import re
 from collections.abc import Iterable
 from contextlib import closing
-from itertools import chain
 
 from sqlalchemy import delete, select, update
 
@@ -46,7 +45,7 @@ def sign_everyone_out(contest_id: int, act: Act) -> None:
 
 
 def erase(person: Person, act: Act) -> None:
-    if any(entry.is_erased for entry in chain(person.players, person.entrants)):
+    if any(p.is_erased for p in person.players) or any(e.is_erased for e in person.entrants):
         return  # a second press
     contest_ids = [player.contest_id for player in person.players]
     with writing():

@@ -72,6 +72,7 @@ def index(tournament_id: int) -> ResponseReturnValue:
         form=form,
         players=sorted(event.swiss.players, key=lambda player: name_key(player.name)),
         choices=partial(players.attendance_choices, event),
+        shown_names=shown_names(tournament_id),
         classes=entering.class_choices(tournament.organiser_id),
         warning=board_forms.rounds_warning(event),
     )

@@ -10,7 +10,7 @@ from puzzleswiss.services.contests import browsers, cards
 from puzzleswiss.services.contests.state import PlayerInfo, state_of
 from puzzleswiss.services.desk import guests, players
 from puzzleswiss.services.errors import NotFound
-from puzzleswiss.services.typed_text import name_key
+from puzzleswiss.services.typed_text import is_found, name_key
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.forms import EditForm, Form, Id, Ids, Text
 from puzzleswiss.web.identity import act, own_contest
@@ -146,14 +146,16 @@ def remove_many(contest_id: int) -> ResponseReturnValue:
         if ticked:
             return carry_out(players.remove, contest_id, ticked, back=_list_url(contest_id))
         flash(_("Tick at least one player."), "bad")
-    # Newest first, since a flood of names comes in one run.
-    present = [p for p in reversed([*state.players.values()]) if p.status != "removed"]
+    query = request.args.get("q", "")[:100]
+    present = [
+        p for p in _in_order(contest_id) if p.status != "removed" and is_found(query, p.name)
+    ]
     marked = request.args.get("with", type=int)
     group = next((each for each in browsers.sharing(state) if each[0].id == marked), [])
     return render_template(
         "desk/players/remove_many.html",
         contest=contest,
-        players=group or [player for player in present if not player.is_erased],
+        players=group or present,
         ticked=group[1:],
     )
 

@@ -127,6 +127,9 @@ def _more_pages(site):
     contest, boards = f"/teacher/contests/{ids.playing}", "/teacher/boards"
     yield from (("usual", STRANGER, f"/practice/{key}") for key in GENRES)
     yield "usual", OTHER_PUPIL, "/play"
+    yield "usual", OTHER_PUPIL, "/unregister"
+    yield "usual", OTHER_PUPIL, "/not-me"
+    yield "usual", OWNER, f"{contest}/players/remove?all=1"
     yield "usual", "ready", "/play"
     yield "usual", OWNER, f"{contest}/rounds/{ids.open_round}/replay"
     yield "usual", OWNER, f"/teacher/schools/{ids.invited_school}/delete"

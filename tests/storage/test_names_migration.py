@@ -1,0 +1,42 @@
+import pytest
+from sqlalchemy import text
+
+from puzzleswiss.app import create_app
+from puzzleswiss.models.base import db
+from puzzleswiss.storage import copying, sqlite_files
+from puzzleswiss.storage.schema import migrate
+from tests.storage.sites import new_config
+from tests.test_released_data import RELEASES, query, unpack
+
+
+@pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
+def test_what_a_name_key_hid_becomes_columns(request, tmp_path, kind):
+    old = unpack(RELEASES[0] / "database.sqlite3.gz", tmp_path)
+    [(erased,), (finalist,)] = query(old, "SELECT id FROM player WHERE school_id > 0 LIMIT 2")
+    change = (
+        "UPDATE player SET pupil_id = NULL, name = ?, shown_name = ?, "
+        "name_key = ? || {} WHERE id = ?"
+    )
+    query(old, change.format("id"), "—", "—", "ERASED ", erased)
+    query(
+        old,
+        change.format("school_id"),
+        "Eva Maria Ruiz",
+        "Eva Maria R.",
+        "eva maria ruiz\t",
+        finalist,
+    )
+    with create_app(new_config(request, kind, tmp_path / "new")).app_context():
+        migrate(db.engine, "0001")
+        with sqlite_files.engine_for(old).connect() as source, db.engine.begin() as target:
+            copying.copy_rows(copying.tables_of(target), source, target)
+        migrate(db.engine)
+        with db.engine.connect() as connection:
+            found = connection.execute(
+                text("SELECT id, name_key, given_name, is_erased FROM player")
+            )
+            rows = {id_: tuple(rest) for id_, *rest in found}
+        db.engine.dispose()
+    assert rows.pop(erased) == ("—", "", True)
+    assert rows[finalist] == ("eva maria ruiz", "Eva Maria", False)
+    assert not any(is_erased for *_, is_erased in rows.values())
