@@ -59,7 +59,8 @@ class Group:
 @bp.route("/<int:class_id>/import", methods=["GET", "POST"])
 @accepts_upload(LARGEST_UPLOAD_BYTES)
 def begin(class_id: int | None = None) -> ResponseReturnValue:
-    into = None if class_id is None else classes.owned(organiser().id, class_id)
+    organiser_id = organiser().id
+    into = None if class_id is None else classes.owned(organiser_id, class_id)
     form = ClassListForm()
     if form.is_submitted():
         with form.refusals():
