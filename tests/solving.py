@@ -1,7 +1,7 @@
 """Solving puzzles through a page, and doing the worker's share, for tests."""
 
 from puzzleswiss.genres import GENRES
-from puzzleswiss.services.attempts import supply
+from puzzleswiss.services.contests import supply
 
 
 def solve(browser, genre, puzzle):

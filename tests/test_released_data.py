@@ -43,6 +43,7 @@ MOVED = {"contest.rounds_chosen": "SELECT id, chosen_rounds IS NOT NULL FROM con
 #: Released columns that a migration rewrites or drops on purpose. Its own test says how.
 REWRITTEN = {"organiser.session_key", "player.name_key", "entrant.shown_name"}
 REWRITTEN |= {"player.excused_round", "school.returning_ids"}
+REWRITTEN |= {"puzzle_order.id", "puzzle_order.puzzle_id", "puzzle_order.kind"}
 REWRITTEN |= {"excusal.round_id", "excusal.seats", "excusal.drawn"}
 
 

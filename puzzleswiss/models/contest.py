@@ -110,6 +110,8 @@ class Puzzle(Row):
     text: Mapped[str]
     #: Picked by the organiser, so a change of the plan leaves it alone.
     is_chosen: Mapped[bool] = mapped_column(default=False)
+    #: The key of a slow kind that the worker is to make in its place.
+    ordered_kind: Mapped[str | None]
 
 
 class LogEntry(Row):

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import pytest
 
 from puzzleswiss.services.attempts import play, store
-from puzzleswiss.services.contests import progress
+from puzzleswiss.services.contests import progress, puzzles
 from puzzleswiss.services.contests.changes import changing
 from puzzleswiss.services.errors import NotFound
 from tests.seats import progress_of_round
@@ -169,3 +169,15 @@ def test_answers_that_do_not_end_the_round_leave_its_state_cached(school):
     school.call(play.check, contest.turn("P1"), contest.answer("P1"))
     school.wait(1000)
     assert contest.state is before
+
+
+def test_copies_are_dealt_again_when_a_paired_round_gets_another_puzzle(school, monkeypatch):
+    contest = school.contest(players=3)
+    school.call(progress.start, contest.id, school.act())
+    monkeypatch.setattr(puzzles, "copy_pairs", lambda *_: iter([(1, 2), (3, 4)]))
+    text = contest.state.latest.genre.example
+    with school.app.app_context(), changing(contest.id, school.now) as held:
+        puzzles.put(held, 1, "sudoku", None, text)
+    round_ = contest.state.latest
+    dealt = [{round_.seats[each].copy_number for each in table} for table in round_.tables]
+    assert (dealt, list(round_.texts.values())) == ([{1, 2}, {3}], [text])

@@ -1,10 +1,19 @@
 import pytest
 from redis import ConnectionError as RedisIsDown
+from sqlalchemy import select
 
 from puzzleswiss.genres import GENRES
 from puzzleswiss.genres.kinds import KINDS, PuzzleKind
-from puzzleswiss.services.attempts import supply
-from puzzleswiss.worker.jobs import pool as pool_job
+from puzzleswiss.models.attempt import Attempt, is_of_pupil
+from puzzleswiss.models.base import db
+from puzzleswiss.models.contest import Puzzle
+from puzzleswiss.models.player import Player
+from puzzleswiss.models.school_class import Pupil, SchoolClass
+from puzzleswiss.services.attempts import practice
+from puzzleswiss.services.contests import contests, supply
+from puzzleswiss.services.contests.changes import changing
+from puzzleswiss.worker.jobs import stock
+from tests.browser import form_fields
 from tests.solving import pooled, solve, work_off
 
 
@@ -46,7 +55,7 @@ def test_a_hard_puzzle_is_left_to_the_worker(school):
     assert visitor.page.select_one("noscript meta[http-equiv=refresh]")
     assert pooled(school, KINDS["tents-5-hard"]) == []
 
-    work_off(school, pool_job)
+    work_off(school, stock)
 
     assert visitor.reload().page.select_one("#check")
     assert visitor.page.select_one("meta[http-equiv=refresh]") is None
@@ -87,3 +96,68 @@ def test_an_early_finisher_gets_a_puzzle_that_is_not_the_contests(school):
     assert extra != GENRES["sudoku"].parse(text)
     assert "You solved it!" in solve(pupil, GENRES["sudoku"], extra).text
     assert "Back to the contest" in pupil.text
+
+
+def first_cell(browser):
+    return browser.page.select_one("#practice .board td input")
+
+
+def practise(browser, digit):
+    browser.open("/practice/sudoku?size=4")
+    return browser.press("Save", **{first_cell(browser)["name"]: digit})
+
+
+def stored(school, *conditions):
+    found = select(Attempt.entries).where(Attempt.round_id.is_(None), *conditions)
+    rows = school.call(lambda: db.session.scalars(found.order_by(Attempt.id)).all())
+    return [entries.strip(".") for entries in rows]
+
+
+@pytest.mark.both_databases
+def test_looking_stores_nothing_and_visitors_see_only_their_own(school):
+    other = school.browser().open("/practice/sudoku?size=4")
+    assert stored(school) == []
+    visitor = practise(school.browser(), "3")
+    assert (first_cell(visitor)["value"], first_cell(other.reload())["value"]) == ("3", "")
+
+
+def test_a_class_pupils_practice_follows_them_and_outlasts_the_contest(school):
+    contest = school.contest(players=1)
+    with school.app.app_context(), changing(contest.id, school.now) as held:
+        club = SchoolClass(organiser_id=held.organiser_id, name="6B", created_at=0, used_at=0)
+        db.session.add(club)
+        db.session.flush()
+        db.session.add(pupil := Pupil(class_id=club.id, name="P1", code="CARD"))
+        db.session.flush()
+        db.session.scalar(select(Player)).pupil_id = pupil_id = pupil.id
+    practise(contest.pupil("P1"), "3")
+    assert first_cell(contest.pupil("P1").open("/practice/sudoku?size=4"))["value"] == "3"
+    exported = school.teacher().open(f"/teacher/pupils/{pupil_id}/data.json").response.json
+    assert [each["entries"].strip(".") for each in exported["practice"]] == ["3"]
+
+    school.call(contests.remove, contest.id)
+
+    assert stored(school, is_of_pupil(pupil_id)) == ["3"]
+
+
+def test_a_page_left_open_does_not_write_into_the_next_pupils_practice(school):
+    contest = school.contest(players=2)
+    device = contest.pupil("P1").open("/practice/sudoku?size=4")
+    left_open = form_fields(device.page.select_one("[data-attempt]"))
+    device.open("/").press("Continue", code=contest.player("P2").code)
+    assert device.client.post("/practice/save", data=left_open).status_code == 409
+    assert stored(school) == []
+
+
+@pytest.mark.both_databases
+def test_visitors_practice_is_bounded_in_number_and_in_age(school, monkeypatch):
+    monkeypatch.setattr(practice, "MAX_KEPT", 2)
+    practise(school.contest(players=1).pupil("P1"), "4")
+    for digit in "123":
+        practise(school.browser(), digit)
+    assert stored(school) == ["4", "2", "3"]
+
+    school.call(practice.tidy, school.now + practice.VISITORS_KEPT_MS + 1000)
+
+    assert stored(school) == ["4"]
+    assert len(school.call(lambda: db.session.scalars(select(Puzzle.id)).all())) == 1

@@ -10,7 +10,7 @@ from puzzleswiss.genres.kinds import KINDS
 from puzzleswiss.models.bank import SgfFile
 from puzzleswiss.models.base import db
 from puzzleswiss.services.bank import bank_reading
-from puzzleswiss.worker.jobs import pool
+from puzzleswiss.worker.jobs import stock
 from tests.solving import solve, work_off
 
 SUDOKU = "12.4..1..1..4..1"
@@ -252,7 +252,7 @@ def test_a_worksheet_from_the_bank_has_its_answers_apart(teacher):
 def test_a_worksheet_of_new_puzzles(school, teacher, kind):
     teacher.open("/teacher/worksheets").press("Make a worksheet", kind=kind, count="8")
     assert ("0 of 8" in teacher.text) == KINDS[kind].is_slow
-    work_off(school, pool)
+    work_off(school, stock)
     boards = teacher.reload().page.select(".worksheet:not(.answers) .board")
     assert len(set(map(str, boards))) == len(teacher.page.select(".answers .board")) == 8
     assert teacher.open(f"/teacher/worksheets/new?kind={kind}&count=999").status == 400

@@ -199,5 +199,5 @@ def test_the_notice_is_public_and_knows_every_table(school):
         ),
         *("contest", "pause", "puzzle", "log_entry", "player", "round", "seat", "attempt"),
         *("board_tournament", "entrant", "board_card"),
-        *("bank_item", "bank_upload", "sgf_file", "puzzle_order"),
+        *("bank_item", "bank_upload", "sgf_file"),
     }

@@ -15,8 +15,9 @@ from puzzleswiss.messages import Message
 from puzzleswiss.models.attempt import Attempt, Purpose
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Puzzle
-from puzzleswiss.services.attempts import store, supply, work
+from puzzleswiss.services.attempts import store, work
 from puzzleswiss.services.attempts.store import AttemptRow
+from puzzleswiss.services.contests import supply
 from puzzleswiss.services.errors import NotFound
 
 #: The newest are kept: of each pupil or player, and of all visitors together.

@@ -1,16 +1,20 @@
 """Making a contest's puzzles before they are needed."""
 
-from random import Random
+import secrets
+from collections.abc import Iterator
+from itertools import groupby, repeat
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import select, update
 
+from puzzleswiss.genres import GENRES
+from puzzleswiss.genres.copies import copy_pairs
 from puzzleswiss.genres.kinds import KINDS, PuzzleKind, fingerprint
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest, Puzzle
-from puzzleswiss.models.play import Round
-from puzzleswiss.models.puzzle_order import PuzzleOrder
+from puzzleswiss.models.play import SEAT_AND_ATTEMPT, Round, Seat
+from puzzleswiss.services.contests import supply
 from puzzleswiss.services.contests.changes import changing
 from puzzleswiss.services.contests.schedule import has_opened
 from puzzleswiss.services.errors import NotFound
@@ -30,21 +34,21 @@ def stock(contest_id: int, up_to: int | None = None) -> None:
     No lock is held while one is generated. With ``up_to``, only missing ones up to that round.
     """
     while contest := db.session.get(Contest, contest_id, populate_existing=True):
-        if up_to is None and (waiting := orders_of(contest_id)):
-            _fill(contest_id, waiting[0])
+        if up_to is None and (waiting := _first_order(contest_id)):
+            _fill(contest_id, waiting)
             continue
         wanted = _next_wanted(contest, up_to)
         if wanted is None and up_to is not None:
             return
         used = used_fingerprints(contest_id)
         db.session.rollback()
-        text = wanted[1].generate(Random(), used) if wanted else ""
+        text = supply.make(wanted[1], used) if wanted else ""
         with writing():
             contest = db.session.get(Contest, contest_id, with_for_update=True)
             if contest is None or _next_wanted(contest, up_to) != wanted:
                 continue  # the plan changed, or another worker was quicker
             if wanted is None:
-                if orders_of(contest_id):
+                if _first_order(contest_id):
                     continue
                 contest.needs_puzzles = False
                 return
@@ -62,7 +66,7 @@ def puzzle_for(contest: Contest, round_number: int) -> Puzzle:
         return puzzle
     planned = planned_kind(contest, round_number)
     kind = planned.quick()
-    text = kind.generate(Random(), used_fingerprints(contest.id))
+    text = supply.make(kind, used_fingerprints(contest.id))
     puzzle = put(contest, round_number, kind.genre, kind.level, text)
     if kind != planned:
         order(contest, puzzle, planned)
@@ -84,8 +88,7 @@ def put(
     """
     old = puzzle_of_round(contest.id, number)
     if old:
-        old.round_number = None
-        cancel_order(old)
+        old.round_number = old.ordered_kind = None
         db.session.flush()
     new = Puzzle(
         contest_id=contest.id,
@@ -100,26 +103,22 @@ def put(
     if old:
         for table in (Round, Attempt):
             db.session.execute(update(table).filter_by(puzzle_id=old.id).values(puzzle_id=new.id))
+        _deal_again(contest, new)
     return new
 
 
 def order(contest: Contest, puzzle: Puzzle, kind: PuzzleKind) -> None:
     """Ask the worker for a puzzle in place of this one. The caller holds the contest."""
-    same = select(PuzzleOrder).filter_by(puzzle_id=puzzle.id, kind=kind.key)
-    if db.session.scalar(same) is None:
-        cancel_order(puzzle)
-        db.session.add(PuzzleOrder(puzzle_id=puzzle.id, kind=kind.key))
-    contest.needs_puzzles = True
+    puzzle.ordered_kind, contest.needs_puzzles = kind.key, True
 
 
-def cancel_order(puzzle: Puzzle) -> None:
-    db.session.execute(delete(PuzzleOrder).filter_by(puzzle_id=puzzle.id))
-
-
-def orders_of(contest_id: int) -> list[PuzzleOrder]:
-    """The soonest round's first."""
-    orders = select(PuzzleOrder).join(Puzzle).where(Puzzle.contest_id == contest_id)
-    return list(db.session.scalars(orders.order_by(Puzzle.round_number)))
+def copies_for(contest: Contest, puzzle: Puzzle) -> Iterator[tuple[int, int]]:
+    """Two copy numbers for each table."""
+    if not contest.own_copies:
+        return repeat((0, 0))
+    genre = GENRES[puzzle.genre]
+    # The random start keeps a player from working out how another's copy was made.
+    return copy_pairs(genre, genre.parse(puzzle.text), 1 + secrets.randbelow(1_000_000))
 
 
 def can_change(contest: Contest, puzzle: Puzzle | None, now: int) -> bool:
@@ -156,19 +155,38 @@ def _next_wanted(contest: Contest, up_to: int | None) -> tuple[int, PuzzleKind] 
     return next(((number, planned_kind(contest, number)) for number in missing), None)
 
 
-def _fill(contest_id: int, waiting: PuzzleOrder) -> None:
-    order_id, kind, used = waiting.id, KINDS[waiting.kind], used_fingerprints(contest_id)
+def _deal_again(contest: Contest, puzzle: Puzzle) -> None:
+    """Copies that gave opponents different answers to one puzzle need not do so for another."""
+    seated = select(Seat.pair_number, Attempt).join_from(Seat, Attempt, SEAT_AND_ATTEMPT)
+    rows = db.session.execute(seated.where(Attempt.puzzle_id == puzzle.id).order_by("pair_number"))
+    tables = groupby(rows.all(), lambda row: row[0])
+    for (_, table), pair in zip(tables, copies_for(contest, puzzle), strict=False):
+        for (_, attempt), number in zip(table, pair, strict=False):
+            attempt.copy_number = number
+
+
+def _first_order(contest_id: int) -> Puzzle | None:
+    ordered = (
+        select(Puzzle).filter_by(contest_id=contest_id).where(Puzzle.ordered_kind.is_not(None))
+    )
+    return db.session.scalar(ordered.order_by(Puzzle.round_number).limit(1))
+
+
+def _fill(contest_id: int, waiting: Puzzle) -> None:
+    kind, used = KINDS[waiting.ordered_kind or ""], used_fingerprints(contest_id)
+    still_ordered = select(Puzzle).filter_by(
+        id=waiting.id, contest_id=contest_id, ordered_kind=kind.key
+    )
     db.session.rollback()
-    text = kind.generate(Random(), used)
+    text = supply.make(kind, used)
     now = runtime().config.clock()
     try:
         with changing(contest_id, now) as contest:
-            ordered = select(Puzzle).join(PuzzleOrder).where(PuzzleOrder.id == order_id)
-            old = db.session.scalar(ordered)
+            old = db.session.scalar(still_ordered)
             if old is None:
                 return
             if old.round_number is None or not can_change(contest, old, now):
-                cancel_order(old)
+                old.ordered_kind = None
             elif fingerprint(kind.genre, text) not in used_fingerprints(contest_id) - used:
                 put(contest, old.round_number, kind.genre, kind.level, text, old.is_chosen)
     except NotFound:  # the contest was deleted meanwhile

@@ -1,14 +1,11 @@
 """Making a round and seating its players. The caller holds the contest."""
 
-import secrets
 from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import delete, func, insert, select
 
 from puzzleswiss.fide import ContestRound, pair_without_colours
-from puzzleswiss.genres import GENRES
-from puzzleswiss.genres.copies import copy_pairs
 from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
@@ -69,12 +66,10 @@ def add_seats(
     tables: Sequence[Sequence[int]],
 ) -> None:
     seeds = {player_id: seed for seed, player_id in enumerate(ranked)}
-    genre = GENRES[round_.puzzle.genre]
-    # The random start keeps a player from working out how another's copy was made.
-    copies = copy_pairs(genre, genre.parse(round_.puzzle.text), 1 + secrets.randbelow(1_000_000))
+    copies = puzzles.copies_for(contest, round_.puzzle)
     seats, attempts = [], []
     for index, table in enumerate(tables):
-        pair = next(copies) if contest.own_copies else (0, 0)
+        pair = next(copies)
         for side, player_id in enumerate(table):
             who = {"round_id": round_.id, "player_id": player_id}
             percent = state.players[player_id].time_percent

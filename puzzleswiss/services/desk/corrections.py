@@ -1,7 +1,5 @@
 """Putting a round right: void it, count it again, replay it, or correct one result."""
 
-from random import Random
-
 from sqlalchemy import delete, select
 
 from puzzleswiss.genres.kinds import PuzzleKind
@@ -10,7 +8,7 @@ from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest, Puzzle
 from puzzleswiss.models.play import SEAT_AND_ATTEMPT, Round, Seat
-from puzzleswiss.services.contests import progress, puzzles, seeding
+from puzzleswiss.services.contests import progress, puzzles, seeding, supply
 from puzzleswiss.services.contests.changes import Act, changing, log
 from puzzleswiss.services.contests.schedule import coming_round, round_of
 from puzzleswiss.services.contests.state import load_state, state_of
@@ -130,7 +128,7 @@ def _another_puzzle(contest_id: int, round_id: int) -> tuple[PuzzleKind, str]:
         kind = puzzles.planned_kind(db.session.get_one(Contest, contest_id), old.number)
     else:
         kind = PuzzleKind(old.genre.key, size, level)
-    return kind, kind.generate(Random(), puzzles.used_fingerprints(contest_id))
+    return kind, supply.make(kind, puzzles.used_fingerprints(contest_id))
 
 
 def _free_number(contest: Contest, number: int) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from random import Random
 from typing import Any
 
 from sqlalchemy import or_, select
@@ -17,7 +16,7 @@ from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest, Puzzle
 from puzzleswiss.models.play import Round
 from puzzleswiss.rules.rounds import MAX_ROUNDS, automatic_rounds
-from puzzleswiss.services.contests import puzzles
+from puzzleswiss.services.contests import puzzles, supply
 from puzzleswiss.services.contests.changes import Act, changing, log
 from puzzleswiss.services.contests.contests import last_chosen_round, playing_count
 from puzzleswiss.services.errors import NotFound
@@ -63,11 +62,9 @@ def slot(contest: Contest, number: int, now: int) -> Slot:
         kind = puzzles.planned_kind(contest, number)
         return Slot(number, GENRES[kind.genre], kind.size, kind.level, None, can_change, None)
     genre = GENRES[row.genre]
-    orders = (
-        KINDS[each.kind] for each in puzzles.orders_of(contest.id) if each.puzzle_id == row.id
-    )
+    ordered = KINDS[row.ordered_kind] if row.ordered_kind else None
     size = genre.size(genre.parse(row.text))
-    return Slot(number, genre, size, row.level, row, can_change, next(orders, None))
+    return Slot(number, genre, size, row.level, row, can_change, ordered)
 
 
 def another(contest: Contest, number: int, shown_id: int, act: Act) -> None:
@@ -104,8 +101,7 @@ def choose_from_bank(contest_id: int, number: int, item: BankItem, act: Act) -> 
     wanted = fingerprint(genre, text)
     with _changing_round(contest_id, number, act.now) as (contest, old):
         if old and (old.genre, old.text) == (genre, text):
-            puzzles.cancel_order(old)
-            old.is_chosen = True
+            old.ordered_kind, old.is_chosen = None, True
             return
         played = select(Round.puzzle_id).filter_by(contest_id=contest_id)
         others = select(Puzzle).filter_by(contest_id=contest_id, genre=genre)
@@ -153,7 +149,7 @@ def _swap(
     """A quick kind is put in now. A slow one is ordered, with a quick one as its stand-in."""
     quick, used = kind.quick(), puzzles.used_fingerprints(contest_id)
     db.session.rollback()
-    text = quick.generate(Random(), used)
+    text = supply.make(quick, used)
     with _changing_round(contest_id, number, act.now) as (contest, row):
         if shown_id is not None and (row is None or row.id != shown_id):
             return

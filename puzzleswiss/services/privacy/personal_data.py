@@ -124,6 +124,7 @@ def export(person: Person) -> dict[str, Any]:
         "name": person.name,
         "pupil": pupil,
         "contests": [_contest_entry(player) for player in person.players],
+        "practice": _practice(person),
         "board_tournaments": [_tournament_entry(entrant) for entrant in person.entrants],
     }
 
@@ -199,6 +200,14 @@ def _contest_entry(player: Player) -> dict[str, Any]:
     if (row := state.standing_of(player.id)) and not state.contest.hides_table:
         entry |= {"place": row.place, "points": row.points, "buchholz": row.buchholz}
     return entry
+
+
+def _practice(person: Person) -> list[dict[str, Any]]:
+    is_own: Any = Attempt.player_id.in_([player.id for player in person.players])
+    if person.pupil:
+        is_own |= Attempt.pupil_id == person.pupil.id
+    found = select(Attempt).where(is_own, Attempt.round_id.is_(None)).order_by(Attempt.id)
+    return [_columns(attempt) for attempt in db.session.scalars(found)]
 
 
 def _tournament_entry(entrant: Entrant) -> dict[str, Any]:

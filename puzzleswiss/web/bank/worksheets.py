@@ -9,8 +9,8 @@ from werkzeug import Response
 from puzzleswiss.genres import GENRES
 from puzzleswiss.genres.kinds import KINDS
 from puzzleswiss.genres.plan import PuzzlePlan
-from puzzleswiss.services.attempts import supply
 from puzzleswiss.services.bank import bank
+from puzzleswiss.services.contests import supply
 from puzzleswiss.web.bank import forms
 from puzzleswiss.web.identity import organiser
 

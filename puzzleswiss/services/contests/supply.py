@@ -1,6 +1,7 @@
-"""A shelf of puzzles of each kind for practice, kept in Redis and made only when somebody asks.
+"""Where every new puzzle comes from.
 
-However often strangers ask, a kind gets at most ``SHELF`` puzzles a day.
+A round or a worksheet gets one that nobody has seen. Practice shares a shelf of each kind, kept in
+Redis: however often strangers ask, a kind gets at most ``SHELF`` puzzles a day.
 """
 
 from collections.abc import Collection
@@ -16,10 +17,20 @@ from puzzleswiss.services.runtime import runtime
 
 SHELF = 24
 KEPT_SECONDS = 86_400
+#: The places that wait for a slow puzzle, the lowest first.
 WANTED = "puzzleswiss:shelf-wanted"
 
 
+def make(kind: PuzzleKind, avoid: Collection[str] = ()) -> str:
+    """The text of a new puzzle. ``avoid`` holds fingerprints. A slow kind can take seconds."""
+    return kind.generate(Random(), avoid)
+
+
 def shared(kind: PuzzleKind, number: int, avoid: Collection[str] = ()) -> str | None:
+    """The shelf's puzzle with this number, or None while the worker makes it.
+
+    Past the end of the shelf, its puzzles come round again as copies.
+    """
     with suppress(RedisError):
         lap, first = divmod(number, SHELF)
         for step in range(SHELF):
@@ -37,16 +48,15 @@ def shared(kind: PuzzleKind, number: int, avoid: Collection[str] = ()) -> str | 
 
 def several(kind: PuzzleKind, count: int) -> list[str]:
     """Different puzzles for a worksheet. There are fewer while the worker makes slow ones."""
-    rng = Random()
     texts: list[str] = []
     if kind.is_slow:
         with suppress(RedisError):
             for place in range(count):
                 _at(kind, place)
             texts = _texts(kind)
-        return rng.sample(texts, min(count, len(texts)))
+        return Random().sample(texts, min(count, len(texts)))
     for _ in range(count):
-        texts.append(kind.generate(rng, {fingerprint(kind.genre, text) for text in texts}))
+        texts.append(make(kind, {fingerprint(kind.genre, text) for text in texts}))
     return texts
 
 
@@ -73,7 +83,8 @@ def _at(kind: PuzzleKind, place: int) -> str | None:
 
 
 def _fill(kind: PuzzleKind, place: int) -> str:
-    text = kind.generate(Random(), {fingerprint(kind.genre, text) for text in _texts(kind)})
+    """Of two who fill a place at once, both get the first one's puzzle."""
+    text = make(kind, {fingerprint(kind.genre, text) for text in _texts(kind)})
     key = _key(kind)
     steps = _redis().pipeline().hsetnx(key, place, text).expire(key, KEPT_SECONDS).hget(key, place)
     return str(steps.execute()[-1].decode())
