@@ -239,6 +239,8 @@ def _solution(genre: GridGenre[Any], puzzle: Any) -> str:
 
 def _plain_symbols(text: str) -> str:
     """The text with digits of any script as ASCII, and without spaces or invisible marks."""
+    if text.isascii():
+        return "".join(text.split())
     return "".join(
         str(unicodedata.digit(char, char))
         for char in text

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from math import inf
 from random import Random
-from time import monotonic
+from time import monotonic, time
 
 from puzzleswiss.simulation.browser import NO_ANSWER, Browser, Reply
 from puzzleswiss.simulation.report import Answer, Failure, Report, SimulationError
@@ -108,8 +108,10 @@ class Player:
             await self._wait(due)
             if not self._is_solving(number):
                 return
-            typed = max(typed + 1, int((due - began_at) / per_cell))
-            await self._send("save", due, "/play/save", fields | dict(cells[:typed]), until)
+            saved, typed = typed, max(typed + 1, int((due - began_at) / per_cell))
+            fresh = dict(cells[saved:typed])
+            edits = ",".join(f"{name}:{round(time() * 1000)}" for name in fresh)
+            await self._send("save", due, "/play/save", fields | fresh | {"edits": edits}, until)
 
     async def _press(self, button: str, due: float, form: Mapping[str, str], number: int) -> None:
         """Press Start or Check when due, and again for as long as it does not get through."""

@@ -17,7 +17,7 @@ POLL = re.compile(
     r'data-spread-ms="(\d+)"[^>]*?data-ms-left="(\d*)"'
 )
 ROUND_NUMBER = re.compile(r"<b>Round (\d+) of")
-HIDDEN_FIELD = re.compile(r'type="hidden" name="(csrf_token|round|ticket)" value="([^"]+)"')
+HIDDEN_FIELD = re.compile(r'type="hidden" name="(csrf_token|round|player|ticket)" value="([^"]+)"')
 SAVE_MS = re.compile(r'data-save-ms="(\d+)"')
 OWN_TIME = re.compile(r'id="own-time">(\d+):(\d+\.\d+)')
 LOADED_AT_ONCE = re.compile(r'hx-get="([^"]+)" hx-trigger="load"')

@@ -41,13 +41,6 @@ class RefreshForm(Form):
     on = Id()
 
 
-class BoardForm(Form):
-    """The board's own fields are its genre's to read."""
-
-    #: Whose page it is. The cookie may since have become the next pupil's.
-    player = Id(optional=True)
-
-
 @bp.get("")
 def page() -> str:
     me = situation()
@@ -149,7 +142,8 @@ def call_back(me: Situation) -> str:
 
 
 def _own(pressed: play.Turn) -> play.Turn:
-    if BoardForm().player.data not in (None, pressed.player_id):
+    """The cookie may have become the next pupil's. A Form would add a fifth to every Check."""
+    if request.form.get("player") not in (None, str(pressed.player_id)):
         raise NotFound
     return pressed
 
