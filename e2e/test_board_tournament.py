@@ -34,7 +34,7 @@ def test_a_board_tournament(people):
     teacher.get_by_role("button", name="Pair round 1").click()
 
     # A win and a forfeit, saved as they are typed. Eli has the bye.
-    with teacher.expect_response("**/results"):
+    with teacher.expect_response("**/rounds/1"):
         type_results(teacher, 1, "1+")
     expect(pupil.get_by_text("so Eli C. has the bye")).to_be_visible()
     teacher.get_by_role("link", name="Players", exact=True).click()

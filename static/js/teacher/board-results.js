@@ -50,7 +50,10 @@
         return;
       }
       if (name in sent) {
-        if (result !== sent[name]) list.setAttribute("data-clash", "");
+        if (result !== sent[name]) {
+          list.setAttribute("data-clash", "");
+          waitingButton = null; // it was pressed before this could be seen
+        }
       } else if (!isUnsaved(list)) {
         if (list.value !== result) list.value = result;
       } else if (isDue(list)) return; // typed meanwhile, over what was shown then
@@ -94,6 +97,8 @@
   form.addEventListener("submit", function () { isLeaving = true; });
 
   form.addEventListener("change", function (event) {
+    var oldNews = document.querySelector("main > .note.good");
+    if (oldNews) oldNews.style.visibility = "hidden";
     event.target.removeAttribute("data-clash");
     draw();
     send();
