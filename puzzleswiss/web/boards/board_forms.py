@@ -151,7 +151,7 @@ class ResultLists(wtforms.Field):
         posted = formdata or {}
         shown = posted.get(f"{self.name}_shown", "").split()
         self.shown = self._read(item.partition(":")[::2] for item in shown)
-        chosen = self._read((name, posted.get(name)) for name in posted)
+        chosen = self._read((name, posted.get(name, "")) for name in posted)
         self.data = {key: result for key, result in chosen.items() if result != self.shown.get(key)}
 
     def _read(self, fields: Iterable[tuple[str, str]]) -> dict[int, Result | None]:

@@ -138,6 +138,7 @@ def _more_pages(site):
     yield "upset", OWNER, f"/teacher/schools/{ids.school}/manage"
     yield "ripe", OWNER, "/teacher"
     yield "ripe", OWNER, "/teacher/privacy/delete"
+    yield "upset", OWNER, f"{boards}/{ids.tournament}"
     yield "paused", OWNER, contest
     yield "ripe", OWNER, contest
     yield "ripe", OWNER, f"{contest}/puzzles/3"

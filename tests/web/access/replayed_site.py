@@ -12,7 +12,7 @@ from puzzleswiss.models.board import BoardCard
 from puzzleswiss.models.final import Final
 from puzzleswiss.models.final import School as FinalSchool
 from puzzleswiss.services.boards import event as board_event
-from puzzleswiss.services.boards import rounds
+from puzzleswiss.services.boards import pairing, rounds
 from puzzleswiss.services.contests import contests, puzzles
 from puzzleswiss.services.contests.state import load_state
 from puzzleswiss.services.desk import controls, corrections, lineup, projector
@@ -151,6 +151,7 @@ class Site:
         call(controls.announce, ids.playing, spell("Back in five minutes"), act)
         call(lambda: schools.withdraw(db.session.get_one(FinalSchool, ids.school), act))
         call(rounds.take_back, ids.tournament, 2, act.now)
+        call(pairing.set_finished, ids.tournament, True, act.now)
 
     def _ripen(self):
         """A tournament that can finish, a division that can start, a puzzle that can be easier."""
