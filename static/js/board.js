@@ -333,7 +333,7 @@
       var erases = code === 8 || code === 46, clues = all("[data-note]", cell);
       if (event.altKey || event.ctrlKey || event.metaKey) return;
       if (ARROWS[code]) {
-        moveFocus(cell, ARROWS[code], event.shiftKey && gesture === "trace");
+        moveFocus(cell, ARROWS[code], event.shiftKey && isLines && gesture !== "frame");
       } else if (gesture === "move") {
         // Tab leaves a Go board at once, and comes back to the same point.
         if (code === 9) all("button", table).forEach(function (point) { point.tabIndex = point === event.target ? 0 : -1; });

@@ -52,7 +52,9 @@ def sums(down: object, across: object) -> str:
 SHADED = Choice("1", N_("shaded"), fill("#372a94"))
 CROSS = Choice("0", N_("empty"), stroke("M-3-3l6 6m0-6l-6 6", MUTED, 1.4), is_aid=True)
 DOT = Choice("0", N_("empty"), disc(1.2, MUTED, MUTED), is_aid=True)
-_NO_LINE = Choice("0", N_("no line"), stroke("M-2-2l4 4m0-4l-4 4", "#b4232c", 0.9), is_aid=True)
+_NO_LINE = Choice(
+    "0", N_("no line"), stroke("M-1.6-1.6l3.2 3.2m0-3.2l-3.2 3.2", RULE, 0.8), is_aid=True
+)
 
 
 def side_choices(spot: Spot) -> tuple[Choice, Choice]:

@@ -26,6 +26,8 @@ _KEYS = {
     "type": N_("Keys: arrows move, Space is the pencil."),
     "move": N_("Keys: arrows move, Space plays a stone."),
     "trace": N_("Keys: arrows move, Space changes a line, Shift with an arrow draws."),
+    "span": N_("Keys: arrows move, Space changes a line, Shift with an arrow draws."),
+    "frame": N_("Keys: arrows move, Space changes a line."),
 }
 
 
@@ -193,7 +195,7 @@ class _Drawing:
         elif max(across, down) > CELL:
             parts = list(_numbers(clue, across, down))
         else:
-            parts = [art.number(clue.text, size=0.6 * across if clue.kind == "given" else 12)]
+            parts = [art.number(clue.text, size=10.5 if across == CELL // 2 else 0.6 * across)]
         if self.live and clue.kind == "tally":
             for at, part in enumerate(parts):
                 parts[at] = f'<g data-note="x{self.tallies + at}">{part}</g>'
