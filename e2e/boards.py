@@ -1,7 +1,7 @@
 """A board by itself in the browser, worked by places in half cells, as ``Spot`` counts them."""
 
-from puzzleswiss.genres.board import render
 from puzzleswiss.config import RESOURCES
+from puzzleswiss.genres.board import render
 
 STATIC = RESOURCES / "static"
 STYLES = [path for part in ("base", "grids") for path in sorted(STATIC.glob(f"css/{part}/*.css"))]

@@ -7,6 +7,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from puzzleswiss.genres import GENRES
+from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.web.formatting import board
 
 STRINGS_AND_PATTERNS = re.compile(r""""[^"\n]*"|'[^'\n]*'|(?<=[ (!])/[^ /\n][^/\n]*/""")
@@ -80,6 +81,15 @@ def test_a_cells_label_ends_with_its_clues(school, key):
     assert any(clues.values())
     for cell, label in labels.items():
         assert numbers(label)[::-1][: len(clues[cell])] == clues[cell][::-1], label
+
+
+@pytest.mark.parametrize("key", ["sudoku", "skyscrapers"])
+def test_the_rules_name_the_puzzles_own_digits(school, key):
+    for age in ("7-9", "13+"):
+        plan = PuzzlePlan(genres=(key,), age=age).as_data()
+        pupil = school.contest(players=2, puzzle_plan=plan).start().pupil("P1")
+        digits = f"1 to {GENRES[key].presets[age][0]}"
+        assert digits in pupil.text and digits in pupil.press("Start").text
 
 
 def test_a_futoshiki_cells_label_gives_its_signs(school):

@@ -202,7 +202,7 @@ class _Drawing:
             self.tallies += len(parts)
         drawn = " ".join(parts)
         text = "" if "<text" in drawn else escape(clue.text)
-        words = _stand_in(" ".join(filter(None, (text, self.say(clue.words)))))
+        words = _stand_in(text + (f" {self.say(clue.words)} " if clue.words else ""))
         return (_svg(drawn, across, down, f"b-clue b-{clue.kind}") if drawn else "") + words
 
     def side(self, notes: str) -> Iterator[str]:
