@@ -13,6 +13,7 @@ from puzzleswiss.web.boards.board_forms import NewTournament, Settings, own_tour
 from puzzleswiss.web.contests.contest_form import own_time_zone
 from puzzleswiss.web.forms import EditForm
 from puzzleswiss.web.identity import organiser
+from puzzleswiss.web.refusals import refusal_flashed
 
 bp = Blueprint("boards", __name__, url_prefix="/teacher/boards")
 
@@ -58,7 +59,8 @@ def settings(tournament_id: int) -> ResponseReturnValue:
                 tournament_id, {key: posted[key] for key in changed & {*posted}}, now()
             )
             if form.finish.data:
-                pairing.set_finished(tournament_id, True, now())
+                with refusal_flashed():  # the settings are saved all the same
+                    pairing.set_finished(tournament_id, True, now())
             else:
                 flash(_("Your changes are saved."))
             return redirect(url_for("board_rounds.show", tournament_id=tournament_id), 303)
