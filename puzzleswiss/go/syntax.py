@@ -31,7 +31,7 @@ _SGF_GOES_ON = (
     r"|[\s;]*+\)[^\]]*+\Z"
 )
 _LOOSE_TEXT = re.compile(
-    rf"{_TEXT_NAME}\[{_INSIDE}(?>\](?!{_SGF_GOES_ON})({_INSIDE}))++\]|\[{_INSIDE}\]?", re.S
+    rf"({_TEXT_NAME}\[{_INSIDE}\](?>(?!{_SGF_GOES_ON}){_INSIDE}\])++)|\[{_INSIDE}\]?", re.S
 )
 _ESCAPE = re.compile(r"\\(?:\n|(.))", re.S)
 _LINE_END = re.compile(r"\r\n|\n\r|\r")

@@ -195,3 +195,8 @@ def test_a_bracket_left_unescaped_in_text_is_kept(text, after):
 def test_mending_brackets_never_swallows_a_move():
     with pytest.raises(go.SgfError, match=r"write \] as"):
         go.parse("(;SZ[9]C[hi] there ;B[cc];W[gg])")
+
+
+def test_a_file_of_nothing_but_loose_brackets_is_refused():
+    with pytest.raises(go.SgfError, match="cut short|not a property"):
+        go.parse("(;" + "C[a]?" * 50_000)
