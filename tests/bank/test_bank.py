@@ -242,7 +242,7 @@ def test_a_worksheet_from_the_bank_has_its_answers_apart(teacher):
     teacher.follow("Tick all").press("Print")
 
     sudoku, go, answers = teacher.page.select(".worksheet")
-    assert "".join(sudoku.table.text.split()) == SUDOKU.replace(".", "")
+    assert "".join(sudoku.table.text.split()) == SUDOKU
     assert "".join(answers.table.text.split()) == "1234341221434321"
     assert "Check" not in go.text
     assert "A4" in answers.text
