@@ -198,5 +198,5 @@ def test_mending_brackets_never_swallows_a_move():
 
 
 def test_a_file_of_nothing_but_loose_brackets_is_refused():
-    with pytest.raises(go.SgfError, match="cut short|not a property"):
+    with pytest.raises(go.SgfError, match=r"cut short|not a property"):
         go.parse("(;" + "C[a]?" * 50_000)
