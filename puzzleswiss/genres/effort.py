@@ -28,6 +28,8 @@ class Look(NamedTuple):
     hard: float = 0
     #: 1 if there is none, so that the solver must try a value out.
     trial: float = 0
+    #: Under 1 where the steps only follow up the last ones, and take next to no thought.
+    thought: float = 1
 
 
 class Model(NamedTuple):
@@ -45,11 +47,11 @@ class Model(NamedTuple):
     def seconds(self, looks: Iterable[Look]) -> float:
         write, search, per_medium, per_hard, per_trial, power = self
         total = 0.0
-        for slots, values, taken, written, easy, medium, hard, trial in looks:
+        for slots, values, taken, written, easy, medium, hard, trial, thought in looks:
             offer = easy + per_medium * medium + per_hard * hard + per_trial * trial
             # Filling in a run of slots for one reason is quicker than one at a time.
-            total += write * (taken * written) ** 0.5
-            total += search * slots * values**0.5 * (taken / offer) ** power
+            writing = write * (taken * written) ** 0.5
+            total += thought * (writing + search * slots * values**0.5 * (taken / offer) ** power)
         return total
 
 
@@ -75,7 +77,8 @@ def looks(
             )
             cells = reasoner.after(cells, *taken.values())
             written = len(unsettled) - sum(mask.bit_count() > 1 for mask in cells)
-            yield Look(*look[:2], len(taken), written, easy, medium, hard)
+            thought = min(1, 2 * easiest.effort)
+            yield Look(*look[:2], len(taken), written, easy, medium, hard, thought=thought)
         else:
             yield look._replace(trial=1)
             slot = cells.index(min(unsettled, key=int.bit_count))

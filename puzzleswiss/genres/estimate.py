@@ -1,6 +1,7 @@
 """Seconds to solve one puzzle, or a typical one of its kind. ``effort`` has the model."""
 
 import json
+from collections.abc import Iterable
 from functools import cache
 from math import log
 from pathlib import Path
@@ -51,11 +52,22 @@ def _table() -> dict[str, int]:
 def suited(genre_key: str, age: AgeGroup, round_seconds: float) -> PuzzleKind:
     """The kind that best fills a round, with no technique harder than the age's preset has."""
     hardest = LEVELS.index(GENRES[genre_key].presets[age][1])
-    wanted = SHARE_OF_ROUND * round_seconds / PACE[age]
     return min(
         (k for k in KINDS.values() if k.genre == genre_key and LEVELS.index(k.level) <= hardest),
-        key=lambda kind: abs(log(typical_seconds(kind) / wanted)),
+        key=lambda kind: _misfit(typical_seconds(kind), age, round_seconds),
     )
+
+
+def best_fit(genre_key: str, texts: Iterable[str], age: AgeGroup, round_seconds: float) -> str:
+    """Of some stored puzzles, the one that best fills a round. Those of one kind differ widely."""
+    genre = GENRES[genre_key]
+    return min(
+        texts, key=lambda text: _misfit(seconds(genre, genre.parse(text)), age, round_seconds)
+    )
+
+
+def _misfit(estimate: float, age: AgeGroup, round_seconds: float) -> float:
+    return abs(log(estimate * PACE[age] / (SHARE_OF_ROUND * round_seconds)))
 
 
 def about(estimate: float, age: AgeGroup) -> Message:

@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
+from puzzleswiss.genres.board.model import BLANK
 from puzzleswiss.genres.go import steps as go_steps
-from puzzleswiss.genres.grid import BLANK, GridGenre
+from puzzleswiss.genres.grid import GridGenre
 from puzzleswiss.genres.protocol import Genre
 from puzzleswiss.genres.solver import OFF, Budget, Cells, OutOfBudget
 from puzzleswiss.genres.steps import ANY_VALUE, Hint, Reasoner, Step, Walkthrough

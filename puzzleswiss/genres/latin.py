@@ -137,18 +137,23 @@ class Square:
         return taken
 
     def _cross_out(self, cells: Cells) -> Iterator[Finding]:
-        crossed = {}
-        for cell, taken in enumerate(self._taken(cells)):
-            mask = cells[cell]
-            if mask & taken and mask & (mask - 1):
-                left = mask & ~taken
-                if left & (left - 1):
-                    crossed[cell] = left
-                else:
-                    placed = (peer for peer in self.peers[cell] if cells[peer].bit_count() == 1)
-                    yield Finding(_ONLY_NUMBER, {cell: left}, placed, digit=left.bit_length() - 1)
+        taken = self._taken(cells)
+        pending = [
+            cell for cell, mask in enumerate(cells) if mask & taken[cell] and mask & (mask - 1)
+        ]
+        for cell in pending:
+            left = cells[cell] & ~taken[cell]
+            if left != cells[cell] and not left & (left - 1):
+                placed = (peer for peer in self.peers[cell] if cells[peer].bit_count() == 1)
+                yield Finding(_ONLY_NUMBER, {cell: left}, placed, digit=left.bit_length() - 1)
+                # If it was applied, following it up at once saves a generator many sweeps.
+                for peer in self.peers[cell] if cells[cell] == left else ():
+                    if cells[peer] & left & ~taken[peer]:
+                        taken[peer] |= left
+                        pending.append(peer)
         # This decides nothing, so it is never put into words.
-        yield Finding("", crossed)
+        crossed = ((cell, cells[cell] & ~taken[cell]) for cell in pending)
+        yield Finding("", {cell: left for cell, left in crossed if left & (left - 1)})
 
     def _last_gap(self, cells: Cells) -> Iterator[Finding]:
         for unit in self.units:

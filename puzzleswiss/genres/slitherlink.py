@@ -215,7 +215,9 @@ class _Numbers:
             for near, other in enumerate(((-2, 0), (0, 2))):
                 if (twin := Spot(spot.row + other[0], spot.column + other[1])) in threes:
                     far = self.paper.rings[spot][near + 2], self.paper.rings[twin][near]
-                    yield Finding(_THREES, dict.fromkeys(far, ON), (), [spot, twin])
+                    yield Finding(
+                        _THREES, dict.fromkeys(far, ON), self._near([spot, twin]), [spot, twin]
+                    )
 
     def corners(self, cells: Cells) -> Iterator[Finding]:
         """One number, and the dots at its corners."""

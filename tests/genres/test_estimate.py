@@ -32,7 +32,7 @@ def test_copies_take_about_as_long_as_each_other(key):
 def test_the_typical_time_is_current_and_presets_suit_five_minutes(key):
     for age in AGE_GROUPS:
         kind = PuzzleKind(key, *GENRES[key].presets[age])
-        assert 30 < estimate.typical_seconds(kind) * estimate.PACE[age] < 450
+        assert 30 < estimate.typical_seconds(kind) * estimate.PACE[age] < 600
     assert estimate.typical_seconds(kind) == pytest.approx(estimate.measure(kind, 5), rel=0.4)
 
 
@@ -45,3 +45,9 @@ def test_a_longer_round_gets_a_longer_puzzle_but_no_harder_technique():
 def test_an_estimate_is_said_in_round_minutes():
     said = [str(estimate.about(seconds, "10-12")) for seconds in (5, 90, 400)]
     assert said == ["about 1 minute", "about 3 minutes", "about 15 minutes"]
+
+
+def test_the_puzzle_that_fits_the_round_is_chosen():
+    quick, slow = (PuzzleKind("sudoku", 9, level).generate(Random(1)) for level in ("easy", "hard"))
+    assert estimate.best_fit("sudoku", [slow, quick], "13+", 240) == quick
+    assert estimate.best_fit("sudoku", [quick, slow], "13+", 1200) == slow

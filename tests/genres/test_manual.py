@@ -52,7 +52,8 @@ def test_the_example_command_prints_what_is_shown():
 
 
 def test_the_examples_of_formats_are_all_one_puzzle():
-    examples = [row[1].strip("`").replace("…", "https://example.org") for row in table("Formats")]
+    whole = [row[1].strip("`") for row in table("Formats") if not row[1].endswith("…`")]
+    examples = [example.replace("…", "https://example.org") for example in whole]
     puzzles = [found.puzzle for found in read_puzzles("\n".join(examples), "sudoku")]
     assert puzzles == [puzzles[0]] * 4
 

@@ -200,3 +200,12 @@ def test_go_is_told_move_by_move_and_a_failed_move_is_taken_back(level, seed):
     given = hint(go, puzzle, passed)
     assert (given.is_mistake, given.entries) == (True, "")
     assert walkthrough(go, puzzle, passed).boards == walk.boards
+
+
+def test_go_steps_point_at_the_stones_as_a_cropped_board_draws_them():
+    go = GENRES["go"]
+    cropped = go.parse(go.example.replace('"aaee"', '"bbee"'))
+    for puzzle in (go.copy_for(cropped, number) for number in range(8)):
+        (step,) = walkthrough(go, puzzle).steps
+        drawn = {clue.spot: clue.text for clue in go.board(puzzle).clues}
+        assert len(step.clues) == 2 and all("*" in drawn[spot] for spot in step.clues)

@@ -56,7 +56,8 @@ class _Scene:
 
     def spots(self, points: int) -> tuple[Spot, ...]:
         shown = (self.puzzle.shown_point(self.grid.point(bit)) for bit in bits(points))
-        return tuple(Spot.of_cell(point.row, point.column) for point in shown)
+        top, left = self.puzzle.view.rows[0], self.puzzle.view.columns[0]
+        return tuple(Spot.of_cell(point.row - top, point.column - left) for point in shown)
 
 
 def walkthrough(puzzle: GoPuzzle, entries: str) -> Walkthrough:
