@@ -4,10 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import pairwise
 from random import Random
 
-from puzzleswiss.genres import codecs
+from puzzleswiss.genres import codecs, regions
 from puzzleswiss.genres.board import Board, Clue
 from puzzleswiss.genres.cages import (
     ADD,
@@ -22,7 +21,7 @@ from puzzleswiss.genres.cages import (
 )
 from puzzleswiss.genres.deduction import Logic, Technique
 from puzzleswiss.genres.digits import DigitGenre, square_size
-from puzzleswiss.genres.geometry import Turn, neighbours
+from puzzleswiss.genres.geometry import Line, Turn
 from puzzleswiss.genres.latin import square
 from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
 from puzzleswiss.genres.solver import Breaches, Values
@@ -50,10 +49,9 @@ class CalcudokuPuzzle:
         return (0,) * self.size**2
 
     @property
-    def cage_numbers(self) -> list[int]:
-        """For each cell, the index of its cage."""
+    def cage_numbers(self) -> regions.Regions:
         number_of = {cell: at for at, cage in enumerate(self.cages) for cell in cage.cells}
-        return [number_of[cell] for cell in range(self.size**2)]
+        return tuple(number_of[cell] for cell in range(self.size**2))
 
 
 class Calcudoku(DigitGenre[CalcudokuPuzzle]):
@@ -100,7 +98,9 @@ class Calcudoku(DigitGenre[CalcudokuPuzzle]):
 
     def attempt(self, size: int, level: Level, rng: Random) -> CalcudokuPuzzle | None:
         answer = square(size).lopsided_filling(rng)
-        groups = _random_groups(size, level, rng)
+        # An easy puzzle opens with a few cages of one cell.
+        singles = size - 2 if level == "easy" else 0
+        groups = regions.small_groups(size, CAGE_SIZES[level], singles, rng)
         if sum(len(group) == 1 for group in groups) > (size if level == "easy" else size // 2):
             return None
         cages = (_random_cage(group, answer, level, rng) for group in groups)
@@ -142,61 +142,22 @@ class Calcudoku(DigitGenre[CalcudokuPuzzle]):
         return CalcudokuPuzzle(size, cages)
 
     def write_id(self, puzzle: CalcudokuPuzzle) -> str:
-        numbers = puzzle.cage_numbers
-        edges = "".join("." if numbers[a] == numbers[b] else "|" for a, b in _edges(puzzle.size))
-        walls = "".join(_WALL_SYMBOLS[len(run)] for run in edges.split("|"))
+        walls = regions.write_walls(puzzle.cage_numbers, puzzle.size)
         walls = re.sub(r"(.)\1{2,}", lambda run: f"{run[1]}{len(run[0])}", walls)
         clues = "".join(f"{cage.operation}{cage.target}" for cage in puzzle.cages)
         return f"{puzzle.size}:{walls},{clues}"
 
 
-#: By the number of open edges before the wall. Tatham's own code disagrees about y and z.
-_WALL_SYMBOLS = "_abcdefghijklmnopqrstuvwx"
-
-
-def _edges(size: int) -> list[tuple[int, int]]:
-    """The inner edges, in the order of a game ID."""
-    return [pair for line in square(size).lines for pair in pairwise(line)]
-
-
-def _read_groups(walls: str, size: int) -> list[tuple[int, ...]]:
-    edges = _edges(size)
-    if len(walls) > 2 * len(edges) + 2 or not re.fullmatch(r"([_a-x][0-9]{0,3})+", walls):
+def _read_groups(walls: str, size: int) -> tuple[Line, ...]:
+    """Keen counts repeats, and its own code disagrees about y."""
+    if len(walls) > 4 * size**2 or not re.fullmatch(r"([_a-x][0-9]{0,3})+", walls):
         raise codecs.damaged()
-    pattern = "".join(
-        ("." * _WALL_SYMBOLS.index(symbol) + "|") * int(repeats or 1)
-        for symbol, repeats in re.findall(r"([_a-x])([0-9]*)", walls)
+    cages = regions.read_walls(
+        re.sub(r"(.)([0-9]+)", lambda run: run[1] * int(run[2]), walls), size
     )
-    if len(pattern) != len(edges) + 1:
+    if "y" in regions.write_walls(cages, size):
         raise codecs.damaged()
-    labels = list(range(size * size))
-    for (a, b), edge in zip(edges, pattern, strict=False):
-        if edge == ".":
-            labels = [labels[a] if label == labels[b] else label for label in labels]
-    # A wall inside a cage is dropped on writing, which must not make a run too long to write.
-    if "." * len(_WALL_SYMBOLS) in "".join("|."[labels[a] == labels[b]] for a, b in edges):
-        raise codecs.damaged()
-    return [
-        tuple(cell for cell, label in enumerate(labels) if label == group)
-        for group in dict.fromkeys(labels)
-    ]
-
-
-def _random_groups(size: int, level: Level, rng: Random) -> list[list[int]]:
-    beside = neighbours(size, size)
-    free = rng.sample(range(size * size), size * size)
-    # An easy puzzle opens with a few cages of one cell.
-    groups = [[free.pop()] for _ in range(size - 2 if level == "easy" else 0)]
-    while free:
-        # Starting where there is least room leaves few cells stranded.
-        group = [min(free, key=lambda cell: sum(other in free for other in beside[cell]))]
-        free.remove(group[0])
-        for _ in range(rng.choice(CAGE_SIZES[level]) - 1):
-            if reachable := [other for cell in group for other in beside[cell] if other in free]:
-                group.append(rng.choice(reachable))
-                free.remove(group[-1])
-        groups.append(group)
-    return groups
+    return regions.cells_of(cages)
 
 
 def _random_cage(group: list[int], answer: Sequence[int], level: Level, rng: Random) -> Cage:
