@@ -28,7 +28,10 @@ TAPS = 20
 # A message posted from an animation frame arrives when that frame has been painted.
 WATCH = """() => {
     window.delays = [];
-    for (const type of ["pointerdown", "pointerup", "click"]) addEventListener(type, event => {
+    // A digit shows on the click, a line when the finger lifts, and shading when it lands.
+    const has = name => document.querySelector(".board").classList.contains(name);
+    const type = has("by-type") ? "click" : has("b-lines") ? "pointerup" : "pointerdown";
+    addEventListener(type, event => {
         const channel = new MessageChannel();
         channel.port1.onmessage = () => delays.push(performance.now() - event.timeStamp);
         requestAnimationFrame(() => channel.port2.postMessage(0));

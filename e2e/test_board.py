@@ -160,6 +160,13 @@ def test_a_tinted_run_ends_at_a_black_cell(bench):
     assert bench.page.locator(".b-in-line").count() == 1
 
 
+def test_a_board_too_large_for_a_phone_scrolls_by_itself(bench):
+    bench.show(example("nonogram", "30x30:" + "/".join(["1"] * 60))).tap((3, 5))
+    assert bench.work == {(3, 5): "1"}
+    assert bench.page.locator("td:has(input)").last.bounding_box()["width"] >= 23.9
+    assert bench.page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+
 def test_go_moves_and_clear_can_be_undone_and_redone(routed, school):
     contest = round_of(school, "go")
     page = routed.open(contest.pupil("P1").press("Start"))

@@ -22,7 +22,7 @@ SAVE_MS = re.compile(r'data-save-ms="(\d+)"')
 OWN_TIME = re.compile(r'id="own-time">(\d+):(\d+\.\d+)')
 LOADED_AT_ONCE = re.compile(r'hx-get="([^"]+)" hx-trigger="load"')
 GRID_FORM = re.compile(r'id="grid".*?</table>', re.DOTALL)
-CELL = re.compile(r'<td class="cell[^>]*>\s*(?:<b>(\d)</b>|<input[^>]*? name="(\w+)")')
+CELL = re.compile(r'data-digit="(\d)"|<input type="text" name="(\w+)"')
 ENTITIES = (("&lt;", "<"), ("&gt;", ">"), ("&#34;", '"'), ("&#39;", "'"), ("&amp;", "&"))
 
 

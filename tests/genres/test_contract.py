@@ -195,6 +195,16 @@ def test_a_playable_board_is_labelled_and_keeps_its_secrets(key):
 
 
 @every_genre
+def test_each_kind_of_mark_has_its_own_shape_and_words(key):
+    board = GENRES[key].board(sample(key))
+    slots = [at for at, slot in enumerate(board.slots) if slot.choices]
+    marks = dict(zip(slots, ["look", "decided", "clash", "wrong"], strict=False))
+    page = BeautifulSoup(render(board, playable=True, marks=marks), "html.parser")
+    assert len({page.select_one(f".is-{mark} path")["d"] for mark in marks.values()}) == 4
+    assert len(page.select('[aria-label$="(look here)"]')) == 1
+
+
+@every_genre
 def test_a_picture_shows_the_entries_without_controls_or_ids(key):
     genre, puzzle = GENRES[key], sample(key)
     picture = draw(key, puzzle, genre.solution(puzzle), False)

@@ -104,3 +104,5 @@ class Board:
     #: The moves that are not on the board, such as a pass.
     actions: Sequence[Choice] = ()
     moves: str = ""
+    #: The position before them, in any form. It tells one puzzle from another.
+    start: str = ""

@@ -15,6 +15,9 @@ from puzzleswiss.genres.board.sheet import CELL, NUMBER, Sheet
 from puzzleswiss.genres.geometry import Spot
 from puzzleswiss.messages import N_, Message
 
+#: The least size of a cell on a playable board. A board that is then too wide scrolls.
+LEAST_CELL_PX = 24
+
 _MARK_NAMES: dict[Mark, str] = {
     "look": N_("look here"),
     "decided": N_("decided"),
@@ -69,7 +72,7 @@ class _Drawing:
         classes = {
             "live": self.live,
             "b-few": sheet.width < 7 * CELL,
-            "b-wide": board.width > 14,
+            "b-wide": board.width > 14 and not board.backdrop,
             "b-tall": sheet.height > 1.15 * sheet.width,
             "b-lines": sheet.gap == CELL // 2,
             "b-cornered": any(clue.kind == "corner" for clue in board.clues),
@@ -78,7 +81,7 @@ class _Drawing:
         yield f'<div class="board by-{board.gesture} {_chosen(classes)}" dir="ltr"'
         if self.live:
             # The script keeps its undo history for as long as the puzzle stays the same.
-            same = board.task if board.backdrop else (board.regions, [c[:3] for c in board.clues])
+            same = board.start or (board.regions, board.cages, [clue[:3] for clue in board.clues])
             yield f' data-puzzle="{crc32(repr(same).encode())}" data-gesture="{board.gesture}"'
             yield f' data-tools="{"|".join(map(self.say, _TOOLS))}"'
             yield f' data-moves="{escape(board.moves)}"' if board.gesture == "move" else ""
@@ -90,6 +93,9 @@ class _Drawing:
         if legend := self.legend():
             yield f'<p class="stand-in" dir="auto">{legend}</p>'
         yield f'<div class="b-pan"><div class="b-sheet">{sheet.under()}'
+        if self.live:
+            least = sheet.width * LEAST_CELL_PX // CELL
+            yield f'<svg class="b-strut" width="{least}" height="0" aria-hidden="true"></svg>'
         yield from self.table()
         yield f'{sheet.over()}{sheet.marks(self.marks)}</div></div><div class="b-side">'
         yield from self.side(notes)

@@ -10,8 +10,6 @@ from puzzleswiss.genres.geometry import Spot
 CELL = 20
 #: The room for each number of a margin that holds several.
 NUMBER = 11
-#: The least size of a cell on a playable board, in pixels. A wider board scrolls.
-LEAST_CELL_PX = 24
 
 # Each mark has a shape of its own, for those who cannot tell the colours apart.
 _MARKS: dict[Mark, tuple[str, str, str]] = {
@@ -71,7 +69,7 @@ class Sheet:
             corners = product(range(0, width + 1, CELL), range(0, height + 1, CELL))
             picture += art.stroke(self._grid(1, 1) + self._rim(), "#e4e3f0", 0.5)
             picture += art.stroke("".join(f"M{x} {y}h.01" for x, y in corners), art.INK, 2.6)
-        return self._svg(picture, f'width="{self.width * LEAST_CELL_PX // CELL}"')
+        return self._svg(picture, 'class="b-ground"')
 
     def over(self) -> str:
         board, picture = self.board, ""

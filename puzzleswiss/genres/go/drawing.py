@@ -72,6 +72,7 @@ def draw(puzzle: GoPuzzle, entries: str) -> Board:
         news=list(_news(puzzle, line, positions)),
         actions=actions[:1] if task.targets else actions,
         moves=puzzle.labels(line),
+        start="/".join(puzzle.shown_board(task.board).rows()),
     )
 
 

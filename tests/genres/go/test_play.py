@@ -68,6 +68,15 @@ def test_the_form_cannot_supply_history_or_replies():
     assert not GENRE.check(tricky, GENRE.enter(tricky, "", {"move": "=C6 E4 E3 F3"}).entries)
 
 
+def test_the_script_can_tell_another_problem_from_another_move():
+    def identity(puzzle, entries):
+        return BeautifulSoup(draw(puzzle, entries), "html.parser").div["data-puzzle"]
+
+    assert (
+        identity(PUZZLE, "") == identity(PUZZLE, "C6 A4") != identity(GENRE.copy_for(PUZZLE, 1), "")
+    )
+
+
 def test_redo_returns_to_the_legal_whole_exchanges_of_a_line():
     for line in ("C6 A4", "C6 A4 B6", "C6 A4 C6 A1"):
         assert GENRE.enter(PUZZLE, "", {"move": f"={line}"}).entries == "C6 A4"
