@@ -16,7 +16,7 @@ from puzzleswiss.services.desk import players
 from tests.seats import progress_of_round
 
 VALUES = "form => [...form.querySelectorAll('.board input[name^=c]')].map(input => input.value)"
-NO_STORAGE = "Storage.prototype.setItem = () => { throw new Error('full'); }"
+NO_STORAGE = "() => { Storage.prototype.setItem = () => { throw new Error('full'); }; }"
 
 
 @pytest.fixture
@@ -105,6 +105,16 @@ def test_a_reload_straight_after_typing_keeps_the_digits(contest, device):
     until(page, lambda: stored(contest) == "555")
 
 
+def test_a_check_does_the_work_of_a_save(contest, device):
+    page = solving(device, contest)
+    page.route("**/play/save", lambda route: route.abort())
+    write(page, "5", range(3))
+    page.locator("#check").click()
+    until(page, lambda: page.evaluate("localStorage.length") == 0)
+    assert stored(contest) == "555"
+    expect(page.locator("#trouble")).to_be_empty()
+
+
 def test_unsent_work_waits_on_the_device_for_its_owner_alone(contest, device):
     page = solving(device, contest)
     page.line.is_cut = True
@@ -124,7 +134,7 @@ def test_unsent_work_waits_on_the_device_for_its_owner_alone(contest, device):
 
 def test_work_is_not_called_safe_where_the_device_cannot_keep_it(contest, device):
     page = solving(device, contest)
-    page.evaluate(f"() => {{ {NO_STORAGE} }}")
+    page.evaluate(NO_STORAGE)
     page.line.is_cut = True
     write(page, "7", [0])
     expect(page.locator("#trouble")).to_contain_text("not saved yet")

@@ -10,6 +10,10 @@
     [].forEach.call(list, act);
   }
 
+  function copyOf(edits) {
+    return JSON.parse(JSON.stringify(edits));
+  }
+
   // Every slot and note, by the name that an edit of it has.
   function read(form) {
     var values = {};
@@ -41,7 +45,7 @@
     // For each name, its value and the time of the edit.
     var unsent = {};
     var latest = 0;
-    var lead, timer, isSending, isKept, failure;
+    var lead, timer, isSending, isKept, failure, submitted;
 
     function setClock(at) {
       lead = at - new Date();
@@ -56,7 +60,7 @@
       for (name in stored) {
         if (!unsent[name] || unsent[name][1] < stored[name][1]) unsent[name] = stored[name];
       }
-      for (name in sent) if (unsent[name][1] === sent[name][1]) delete unsent[name];
+      for (name in sent) if (unsent[name] && unsent[name][1] === sent[name][1]) delete unsent[name];
       edits.value = Object.keys(unsent).map(function (name) {
         latest = Math.max(latest, unsent[name][1]);
         return name + ":" + unsent[name][1];
@@ -133,10 +137,9 @@
     }
 
     function send() {
-      clearTimeout(timer);
-      timer = null;
+      timer = clearTimeout(timer);
       if (isSending) return;
-      var sent = JSON.parse(JSON.stringify(unsent));
+      var sent = copyOf(unsent);
       var request = new XMLHttpRequest();
       isSending = true;
       request.open("POST", form.getAttribute("data-save"));
@@ -167,10 +170,18 @@
 
     open = {
       form: form,
-      notice: notice,
+      notice: function (event) {
+        notice();
+        if (event.type === "submit") submitted = copyOf(unsent);
+      },
       // Fetches what another device has done. With nothing stored yet, there is none to fetch.
       catchUp: function (stored, isOwn) {
-        if (isOwn && stored === version + 1) version = stored;
+        // No other write came between, so a Check has done the work of a save.
+        if (isOwn && stored === version + 1) {
+          version = stored;
+          keep(submitted);
+          if (!edits.value) timer = clearTimeout(timer);
+        }
         if (!isSending && (stored ? stored > version : version)) sendSoon();
       },
       leave: function () {
@@ -203,7 +214,7 @@
     });
   }
 
-  on("input change submit", function () { open.notice(); });
+  on("input change submit", function (event) { open.notice(event); });
   on("pagehide", function () { open.leave(); });
   on("visibilitychange online", function () {
     if (document.hidden) open.leave();
