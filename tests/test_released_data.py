@@ -111,6 +111,15 @@ def test_every_stored_value_is_kept(packed, tmp_path):
         assert [name for name, last in last_ids.items() if counters.get(name, 0) < last] == []
 
 
+@each_release
+def test_an_order_for_a_hard_puzzle_stands(release, tmp_path):
+    path = unpack(release / "database.sqlite3.gz", tmp_path)
+    query(path, "INSERT INTO puzzle_order (puzzle_id, kind) SELECT max(id), 'a-kind' FROM puzzle")
+    with upgraded(path):
+        ordered = query(path, "SELECT id, ordered_kind FROM puzzle WHERE ordered_kind NOTNULL")
+        assert ordered == query(path, "SELECT max(id), 'a-kind' FROM puzzle")
+
+
 @each_database
 def test_every_page_that_a_link_leads_to_opens(packed, tmp_path):
     path = unpack(packed, tmp_path)

@@ -49,7 +49,8 @@ def upgrade() -> None:
         rows += [{name: s[name] for name in kept} for s in parked if s["player_id"] in players]
         bare = [{name: seat[name] for name in seat if name not in MOVED} for seat in parked]
         database.execute(excusals.update().filter_by(id=excusal_id).values(seats=bare))
-    puzzles = dict(database.execute(sa.text("SELECT id, puzzle_id FROM round")).all())
+    rounds = database.execute(sa.text("SELECT id, puzzle_id FROM round"))
+    puzzles = {round_.id: round_.puzzle_id for round_ in rounds}
     # A coming round may have been paired again since an excusal, with the same player in it.
     unique = {(row["player_id"], row["round_id"]): row for row in reversed(rows)}
     for row in unique.values():

@@ -155,4 +155,5 @@ def _begin(task: Task) -> AttemptRow:
 
 def _is_owned_by(owner: Owner) -> ColumnElement[bool]:
     name, value = next(pair for pair in owner._asdict().items() if pair[1] is not None)
-    return Attempt.__table__.c[name] == value
+    column: ColumnElement[object] = Attempt.__table__.c[name]
+    return column == value

@@ -12,7 +12,8 @@ from itertools import zip_longest
 from typing import Any
 
 from puzzleswiss.genres import Entered, Genre
-from puzzleswiss.genres.grid import BLANK, GridGenre
+from puzzleswiss.genres.board import BLANK
+from puzzleswiss.genres.grid import GridGenre
 from puzzleswiss.messages import N_, Message, UserError
 from puzzleswiss.services.attempts.store import AttemptRow
 

@@ -131,8 +131,8 @@ def table() -> str:
 def call() -> Response:
     """Calls a player back from the rules, the table or a warm-up."""
     me = situation_if_any()
-    if me is None:
-        return Response(status=286)  # htmx stops polling
+    if me is None:  # signed out or deleted: the page is drawn again, as a visitor's
+        return Response(mimetype="text/plain", headers={"HX-Refresh": "true"})
     return answer_poll(live_fragment("attempts/play/_call.html", me=situation()))
 
 
