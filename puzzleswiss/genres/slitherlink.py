@@ -58,8 +58,8 @@ class Slitherlink(shading.ShadingGenre[SlitherlinkPuzzle]):
     offers = dict.fromkeys((4, 5, 6, 7), LEVELS)
     presets: Mapping[AgeGroup, tuple[int, Level]] = {
         "7-9": (4, "easy"),
-        "10-12": (5, "medium"),
-        "13+": (6, "medium"),
+        "10-12": (5, "easy"),
+        "13+": (5, "medium"),
     }
     tatham_name = "loopy"
     puzzlink_types = ("slither", "slitherlink")
@@ -252,7 +252,8 @@ class _Numbers:
 
     def _states(self, cells: Cells) -> dict[tuple[int, int], int]:
         """What each dot, by itself, allows its corners."""
-        sides, states = [*cells, OFF], {}
+        sides = [*cells, OFF]
+        states: dict[tuple[int, int], int] = {}
         for dot in self.paper.network.dots:
             corners = self.paper.corners[dot]
             known = [_LEVEL[sides[level]] & _UPRIGHT[sides[upright]] for level, upright in corners]
@@ -267,7 +268,7 @@ class _Numbers:
 
 def _settled(corners: Iterable[tuple[tuple[int, int], int]], cells: Cells) -> dict[int, int]:
     """The sides that these corners' states newly decide."""
-    keep = {}
+    keep: dict[int, int] = {}
     for sides, states in corners:
         if not states:
             raise Contradiction

@@ -131,7 +131,7 @@ class _Drawing:
 
     def place(self, spot: Spot, across: int, down: int) -> Iterator[str]:
         """The rest of a ``<td>``."""
-        index, clues = self.slots.get(spot), self.clues.get(spot, ())
+        index, clues = self.slots.get(spot), self.clues.get(spot, [])
         slot = Slot(spot) if index is None else self.board.slots[index]
         if self.live and not slot.choices:
             kinds = {clue.kind for clue in clues}
