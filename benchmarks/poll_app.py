@@ -19,4 +19,4 @@ def either(environ, start_response):
 app.wsgi_app = either
 
 if __name__ == "__main__":
-    make_server(app, listen("127.0.0.1", int(sys.argv[1]))).run()
+    make_server(app).run([listen("127.0.0.1", int(sys.argv[1]))])

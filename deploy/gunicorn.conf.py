@@ -3,13 +3,9 @@
 import os
 
 bind = "127.0.0.1:8000"
-worker_class = "puzzleswiss.web.servers.gunicorn_worker.Worker"  # gthread, with our queues
+worker_class = "puzzleswiss.web.servers.gunicorn_worker.Worker"  # uvicorn, with our lanes
 # Without Redis, each process would have its own idea of who is online and who is guessing.
 workers = min(os.cpu_count() or 1, 4) if os.environ.get("REDIS_URL") else 1
-threads = 8
-# Pupils keep their connections from one poll to the next.
-worker_connections = 4000
-keepalive = 75
 graceful_timeout = 5
 # The processes share the loaded code, and one that dies is replaced at once.
 preload_app = True

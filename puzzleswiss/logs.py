@@ -7,8 +7,8 @@ import traceback
 FORMAT = "%(asctime)s %(levelname)s %(name)s: %(message)s"
 HIDDEN = "[hidden]"
 SECRETS = [
-    # waitress and gunicorn name the path of a request that failed.
-    re.compile(r"(while serving |Error handling request |Invalid request from ).*"),
+    # gunicorn names the path of a request that failed.
+    re.compile(r"(Error handling request |Invalid request from ).*"),
     # PostgreSQL quotes the values of a row that it refuses.
     re.compile(r"(DETAIL: +|CONTEXT: +|invalid input syntax for ).*"),
     re.compile(r"(://[^:/@\s]*:)\S*(?=@)"),

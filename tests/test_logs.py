@@ -56,7 +56,6 @@ def test_a_row_that_the_database_refuses_is_not_quoted(school, log, monkeypatch)
 @pytest.mark.parametrize(
     "line",
     [
-        "Exception while serving /join/SECRET",
         "Error handling request GET /welcome/SECRET",
         "Invalid request from ip=127.0.0.1: Invalid HTTP request line: 'GET /join/SECRET'",
         "Cannot reach redis://:SECRET@localhost:6379",

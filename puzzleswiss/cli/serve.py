@@ -3,6 +3,7 @@
 import os
 import sys
 import webbrowser
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -36,12 +37,13 @@ def serve(host: str, port: int, data_dir: Path | None, no_browser: bool) -> None
         config = Config.from_environment(data_dir)
         config = replace(config, listens_everywhere=host == EVERY_NETWORK)
         app = create_running_app(config)
-    server = make_server(app, listener)
+    server = make_server(app)
 
     teacher_url = _greet(app, config, host, port)
     if not no_browser and _has_desktop():
         webbrowser.open(teacher_url)
-    server.run()
+    with suppress(KeyboardInterrupt, SystemExit):
+        server.run([listener])
     click.echo("\nStopped. Everything is saved.")
 
 

@@ -49,11 +49,12 @@ def throwaway_server() -> Iterator[Throwaway]:
 
 def serve_until_orphaned(folder: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then ends us
-    threading.Thread(target=_leave_with_parent, args=(folder,), daemon=True).start()
     listener = listen("127.0.0.1", 0)
-    server = make_server(create_running_app(Config.for_folder(Path(folder))), listener)
+    server = make_server(create_running_app(Config.for_folder(Path(folder))))
+    # Only now: on Windows, a thread that waits on a pipe blocks the loading of libraries.
+    threading.Thread(target=_leave_with_parent, args=(folder,), daemon=True).start()
     print(listener.getsockname()[1], flush=True)
-    server.run()
+    server.run([listener])
 
 
 def _leave_with_parent(folder: str) -> None:

@@ -8,8 +8,9 @@ from flask import Flask, abort, current_app, g, request
 from werkzeug.routing import IntegerConverter
 
 from puzzleswiss.services.runtime import runtime
-from puzzleswiss.web.servers.lanes import queued_at
 
+#: Where in the WSGI environment the server notes the arrival, on the monotonic clock.
+ARRIVED_AT = "puzzleswiss.arrived_at"
 FORM_BYTES = 64_000
 #: A form with a file sends each field as a part, and may have one for every player.
 FORM_PARTS = 5_000
@@ -32,10 +33,14 @@ def accepts_upload(max_bytes: int) -> Callable[[View], View]:
     return mark
 
 
+def most_bytes(view: object) -> int:
+    return getattr(view, "max_bytes", FORM_BYTES)
+
+
 def now() -> int:
     """When this request arrived. For a post, that is before any wait in the server's queue."""
     if "now" not in g:
-        since = queued_at.get()
+        since = request.environ.get(ARRIVED_AT)
         waited_ms = 0
         if since is not None and request.method == "POST":  # a page should show the present
             waited_ms = int((time.monotonic() - since) * 1000)
@@ -61,8 +66,7 @@ def init_app(app: Flask) -> None:
 def _receive() -> None:
     if request.method == "POST":
         view = current_app.view_functions.get(request.endpoint or "")
-        limit = getattr(view, "max_bytes", FORM_BYTES)
-        request.max_content_length = request.max_form_memory_size = limit
+        request.max_content_length = request.max_form_memory_size = most_bytes(view)
         request.max_form_parts = FORM_PARTS
         # An answer has arrived when all of it has, not when its first byte did.
         request.form  # noqa: B018

@@ -5,7 +5,6 @@ import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
-from contextvars import copy_context
 from functools import partial
 
 import pytest
@@ -17,8 +16,8 @@ from puzzleswiss.services.attempts import play
 from puzzleswiss.services.contests import enrolment, presence, progress, situation
 from puzzleswiss.services.contests.situation import situation_of
 from puzzleswiss.services.desk import players
+from puzzleswiss.web.arrival import ARRIVED_AT
 from puzzleswiss.web.attempts.play_view import pace_ms, save_ms
-from puzzleswiss.web.servers import lanes
 from tests.attempts.test_play_page import poll
 from tests.seats import progress_of_round
 
@@ -86,9 +85,8 @@ def test_a_poll_survives_the_loss_of_its_database_connection(school, contest):
 def test_time_in_the_servers_queue_is_not_solving_time(school, contest):
     def after_queueing(seconds, *button, **typed):
         school.wait(seconds * 1000, worker=False)
-        server_thread = copy_context()
-        server_thread.run(lanes.queued_at.set, time.monotonic() - seconds)
-        server_thread.run(pupil.press, *button, **typed)
+        pupil.client.environ_base[ARRIVED_AT] = time.monotonic() - seconds
+        pupil.press(*button, **typed)
 
     pupil, round_id = contest.pupil("P1"), contest.state.latest.id
     school.wait(1000)
@@ -107,10 +105,8 @@ def test_a_start_that_the_browser_has_given_up_on_starts_no_timer(school, contes
     pupil = contest.pupil("P1")
     form = {field["name"]: field["value"] for field in pupil.page.select("#live input")}
     school.wait(11_000)
-    server_thread = copy_context()
-    server_thread.run(lanes.queued_at.set, time.monotonic() - 10)
     post = partial(pupil.client.post, "/play/start", data=form, headers={"HX-Request": "true"})
-    assert 'data-stage="ready"' in server_thread.run(post).text
+    assert 'data-stage="ready"' in post(environ_base={ARRIVED_AT: time.monotonic() - 10}).text
     assert 'data-stage="solving"' in post().text
 
 

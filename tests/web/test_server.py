@@ -9,7 +9,8 @@ from http.client import HTTPConnection
 import pytest
 from flask import Flask, request
 
-from puzzleswiss.web.servers import lanes
+from puzzleswiss.web.arrival import ARRIVED_AT, FORM_BYTES, accepts_upload
+from puzzleswiss.web.servers import front, lanes, server
 from puzzleswiss.web.servers.server import listen, make_server
 
 PATIENCE = 60
@@ -19,17 +20,26 @@ class Site:
     def __init__(self):
         self.app = Flask("held")
         self.gate, self.held = threading.Event(), threading.Semaphore(0)
-        self.app.route("/<path:_path>", methods=["GET", "POST"])(self._answer)
+        for path, mark in {
+            "/play/check": lanes.lane("check"),
+            "/play/poll": lanes.lane("poll"),
+            "/practice": lanes.lane("leisure"),
+            "/sign-in": lanes.lane("leisure", post="password"),
+            "/upload": accepts_upload(10 * FORM_BYTES),
+            "/<path:_path>": lambda view: view,
+        }.items():
+            view = mark(lambda **_: self._answer())
+            self.app.add_url_rule(path, path, view, methods=["GET", "POST"])
 
-    def _answer(self, _path):
+    def _answer(self):
         if "hold" in request.args:
             self.held.release()
             self.gate.wait(PATIENCE)
-        return "x" * int(request.args.get("bytes", 0)) or repr(lanes.queued_at.get())
+        return "x" * int(request.args.get("bytes", 0)) or repr(request.environ[ARRIVED_AT])
 
-    def send(self, method, path):
+    def send(self, method, path, body=None):
         connection = self.stack.enter_context(closing(self.connect()))
-        connection.request(method, path)
+        connection.request(method, path, body)
         return connection
 
     def connect(self):
@@ -37,26 +47,24 @@ class Site:
 
 
 @contextmanager
-def serving(**options):
+def serving():
     site, listener = Site(), listen("127.0.0.1", 0)
     site.port = listener.getsockname()[1]
-    server = make_server(site.app, listener, **options)
-    thread = threading.Thread(target=server.run, daemon=True)
+    running = make_server(site.app)
+    thread = threading.Thread(target=running.run, args=([listener],), daemon=True)
     thread.start()
     try:
         with ExitStack() as site.stack:
             yield site
     finally:
         site.gate.set()
-        server.accepting = False
-        server.pull_trigger()
+        running.should_exit = True
         thread.join(PATIENCE)
-        server.close()
 
 
 @pytest.fixture(autouse=True)
 def untuned_interpreter(monkeypatch):
-    monkeypatch.setattr(lanes, "prepare_to_serve", lambda app: None)
+    monkeypatch.setattr(server, "prepare_to_serve", lambda app: None)
 
 
 def test_a_crowd_of_sign_ins_keeps_nobody_else_waiting():
@@ -93,21 +101,40 @@ def test_a_request_has_arrived_only_when_its_last_byte_has():
         assert float(slow.getresponse().read()) >= finished_at
 
 
-def test_more_browsers_than_the_limit_are_all_served():
-    with serving(connections=20) as site:
-        browsers = [site.stack.enter_context(closing(site.connect())) for _ in range(60)]
-        for browser in browsers * 2:
-            browser.request("GET", "/play/poll")
-            assert browser.getresponse().read()
+def test_a_lane_that_is_far_behind_sheds_polls_and_pages_but_no_check(monkeypatch):
+    monkeypatch.setattr(front, "LONGEST_QUEUE_SECONDS", 0)
+    with serving() as site:
+        for method, path in ("GET", "/play/poll"), ("GET", "/practice"), ("POST", "/play/check"):
+            for _ in range(lanes.THREADS["check"] if method == "POST" else 1):
+                site.send(method, f"{path}?hold")
+                assert site.held.acquire(timeout=PATIENCE)
+            site.send(method, path)
+        site.send("GET", "/later").getresponse().read()
+        check = site.send("POST", "/play/check")
+        assert site.send("GET", "/play/poll").getresponse().status == 204
+        page = site.send("GET", "/practice").getresponse()
+        assert (page.status, page.headers["Refresh"]) == (503, "5") and page.read()
+        site.gate.set()
+        assert check.getresponse().status == 200
 
 
-def test_silent_connections_give_way_when_the_server_is_full():
-    with serving(connections=10) as site:
-        for _ in range(12):
-            site.stack.enter_context(socket.create_connection(("127.0.0.1", site.port)))
-        began = time.monotonic()
-        assert site.send("GET", "/play/poll").getresponse().status == 200
-        assert time.monotonic() - began < 25  # the ordinary timeout is 30 s
+def test_uploads_take_turns_and_leave_other_pages_their_threads():
+    with serving() as site:
+        for _ in range(6):
+            site.send("POST", "/upload?hold", b"x" * 2 * FORM_BYTES)
+        assert site.held.acquire(timeout=PATIENCE)
+        assert site.send("GET", "/teacher").getresponse().status == 200
+        assert not site.held.acquire(blocking=False)
+
+
+@pytest.mark.parametrize(
+    "sent", [b"", b"GET / HTTP/1.1\r\nX: " + b"x" * 70_000], ids=["nothing", "endless"]
+)
+def test_a_request_whose_head_never_ends_is_hung_up_on(monkeypatch, sent):
+    monkeypatch.setattr(server, "SILENT_SECONDS", 999 if sent else 0.1)
+    with serving() as site, socket.create_connection(("127.0.0.1", site.port), PATIENCE) as caller:
+        caller.sendall(sent)
+        assert caller.recv(1000) == b""
 
 
 def test_a_long_answer_arrives_whole_and_nonsense_is_refused():
@@ -119,21 +146,18 @@ def test_a_long_answer_arrives_whole_and_nonsense_is_refused():
 
 
 @pytest.mark.parametrize(
-    ("waiting", "lane"),
+    ("method", "path", "lane"),
     [
-        (b"GET /play/poll?seen=1 HTTP/1.1\r\nHost: a\r\n\r\n", "poll"),
-        (b"POST /play/check HTTP/1.1\r\nContent-Length: 4\r\n\r\nc1=3", "check"),
-        (b"GET /sign-in HTTP/1.1\r\nHost: a\r\n\r\n", "leisure"),
-        (b"POST /sign-in?next=/ HTTP/1.0\r\ncontent-length:1\r\nHost: a\r\n\r\nx", "password"),
-        (b"POST /play/check HTTP/1.1\r\nContent-Length: 4\r\n\r\nc1=", None),
-        (b"POST /play/check HTTP/1.1\r\nContent-Length:\t4\r\n\r\n", None),
-        (b"POST /play/check HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n", None),
-        (b"GET /play/poll HTTP/1.1\r\nHost: a\r\n", None),
-        (b"", None),
+        ("POST", "/play/check", "check"),
+        ("POST", "/play/save", "check"),
+        ("POST", "/play/start", "start"),
+        ("GET", "/play/poll", "poll"),
+        ("GET", "/sign-in", "leisure"),
+        ("POST", "/sign-in", "password"),
+        ("POST", "/invitation/x", "password"),
+        ("GET", "/teacher", "other"),
     ],
 )
-def test_gunicorn_times_only_requests_that_have_wholly_arrived(waiting, lane):
-    pytest.importorskip("gunicorn.workers.gthread")
-    from puzzleswiss.web.servers.gunicorn_worker import lane_if_whole
-
-    assert lane_if_whole(waiting) == lane
+def test_the_routes_declare_their_lanes(app, method, path, lane):
+    endpoint, _ = app.url_map.bind("").match(path, method)
+    assert lanes.lane_of(app.view_functions[endpoint], method) == lane

@@ -1,20 +1,62 @@
 """The built-in web server."""
 
+import asyncio
 import errno
-import logging
 import socket
 import sys
 from contextlib import suppress
+from typing import Any
 
+import uvicorn
 from flask import Flask
-from waitress.adjustments import Adjustments
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from puzzleswiss.web.arrival import LARGEST_UPLOAD_BYTES
-from puzzleswiss.web.servers import lanes
-from puzzleswiss.web.servers.waitress_server import LaneDispatcher, Server
+from puzzleswiss.web.servers.front import SILENT_SECONDS, Front, prepare_to_serve
 
-# Windows has no poll(), and its select() takes 512 sockets.
-CONNECTIONS = 480 if sys.platform == "win32" else 6000
+CONNECTIONS = 10_000  # within macOS's limit
+MAX_HEAD_BYTES = 65_536
+
+
+class BoundedHead(HttpToolsProtocol):
+    """Uvicorn would wait for ever for a request's headers, and keep any amount of them."""
+
+    _head_bytes: int | None = 0
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._hang_up = transport.close
+        self._patience = asyncio.get_running_loop().call_later(SILENT_SECONDS, self._hang_up)
+
+    def data_received(self, data: bytes) -> None:
+        super().data_received(data)
+        if self._head_bytes is not None:
+            self._head_bytes += len(data)
+            if self._head_bytes > MAX_HEAD_BYTES:
+                self._hang_up()
+
+    def on_message_begin(self) -> None:
+        self._head_bytes = 0
+        super().on_message_begin()
+
+    def on_headers_complete(self) -> None:
+        self._head_bytes = None
+        self._patience.cancel()
+        super().on_headers_complete()
+
+
+SETTINGS: dict[str, Any] = {
+    "http": BoundedHead,
+    "ws": "none",
+    "lifespan": "off",
+    "interface": "asgi3",
+    "proxy_headers": False,  # believed only if PUZZLESWISS_PROXIES says so
+    "server_header": False,
+    "access_log": False,  # paths hold codes and secret links
+    "log_config": None,
+    "log_level": "error",
+    "timeout_keep_alive": 75,
+    "timeout_graceful_shutdown": 3,
+}
 
 
 class CannotListen(Exception):
@@ -34,28 +76,11 @@ def listen(host: str, port: int) -> socket.socket:
         raise CannotListen(f"Cannot listen on {host}, port {port}: {error.strerror}") from error
 
 
-def make_server(app: Flask, listener: socket.socket, connections: int = CONNECTIONS) -> Server:
-    # A queue is normal when a class presses Start together.
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    lanes.prepare_to_serve(app)
-    settings = Adjustments(
-        sockets=[listener],
-        connection_limit=allow_open_files(connections),
-        backlog=2048,
-        channel_timeout=30,
-        max_request_body_size=2 * LARGEST_UPLOAD_BYTES,
-        max_request_header_size=32_768,
-        clear_untrusted_proxy_headers=False,  # believed only if PUZZLESWISS_PROXIES says so
-        ident="",
-    )
-    return Server(
-        app,
-        _sock=listener,
-        sockinfo=(listener.family, listener.type, listener.proto, listener.getsockname()),
-        bind_socket=False,
-        dispatcher=LaneDispatcher(),
-        adj=settings,
-    )
+def make_server(app: Flask) -> uvicorn.Server:
+    """Run it with ``run([listener])``."""
+    allow_open_files(CONNECTIONS)
+    prepare_to_serve(app)
+    return uvicorn.Server(uvicorn.Config(Front(app), **SETTINGS))  # type: ignore[arg-type]
 
 
 def allow_open_files(wanted: int) -> int:
