@@ -24,6 +24,7 @@ from puzzleswiss.web.identity import situation, situation_if_any, turn
 from puzzleswiss.web.language import say
 from puzzleswiss.web.polling import answer_poll, is_htmx, live_fragment, with_countdown
 from puzzleswiss.web.second_press import handles_repeats
+from puzzleswiss.web.servers.lanes import lane
 from puzzleswiss.web.tables import page_of
 
 #: It holds a player's id, so that the next pupil at this device does not miss a round.
@@ -61,6 +62,7 @@ def refreshing() -> Response:
 
 
 @bp.get("/poll")
+@lane("poll")
 def poll() -> Response:
     """The parts of the page that have changed. ``routine_poll`` answers most polls sooner."""
     me = request.environ.get(routine_poll.ALREADY_READ) or situation()
@@ -74,6 +76,7 @@ def poll() -> Response:
 
 
 @bp.post("/start")
+@lane("start")
 @handles_repeats
 def start() -> Response:
     pressed, clock, outcome = turn(), runtime().config.clock, play.Outcome()
@@ -85,6 +88,7 @@ def start() -> Response:
 
 
 @bp.post("/check")
+@lane("check")
 @handles_repeats
 @accepts_upload(BOARD_BYTES)
 def check() -> Response:
@@ -111,6 +115,7 @@ def check() -> Response:
 
 
 @bp.post("/save")
+@lane("check")
 @handles_repeats
 @accepts_upload(BOARD_BYTES)
 def save() -> Response:
@@ -128,6 +133,7 @@ def table() -> str:
 
 
 @bp.get("/call")
+@lane("poll")
 def call() -> Response:
     """Calls a player back from the rules, the table or a warm-up."""
     me = situation_if_any()

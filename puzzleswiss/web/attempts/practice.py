@@ -36,6 +36,7 @@ from puzzleswiss.web.identity import situation_if_any
 from puzzleswiss.web.language import say
 from puzzleswiss.web.polling import html_response, is_htmx
 from puzzleswiss.web.second_press import handles_repeats
+from puzzleswiss.web.servers.lanes import lane
 
 bp = Blueprint("practice", __name__, url_prefix="/practice")
 
@@ -48,6 +49,7 @@ def index() -> str:
 
 
 @bp.get("/<genre_key>")
+@lane("leisure")
 def puzzle(genre_key: str) -> Response:
     """The puzzle under way, or else the next. With ``n``, one that has been solved or given up."""
     me, asked = situation_if_any(), request.args
@@ -57,6 +59,7 @@ def puzzle(genre_key: str) -> Response:
 
 
 @bp.post("/check")
+@lane("leisure")
 @handles_repeats
 @accepts_upload(BOARD_BYTES)
 def check() -> Response:
@@ -82,6 +85,7 @@ def check() -> Response:
 
 
 @bp.post("/save")
+@lane("leisure")
 @handles_repeats
 @accepts_upload(BOARD_BYTES)
 def save() -> Response:

@@ -11,12 +11,14 @@ from puzzleswiss.web import identity
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.finals.final_view import school_tables
 from puzzleswiss.web.people.accounts import NewAccount
+from puzzleswiss.web.servers.lanes import lane
 from puzzleswiss.web.tables import page_of
 
 bp = Blueprint("final_links", __name__)
 
 
 @bp.route("/invitation/<token>", methods=["GET", "POST"])
+@lane("leisure", post="password")
 def invitation(token: str) -> ResponseReturnValue:
     try:
         final, school = schools.invited(token, now())

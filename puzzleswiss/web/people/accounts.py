@@ -16,6 +16,7 @@ from puzzleswiss.services.typed_text import name_key
 from puzzleswiss.web import identity, throttle
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.forms import Form, Password, Text
+from puzzleswiss.web.servers.lanes import lane
 
 bp = Blueprint("accounts", __name__)
 
@@ -38,6 +39,7 @@ class NewPassword(Form):
 
 
 @bp.route("/welcome/<token>", methods=["GET", "POST"])
+@lane("leisure", post="password")
 def welcome(token: str) -> ResponseReturnValue:
     if not accounts.is_invited(token, now()):
         return render_template("people/accounts/used_link.html"), 404
@@ -51,6 +53,7 @@ def welcome(token: str) -> ResponseReturnValue:
 
 
 @bp.route("/sign-in", methods=["GET", "POST"])
+@lane("leisure", post="password")
 def sign_in() -> ResponseReturnValue:
     form = Credentials()
     if form.validate_on_submit():
@@ -78,6 +81,7 @@ def account() -> str:
 
 
 @bp.post("/teacher/account/password")
+@lane("password")
 @login_required
 def change_password() -> ResponseReturnValue:
     organiser, form = identity.organiser(), NewPassword()

@@ -63,7 +63,7 @@ class Front:
             except (TimeoutError, ConnectionError):
                 status, headers, content = NEVER_ARRIVED
             else:
-                lane = "upload" if size > FORM_BYTES else lane_of(view, scope["method"])
+                lane = lane_of(view, scope["method"], size > FORM_BYTES)
                 status, headers, content = await self._queue(lane, _environ(scope, body, size))
         encoded = [(name.encode(), value.encode("latin-1")) for name, value in headers]
         await send({"type": "http.response.start", "status": status, "headers": encoded})

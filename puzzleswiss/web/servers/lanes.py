@@ -30,6 +30,6 @@ def lane(name: Lane, post: Lane | None = None) -> Callable[[View], View]:
     return mark
 
 
-def lane_of(view: object, method: str) -> Lane:
+def lane_of(view: object, method: str, is_large: bool = False) -> Lane:
     lanes: dict[str, Lane] = getattr(view, "lanes", {})
-    return lanes.get(method, "other")
+    return lanes.get(method, "upload" if is_large else "other")

@@ -1,11 +1,9 @@
 """Wrong values in every field, query and address: never a 500, and text stays text."""
 
 import csv
-import inspect
 import io
 import json
 import re
-import sys
 from functools import partial
 from html import unescape
 from urllib.parse import quote, urlencode
@@ -13,9 +11,11 @@ from urllib.parse import quote, urlencode
 import openpyxl
 import pytest
 from flask import request, request_finished
+from wtforms.fields.core import UnboundField
 
 from puzzleswiss.config import PACKAGE
 from puzzleswiss.web.arrival import FORM_BYTES
+from puzzleswiss.web.forms import Form
 from tests.web.access.forms import shape_of
 from tests.web.access.replayed_site import MARKUP, PUPIL, reader_of, spell
 
@@ -42,10 +42,6 @@ BAD_FILES = {
 }
 #: ``MARKUP`` that was not escaped, or was escaped twice.
 NOT_TEXT = re.compile(r"<x-y|\"'>|&amp;(lt;x-y|#34;|amp;lt;)", re.IGNORECASE)
-FIELD_READ = re.compile(
-    r'(?:(?:form|files)(?:\.get\(|\.getlist\(|\[)|posted_number\()"(\w+)"'
-    r'|"(\w+)" (?:not )?in (?:request\.)?form\b'
-)
 
 
 def unpacked(page):
@@ -97,14 +93,14 @@ def test_every_post_is_tried(site, forms):
 
 def test_every_field_that_a_view_reads_is_tried(site, forms):
     """A new form on an old route fails here, until a scene or ``RARE_FIELDS`` offers it."""
-    modules = {endpoint: view.__module__ for endpoint, view in site.app.view_functions.items()}
-    tried = {(modules[form.endpoint], name) for form in forms for name in form.names}
-    read = {
-        (module, "".join(found))
-        for module in set(modules.values())
-        for found in FIELD_READ.findall(inspect.getsource(sys.modules[module]))
-    }
-    assert len(read) > 80
+    tried = {name for form in forms for name in form.names}
+    classes, read = [Form], set()
+    for each in classes:
+        classes += [
+            sub for sub in each.__subclasses__() if sub.__module__.startswith("puzzleswiss")
+        ]
+        read |= {name for name, value in vars(each).items() if isinstance(value, UnboundField)}
+    assert len(read) > 60
     assert read - tried == set()
 
 

@@ -106,8 +106,6 @@ BY_RULE = {"/teacher/classes/import": TEACHERS, "/teacher/boards/trf": TEACHERS,
 
 #: Posts that store nothing. Every other post must change the data when its audience sends it.
 STORES_NOTHING = {
-    "accounts.sign_in",
-    "accounts.sign_out",
     "device_check.send",
     "join.card",
     "join.enter_code",
