@@ -17,11 +17,12 @@ from puzzleswiss.services.contests import enrolment, presence, progress, situati
 from puzzleswiss.services.contests.situation import situation_of
 from puzzleswiss.services.desk import players
 from puzzleswiss.web.arrival import ARRIVED_AT
-from puzzleswiss.web.attempts.play_view import pace_ms, save_ms
+from puzzleswiss.web.attempts.play_view import pace_ms
+from puzzleswiss.web.attempts.saving import save_ms
 from tests.attempts.test_play_page import poll
 from tests.seats import progress_of_round
 
-TOKEN = re.compile('name="csrf_token" value="[^"]*"')
+TOKEN = re.compile('name="(?:csrf_token|press)" value="[^"]*"')
 
 
 @pytest.fixture
@@ -180,10 +181,10 @@ def test_a_remembered_table_shows_pupils_no_real_names(school):
 def test_a_small_contest_slows_down_while_the_server_is_crowded(school, contest, monkeypatch):
     def paces():
         me = situation_of(contest.id, player.id, player.session_key, school.now)
-        return pace_ms(me), save_ms(me)
+        return pace_ms(me), save_ms()
 
     monkeypatch.setattr("puzzleswiss.web.attempts.play_view.PACE_MS_PER_ONLINE_PLAYER", 400)
-    monkeypatch.setattr("puzzleswiss.web.attempts.play_view.SAVE_MS_PER_ONLINE_PLAYER", 400)
+    monkeypatch.setattr("puzzleswiss.web.attempts.saving.SAVE_MS_PER_ONLINE_PLAYER", 400)
     player = contest.player("P1")
     alone = school.call(paces)
     school.contest(players=12).pupil("P1")
