@@ -106,6 +106,7 @@ def test_every_stored_value_is_kept(packed, tmp_path):
         for name in sorted(reads.keys() - REWRITTEN):
             assert dict(query(path, MOVED.get(name, reads[name]))) == stored[name], name
         assert query(path, "PRAGMA foreign_key_check") == []
+        last_ids.pop("puzzle_order", None)  # that table is gone
         # Cookies hold ids, so a rebuilt table must not give one out again.
         counters = dict(query(path, "SELECT name, seq FROM sqlite_sequence"))
         assert [name for name, last in last_ids.items() if counters.get(name, 0) < last] == []

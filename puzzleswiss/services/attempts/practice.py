@@ -154,6 +154,8 @@ def _begin(task: Task) -> AttemptRow:
 
 
 def _is_owned_by(owner: Owner) -> ColumnElement[bool]:
-    name, value = next(pair for pair in owner._asdict().items() if pair[1] is not None)
-    column: ColumnElement[object] = Attempt.__table__.c[name]
-    return column == value
+    if owner.visitor is not None:
+        return Attempt.visitor == owner.visitor
+    if owner.pupil_id is not None:
+        return Attempt.pupil_id == owner.pupil_id
+    return Attempt.player_id == owner.player_id
