@@ -1,7 +1,7 @@
 """Pieces of text format that several genres share."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from puzzleswiss.genres.protocol import PuzzleError
 from puzzleswiss.messages import N_, Nn_
@@ -121,6 +121,38 @@ def read_number_list(body: str, slots: int) -> tuple[list[int | None], str]:
     if len(numbers) > slots:
         raise damaged()
     return numbers, body[at:]
+
+
+def write_number_list(numbers: Iterable[int | None]) -> str:
+    signs = {None: " ", QUESTION_MARK: "."}
+    text = "".join(signs.get(n) or f"{n:x}".rjust(3 * (int(n or 0) > 15), "-") for n in numbers)
+    return re.sub(" {1,20}", lambda gap: chr(ord("f") + len(gap[0])), text)
+
+
+def read_bits(body: str, count: int) -> tuple[str, str]:
+    """puzz.link's bits, five to a character, as 0s and 1s, and the rest of the body."""
+    length = (count + 4) // 5
+    if not re.fullmatch(f"[0-9a-v]{{{length}}}", body[:length]):
+        raise damaged()
+    return "".join(f"{int(symbol, 32):05b}" for symbol in body[:length])[:count], body[length:]
+
+
+def write_bits(bits: str) -> str:
+    fives = (int(five.ljust(5, "0"), 2) for five in re.findall(".{1,5}", bits))
+    return "".join("0123456789abcdefghijklmnopqrstuv"[five] for five in fives)
+
+
+def write_link(kind: str, width: int, height: int, body: str) -> str:
+    """The puzz.link URL, which stands in for a game ID where Tatham has no such genre."""
+    return f"https://puzz.link/p?{kind}/{width}/{height}/{body}"
+
+
+def split_link(link: str, kind: str) -> tuple[int, int, str]:
+    """The reverse of ``write_link``. Links as people paste them are read by ``formats``."""
+    match = re.fullmatch(rf"https://puzz\.link/p\?{kind}/([0-9]{{1,4}})/([0-9]{{1,4}})/(.*)", link)
+    if match is None:
+        raise PuzzleError(NOT_ITS_ID)
+    return int(match[1]), int(match[2]), match[3]
 
 
 _NUMBER_TOKEN = re.compile(r"-[0-9a-f]{2}|[0-9a-z.]")

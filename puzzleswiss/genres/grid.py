@@ -9,7 +9,7 @@ from itertools import islice
 from random import Random
 from typing import Any, Generic, TypeVar
 
-from puzzleswiss.genres import deduction, solver
+from puzzleswiss.genres import codecs, deduction, solver
 from puzzleswiss.genres.board import BLANK, Board, Choice, Slot, places
 from puzzleswiss.genres.deduction import Logic
 from puzzleswiss.genres.geometry import TURNS, Spot, Turn
@@ -77,14 +77,14 @@ class GridGenre(ABC, Generic[P]):
         """The puzzle turned or mirrored."""
 
     @abstractmethod
-    def read_id(self, game_id: str) -> P:
-        """Read a Tatham game ID. Raises PuzzleError."""
-
-    @abstractmethod
     def write_id(self, puzzle: P) -> str:
-        """The Tatham game ID, which every generated puzzle has."""
+        """The Tatham game ID or, if he has no such genre, the puzz.link URL."""
 
     # What a genre may replace.
+
+    def read_id(self, game_id: str) -> P:
+        """The reverse of ``write_id``, to be replaced for a Tatham game ID. Raises PuzzleError."""
+        return self.read_puzzlink(*codecs.split_link(game_id, self.puzzlink_types[0]))
 
     def read_puzzlink(self, width: int, height: int, body: str) -> P:
         """Read the body of a URL of one of ``puzzlink_types``. Raises PuzzleError."""

@@ -25,6 +25,7 @@ def sgt_solve(genre, game_id):
     [
         (key, size, level)
         for key, genre in grid_genres().items()
+        if genre.tatham_name
         for size, levels in genre.offers.items()
         for level in levels
     ],
