@@ -197,7 +197,9 @@ class _Drawing:
         if clue.picture is not None:
             parts = [clue.picture] if clue.picture else []
         elif clue.kind == "corner":
-            parts = [art.number(clue.text + " ", size=5.2, x=-8.4, y=-5.8)]
+            # It has a white ground, since a dash of a ring or cage would turn − into =.
+            ground = f'<path d="M-9-9h{3 * len(clue.text) + 1.4:g}v5.8H-9z" fill="#fff"/>'
+            parts = [ground + art.number(clue.text + " ", size=5.2, x=-8.4, y=-5.8)]
         elif max(across, down) > CELL:
             parts = list(_numbers(clue, across, down))
         else:

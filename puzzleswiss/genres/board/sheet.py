@@ -99,7 +99,7 @@ class Sheet:
                 across = down = 14 if row % 2 and column % 2 else 11
             scale = f"scale({across / CELL:g} {down / CELL:g})"
             # A white edge shows it on a shaded cell too.
-            shape = art.stroke(path, "#fff", 2.4, dashes) + art.stroke(path, colour, 1.4, dashes)
+            shape = art.stroke(path, "#fff", 2, dashes) + art.stroke(path, colour, 1.1, dashes)
             drawn += f'<g class="is-{mark}" transform="translate({x:g} {y:g}){scale}">{shape}</g>'
         return self._svg(drawn, 'class="b-marks"') if drawn else ""
 
