@@ -15,7 +15,11 @@ TRANSLATED = [language for language in LANGUAGES if language != "en"]
 PLACE = re.compile(r"%\(\w+\)[.\d]*[a-z]|%.?")
 COUNT = "%(num)d"
 # A number that names something, as in "round 3", or that comes before a unit, counts nothing.
-NAMING_NUMBER = re.compile(r"\b(round|row|line|column|number|player|board) %\(\w+\)d", re.I)
+NAMING_NUMBER = re.compile(
+    r"\b(round|row|line|column|number|player|board|move|this|marked|other|block of) %\(\w+\)d"
+    r"|%\(digit\)d",
+    re.I,
+)
 COUNTED_WORD = re.compile(r"%\(\w+\)d (?!ms\b|MB\b)(\w+ )?(\w+s|are|more|deep)\b")
 
 
