@@ -40,6 +40,10 @@ MOVED = {"contest.rounds_chosen": "SELECT id, chosen_rounds IS NOT NULL FROM con
         *("solved_at", "solve_ms", "is_corrected"),
     )
 }
+MOVED |= {
+    f"pupil.{column}": f"SELECT pupil_id, {column} FROM membership"
+    for column in ("class_id", "listed_name")
+}
 #: Released columns that a migration rewrites or drops on purpose. Its own test says how.
 REWRITTEN = {"organiser.session_key", "player.name_key", "entrant.shown_name"}
 REWRITTEN |= {"player.excused_round", "school.returning_ids"}

@@ -1,6 +1,7 @@
+from sqlalchemy import Select, UniqueConstraint, select
 from sqlalchemy.orm import Mapped, mapped_column
 
-from puzzleswiss.models.base import NEVER_REUSE_IDS, Expiring, Millis, Row, belongs_to
+from puzzleswiss.models.base import NEVER_REUSE_IDS, Expiring, Millis, Row, belongs_to, refers_to
 from puzzleswiss.rules.timeline import NORMAL_TIME_PERCENT
 
 
@@ -13,19 +14,56 @@ class SchoolClass(Expiring):
     school: Mapped[str] = mapped_column(default="")
     created_at: Mapped[Millis]
     used_at: Mapped[Millis]
+    archived_at: Mapped[Millis | None]
 
 
 class Pupil(Row):
-    """A member of a class, who lasts from contest to contest."""
+    """One child, in one class or more. Leaving the last one deletes them."""
 
     __tablename__ = "pupil"
     __table_args__ = NEVER_REUSE_IDS
 
-    class_id: Mapped[int] = belongs_to("school_class")
     name: Mapped[str]
     given_name: Mapped[str] = mapped_column(default="")
-    #: As last imported, so that importing again finds a pupil whom the teacher has renamed.
-    listed_name: Mapped[str] = mapped_column(default="")
     #: On the login card.
     code: Mapped[str] = mapped_column(unique=True)
     time_percent: Mapped[int] = mapped_column(default=NORMAL_TIME_PERCENT)
+
+
+class Membership(Row):
+    """A pupil's place in a class. The ids are in the order of the teacher's list."""
+
+    __tablename__ = "membership"
+    __table_args__ = (UniqueConstraint("class_id", "pupil_id"),)
+
+    class_id: Mapped[int] = belongs_to("school_class")
+    pupil_id: Mapped[int] = belongs_to("pupil")
+    #: As last imported, so that importing again finds a pupil whom the teacher has renamed.
+    listed_name: Mapped[str] = mapped_column(default="")
+    #: When they came from another class. What they played before is not in this one's league.
+    counts_from: Mapped[Millis | None]
+
+
+class SpareCard(Row):
+    """The card of a record that was merged into this pupil's."""
+
+    __tablename__ = "spare_card"
+
+    pupil_id: Mapped[int] = belongs_to("pupil")
+    code: Mapped[str] = mapped_column(unique=True)
+
+
+class PupilSignIn(Row):
+    """One browser in which a pupil is signed in. Its cookie is void once this row is gone."""
+
+    __tablename__ = "pupil_sign_in"
+
+    pupil_id: Mapped[int] = belongs_to("pupil")
+    key_hash: Mapped[str] = mapped_column(unique=True)
+    signed_in_at: Mapped[Millis]
+    #: The last one entered there, whose teacher can sign the browser out.
+    contest_id: Mapped[int | None] = refers_to("contest")
+
+
+def pupil_ids_of(class_id: int | None) -> Select[int]:
+    return select(Membership.pupil_id).filter_by(class_id=class_id)

@@ -1,4 +1,4 @@
-"""Who is asking: an organiser (through Flask-Login), a player, or both in one browser."""
+"""Who is asking: an organiser (through Flask-Login), a pupil, a player, or all in one browser."""
 
 from dataclasses import dataclass
 
@@ -10,11 +10,12 @@ from werkzeug import Response
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.organiser import Organiser
 from puzzleswiss.models.player import Player
+from puzzleswiss.models.school_class import Pupil
 from puzzleswiss.services.attempts.play import Turn
 from puzzleswiss.services.contests import contests, presence
 from puzzleswiss.services.contests.changes import Act
 from puzzleswiss.services.contests.situation import Situation, situation_of
-from puzzleswiss.services.people import accounts
+from puzzleswiss.services.people import accounts, pupil_sign_ins
 from puzzleswiss.services.typed_text import tidy
 from puzzleswiss.web import throttle
 from puzzleswiss.web.arrival import now, posted_number
@@ -42,6 +43,8 @@ def init_app(app: Flask) -> None:
     manager.unauthorized_handler(_ask_to_sign_in)
     app.add_template_global(current_user, "current_user")
     app.add_template_global(WithReason)
+    app.add_template_global(pupil_if_any)
+    app.add_template_global(gave_card)
 
 
 def sign_in_organiser(who: Organiser) -> None:
@@ -75,17 +78,55 @@ def act() -> Act:
     return Act(now(), organiser().name, tidy(WithReason().reason.data)[:MAX_REASON_LENGTH])
 
 
-def sign_in_player(player: Player) -> None:
+def sign_in_pupil(code: str) -> None:
+    key = pupil_sign_ins.sign_in(code, session.get("pupil", ""), now())
+    if key != session.get("pupil"):
+        session.pop("player", None)
     session.permanent = True
-    session["player"] = [player.contest_id, player.id, player.session_key]
+    session["pupil"] = key
+
+
+def sign_in_player(player: Player) -> None:
+    """For a signed-in pupil, one of their own entries."""
+    entry = [player.contest_id, player.id, player.session_key]
+    if gave_card():
+        pupil_sign_ins.note_contest(session["pupil"], player.contest_id)
+    session.permanent = True
+    session["player"] = entry
 
 
 def sign_out_player() -> None:
     session.pop("player", None)
 
 
+def sign_out_pupil() -> None:
+    """Leaves nothing of whoever was solving in this browser."""
+    if gave_card():
+        pupil_sign_ins.sign_out(session["pupil"])
+    session.pop("pupil", None)
+    sign_out_player()
+
+
+def gave_card() -> bool:
+    return "pupil" in session
+
+
+def pupil_if_any() -> Pupil | None:
+    """After a school day no new page opens, but one that is open can still be saved."""
+    found = pupil_sign_ins.by_key(session["pupil"]) if gave_card() else None
+    is_opening = request.method != "POST" and not is_htmx()
+    if found is None or (is_opening and now() - found.at > pupil_sign_ins.FRESH_MS):
+        return None
+    return pupil_sign_ins.pupil_of(found)
+
+
+def pupil() -> Pupil:
+    """The signed-in pupil. Anyone else is sent to type a code."""
+    return pupil_if_any() or abort(_ask_for_code())
+
+
 def situation_if_any() -> Situation | None:
-    if "player" not in session:
+    if not is_player():
         return None
     contest_id, player_id, session_key = session["player"]
     return situation_of(contest_id, player_id, session_key, now())
@@ -102,11 +143,18 @@ def situation() -> Situation:
 
 def turn() -> Turn:
     """Who has pressed a button, by their cookie. The service checks that it is still good."""
-    if "player" not in session:
+    if not is_player():
         abort(_ask_for_code())
     contest_id, player_id, session_key = session["player"]
     presence.note(contest_id, player_id, now())
     return Turn(contest_id, player_id, posted_number("round"), now(), session_key)
+
+
+def is_player() -> bool:
+    """Whoever came in with a card is a player only while that sign-in lasts."""
+    if "player" not in session:
+        return False
+    return not gave_card() or pupil_sign_ins.by_key(session["pupil"]) is not None
 
 
 def _ask_for_code() -> Response:

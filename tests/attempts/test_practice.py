@@ -7,13 +7,11 @@ from puzzleswiss.genres.kinds import KINDS, PuzzleKind
 from puzzleswiss.models.attempt import Attempt, is_of_pupil
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Puzzle
-from puzzleswiss.models.player import Player
-from puzzleswiss.models.school_class import Pupil, SchoolClass
 from puzzleswiss.services.attempts import practice
 from puzzleswiss.services.contests import contests, supply
-from puzzleswiss.services.contests.changes import changing
 from puzzleswiss.worker.jobs import stock
 from tests.browser import form_fields
+from tests.results import add_class
 from tests.solving import pooled, solve, work_off
 
 
@@ -122,14 +120,8 @@ def test_looking_stores_nothing_and_visitors_see_only_their_own(school):
 
 
 def test_a_class_pupils_practice_follows_them_and_outlasts_the_contest(school):
-    contest = school.contest(players=1)
-    with school.app.app_context(), changing(contest.id, school.now) as held:
-        club = SchoolClass(organiser_id=held.organiser_id, name="6B", created_at=0, used_at=0)
-        db.session.add(club)
-        db.session.flush()
-        db.session.add(pupil := Pupil(class_id=club.id, name="P1", code="CARD"))
-        db.session.flush()
-        db.session.scalar(select(Player)).pupil_id = pupil_id = pupil.id
+    class_id, pupils = add_class(school, ["P1"])
+    contest, pupil_id = school.contest(class_id=class_id), pupils["P1"]
     practise(contest.pupil("P1"), "3")
     assert first_cell(contest.pupil("P1").open("/practice/sudoku?size=4"))["value"] == "3"
     exported = school.teacher().open(f"/teacher/pupils/{pupil_id}/data.json").response.json

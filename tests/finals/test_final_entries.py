@@ -6,7 +6,8 @@ import pytest
 
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.school_class import Pupil, SchoolClass
-from tests.class_lists import import_class
+from puzzleswiss.services.people import classes
+from tests.class_lists import codes, import_class
 from tests.finals.helpers import TestFinal, enter, seated_in
 
 
@@ -69,11 +70,14 @@ def test_entering_from_a_class_of_ones_own(school, final):
         db.session.add(class_)
         db.session.flush()
         class_id = class_.id
-        db.session.add_all(Pupil(class_id=class_id, name=each, code=each * 9) for each in "ABC")
+        classes.add_pupils(class_id, [Pupil(name=each) for each in "ABC"], 0)
     oak.follow("Enter pupils").press("Preview", class_id=class_id)
     oak.press("Enter those ticked", **{box(oak, 1): "on"})
     assert names_in(final) == ["B"]
-    assert "Nearly in" in school.browser().open("/").press("Continue", code="B" * 9).text
+    assert (
+        "Nearly in"
+        in school.browser().open("/").press("Continue", code=codes(school, class_id)["B"]).text
+    )
     oak.follow("Enter pupils").press("Preview", class_id=class_id).press("Enter everyone")
     assert names_in(final) == ["A", "B", "C"]
     assert elm.follow("Enter pupils").press("Preview", class_id=class_id).status == 404

@@ -74,7 +74,7 @@ def test_one_card_lasts_from_contest_to_contest(school, lesson):
 def test_with_two_open_contests_the_pupil_chooses(lesson):
     older, newer = lesson.contest(name="Monday"), lesson.contest(name="Friday")
     assert "Which contest" in lesson.types(ADA).text
-    lesson.types(ADA).press(f"I am {ADA}")
+    lesson.types(ADA).press("Friday")
     assert (statuses(older)[ADA], statuses(newer)[ADA]) == ("expected", "playing")
 
 

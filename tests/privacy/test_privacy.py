@@ -78,7 +78,7 @@ def test_an_export_holds_all_of_one_pupil_and_nobody_else(school):
     enter_in_final(school, pupils[ZOE])
     response = find(school.teacher(), "quist zoë").follow("Export").response
     data = response.json
-    assert data["pupil"]["class"] == "5B"
+    assert [each["class"] for each in data["pupil"]["classes"]] == ["5B"]
     lesson, final = data["contests"]
     assert (lesson["place"], lesson["points"], final["school"]) == (1, 6, "Elm")
     assert [round_["solve_ms"] for round_ in lesson["rounds"]] == [10_000] * 3
@@ -198,6 +198,7 @@ def test_the_notice_is_public_and_knows_every_table(school):
             "excused_seat",
         ),
         *("contest", "pause", "puzzle", "log_entry", "player", "round", "seat", "attempt"),
+        *("membership", "spare_card", "pupil_sign_in", "sign_in"),
         *("board_tournament", "entrant", "board_card"),
         *("bank_item", "bank_upload", "sgf_file"),
     }

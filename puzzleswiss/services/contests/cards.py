@@ -4,12 +4,12 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import false, or_, select
+from sqlalchemy import ColumnElement, delete, select
 
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.player import Player
-from puzzleswiss.models.school_class import Pupil
+from puzzleswiss.models.school_class import Pupil, PupilSignIn, SpareCard
 from puzzleswiss.services.codes import ALPHABET, PLAYER_CODE_LENGTH, new_key
 from puzzleswiss.services.contests.changes import Act, changing, log
 from puzzleswiss.services.errors import NotFound
@@ -21,7 +21,6 @@ CODES_PER_QUERY = 500
 class Card:
     """Whom a code belongs to, and the contests that they are entered in, newest first."""
 
-    code: str
     name: str
     #: A pupil's card outlasts its contests. A player's is for one.
     is_lasting: bool
@@ -34,7 +33,7 @@ class Card:
     @property
     def last_played(self) -> Contest | None:
         played = (c for player, c in self.entries if player.status in ("playing", "withdrawn"))
-        return next(played, None)
+        return next((contest for contest in played if contest.finished_at), None)
 
 
 def fresh_codes(count: int) -> list[str]:
@@ -45,35 +44,46 @@ def fresh_codes(count: int) -> list[str]:
             "".join(secrets.choice(ALPHABET) for _ in range(PLAYER_CODE_LENGTH))
             for _ in range(min(CODES_PER_QUERY, count - len(codes)))
         }
-        for column in (Player.code, Pupil.code):
+        for column in (Player.code, Pupil.code, SpareCard.code):
             drawn -= set(db.session.scalars(select(column).where(column.in_(drawn))))
         codes |= drawn
     return list(codes)
 
 
+def holder_of(code: str) -> Pupil | None:
+    spare = select(Pupil).join(SpareCard).where(SpareCard.code == code)
+    return db.session.scalar(select(Pupil).filter_by(code=code)) or db.session.scalar(spare)
+
+
+def codes_of(pupil: Pupil) -> list[str]:
+    return [pupil.code, *db.session.scalars(select(SpareCard.code).filter_by(pupil_id=pupil.id))]
+
+
 def by_code(code: str) -> Card | None:
-    pupil = db.session.scalar(select(Pupil).filter_by(code=code))
-    by_card = (Player.pupil_id == pupil.id) & Player.takes_class_card if pupil else false()
-    is_theirs = or_(Player.code == code, by_card)
-    rows = select(Player, Contest).join(Contest).where(is_theirs).order_by(Contest.id.desc())
-    entries = [(player, contest) for player, contest in db.session.execute(rows)]
-    if pupil:
-        return Card(code, pupil.name, True, entries)
-    return Card(code, entries[0][0].name, False, entries) if entries else None
+    if pupil := holder_of(code):
+        return of_pupil(pupil)
+    entries = _entries(Player.code == code)
+    return Card(entries[0][0].name, False, entries) if entries else None
+
+
+def of_pupil(pupil: Pupil) -> Card:
+    return Card(pupil.name, True, _entries((Player.pupil_id == pupil.id) & Player.takes_class_card))
 
 
 def reissue_for_pupil(pupil_id: int, old_code: str, act: Act) -> None:
-    """Replace ``old_code``, and sign the pupil out everywhere. A second press changes nothing."""
+    """Replace all their cards, and sign them out everywhere. A second press changes nothing."""
     with writing():
         pupil = db.session.get(Pupil, pupil_id)
         if pupil is None:
             raise NotFound
-        if pupil.code != old_code:
+        if old_code not in (old_codes := codes_of(pupil)):
             return
+        for table in (SpareCard, PupilSignIn):
+            db.session.execute(delete(table).filter_by(pupil_id=pupil_id))
         [pupil.code] = fresh_codes(1)
         players = select(Player).filter_by(pupil_id=pupil_id).order_by(Player.contest_id)
         for player in db.session.scalars(players).all():
-            _replace(player, pupil.code if player.code == old_code else player.code, act)
+            _replace(player, pupil.code if player.code in old_codes else player.code, act)
             player.takes_class_card = True
 
 
@@ -85,11 +95,16 @@ def reissue_for_player(contest_id: int, player_id: int, old_code: str, act: Act)
             raise NotFound
         if player.code != old_code:
             return
-        if pupil_id := db.session.scalar(select(Pupil.id).filter_by(code=old_code)):
-            reissue_for_pupil(pupil_id, old_code, act)
+        if pupil := holder_of(old_code):
+            reissue_for_pupil(pupil.id, old_code, act)
         else:
             _replace(player, fresh_codes(1)[0], act)
             player.takes_class_card = player.school_id is None
+
+
+def _entries(which: ColumnElement[bool]) -> list[tuple[Player, Contest]]:
+    rows = select(Player, Contest).join(Contest).where(which).order_by(Contest.id.desc())
+    return [(player, contest) for player, contest in db.session.execute(rows)]
 
 
 def _replace(player: Player, code: str, act: Act) -> None:

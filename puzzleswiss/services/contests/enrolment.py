@@ -11,7 +11,7 @@ from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.play import Seat
 from puzzleswiss.models.player import Player
-from puzzleswiss.models.school_class import Pupil, SchoolClass
+from puzzleswiss.models.school_class import Membership, Pupil, SchoolClass, pupil_ids_of
 from puzzleswiss.services.codes import new_key
 from puzzleswiss.services.contests import browsers, naming, presence
 from puzzleswiss.services.contests.cards import fresh_codes
@@ -99,7 +99,7 @@ def enter_class(contest: Contest, now: int) -> None:
     if contest.class_id is None:
         return
     entered = select(Player.id).filter_by(contest_id=contest.id, pupil_id=Pupil.id).exists()
-    missing = select(Pupil).where(Pupil.class_id == contest.class_id, ~entered).order_by(Pupil.id)
+    missing = select(Pupil).join(Membership).filter_by(class_id=contest.class_id).where(~entered)
     # A shortening that the teacher has mended once stays mended.
     earlier = select(Player.pupil_id, Player.chosen_name).join(Contest).order_by(Player.id)
     earlier = earlier.filter_by(class_id=contest.class_id, naming="initial")
@@ -114,7 +114,7 @@ def enter_class(contest: Contest, now: int) -> None:
             "time_percent": pupil.time_percent,
             "status": "expected",
         }
-        for pupil in db.session.scalars(missing)
+        for pupil in db.session.scalars(missing.order_by(Membership.id))
     ]
     add_players(contest, entries, now)
     _note_use(contest, now)
@@ -122,7 +122,7 @@ def enter_class(contest: Contest, now: int) -> None:
 
 def change_class(contest: Contest, old_class_id: int | None, now: int) -> None:
     """Before the start. If the contest is now for anyone, the pupils who have come stay."""
-    old_pupils = select(Pupil.id).filter_by(class_id=old_class_id)
+    old_pupils = pupil_ids_of(old_class_id).except_(pupil_ids_of(contest.class_id))
     leaving = delete(Player).where(Player.contest_id == contest.id, Player.pupil_id.in_(old_pupils))
     db.session.execute(leaving if contest.class_id else leaving.filter_by(status="expected"))
     enter_class(contest, now)

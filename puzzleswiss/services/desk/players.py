@@ -12,7 +12,7 @@ from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.play import SEAT_AND_ATTEMPT, Seat
 from puzzleswiss.models.player import Player, Status
-from puzzleswiss.models.school_class import Pupil
+from puzzleswiss.models.school_class import Pupil, pupil_ids_of
 from puzzleswiss.services.contests import enrolment, naming
 from puzzleswiss.services.contests.changes import Act, changing, log
 from puzzleswiss.services.contests.schedule import latest_round
@@ -137,7 +137,8 @@ def set_time_percent(contest_id: int, player_id: int, percent: int, act: Act) ->
             return
         player.time_percent = percent
         # The host of a final does not change another school's class.
-        own_pupil = update(Pupil).filter_by(id=player.pupil_id, class_id=contest.class_id)
+        own_pupil = update(Pupil).filter_by(id=player.pupil_id)
+        own_pupil = own_pupil.where(Pupil.id.in_(pupil_ids_of(contest.class_id)))
         db.session.execute(own_pupil.values(time_percent=percent))
         round_ = latest_round(contest_id)
         if round_ is not None and round_.closed_at is None:

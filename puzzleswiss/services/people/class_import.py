@@ -7,17 +7,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from puzzleswiss import rosters
-from puzzleswiss.messages import Nn_, UserError
-from puzzleswiss.models.base import db, writing
+from puzzleswiss.models.base import writing
 from puzzleswiss.models.school_class import Pupil, SchoolClass
-from puzzleswiss.services.contests.naming import Names, without_number
+from puzzleswiss.services.contests.naming import without_number
 from puzzleswiss.services.people import classes
 from puzzleswiss.services.typed_text import name_key, tidy
 
-MAX_CLASSES = 500
-TOO_MANY_CLASSES = Nn_(
-    "You can have at most %(num)d class.", "You can have at most %(num)d classes."
-)
 MAX_PUPILS_AT_ONCE = 5000
 
 _ACCENTS_AND_APOSTROPHES = re.compile("[\u0300-\u036f'’.]")
@@ -42,14 +37,17 @@ class Comparison:
 
 def compare(known: Sequence[SchoolClass], listed: ClassList) -> Comparison:
     school_class = _class_for(known, listed)
-    unmatched = {p.id: p for p in classes.pupils_of(school_class.id)} if school_class else {}
+    members = classes.members_of(school_class.id) if school_class else {}
+    unmatched = {pupil.id: pupil for pupil in members}
     matches: list[Pupil | None] = [None] * len(listed.pupils)
     # Exact spellings go first, so that Zoe does not take the place of Zoé.
     for key in (name_key, loose_key):
         for column in ("listed_name", "name"):
             waiting: dict[str, deque[Pupil]] = defaultdict(deque)
             for pupil in unmatched.values():
-                waiting[key(getattr(pupil, column))].append(pupil)
+                waiting[key(pupil.name if column == "name" else members[pupil].listed_name)].append(
+                    pupil
+                )
             for index, row in enumerate(listed.pupils):
                 if waiting and matches[index] is None and (alike := waiting.get(key(row.name))):
                     matches[index] = unmatched.pop(alike.popleft().id)
@@ -65,11 +63,14 @@ def save(
         class_ids = []
         for listed in lists:
             found = compare(known, listed)
-            school_class = found.school_class or _new_class(organiser_id, known, listed, now)
+            if (school_class := found.school_class) is None:
+                known.append(
+                    school_class := classes.create(organiser_id, listed.name, listed.school, now)
+                )
             school_class.school = school_class.school or listed.school
             with classes.editing(school_class.id, now):
                 if gone := [pupil.id for pupil in found.unlisted if pupil.id in leavers]:
-                    classes.remove_pupils(gone, now)
+                    classes.remove_pupils(school_class.id, gone, now)
                 _update(school_class.id, listed, found, now)
             class_ids.append(school_class.id)
         return class_ids
@@ -89,36 +90,19 @@ def _class_for(known: Sequence[SchoolClass], listed: ClassList) -> SchoolClass |
     return possible[0] if len(possible) == 1 else None
 
 
-def _new_class(
-    organiser_id: int, known: list[SchoolClass], listed: ClassList, now: int
-) -> SchoolClass:
-    if len(known) >= MAX_CLASSES:
-        raise UserError(TOO_MANY_CLASSES, num=MAX_CLASSES)
-    school_class = SchoolClass(
-        organiser_id=organiser_id,
-        name=listed.name,
-        school=listed.school,
-        created_at=now,
-        used_at=now,
-    )
-    db.session.add(school_class)
-    db.session.flush()
-    known.append(school_class)
-    return school_class
-
-
 def _update(class_id: int, listed: ClassList, found: Comparison, now: int) -> None:
-    names = Names(name_key(pupil.name) for pupil in classes.pupils_of(class_id))
-    new = []
+    members = classes.members_of(class_id)
+    joining, listed_names = [], []
     for row, pupil in zip(listed.pupils, found.matches, strict=True):
         name, given_name = tidy(row.name), tidy(row.given or "")
-        if pupil is None:
-            new.append(Pupil(name=name, given_name=given_name, listed_name=name))
+        if pupil not in members or pupil is None:
+            joining.append(pupil or Pupil(name=name, given_name=given_name))
+            listed_names.append(name)
             continue
+        place = members[pupil]
         pupil.given_name = given_name or pupil.given_name
         # A corrected spelling is taken over, but a name that the teacher gave is kept.
-        if without_number(pupil.name) == pupil.listed_name != name:
-            is_same_key = name_key(name) == name_key(pupil.name)
-            classes.rename_pupil(pupil, name if is_same_key else names.take(name), now)
-        pupil.listed_name = name
-    classes.add_pupils(class_id, new, now)
+        if without_number(pupil.name) == place.listed_name != name:
+            classes.rename_pupil(pupil, classes.free_name(pupil.id, name), now)
+        place.listed_name = name
+    classes.add_pupils(class_id, joining, now, listed_names)

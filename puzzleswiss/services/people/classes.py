@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from sqlalchemy import delete, false, func, or_, select
+from sqlalchemy import ColumnElement, Select, delete, exists, func, select
 
 from puzzleswiss.messages import N_, Nn_, UserError
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.player import Player
-from puzzleswiss.models.school_class import Pupil, SchoolClass
+from puzzleswiss.models.school_class import Membership, Pupil, SchoolClass
 from puzzleswiss.services.contests import enrolment, naming
 from puzzleswiss.services.contests.cards import fresh_codes
 from puzzleswiss.services.contests.changes import Act, changing
@@ -19,31 +19,69 @@ from puzzleswiss.services.errors import FieldError, NotFound
 from puzzleswiss.services.typed_text import MAX_LISTED_NAME_LENGTH, name_key, tidy_name
 
 MAX_PUPILS = 2000
+MAX_CLASSES = 500
+TOO_MANY_CLASSES = Nn_(
+    "You can have at most %(num)d class.", "You can have at most %(num)d classes."
+)
+_CURRENT_FIRST = SchoolClass.archived_at.is_not(None), Membership.id
 
 
-def owned_by(organiser_id: int) -> list[tuple[SchoolClass, int]]:
+def ids_of(organiser_id: int) -> Select[int]:
+    """The classes that a teacher may see and change. Every such check in this room asks here."""
+    return select(SchoolClass.id).filter_by(organiser_id=organiser_id).correlate(None)
+
+
+def owned_by(organiser_id: int, *, archived: bool = False) -> list[tuple[SchoolClass, int]]:
     """An organiser's classes in order of name, each with its number of pupils."""
-    size = select(func.count()).where(Pupil.class_id == SchoolClass.id).scalar_subquery()
-    rows = db.session.execute(select(SchoolClass, size).filter_by(organiser_id=organiser_id))
+    size = select(func.count()).where(Membership.class_id == SchoolClass.id).scalar_subquery()
+    own = select(SchoolClass, size).where(SchoolClass.id.in_(ids_of(organiser_id)))
+    rows = db.session.execute(own.where(SchoolClass.archived_at.is_not(None) == archived))
     classes = [(school_class, count) for school_class, count in rows]
     return sorted(classes, key=lambda row: (name_key(row[0].name), row[0].school))
 
 
 def owned(organiser_id: int, class_id: int) -> SchoolClass:
-    school_class = db.session.get(SchoolClass, class_id)
-    if school_class is None or school_class.organiser_id != organiser_id:
+    own = select(SchoolClass).where(SchoolClass.id.in_(ids_of(organiser_id)))
+    if (school_class := db.session.scalar(own.filter_by(id=class_id))) is None:
         raise NotFound
     return school_class
 
 
-def owned_pupil(organiser_id: int, pupil_id: int) -> tuple[SchoolClass, Pupil]:
-    pupil = _pupil(pupil_id)
-    return owned(organiser_id, pupil.class_id), pupil
+def owned_pupil(
+    organiser_id: int, pupil_id: int, class_id: int | None = None
+) -> tuple[SchoolClass, Pupil]:
+    """With the class asked for, or else the first of theirs."""
+    for school_class in classes_of(organiser_id, pupil_id):
+        if class_id in (None, school_class.id):
+            return school_class, _pupil(pupil_id)
+    raise NotFound
+
+
+def classes_of(organiser_id: int, pupil_id: int) -> list[SchoolClass]:
+    """Those of a pupil's classes that are this teacher's, the archived ones last."""
+    theirs = select(SchoolClass).join(Membership).filter_by(pupil_id=pupil_id)
+    theirs = theirs.where(SchoolClass.id.in_(ids_of(organiser_id)))
+    return list(db.session.scalars(theirs.order_by(*_CURRENT_FIRST)))
+
+
+def all_pupils(organiser_id: int) -> dict[Pupil, SchoolClass]:
+    """Each of a teacher's pupils, with the first of their classes."""
+    rows = select(Pupil, SchoolClass).select_from(Membership).join(Pupil).join(SchoolClass)
+    rows = rows.where(SchoolClass.id.in_(ids_of(organiser_id))).order_by(*_CURRENT_FIRST)
+    found: dict[Pupil, SchoolClass] = {}
+    for pupil, school_class in db.session.execute(rows):
+        found.setdefault(pupil, school_class)
+    return found
 
 
 def pupils_of(class_id: int) -> list[Pupil]:
     """In the order of the teacher's own list."""
-    return list(db.session.scalars(select(Pupil).filter_by(class_id=class_id).order_by(Pupil.id)))
+    return list(members_of(class_id))
+
+
+def members_of(class_id: int) -> dict[Pupil, Membership]:
+    rows = select(Pupil, Membership).join(Membership).filter_by(class_id=class_id)
+    return dict(db.session.execute(rows.order_by(Membership.id)).all())
 
 
 def label_of(school_class: SchoolClass) -> str:
@@ -51,20 +89,43 @@ def label_of(school_class: SchoolClass) -> str:
     return f"{name} ({school})" if school else name
 
 
+def create(organiser_id: int, name: str, school: str, now: int) -> SchoolClass:
+    """The caller is writing."""
+    current = select(func.count()).filter(SchoolClass.id.in_(ids_of(organiser_id)))
+    if (db.session.scalar(current.where(SchoolClass.archived_at.is_(None))) or 0) >= MAX_CLASSES:
+        raise UserError(TOO_MANY_CLASSES, num=MAX_CLASSES)
+    school_class = SchoolClass(
+        organiser_id=organiser_id, name=name, school=school, created_at=now, used_at=now
+    )
+    db.session.add(school_class)
+    db.session.flush()
+    return school_class
+
+
 def rename(class_id: int, typed_name: str, now: int) -> None:
     name = tidy_name(typed_name, "class_name")
     with editing(class_id, now) as school_class:
-        for other, _ in owned_by(school_class.organiser_id):
-            is_alike = (name_key(other.name), other.school) == (name_key(name), school_class.school)
-            if is_alike and other.id != class_id:
-                raise FieldError("class_name", N_("The name %(name)s is already taken."), name=name)
         school_class.name = name
+        refuse_taken_name(school_class)
+
+
+def refuse_taken_name(school_class: SchoolClass) -> None:
+    """An archived class leaves its name free for next year's."""
+    name = school_class.name
+    for other, _ in owned_by(school_class.organiser_id):
+        is_alike = (name_key(other.name), other.school) == (name_key(name), school_class.school)
+        if is_alike and other is not school_class and school_class.archived_at is None:
+            raise FieldError("class_name", N_("The name %(name)s is already taken."), name=name)
 
 
 def remove(class_id: int, now: int) -> None:
     """Its contests keep their players and results."""
     with writing():
-        remove_pupils([pupil.id for pupil in pupils_of(class_id)], now, class_id)
+        remove_pupils(class_id, [pupil.id for pupil in pupils_of(class_id)], now)
+        own = select(Contest.id).filter_by(class_id=class_id).order_by(Contest.id)
+        for contest_id in db.session.scalars(own).all():
+            with changing(contest_id, now) as contest:
+                contest.class_id = None
         db.session.execute(delete(SchoolClass).filter_by(id=class_id))
 
 
@@ -72,12 +133,17 @@ def add_pupil(class_id: int, typed_name: str, now: int) -> None:
     """Refuses a namesake, since that is more often a second press than a second child."""
     name = tidy_name(typed_name, max_length=MAX_LISTED_NAME_LENGTH)
     with editing(class_id, now):
-        _refuse_namesake(class_id, name)
+        _refuse_namesake(name, Names(name_key(each.name) for each in pupils_of(class_id)))
         add_pupils(class_id, [Pupil(name=name)], now)
 
 
-def add_pupils(class_id: int, pupils: Sequence[Pupil], now: int) -> None:
-    """They are expected in the class's open contests too. The caller is editing the class."""
+def add_pupils(
+    class_id: int, pupils: Sequence[Pupil], now: int, listed_names: Sequence[str] = ()
+) -> None:
+    """New pupils, or some from other classes. The caller is editing the class.
+
+    They are expected in its open contests too. A namesake gets a number.
+    """
     present = pupils_of(class_id)
     if len(present) + len(pupils) > MAX_PUPILS:
         raise UserError(
@@ -88,9 +154,25 @@ def add_pupils(class_id: int, pupils: Sequence[Pupil], now: int) -> None:
             num=MAX_PUPILS,
         )
     names = Names(name_key(pupil.name) for pupil in present)
-    for pupil, code in zip(pupils, fresh_codes(len(pupils)), strict=True):
-        pupil.class_id, pupil.name, pupil.code = class_id, names.take(pupil.name), code
-    db.session.add_all(pupils)
+    known = {pupil for pupil in pupils if pupil.id}
+    for pupil in sorted(known, key=lambda pupil: pupil.id):
+        if pupil.name in names:
+            taken = {*_classmates_keys(pupil.id), *(name_key(p.name) for p in (*present, *known))}
+            rename_pupil(pupil, Names(taken).take(naming.without_number(pupil.name)), now)
+        names.take(pupil.name)
+    new = [pupil for pupil in pupils if pupil not in known]
+    for pupil, code in zip(new, fresh_codes(len(new)), strict=True):
+        pupil.name, pupil.code = names.take(pupil.name), code
+    db.session.add_all(new)
+    db.session.flush()
+    for pupil, listed_name in zip(pupils, listed_names or [""] * len(pupils), strict=True):
+        place = Membership(class_id=class_id, pupil_id=pupil.id, listed_name=listed_name)
+        place.counts_from = now if pupil in known else None
+        db.session.add(place)
+    fill_open_contests(class_id, now)
+
+
+def fill_open_contests(class_id: int, now: int) -> None:
     still_open = select(Contest.id).filter_by(class_id=class_id, finished_at=None)
     for contest_id in db.session.scalars(still_open.order_by(Contest.id)).all():
         with changing(contest_id, now) as contest:
@@ -101,11 +183,11 @@ def edit_pupil(
     pupil_id: int, act: Act, name: str | None = None, time_percent: int | None = None
 ) -> None:
     """More time also reaches the finals in which they are entered."""
-    with editing(_pupil(pupil_id).class_id, act.now):
+    with writing():
         pupil = _pupil(pupil_id)
         name = pupil.name if name is None else tidy_name(name, max_length=MAX_LISTED_NAME_LENGTH)
         if name != pupil.name:
-            _refuse_namesake(pupil.class_id, name, pupil_id)
+            _refuse_namesake(name, Names(_classmates_keys(pupil_id)))
             rename_pupil(pupil, name, act.now)
         if time_percent is not None and time_percent != pupil.time_percent:
             players.check_time_percent(time_percent)
@@ -115,9 +197,9 @@ def edit_pupil(
 
 
 def rename_pupil(pupil: Pupil, name: str, now: int) -> None:
-    """Open contests follow; finished ones keep the old name. The caller is editing the class."""
+    """Their classes' open contests follow; others keep the old name. The caller is writing."""
     pupil.name = name
-    for player in _in_open_contests(pupil, class_id=pupil.class_id):
+    for player in _in_open_contests(pupil, Contest.class_id.is_not(None)):
         with changing(player.contest_id, now) as contest:
             others = select(Player.name_key).filter_by(contest_id=contest.id)
             names = Names(db.session.scalars(others.where(Player.id != player.id)))
@@ -125,24 +207,34 @@ def rename_pupil(pupil: Pupil, name: str, now: int) -> None:
             naming.rename(contest, player, names.take(name))
 
 
-def remove_pupils(pupil_ids: Sequence[int], now: int, class_id: int | None = None) -> None:
-    """Contests stop expecting them, and keep the results of those who came.
+def remove_pupils(class_id: int, pupil_ids: Sequence[int], now: int) -> None:
+    """Its contests stop expecting them, and keep the results of those who came.
 
-    With ``class_id``, that class's contests also stop being for a class.
+    Whoever is then in no class is deleted.
     """
     with writing():
-        theirs = Player.pupil_id.in_(pupil_ids)
-        touched = or_(
-            Contest.id.in_(select(Player.contest_id).where(theirs)),
-            Contest.class_id == class_id if class_id else false(),
-        )
-        for contest_id in db.session.scalars(select(Contest.id).where(touched)).all():
-            with changing(contest_id, now) as contest:
+        places = delete(Membership).filter_by(class_id=class_id)
+        db.session.execute(places.where(Membership.pupil_id.in_(pupil_ids)))
+        gone = select(Pupil.id).where(Pupil.id.in_(pupil_ids))
+        gone = gone.where(~exists().where(Membership.pupil_id == Pupil.id))
+        here = Player.contest_id.in_(select(Contest.id).filter_by(class_id=class_id))
+        theirs = Player.pupil_id.in_(gone) | (here & Player.pupil_id.in_(pupil_ids))
+        touched = select(Player.contest_id).where(theirs).distinct().order_by(Player.contest_id)
+        for contest_id in db.session.scalars(touched).all():
+            with changing(contest_id, now):
                 absent = delete(Player).filter_by(contest_id=contest_id, status="expected")
                 db.session.execute(absent.where(theirs, Player.school_id.is_(None)))
-                if contest.class_id == class_id:
-                    contest.class_id = None
-        db.session.execute(delete(Pupil).where(Pupil.id.in_(pupil_ids)))
+        db.session.execute(delete(Pupil).where(Pupil.id.in_(db.session.scalars(gone).all())))
+
+
+def has_other_class(pupil_id: int, class_id: int) -> bool:
+    others = select(Membership.id).filter_by(pupil_id=pupil_id)
+    return db.session.scalar(others.where(Membership.class_id != class_id).limit(1)) is not None
+
+
+def free_name(pupil_id: int, name: str) -> str:
+    """With a number, if a classmate in any of their classes has it."""
+    return Names(_classmates_keys(pupil_id)).take(name)
 
 
 @contextmanager
@@ -163,12 +255,20 @@ def _pupil(pupil_id: int) -> Pupil:
     return pupil
 
 
-def _in_open_contests(pupil: Pupil, **such_as: int) -> Sequence[Player]:
+def _in_open_contests(pupil: Pupil, *such_as: ColumnElement[bool]) -> Sequence[Player]:
     entries = select(Player).filter_by(pupil_id=pupil.id).join(Contest)
-    still_open = entries.filter_by(finished_at=None, **such_as)
+    still_open = entries.filter_by(finished_at=None).where(*such_as)
     return db.session.scalars(still_open.order_by(Contest.id)).all()
 
 
-def _refuse_namesake(class_id: int, name: str, own_id: int | None = None) -> None:
-    if name in Names(name_key(pupil.name) for pupil in pupils_of(class_id) if pupil.id != own_id):
+def _classmates_keys(pupil_id: int) -> list[str]:
+    """In the classes that are not archived."""
+    theirs = select(Membership.class_id).filter_by(pupil_id=pupil_id).join(SchoolClass)
+    theirs = theirs.filter_by(archived_at=None).correlate(None)
+    others = select(Pupil.name).join(Membership).where(Membership.class_id.in_(theirs))
+    return [name_key(name) for name in db.session.scalars(others.where(Pupil.id != pupil_id))]
+
+
+def _refuse_namesake(name: str, taken: Names) -> None:
+    if name in taken:
         raise FieldError("name", N_("The name %(name)s is already taken."), name=name)

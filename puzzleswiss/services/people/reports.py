@@ -8,13 +8,13 @@ from statistics import median
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from puzzleswiss.genres import GENRES
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.player import Player
-from puzzleswiss.models.school_class import Pupil, SchoolClass
+from puzzleswiss.models.school_class import Membership, Pupil, SchoolClass
 from puzzleswiss.services.contests.state import ContestState, PlayerInfo, load_state
 from puzzleswiss.services.people import classes
 
@@ -74,14 +74,31 @@ def outings_in(state: ContestState) -> list[Outing]:
 
 
 def outings_of_class(
-    school_class: SchoolClass, first: date | None = None, last: date | None = None
+    school_class: SchoolClass,
+    first: date | None = None,
+    last: date | None = None,
+    *,
+    whole_record: bool = False,
 ) -> list[Outing]:
-    """Oldest first, from the contests that started on these days or between them."""
-    pupils = select(Pupil.id).filter_by(class_id=school_class.id)
+    """Oldest first, from the contests that started on these days or between them.
+
+    What its pupils played for another class, or before or after their time in this one, counts
+    only in their ``whole_record``.
+    """
+    theirs = select(Player.contest_id, Player.id).join(Contest)
+    theirs = theirs.join(Membership, Membership.pupil_id == Player.pupil_id)
+    theirs = theirs.where(Membership.class_id == school_class.id)
+    if not whole_record:
+        meanwhile = Contest.started_at >= func.coalesce(Membership.counts_from, 0)
+        if school_class.archived_at:
+            meanwhile &= Contest.started_at <= school_class.archived_at
+        is_own = Contest.class_id == school_class.id
+        theirs = theirs.where(is_own | (Contest.class_id.is_(None) & meanwhile))
+    entries = db.session.execute(theirs).all()
     contests = db.session.execute(
         select(Contest.id, Contest.started_at, Contest.time_zone)
         .where(
-            Contest.id.in_(select(Player.contest_id).where(Player.pupil_id.in_(pupils))),
+            Contest.id.in_({contest_id for contest_id, _ in entries}),
             Contest.started_at.is_not(None),
             ~Contest.is_rehearsal,
             # The host of a final keeps its table from the other teachers too.
@@ -89,7 +106,7 @@ def outings_of_class(
         )
         .order_by(Contest.started_at, Contest.id)
     ).all()
-    pupil_ids = set(db.session.scalars(pupils))
+    player_ids = {player_id for _, player_id in entries}
     return [
         outing
         for contest_id, started_at, time_zone in contests
@@ -97,7 +114,7 @@ def outings_of_class(
         and (first or date.min) <= local_day(started_at, time_zone) <= (last or date.max)
         # Not state_of: old contests would push those in play out of its cache.
         for outing in outings_in(load_state(contest_id))
-        if outing.player.pupil_id in pupil_ids
+        if outing.player.id in player_ids
     ]
 
 

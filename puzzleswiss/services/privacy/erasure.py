@@ -16,12 +16,13 @@ from puzzleswiss.models.contest import Contest, LogEntry
 from puzzleswiss.models.final import ExcusedSeat
 from puzzleswiss.models.play import Seat
 from puzzleswiss.models.player import Player
+from puzzleswiss.models.school_class import Membership, PupilSignIn
 from puzzleswiss.rules.short_names import shortenings
 from puzzleswiss.rules.timeline import NORMAL_TIME_PERCENT
 from puzzleswiss.services.boards import event as boards
 from puzzleswiss.services.boards.players import withdraw
 from puzzleswiss.services.codes import new_key, spaced
-from puzzleswiss.services.contests.cards import fresh_codes
+from puzzleswiss.services.contests.cards import codes_of, fresh_codes
 from puzzleswiss.services.contests.changes import Act, changing, log
 from puzzleswiss.services.contests.naming import NO_NAME, refresh, without_number
 from puzzleswiss.services.contests.seeding import pair_again_if_unopened
@@ -41,6 +42,7 @@ def sign_everyone_out(contest_id: int, act: Act) -> None:
     with changing(contest_id, act.now) as contest:
         for player in db.session.scalars(select(Player).filter_by(contest_id=contest_id)):
             player.session_key = new_key()
+        db.session.execute(delete(PupilSignIn).filter_by(contest_id=contest_id))
         log(contest, act, "sign_everyone_out")
 
 
@@ -125,8 +127,9 @@ def _mentions_of(person: Person) -> set[str]:
     names = {person.name, *(player.name for player in person.players)}
     codes = {player.code for player in person.players}
     if person.pupil:
-        names |= {person.pupil.given_name, person.pupil.listed_name}
-        codes.add(person.pupil.code)
+        listed = select(Membership.listed_name).filter_by(pupil_id=person.pupil.id)
+        names |= {person.pupil.given_name, *db.session.scalars(listed)}
+        codes.update(codes_of(person.pupil))
     names = set(map(without_number, names))
     parts = {part for part in _parts(names) if len(part) >= SHORTEST_NAME_PART}
     shown = {player.shown_name for player in person.players}

@@ -14,7 +14,8 @@ from puzzleswiss.models.contest import Contest, LogEntry
 from puzzleswiss.models.final import ExcusedSeat, School
 from puzzleswiss.models.play import SEAT_AND_ATTEMPT, Round, Seat
 from puzzleswiss.models.player import Player
-from puzzleswiss.models.school_class import Pupil, SchoolClass
+from puzzleswiss.models.school_class import Membership, Pupil, PupilSignIn, SchoolClass
+from puzzleswiss.services.contests.cards import codes_of
 from puzzleswiss.services.contests.state import load_state
 from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.people import classes
@@ -97,7 +98,8 @@ def lookalikes(organiser_id: int, person: Person) -> dict[Match, bool]:
             continue
         fits = [other for other, other_words in others if typed <= other_words]
         if pupil and match.kind == "player" and match.where_id in missed:  # they came as a guest
-            found[match] = all(other.where_id != pupil.class_id for other in fits)
+            rivals = select(Player.pupil_id).filter_by(contest_id=match.where_id)
+            found[match] = {other.id for other in fits}.isdisjoint(db.session.scalars(rivals))
         else:
             found[match] = bool(pupil) and typed == words and not fits
     return found
@@ -116,13 +118,9 @@ def with_entries(
 
 def export(person: Person) -> dict[str, Any]:
     """It names no other player. Columns are copied wholesale, so a new one cannot be forgotten."""
-    pupil = None
-    if person.pupil:
-        school_class = db.session.get_one(SchoolClass, person.pupil.class_id)
-        pupil = _columns(person.pupil) | {"class": school_class.name, "school": school_class.school}
     return {
         "name": person.name,
-        "pupil": pupil,
+        "pupil": _record(person.pupil) if person.pupil else None,
         "contests": [_contest_entry(player) for player in person.players],
         "practice": _practice(person),
         "board_tournaments": [_tournament_entry(entrant) for entrant in person.entrants],
@@ -134,9 +132,8 @@ def _words(name: str) -> set[str]:
 
 
 def _pupils(organiser_id: int) -> dict[int | None, Match]:
-    pupils = select(Pupil.id, Pupil.name, SchoolClass.id, SchoolClass.name).join(SchoolClass)
-    rows = db.session.execute(pupils.filter_by(organiser_id=organiser_id))
-    return {row[0]: Match("pupil", *row) for row in rows}
+    found = classes.all_pupils(organiser_id).items()
+    return {p.id: Match("pupil", p.id, p.name, where.id, where.name) for p, where in found}
 
 
 def _entries(organiser_id: int) -> list[tuple[Match, list[str]]]:
@@ -170,6 +167,19 @@ def _own_pupil(organiser_id: int, pupil_id: int | None) -> Person | None:
         return None if pupil_id is None else as_pupil(organiser_id, pupil_id)
     except NotFound:
         return None
+
+
+def _record(pupil: Pupil) -> dict[str, Any]:
+    places = select(Membership, SchoolClass).filter_by(pupil_id=pupil.id).join(SchoolClass)
+    sign_ins = select(PupilSignIn.signed_in_at).filter_by(pupil_id=pupil.id)
+    return _columns(pupil) | {
+        "other_codes": codes_of(pupil)[1:],
+        "classes": [
+            _columns(place) | {"class": where.name, "school": where.school}
+            for place, where in db.session.execute(places.order_by(Membership.id))
+        ],
+        "signed_in_at": [_instant(at) for at in db.session.scalars(sign_ins)],
+    }
 
 
 def _contest_entry(player: Player) -> dict[str, Any]:
@@ -225,7 +235,7 @@ def _tournament_entry(entrant: Entrant) -> dict[str, Any]:
 def _columns(row: Row) -> dict[str, Any]:
     columns = {column.key: getattr(row, column.key) for column in row.__table__.columns}
     return {
-        name: _instant(value) if name.endswith("_at") and value else value
+        name: _instant(value) if name.endswith(("_at", "_from")) and value else value
         for name, value in columns.items()
         if name not in UNEXPORTED and not name.endswith("_id")
     }

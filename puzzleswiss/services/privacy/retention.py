@@ -11,13 +11,14 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, delete, func, select
 
 from puzzleswiss.config import DAY_MS
+from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import GRACE_DAYS, db, writing
 from puzzleswiss.models.board import BoardTournament, Entrant
 from puzzleswiss.models.contest import Contest, LogEntry
 from puzzleswiss.models.final import Final
 from puzzleswiss.models.organiser import Organiser
 from puzzleswiss.models.player import Player
-from puzzleswiss.models.school_class import Pupil, SchoolClass
+from puzzleswiss.models.school_class import Membership, SchoolClass
 from puzzleswiss.services.finals import finals
 from puzzleswiss.services.people import classes
 from puzzleswiss.services.privacy.erasure import drop_remains
@@ -152,20 +153,28 @@ def _final_use(final: Final) -> int:
 
 
 def _class_uses(organiser_id: int) -> dict[int, list[int]]:
-    """A class is in use whenever one of its pupils is, even in another organiser's final."""
+    """A class is in use whenever one of its pupils is, even in another organiser's final.
+
+    An archived one is not, or those who went on would keep the leavers' data for years.
+    """
     own = select(SchoolClass.id).filter_by(organiser_id=organiser_id)
-    is_own = Pupil.class_id.in_(own)
-    played = select(Pupil.class_id, Player.contest_id).join(Player).where(is_own)
+    member = Membership.pupil_id
+    members = select(Membership.class_id).where(
+        Membership.class_id.in_(own.filter_by(archived_at=None))
+    )
+    played = members.add_columns(Player.contest_id).join(Player, Player.pupil_id == member)
     set_for = select(Contest.class_id, Contest.id).where(Contest.class_id.in_(own))
     in_contests = db.session.execute(played.union(set_for)).all()
     contests = _contest_uses(Contest.id.in_({contest_id for _, contest_id in in_contests}))
-    at_boards = select(Pupil.class_id, BoardTournament.changed_at, BoardTournament.kept_at)
-    at_boards = at_boards.select_from(Pupil).join(Entrant).join(BoardTournament).where(is_own)
+    at_boards = members.add_columns(BoardTournament.changed_at, BoardTournament.kept_at)
+    at_boards = at_boards.join(Entrant, Entrant.pupil_id == member).join(BoardTournament)
+    alone = members.add_columns(func.max(Attempt.worked_at))
+    alone = alone.join(Attempt, Attempt.pupil_id == member).group_by(Membership.class_id)
 
     uses: dict[int, list[int]] = defaultdict(list)
     for class_id, contest_id in in_contests:
         uses[class_id].append(contests.get(contest_id, 0))
-    for class_id, *times in db.session.execute(at_boards.distinct()):
+    for class_id, *times in (*db.session.execute(at_boards.distinct()), *db.session.execute(alone)):
         uses[class_id].append(_latest(*times))
     return uses
 

@@ -20,7 +20,7 @@ from puzzleswiss.web.attempts.play_view import Seen, pace_ms, spread_ms
 from puzzleswiss.web.attempts.saving import BOARD_BYTES, saved
 from puzzleswiss.web.formatting import clock_face
 from puzzleswiss.web.forms import Form, Id
-from puzzleswiss.web.identity import situation, situation_if_any, turn
+from puzzleswiss.web.identity import is_player, situation, situation_if_any, turn
 from puzzleswiss.web.language import say
 from puzzleswiss.web.polling import answer_poll, is_htmx, live_fragment, with_countdown
 from puzzleswiss.web.second_press import handles_repeats
@@ -65,7 +65,7 @@ def refreshing() -> Response:
 @lane("poll")
 def poll() -> Response:
     """The parts of the page that have changed. ``routine_poll`` answers most polls sooner."""
-    me = request.environ.get(routine_poll.ALREADY_READ) or situation()
+    me = (is_player() and request.environ.get(routine_poll.ALREADY_READ)) or situation()
     shown, current = Seen.parse(request.args.get("seen", "")), Seen.of(me)
     if shown == current:
         return with_countdown(Response(clock_face(me.ms_left), mimetype="text/plain"), me.ms_left)

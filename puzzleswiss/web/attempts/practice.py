@@ -32,7 +32,7 @@ from puzzleswiss.services.contests.situation import Situation
 from puzzleswiss.services.contests.state import RoundInfo
 from puzzleswiss.web.arrival import accepts_upload, now
 from puzzleswiss.web.attempts.saving import BOARD_BYTES, saved
-from puzzleswiss.web.identity import situation_if_any
+from puzzleswiss.web.identity import pupil_if_any, situation_if_any
 from puzzleswiss.web.language import say
 from puzzleswiss.web.polling import html_response, is_htmx
 from puzzleswiss.web.second_press import handles_repeats
@@ -123,13 +123,13 @@ def _asked_kind(genre: Genre[Any], me: Situation | None) -> PuzzleKind:
 
 
 def _series(me: Situation | None, kind: PuzzleKind, is_extra: bool) -> Series:
+    if not (is_extra and me) and (pupil := pupil_if_any()):
+        return Series(Owner(pupil_id=pupil.id), "practice", kind)
     if me is None:  # known by the random value that every browser's cookie has
         generate_csrf()
         visitor = blake2b(session["csrf_token"].encode(), digest_size=12).hexdigest()
         return Series(Owner(visitor=visitor), "practice", kind)
-    if is_extra or me.player.pupil_id is None:
-        return Series(Owner(player_id=me.player.id), "extra" if is_extra else "practice", kind)
-    return Series(Owner(pupil_id=me.player.pupil_id), "practice", kind)
+    return Series(Owner(player_id=me.player.id), "extra" if is_extra else "practice", kind)
 
 
 def _current(

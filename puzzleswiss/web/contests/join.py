@@ -34,6 +34,7 @@ class Choice(Form):
     contest = Id(optional=True)
     #: Whom the page asked, since someone else may have signed in in another tab.
     player = Id(optional=True)
+    pupil = Id(optional=True)
 
 
 @bp.get("/")
@@ -46,10 +47,7 @@ def enter_code() -> ResponseReturnValue:
     code = read_code(Code().code.data)
     if found := cards.by_code(code):
         _judge(found)
-        entries = found.open_entries if found.is_lasting else found.open_entries or found.entries
-        if len(entries) == 1:
-            return _sign_in(entries[0][0])
-        return redirect(url_for(".card", code=code), 303)
+        return _use_card(code, found)
     if tournament := tournaments.by_code(code):
         throttle.judge_code(-tournament.id)  # negative, so that it is no contest's id
         return redirect(url_for("board_hall.boards", key=tournament.public_key), 303)
@@ -67,11 +65,19 @@ def card(code: str) -> ResponseReturnValue:
     _judge(found)
     if found is None:
         return _unknown_code(), 404
-    chosen = Choice().contest.data
-    for player, contest in found.entries:
-        if contest.id == chosen:
-            return _sign_in(player)
+    if request.method == "POST":
+        return _use_card(read_code(code), found)
     return render_template("contests/join/card.html", card=found)
+
+
+@bp.post("/me/enter")
+def enter() -> ResponseReturnValue:
+    """From the pupil's own page."""
+    pupil, form = identity.pupil(), Choice()
+    for player, contest in cards.of_pupil(pupil).entries:
+        if contest.id == form.contest.data and pupil.id == form.pupil.data:
+            return _sign_in(player)
+    return redirect(url_for("own_page.show"), 303)
 
 
 @bp.route("/join/<code>", methods=["GET", "POST"])
@@ -88,7 +94,9 @@ def name(code: str) -> ResponseReturnValue:
     if form.validate_on_submit():
         with form.refusals():
             ticket, browser = form.ticket.data, _browser(contest.id)
-            return _sign_in(enrolment.join(contest.id, form.name.data, now(), ticket, browser))
+            player = enrolment.join(contest.id, form.name.data, now(), ticket, browser)
+            identity.sign_out_pupil()
+            return _sign_in(player)
     is_too_late = contest.is_running and state_of(contest.id).is_too_late_to_play(now())
     page = render_template(
         "contests/join/name.html", contest=contest, form=form, is_too_late=is_too_late
@@ -101,7 +109,10 @@ def sign_out() -> ResponseReturnValue:
     me = identity.situation_if_any()
     if me and not _has_confirmed(me):
         return render_template("contests/join/sign_out.html", me=me)
-    identity.sign_out_player()
+    if request.method != "POST" and identity.pupil_if_any():
+        return render_template("contests/join/sign_out.html")
+    if request.method == "POST":
+        identity.sign_out_pupil()
     return redirect(url_for(".home"), 303)
 
 
@@ -112,7 +123,7 @@ def unregister() -> ResponseReturnValue:
         return render_template("contests/join/leave.html", me=me)
     enrolment.unregister(me.state.contest.id, me.player.id, now())
     identity.sign_out_player()
-    return redirect(url_for(".home"), 303)
+    return redirect(url_for("own_page.show" if identity.gave_card() else ".home"), 303)
 
 
 def _has_confirmed(me: Situation) -> bool:
@@ -125,6 +136,17 @@ def _judge(found: cards.Card | None) -> None:
     else:  # a right code that leads to no contest is not a wrong guess
         entries = found.open_entries or found.entries
         throttle.judge_code(entries[0][1].id if entries else 0)
+
+
+def _use_card(code: str, found: cards.Card) -> ResponseReturnValue:
+    """Straight into the one contest that is open, or else to the pupil's own page."""
+    if not found.is_lasting:
+        player, _contest = (found.open_entries or found.entries)[0]
+        identity.sign_out_pupil()
+        return _sign_in(player)
+    players = [player for player, _contest in found.open_entries]
+    identity.sign_in_pupil(code)
+    return _sign_in(players[0]) if len(players) == 1 else redirect(url_for("own_page.show"), 303)
 
 
 def _sign_in(player: Player) -> ResponseReturnValue:

@@ -15,7 +15,8 @@ from puzzleswiss.messages import N_, Nn_, UserError
 from puzzleswiss.models.school_class import Pupil, SchoolClass
 from puzzleswiss.services.contests.naming import Names
 from puzzleswiss.services.people import class_import, classes
-from puzzleswiss.services.people.class_import import MAX_CLASSES, MAX_PUPILS_AT_ONCE, ClassList
+from puzzleswiss.services.people.class_import import MAX_PUPILS_AT_ONCE, ClassList
+from puzzleswiss.services.people.classes import MAX_CLASSES, TOO_MANY_CLASSES
 from puzzleswiss.services.typed_text import MAX_NAME_LENGTH, name_key, tidy, tidy_name
 from puzzleswiss.web import forms
 from puzzleswiss.web.arrival import LARGEST_UPLOAD_BYTES, accepts_upload, now
@@ -84,7 +85,7 @@ def _preview(
     if len(preview.lines) > MAX_PUPILS_AT_ONCE:
         preview.refuse(UserError(TOO_MANY_PUPILS, num=MAX_PUPILS_AT_ONCE))
     elif len(groups) > MAX_CLASSES:
-        preview.refuse(UserError(class_import.TOO_MANY_CLASSES, num=MAX_CLASSES))
+        preview.refuse(UserError(TOO_MANY_CLASSES, num=MAX_CLASSES))
     with form.refusals():
         if preview.is_confirmed():
             return _save([g for g in groups if g.key not in form.skip.data], form.leaver.data)

@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
 
+from puzzleswiss.models.school_class import Pupil, SchoolClass
 from puzzleswiss.services.codes import spaced
 from puzzleswiss.services.contests import cards
 from puzzleswiss.services.people import classes
@@ -80,7 +81,7 @@ def delete(class_id: int) -> ResponseReturnValue:
 
 @bp.route("/pupils/<int:pupil_id>", methods=["GET", "POST"])
 def pupil(pupil_id: int) -> ResponseReturnValue:
-    school_class, pupil = classes.owned_pupil(organiser().id, pupil_id)
+    school_class, pupil = own_pupil(pupil_id)
     form = PupilForm(obj=pupil)
     if form.validate_on_submit():
         with form.refusals():
@@ -95,7 +96,7 @@ def pupil(pupil_id: int) -> ResponseReturnValue:
 
 @bp.route("/pupils/<int:pupil_id>/new-code", methods=["GET", "POST"])
 def reissue(pupil_id: int) -> ResponseReturnValue:
-    school_class, pupil = classes.owned_pupil(organiser().id, pupil_id)
+    school_class, pupil = own_pupil(pupil_id)
     if request.method != "POST":
         return render_template(
             "people/classes/reissue.html", school_class=school_class, pupil=pupil
@@ -107,15 +108,20 @@ def reissue(pupil_id: int) -> ResponseReturnValue:
 
 @bp.route("/pupils/<int:pupil_id>/delete", methods=["GET", "POST"])
 def delete_pupil(pupil_id: int) -> ResponseReturnValue:
-    school_class, pupil = classes.owned_pupil(organiser().id, pupil_id)
+    school_class, pupil = own_pupil(pupil_id)
     if request.method != "POST":
         return render_template(
             "people/classes/delete_pupil.html", school_class=school_class, pupil=pupil
         )
     with classes.editing(school_class.id, now()):
-        classes.remove_pupils([pupil_id], now())
+        classes.remove_pupils(school_class.id, [pupil_id], now())
     flash(_("Your changes are saved."))
     return _to_class(school_class.id)
+
+
+def own_pupil(pupil_id: int) -> tuple[SchoolClass, Pupil]:
+    """In the class that the address names, if it names one."""
+    return classes.owned_pupil(organiser().id, pupil_id, request.args.get("class_id", type=int))
 
 
 def _to_class(class_id: int) -> ResponseReturnValue:

@@ -55,7 +55,7 @@ def league(class_id: int, kind: str) -> Response:
 @bp.get("/pupils/<int:pupil_id>/report")
 def pupil(pupil_id: int) -> str:
     their_class, found = classes.owned_pupil(organiser().id, pupil_id)
-    everyone = reports.outings_of_class(their_class)
+    everyone = reports.outings_of_class(their_class, whole_record=True)
     own = [outing for outing in everyone if outing.player.pupil_id == pupil_id]
     return render_template(
         "people/reports/pupil.html",

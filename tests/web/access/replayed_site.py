@@ -32,7 +32,9 @@ def spell(name):
 
 
 def reader_of(url):
-    return OWNER if url.startswith("/teacher") else PUPIL if url.startswith("/play") else STRANGER
+    if url.startswith(("/play", "/me")):
+        return PUPIL
+    return OWNER if url.startswith("/teacher") else STRANGER
 
 
 class Scene(NamedTuple):

@@ -55,7 +55,7 @@ def leaks(secrets, reply, role, url):
 def is_refusal(reply, url):
     place = urlsplit(reply.location or "").path
     is_sent_away = (url.startswith("/teacher") and place == "/sign-in") or (
-        url.startswith(("/play", "/unregister")) and place == "/" and "not-me" not in url
+        url.startswith(("/play", "/unregister", "/me")) and place == "/" and "not-me" not in url
     )
     return is_sent_away or reply.status in (401, 403, 404)
 

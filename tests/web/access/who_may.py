@@ -19,6 +19,7 @@ ANYONE = Audience("anyone", ROLES, tuple(role for role in ROLES if role != OWNER
 LINK_HOLDERS = Audience("whoever has the link", ROLES)
 PUPILS = Audience("any pupil", (PUPIL, OTHER_PUPIL), (PUPIL, OTHER_PUPIL))
 ITS_PUPILS = Audience("the contest's pupils", (PUPIL,), (PUPIL,))
+CARD_HOLDERS = Audience("whoever gave a class card", (PUPIL,), (PUPIL,))
 TEACHERS = Audience("any teacher", (OWNER, VISITOR, RIVAL), (VISITOR, RIVAL))
 ITS_SCHOOL = Audience("the school's teacher and the host", (OWNER, VISITOR), (VISITOR,))
 ITS_OWNER = Audience("the teacher who made it", (OWNER,))
@@ -48,6 +49,7 @@ _TABLE = {
     },
     PUPILS: {"join": "unregister", "play": "page poll refreshing table"},
     ITS_PUPILS: {"play": "check save start", "review": "round"},
+    CARD_HOLDERS: {"join": "enter", "own_page": "poll show"},
     TEACHERS: {
         "accounts": "account change_password",
         "bank": "add delete index preview save",
@@ -107,9 +109,7 @@ BY_RULE = {"/teacher/classes/import": TEACHERS, "/teacher/boards/trf": TEACHERS,
 #: Posts that store nothing. Every other post must change the data when its audience sends it.
 STORES_NOTHING = {
     "device_check.send",
-    "join.card",
-    "join.enter_code",
-    "join.sign_out",
+    "join.enter",
     "language.choose",
     "play.refreshing",
     "projector.enter_code",
