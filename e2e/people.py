@@ -62,19 +62,27 @@ def open_lobby(teacher, **fields):
     """Make a contest through the form, and return its code. Fields go by their names."""
     teacher.goto("/teacher/contests/new")
     teacher.get_by_text("More options").click()
+    teacher.get_by_text("Size and level").click()
     for name, value in fields.items():
         control = teacher.locator(f"[name={name}]")
-        if isinstance(value, bool):
+        if name in ("genre", "size", "level"):
+            pick(teacher, name, value)
+        elif isinstance(value, bool):
             control.set_checked(value)
-        elif name == "genre" and control.input_value() != value:
-            with teacher.expect_response("**/sizes?*"):
-                control.select_option(value)
         elif control.evaluate("control => control.tagName") == "SELECT":
             control.select_option(str(value))
         else:
             control.fill(str(value))
     teacher.get_by_role("button", name="Open the lobby").click()
     return teacher.locator("#join-code").inner_text()
+
+
+def pick(teacher, name, value):
+    """Tick a picture, a size or a level. A list of genres is a mix."""
+    is_mix = isinstance(value, list)
+    for selector in ["#is_mix"] * is_mix + [f"#{name}-{v}" for v in (value if is_mix else [value])]:
+        teacher.locator(selector).check()
+        teacher.locator(".picker:not(.htmx-request)").wait_for()
 
 
 def fill_digits(page, server, name, contest_id=1):

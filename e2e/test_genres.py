@@ -27,7 +27,7 @@ def test_every_genre_in_a_contest_round(people, server):
     teacher = people.teacher()
     code = open_lobby(
         teacher,
-        genre="mix",
+        genre=list(GENRES),
         age="7-9",
         rounds=len(GENRES),
         round_minutes=30,

@@ -58,11 +58,12 @@ def open_the_lobby(teacher):
     press(teacher, "Contests")
     press(teacher, "New contest")
     teacher.get_by_label("Who plays").select_option(label="6B")
-    teacher.get_by_label("Names on shared screens").select_option(label="First name and initial")
-    teacher.get_by_label("Size").select_option("4")
+    teacher.get_by_text("Size and level").click()
+    teacher.get_by_label("4×4").check()
     teacher.get_by_label("Rounds", exact=True).fill("5")
     # However busy the machine is, no round or break ends before the test is ready.
     teacher.get_by_label("Round, in minutes").fill("20")
+    teacher.get_by_text("More options").click()
     teacher.get_by_label("Break, in seconds").fill("600")
     press(teacher, "Open the lobby")
 

@@ -115,7 +115,7 @@ def test_a_table_that_changes_keeps_the_focus_and_its_scrolling(routed, school):
 def test_the_call_back_speaks_only_when_a_round_opens(routed, school):
     contest = school.contest(players=2)
     page = routed.open(contest.pupil("P1"), "/practice")
-    listen(page, ".tile")
+    listen(page, ".pick")
     school.call(progress.start, contest.id, school.act())
     assert heard(routed) == []
     contest.wait_for_round()

@@ -66,6 +66,7 @@ class AkariPuzzle:
 class Akari(shading.ShadingGenre[AkariPuzzle]):
     key = "akari"
     name = N_("Akari")
+    family = "placing"
     rules = (
         N_("Place lamps to light every white cell: a lamp shines across and down until a wall."),
         N_("No lamp may shine on another lamp."),

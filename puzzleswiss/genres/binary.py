@@ -56,6 +56,7 @@ class BinaryPuzzle:
 class Binary(shading.ShadingGenre[BinaryPuzzle]):
     key = "binary"
     name = N_("Binary")
+    family = "shading"
     rules = (
         N_("Fill each empty cell with 0 or 1."),
         N_("Each row and each column has as many 0s as 1s."),

@@ -57,6 +57,7 @@ class CalcudokuPuzzle:
 class Calcudoku(DigitGenre[CalcudokuPuzzle]):
     key = "calcudoku"
     name = N_("Calcudoku")
+    family = "numbers"
     rules = (
         N_("Fill each row and column with the numbers from 1 up, using each number once."),
         N_("The numbers in a cage with a thick border must make its target, using its sign."),

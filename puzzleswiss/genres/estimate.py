@@ -9,7 +9,7 @@ from random import Random
 from statistics import median
 from typing import Any
 
-from puzzleswiss.genres import GENRES, LEVELS, AgeGroup, Genre
+from puzzleswiss.genres import GENRES, LEVELS, AgeGroup, Genre, Level
 from puzzleswiss.genres.effort import Model, looks
 from puzzleswiss.genres.go import steps as go_steps
 from puzzleswiss.genres.grid import GridGenre
@@ -22,6 +22,8 @@ TYPICAL_FILE = Path(__file__).with_name("typical_seconds.json")
 PACE: dict[AgeGroup, float] = {"7-9": 3, "10-12": 2, "13+": 1.4}
 #: A typical pupil should need this share of a round, so that the slower ones finish too.
 SHARE_OF_ROUND = 0.6
+#: A grid larger than the age's preset is chosen only with this much room. A guess.
+DAUNTING = 2
 
 
 def seconds(genre: Genre[Any], puzzle: Any, budget: Budget | None = None) -> float:
@@ -49,13 +51,26 @@ def _table() -> dict[str, int]:
     return dict(json.loads(TYPICAL_FILE.read_text("utf-8")))
 
 
-def suited(genre_key: str, age: AgeGroup, round_seconds: float) -> PuzzleKind:
-    """The kind that best fills a round, with no technique harder than the age's preset has."""
-    hardest = LEVELS.index(GENRES[genre_key].presets[age][1])
-    return min(
-        (k for k in KINDS.values() if k.genre == genre_key and LEVELS.index(k.level) <= hardest),
-        key=lambda kind: _misfit(typical_seconds(kind), age, round_seconds),
-    )
+def suited(
+    genre_key: str,
+    age: AgeGroup,
+    round_seconds: float,
+    size: int | None = None,
+    level: Level | None = None,
+) -> PuzzleKind:
+    """The kind that best fills a round. Unless told, it is no harder than the age's preset."""
+    genre = GENRES[genre_key]
+    usual_size, usual_level = genre.presets[age]
+    levels = [level] if level else LEVELS[: LEVELS.index(usual_level) + 1]
+    kinds = [PuzzleKind(genre_key, each, at) for each in genre.offers for at in levels]
+
+    def misfit(kind: PuzzleKind) -> float:
+        daunting = DAUNTING if kind.size > usual_size else 1
+        return _misfit(daunting * typical_seconds(kind), age, round_seconds)
+
+    fitting = [kind for kind in kinds if kind.key in KINDS and size in (None, kind.size)]
+    nearest = PuzzleKind.nearest(genre_key, size or usual_size, level or usual_level)
+    return min(fitting, key=misfit, default=nearest)
 
 
 def best_fit(genre_key: str, texts: Iterable[str], age: AgeGroup, round_seconds: float) -> str:

@@ -58,6 +58,7 @@ class FutoshikiPuzzle:
 class Futoshiki(DigitGenre[FutoshikiPuzzle]):
     key = "futoshiki"
     name = N_("Futoshiki")
+    family = "numbers"
     rules = (
         N_("Fill each empty cell with a number, from 1 up to the width of the grid."),
         N_("No number may appear twice in a row or a column."),

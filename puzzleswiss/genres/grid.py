@@ -30,6 +30,7 @@ class GridGenre(ABC, Generic[P]):
 
     key: str
     name: str
+    family = "other"
     rules: tuple[str, str, str]
     paper_rules: tuple[str, ...] = ()
     example: str

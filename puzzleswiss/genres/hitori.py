@@ -50,6 +50,7 @@ class HitoriPuzzle:
 class Hitori(shading.ShadingGenre[HitoriPuzzle]):
     key = "hitori"
     name = N_("Hitori")
+    family = "shading"
     rules = (
         N_("Shade cells so that no unshaded number appears twice in a row or a column."),
         N_("Shaded cells never share a side."),

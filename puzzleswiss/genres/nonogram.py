@@ -42,6 +42,7 @@ class NonogramPuzzle(shading.CluedLines):
 class Nonogram(shading.ShadingGenre[NonogramPuzzle]):
     key = "nonogram"
     name = N_("Nonogram")
+    family = "shading"
     rules = (
         N_("Shade cells to make blocks in each row and column."),
         N_("The numbers give the lengths of that line’s blocks, in order."),

@@ -52,6 +52,8 @@ class Genre(Protocol[P]):
 
     key: str
     name: str
+    #: A key of ``families.FAMILIES``.
+    family: str
     #: Three short sentences.
     rules: tuple[str, str, str]
     #: For worksheets, where the rules speak of the screen.

@@ -49,6 +49,7 @@ class SkyscrapersPuzzle:
 class Skyscrapers(DigitGenre[SkyscrapersPuzzle]):
     key = "skyscrapers"
     name = N_("Skyscrapers")
+    family = "numbers"
     rules = (
         N_("Fill each row and column with the numbers from 1 up, using each number once."),
         N_("Each number is the height of a building, and tall ones hide shorter ones behind them."),

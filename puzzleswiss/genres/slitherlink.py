@@ -47,6 +47,7 @@ class SlitherlinkPuzzle:
 class Slitherlink(shading.ShadingGenre[SlitherlinkPuzzle]):
     key = "slitherlink"
     name = N_("Slitherlink")
+    family = "lines"
     rules = (
         N_("Join the dots, across and down, to make one closed loop."),
         N_("The loop never crosses or touches itself."),

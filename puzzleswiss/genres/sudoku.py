@@ -42,6 +42,7 @@ class SudokuPuzzle:
 class Sudoku(DigitGenre[SudokuPuzzle]):
     key = "sudoku"
     name = N_("Sudoku")
+    family = "numbers"
     rules = (
         N_("Fill each empty cell with a number, from 1 up to the width of the grid."),
         N_("No number may appear twice in a row or a column."),

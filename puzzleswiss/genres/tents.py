@@ -57,6 +57,7 @@ class TentsPuzzle(shading.CluedLines):
 class Tents(shading.ShadingGenre[TentsPuzzle]):
     key = "tents"
     name = N_("Tents")
+    family = "placing"
     rules = (
         N_("Give each tree its own tent, just above, below, left or right of it."),
         N_("Tents never touch each other, not even at a corner."),

@@ -12,6 +12,8 @@ from rcssmin import cssmin
 from rjsmin import jsmin
 
 from puzzleswiss.config import RESOURCES
+from puzzleswiss.genres import GENRES
+from puzzleswiss.genres.board.render import thumbnail
 
 STATIC = RESOURCES / "static"
 HTMX = Path(next(iter(js_lib_htmx.__path__))) / "static" / "htmx" / "htmx.min.js"
@@ -22,6 +24,7 @@ BUNDLES = {
     "teacher.js": ("js/teacher/*.js",),
     "icon.svg": ("icon.svg",),
 }
+PICTURES = {f"{key}.svg": genre for key, genre in GENRES.items() if genre.offers}
 MIME_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 MINIFIERS = {".css": cssmin, ".js": jsmin, ".svg": str}
 
@@ -49,6 +52,9 @@ def asset_url(name: str) -> str:
 def _load(name: str) -> Asset:
     if name == "htmx.js":
         body = HTMX.read_bytes()
+    elif genre := PICTURES.get(name):
+        example = genre.parse(genre.example)
+        body = thumbnail(genre.board(example, genre.solution(example))).encode()
     else:
         paths = [path for pattern in BUNDLES[name] for path in sorted(STATIC.glob(pattern))]
         text = "\n".join(path.read_text(encoding="utf-8") for path in paths)
@@ -57,7 +63,7 @@ def _load(name: str) -> Asset:
 
 
 def _serve(name: str) -> Response:
-    if name != "htmx.js" and name not in BUNDLES:
+    if name not in ("htmx.js", *BUNDLES, *PICTURES):
         abort(404)
     asset = _load(name)
     response = Response(asset.body, mimetype=MIME_TYPES[Path(name).suffix])

@@ -11,8 +11,9 @@ from flask import Flask, request
 from flask_babel import get_locale
 from markupsafe import Markup
 
-from puzzleswiss.genres import GENRES, Genre
+from puzzleswiss.genres import AGE_GROUPS, GENRES, Genre
 from puzzleswiss.genres.board import Marks, render
+from puzzleswiss.genres.families import by_family
 from puzzleswiss.messages import N_
 from puzzleswiss.network import local_addresses, url_of
 from puzzleswiss.services.codes import spaced
@@ -26,9 +27,9 @@ LEVEL_NAMES = {"easy": N_("Easy"), "medium": N_("Medium"), "hard": N_("Hard")}
 def init_app(app: Flask) -> None:
     for template_filter in (clock_face, solve_time, time_of_day, day, day_and_time, spaced):
         app.add_template_filter(template_filter)
-    for template_global in (board, public_url, qr_code, rows_around):
+    for template_global in (board, by_family, public_url, qr_code, rows_around):
         app.add_template_global(template_global)
-    app.jinja_env.globals.update(GENRES=GENRES, LEVEL_NAMES=LEVEL_NAMES)
+    app.jinja_env.globals.update(AGE_GROUPS=AGE_GROUPS, GENRES=GENRES, LEVEL_NAMES=LEVEL_NAMES)
 
 
 def clock_face(ms: int | None) -> str:

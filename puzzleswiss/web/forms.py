@@ -55,6 +55,14 @@ class Form(FlaskForm):
         return 422 if self.errors else 200
 
 
+class Query(Form):
+    """Its values are in the address."""
+
+    class Meta:
+        def wrap_formdata(self, form: Form, formdata: Any) -> Any:
+            return request.args or None
+
+
 class EditForm(Form):
     """Changes something stored. Its page must draw ``shown``.
 

@@ -250,7 +250,9 @@ def test_a_worksheet_from_the_bank_has_its_answers_apart(teacher):
 
 @pytest.mark.parametrize("kind", ["akari-5-easy", "tents-5-hard"])
 def test_a_worksheet_of_new_puzzles(school, teacher, kind):
-    teacher.open("/teacher/worksheets").press("Make a worksheet", kind=kind, count="8")
+    teacher.open("/teacher/worksheets").press(
+        "Make a worksheet", **KINDS[kind]._asdict(), count="8"
+    )
     assert ("0 of 8" in teacher.text) == KINDS[kind].is_slow
     work_off(school, stock)
     boards = teacher.reload().page.select(".worksheet:not(.answers) .board")

@@ -3,6 +3,7 @@ import re
 import pytest
 from sqlalchemy import update
 
+from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Puzzle
 from puzzleswiss.models.final import Final, School
@@ -147,7 +148,9 @@ def test_saving_the_settings_keeps_a_narrowed_mix(school):
     plan = {"genres": ["tents", "akari"], "age": "10-12", "size": None, "level": None}
     contest = school.contest(puzzle_plan=plan)
     school.teacher().open(contest.url + "/settings").press("Save changes", name="Renamed")
-    assert (contest.state.contest.name, contest.state.contest.puzzle_plan) == ("Renamed", plan)
+    saved = contest.state.contest
+    assert saved.name == "Renamed"
+    assert PuzzlePlan.from_data(saved.puzzle_plan) == PuzzlePlan(("tents", "akari"))
 
 
 def test_nicknames_keep_the_language_in_which_they_were_chosen(school, teacher):

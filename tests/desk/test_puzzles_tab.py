@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from puzzleswiss.genres import GENRES
@@ -5,6 +7,7 @@ from puzzleswiss.genres.kinds import KINDS, fingerprint
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.services.contests import puzzles
 from puzzleswiss.worker.jobs import stock
+from tests.browser import words
 from tests.solving import work_off
 
 SUDOKU = "12.4..1..1..4..1"
@@ -25,7 +28,9 @@ def row_of(school, contest, number):
 
 
 def choose(teacher, contest, number, kind):
-    return teacher.open(f"{contest.url}/puzzles/{number}").press("Use this", kind=kind)
+    return teacher.open(f"{contest.url}/puzzles/{number}").press(
+        "Use this", **KINDS[kind]._asdict()
+    )
 
 
 def test_previews_are_folded_until_another_one_is_asked_for(school):
@@ -74,7 +79,8 @@ def test_an_opened_round_keeps_its_puzzle(school):
     before = contest.state.latest.puzzle_text
 
     assert "Round 1 has opened" in teacher.press("Another one").text
-    assert "Round 1 has opened" in teacher.post(contest.url + "/puzzles/1", kind="go-9-easy").text
+    teacher.post(contest.url + "/puzzles/1", genre="go", size="")
+    assert "Round 1 has opened" in teacher.text
     assert contest.state.latest.puzzle_text == before
     assert not teacher.row("Round 1").select("button")
 
@@ -87,7 +93,7 @@ def test_a_hard_choice_has_a_stand_in_until_the_worker_has_made_it(school):
     work_off(school, stock)
 
     assert "Being made" not in teacher.reload().text
-    assert "Tents · 5×5 · Hard Your choice" in teacher.text
+    assert re.search(r"Tents · 5×5 · Hard about \d+ minutes? Your choice", teacher.text)
     teacher.open(contest.url + "/puzzles/2").press("Go back to the usual puzzle")
     assert "Sudoku · 4×4" in teacher.row("Round 2").text
 
@@ -125,9 +131,24 @@ def test_a_mix_changes_coming_rounds_but_not_played_or_chosen_ones(school):
     assert contest.state.latest.genre.key == "tents"
 
 
-def test_an_automatic_contest_reaches_the_rounds_that_were_chosen(school):
+def test_a_choice_for_a_late_round_is_kept_but_adds_no_rounds(school):
     contest = school.contest(players=4, rounds=None)
-    choose(school.teacher(), contest, 5, "hitori-4-easy")
+    teacher = choose(school.teacher(), contest, 4, "hitori-4-easy").open(contest.url)
+    assert "for round 4, but the contest will end with round 3" in teacher.text
+    assert contest.start().state.contest.rounds == 3
+    assert "has started" in teacher.press("Play up to round 4").text
+
+    teacher.open(contest.url + "/puzzles").press("Add a round")
+    for _ in range(3):
+        contest.wait_for_close()
+        contest.wait_for_round()
+    assert (contest.state.latest.number, contest.state.latest.genre.key) == (4, "hitori")
+
+
+def test_the_desk_offers_to_play_as_far_as_the_last_choice(school):
+    contest = school.contest(players=4, rounds=None)
+    teacher = choose(school.teacher(), contest, 5, "hitori-4-easy").open(contest.url)
+    assert "will end with" not in teacher.press("Play up to round 5").text
     assert contest.start().state.contest.rounds == 5
 
 
@@ -140,7 +161,7 @@ def test_a_choice_past_the_last_round_stays_in_sight_and_can_move_up(school):
 
     teacher.press("Add a round").open(contest.url + "/puzzles/2").press("Choose")
 
-    assert "Hitori · 4×4 · Easy Your choice" in teacher.text
+    assert re.search("Hitori · 4×4 · Easy about .* Your choice", words(teacher.row("Round 4")))
     assert "Your choice" in teacher.row("Round 2").text
     assert "Round 5" not in teacher.text and "ends with" not in teacher.text
 
@@ -169,9 +190,9 @@ def test_a_turned_copy_counts_as_a_repeat():
 @pytest.mark.parametrize(
     ("path", "fields", "status"),
     [
-        ("/1", {"kind": "sudoku-4-hard"}, 400),
+        ("/1", {"genre": "sudoku", "size": "4", "level": "hard"}, 422),
         ("/1", {"item": "77"}, 404),
-        ("/0", {"kind": "sudoku-4-easy"}, 404),
+        ("/0", {"genre": "sudoku"}, 404),
         ("/easier", {"number": "x"}, 400),
         ("/another", {"number": "999", "puzzle": "1"}, 404),
     ],

@@ -4,6 +4,7 @@ A slot with choices is three radio buttons, stacked unseen. board.css puts the o
 checked button on top, so that each tap moves on one choice with no script. board.js adds the rest.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from html import escape
@@ -44,6 +45,31 @@ def render(
 ) -> str:
     """``say`` translates. A board that is not playable has no controls and no ids."""
     return "".join(_Drawing(board, say, playable, marks or {}).whole(notes))
+
+
+def thumbnail(board: Board) -> str:
+    """The board as an SVG file, which needs no stylesheet."""
+    drawing = _Drawing(board, str, False, {})
+    sheet, cells, y = drawing.sheet, "", 0
+    for row, down in sheet.rows.items():
+        x = 0
+        for column, across in sheet.columns.items():
+            html = "".join(drawing.place(Spot(row, column), across, down))
+            for classes, picture in re.findall(r'<svg [^>]*class="(.*?)"[^>]*>(.*?)</svg>', html):
+                anchor = ' text-anchor="start"' if "b-corner" in classes else ""
+                middle = f"{x + across / 2:g} {y + down / 2:g}"
+                cells += f'<g transform="translate({middle})"{anchor}>{picture}</g>'
+            x += across
+        y += down
+    fitted = f'<svg \\1 width="{sheet.width}" height="{sheet.height}" overflow="visible">'
+    layers = re.sub(
+        r'<svg [^>]*(viewBox=".*?")[^>]*>', fitted, sheet.under() + cells + sheet.over()
+    )
+    return (
+        '<svg xmlns="http://www.w3.org/2000/svg" font-family="sans-serif" font-weight="700"'
+        ' text-anchor="middle" stroke-linecap="round" stroke-linejoin="round"'
+        f' viewBox="-2 -2 {sheet.width + 4} {sheet.height + 4}">{layers}</svg>'
+    )
 
 
 class _Drawing:

@@ -22,6 +22,7 @@ RETURN_TO = "="
 class Go:
     key = "go"
     name = N_("Go")
+    family = "other"
     rules = (
         N_("Place a stone where the lines cross, and the other side will answer."),
         N_("Stones are captured when no line leads from them to an empty point (a liberty)."),

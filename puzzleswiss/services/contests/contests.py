@@ -7,15 +7,17 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import delete, func, select
 
+from puzzleswiss.genres.kinds import PuzzleKind
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.messages import N_, UserError
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest, Puzzle
 from puzzleswiss.models.player import Player
-from puzzleswiss.rules.rounds import automatic_rounds, rounds_that_fit
+from puzzleswiss.rules.rounds import MAX_ROUNDS, automatic_rounds, rounds_that_fit
 from puzzleswiss.services.codes import CONTEST_CODE_LENGTH, new_key, unused_code
 from puzzleswiss.services.contests import enrolment, naming
-from puzzleswiss.services.contests.changes import changing
+from puzzleswiss.services.contests.changes import Act, changing
+from puzzleswiss.services.contests.puzzles import planned_kind
 from puzzleswiss.services.errors import NotFound
 
 #: The columns that an organiser sets, with the defaults of the rules.
@@ -27,7 +29,7 @@ DEFAULT_SETTINGS: Mapping[str, Any] = {
     "round_ms": 300_000,
     "break_ms": 60_000,
     "rounds": None,
-    "puzzle_plan": PuzzlePlan().as_data(),
+    "puzzle_plan": PuzzlePlan(by_estimate=True).as_data(),
     "pairing_rule": "closest",
     "naming": "",  # automatic
     "own_copies": True,
@@ -70,18 +72,30 @@ def edit(contest_id: int, settings: Mapping[str, Any], now: int) -> None:
     with changing(contest_id, now) as contest:
         if contest.started_at is not None:
             raise UserError(N_("The contest has started, so its settings are fixed."))
-        if settings.get("puzzle_plan", contest.puzzle_plan) != contest.puzzle_plan:
-            db.session.execute(delete(Puzzle).filter_by(contest_id=contest_id, is_chosen=False))
+        old_kinds = _planned_kinds(contest)
         old_class_id, old_naming = contest.class_id, contest.naming
         for name, value in settings.items():
             setattr(contest, name, value)
         _settle(contest)
+        if _planned_kinds(contest) != old_kinds:
+            db.session.execute(delete(Puzzle).filter_by(contest_id=contest_id, is_chosen=False))
         if contest.class_id != old_class_id:
             enrolment.change_class(contest, old_class_id, now)
         if contest.naming != old_naming:
             naming.start_afresh(contest)
         contest.missed_start = False
         contest.needs_puzzles = True
+
+
+def reach_round(contest_id: int, number: int, act: Act) -> None:
+    """Before the start, set as many rounds as it takes to play a puzzle that was chosen."""
+    with changing(contest_id, act.now) as contest:
+        if contest.started_at is not None:
+            raise UserError(N_("The contest has started, so its settings are fixed."))
+        planned = contest.rounds or automatic_rounds(playing_count(contest_id))
+        if planned < number <= last_chosen_round(contest_id):
+            contest.rounds = contest.chosen_rounds = number
+            contest.needs_puzzles = True
 
 
 def settings_of(contest: Contest) -> dict[str, Any]:
@@ -136,9 +150,7 @@ def playing_count(contest_id: int) -> int:
 
 def rounds_for(contest: Contest, players: int, now: int) -> int:
     """The rounds that the contest has, or would have if it started with this many players."""
-    rounds = contest.rounds
-    if rounds is None:  # To choose a round's puzzle is to ask for that round.
-        rounds = max(automatic_rounds(players), last_chosen_round(contest.id))
+    rounds = contest.rounds or automatic_rounds(players)
     if contest.finish_by_at is None or (contest.started_at is not None and contest.rounds):
         return rounds
     start = max(now, contest.starts_at or 0)
@@ -148,6 +160,10 @@ def rounds_for(contest: Contest, players: int, now: int) -> int:
     longest_round_ms = contest.round_ms * (most_time or 100) // 100
     available_ms = _next_finish(contest.finish_by_at, contest.time_zone, start) - start
     return min(rounds, max(1, rounds_that_fit(available_ms, longest_round_ms, contest.break_ms)))
+
+
+def _planned_kinds(contest: Contest) -> list[PuzzleKind]:
+    return [planned_kind(contest, number) for number in range(1, MAX_ROUNDS + 1)]
 
 
 def _settle(contest: Contest) -> None:

@@ -6,7 +6,7 @@ from itertools import groupby, repeat
 
 from sqlalchemy import select, update
 
-from puzzleswiss.genres import GENRES
+from puzzleswiss.genres import GENRES, estimate
 from puzzleswiss.genres.copies import copy_pairs
 from puzzleswiss.genres.kinds import KINDS, PuzzleKind, fingerprint
 from puzzleswiss.genres.plan import PuzzlePlan
@@ -22,6 +22,7 @@ from puzzleswiss.services.runtime import runtime
 
 #: Made in the lobby when the number of rounds is not yet known: enough for a class.
 USUAL_ROUNDS = 5
+CANDIDATES = 3
 
 
 def contests_in_need() -> list[int]:
@@ -41,8 +42,9 @@ def stock(contest_id: int, up_to: int | None = None) -> None:
         if wanted is None and up_to is not None:
             return
         used = used_fingerprints(contest_id)
+        plan, round_ms = PuzzlePlan.from_data(contest.puzzle_plan), contest.round_ms
         db.session.rollback()
-        text = supply.make(wanted[1], used) if wanted else ""
+        text = _fitting(wanted[1], used, plan, round_ms) if wanted else ""
         with writing():
             contest = db.session.get(Contest, contest_id, with_for_update=True)
             if contest is None or _next_wanted(contest, up_to) != wanted:
@@ -140,12 +142,20 @@ def follow_plan(contest: Contest) -> None:
 
 def planned_kind(contest: Contest, round_number: int) -> PuzzleKind:
     plan = PuzzlePlan.from_data(contest.puzzle_plan)
-    return plan.kind(round_number, contest.rounds or USUAL_ROUNDS)
+    return plan.kind(round_number, contest.rounds or USUAL_ROUNDS, contest.round_ms)
 
 
 def used_fingerprints(contest_id: int) -> set[str]:
     rows = db.session.execute(select(Puzzle.genre, Puzzle.text).filter_by(contest_id=contest_id))
     return {fingerprint(genre, text) for genre, text in rows}
+
+
+def _fitting(kind: PuzzleKind, used: set[str], plan: PuzzlePlan, round_ms: int) -> str:
+    """Puzzles of one kind differ widely in time, so a preset takes the best of a few."""
+    if kind.is_slow or plan.level or not plan.by_estimate:
+        return supply.make(kind, used)
+    texts = [supply.make(kind, used) for _ in range(CANDIDATES)]
+    return estimate.best_fit(kind.genre, texts, plan.age, round_ms / 1000)
 
 
 def _next_wanted(contest: Contest, up_to: int | None) -> tuple[int, PuzzleKind] | None:

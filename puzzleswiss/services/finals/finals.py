@@ -114,7 +114,7 @@ def add_division(final: Final, typed_name: str, age: AgeGroup, time_zone: str, n
             "final_id": final.id,
             "is_locked": True,
             "keeps_schools_apart": final.keeps_schools_apart,
-            "puzzle_plan": PuzzlePlan(age=age).as_data(),
+            "puzzle_plan": PuzzlePlan(age=age, by_estimate=True).as_data(),
         }
         contests.create(final.organiser_id, settings, now)
 

@@ -1,26 +1,14 @@
 """The forms of the bank, worksheets and a contest's Puzzles tab."""
 
-from typing import Any
-
-from flask import request
 from flask_babel import lazy_gettext as _
 from wtforms import BooleanField, MultipleFileField, SelectField
 from wtforms.fields import SelectChoice
 
-from puzzleswiss.genres import GENRES
 from puzzleswiss.genres.formats import grid_genres
-from puzzleswiss.genres.kinds import KINDS
-from puzzleswiss.web.bank.puzzle_names import kind_name
 from puzzleswiss.web.encoding_field import EncodingField
-from puzzleswiss.web.forms import EditForm, Form, Id, Ids, LongText, Text
+from puzzleswiss.web.forms import EditForm, Form, Id, Ids, LongText, Query, Text
 from puzzleswiss.web.language import say
-
-
-def _kinds() -> list[SelectChoice]:
-    return [
-        SelectChoice(kind.key, kind_name(*kind), optgroup=say(GENRES[kind.genre].name))
-        for kind in KINDS.values()
-    ]
+from puzzleswiss.web.picker import Picker
 
 
 def _genres() -> list[SelectChoice]:
@@ -28,20 +16,11 @@ def _genres() -> list[SelectChoice]:
     return [SelectChoice("", _("Automatic")), *named]
 
 
-class Query(Form):
-    """Its values are in the address."""
-
-    class Meta:
-        def wrap_formdata(self, form: Form, formdata: Any) -> Any:
-            return request.args
-
-
 class Ticked(Query):
     item = Ids()
 
 
-class Worksheet(Query):
-    kind = SelectField(_("Puzzle"), choices=_kinds)
+class Worksheet(Picker, Query):
     count = SelectField(_("How many"), choices=["1", "2", "4", "8", "12"], default="4")
 
 
@@ -94,9 +73,8 @@ class Position(Form):
     node = Text()
 
 
-class Choice(Form):
+class Choice(Picker):
     """A round's puzzle: a kind, an item of the bank, or the planned one again."""
 
-    kind = SelectField(_("Puzzle"), choices=_kinds)
     item = Id(optional=True)
     planned = BooleanField()

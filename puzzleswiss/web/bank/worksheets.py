@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from flask import Blueprint, abort, flash, redirect, render_template, url_for
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from werkzeug import Response
 
 from puzzleswiss.genres import GENRES
 from puzzleswiss.genres.kinds import KINDS
-from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.services.bank import bank
 from puzzleswiss.services.contests import supply
 from puzzleswiss.web.bank import forms
@@ -22,17 +22,20 @@ MAX_FROM_THE_BANK = 50
 @bp.get("")
 def index() -> str:
     organiser()
-    form = forms.Worksheet(kind=PuzzlePlan().kind(1, 1).key)
+    form = forms.Worksheet()
     return render_template("bank/worksheets/index.html", form=form)
 
 
 @bp.get("/new")
-def fresh() -> str:
+def fresh() -> ResponseReturnValue:
     organiser()
     form = forms.Worksheet()
-    if not form.validate():
+    named = KINDS.get(request.args.get("kind", ""))  # an address may name the kind in one word
+    if not form.count.validate(form):
         abort(400)
-    kind, count = KINDS[form.kind.data], int(form.count.data)
+    if not (named or form.validate()):
+        return render_template("bank/worksheets/index.html", form=form), form.status
+    kind, count = named or form.chosen_kind, int(form.count.data)
     texts = supply.several(kind, count)
     if len(texts) < count:
         return render_template("bank/worksheets/waiting.html", made=len(texts), count=count)

@@ -14,19 +14,16 @@ from wtforms import BooleanField, DateTimeField, DateTimeLocalField, SelectField
 from wtforms.fields import SelectChoice
 from wtforms.validators import Optional
 
-from puzzleswiss.genres import GENRES, LEVELS, PuzzleError
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.messages import N_
 from puzzleswiss.rules.rounds import MAX_ROUNDS
 from puzzleswiss.services.contests import nicknames
 from puzzleswiss.services.errors import FieldError
 from puzzleswiss.services.typed_text import plain_digits, tidy_name
-from puzzleswiss.web.formatting import LEVEL_NAMES, local_time
+from puzzleswiss.web.formatting import local_time
 from puzzleswiss.web.forms import EditForm, Number, Text
-from puzzleswiss.web.language import say
-from puzzleswiss.web.typed_numbers import typed_number
+from puzzleswiss.web.picker import Picker, minutes_field
 
-MIX = "mix"
 SWITCHES = ("own_copies", "timed_from_opening", "ends_when_solved")
 CHOICES = ("time_zone", "naming", "pairing_rule")
 START_FORMATS = ["%Y-%m-%dT%H:%M", "%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M:%S"]
@@ -70,18 +67,14 @@ class _Instant(_TypedTime, DateTimeLocalField): ...
 class _TimeOfDay(_TypedTime, TimeField): ...
 
 
-class ContestForm(EditForm):
+class ContestForm(Picker, EditForm):
+    has_rounds = True
+
     name = Text(_l("Name of the contest"))
     class_id = SelectField(
         _l("Who plays"), default="", description=_l("A class signs in with its login cards.")
     )
-    genre = SelectField(_l("Puzzle"))
-    age = SelectField(
-        _l("Pupils’ age"), choices=_choices({"7-9": "7–9", "10-12": "10–12", "13+": "13+"})
-    )
-    size = SelectField(_l("Size"), default="", validate_choice=False)
-    level = SelectField(_l("Level"), default="")
-    round_minutes = Number(_l("Round, in minutes"), least=0.1, most=60, whole=False)
+    round_minutes = minutes_field()
     break_seconds = Number(_l("Break, in seconds"), least=1, most=1800, whole=False)
     rounds = Number(
         _l("Rounds"),
@@ -123,8 +116,6 @@ class ContestForm(EditForm):
     timed_from_opening = BooleanField(_l("Time everyone from the start of the round"))
     ends_when_solved = BooleanField(_l("End a round as soon as everyone has solved it"))
     same_puzzles = BooleanField(_l("Use the puzzles that I chose again"))
-    #: The genres of a mix. The Puzzles tab can narrow them, which saving this form must not undo.
-    mixed_genres = tuple(GENRES)
     #: Nicknames keep their language, whoever saves the form later.
     own_nicknames: str | None = None
 
@@ -139,13 +130,10 @@ class ContestForm(EditForm):
             naming = ""  # so that choosing a class shortens the names
         form = cls(
             data={name: settings[name] for name in ("name", *SWITCHES, *CHOICES)}
+            | cls.data_of(plan)
             | {
                 "class_id": settings["class_id"] or "",
                 "naming": naming,
-                "genre": plan.genres[0] if len(plan.genres) == 1 else MIX,
-                "age": plan.age,
-                "size": plan.size or "",
-                "level": plan.level or "",
                 "round_minutes": _plain(settings["round_ms"] / 60_000),
                 "break_seconds": _plain(settings["break_ms"] / 1000),
                 "rounds": settings["rounds"],
@@ -153,19 +141,10 @@ class ContestForm(EditForm):
                 "finish_by": finish_by_at and local_time(finish_by_at, zone).time(),
             },
         )
-        if len(plan.genres) > 1:
-            form.mixed_genres = plan.genres
+        form.follow_minutes(form.round_minutes)
         if has_nicknames:
             form.own_nicknames = settings["naming"]
         form.class_id.choices = _choices({"": _("Anyone with the code")}, classes)
-        genre_names = {key: say(genre.name) for key, genre in GENRES.items()}
-        form.genre.choices = _choices(genre_names, {MIX: _("A different puzzle each round")})
-        form.size.choices = _choices(dict(size_choices(form.genre.data)))
-        form.level.choices = _choices(
-            {"": _("Right for their age")},
-            {level: say(LEVEL_NAMES[level]) for level in LEVELS},
-            {"ladder": _("From easy to hard")},
-        )
         form.time_zone.choices = time_zones()
         return form
 
@@ -178,12 +157,16 @@ class ContestForm(EditForm):
 
     def settings(self, now: int) -> dict[str, Any]:
         """Raises FieldError for what the fields' own checks cannot see."""
+        if fault := self.fault():  # each page's choice was sound, but not the two together
+            raise FieldError(
+                fault[0], N_("That level does not exist at this size. Change one of them.")
+            )
         starts_at = self._starts_at(now)
         return {name: self[name].data for name in (*SWITCHES, *CHOICES)} | {
             "name": tidy_name(self.name.data),
             "class_id": int(self.class_id.data) if self.class_id.data else None,
             "naming": self._naming(),
-            "puzzle_plan": self._plan().as_data(),
+            "puzzle_plan": self.plan.as_data(),
             "round_ms": round(60_000 * self.round_minutes.data),
             "break_ms": round(1000 * self.break_seconds.data),
             "rounds": self.rounds.data,
@@ -195,21 +178,6 @@ class ContestForm(EditForm):
         if self.naming.data != nicknames.NICKNAME:
             return str(self.naming.data)
         return self.own_nicknames or nicknames.naming_in(get_locale().language)
-
-    def _plan(self) -> PuzzlePlan:
-        is_mix = self.genre.data == MIX
-        typed = None if is_mix else self.size.data
-        plan = PuzzlePlan(
-            genres=self.mixed_genres if is_mix else (self.genre.data,),
-            age=self.age.data,
-            size=int(typed_number(typed, "size", 1, 99, whole=True)) if typed else None,
-            level=self.level.data or None,
-        )
-        try:
-            plan.validate()
-        except PuzzleError as error:
-            raise FieldError("size", error.message.template, **error.message.values) from error
-        return plan
 
     def _starts_at(self, now: int) -> int | None:
         if self.starts.data is None:
@@ -230,8 +198,3 @@ class ContestForm(EditForm):
         if finish <= start:  # set up the evening before
             finish += timedelta(days=1)
         return int(finish.timestamp() * 1000)
-
-
-def size_choices(genre_key: str | None) -> list[tuple[str, str]]:
-    sizes = GENRES[genre_key].offers if genre_key in GENRES else ()
-    return [("", _("Right for their age")), *((str(size), f"{size} × {size}") for size in sizes)]

@@ -10,8 +10,9 @@ from puzzleswiss.services.people import classes
 from puzzleswiss.services.privacy import retention
 from puzzleswiss.services.typed_text import MAX_NAME_LENGTH
 from puzzleswiss.web.arrival import now
-from puzzleswiss.web.contests.contest_form import ContestForm, own_time_zone, size_choices
+from puzzleswiss.web.contests.contest_form import ContestForm, own_time_zone
 from puzzleswiss.web.identity import organiser, own_contest
+from puzzleswiss.web.picker import Redrawn
 
 bp = Blueprint("contests", __name__, url_prefix="/teacher")
 
@@ -57,7 +58,10 @@ def copy(contest_id: int) -> ResponseReturnValue:
 @bp.get("/contests/sizes")
 def sizes() -> str:
     organiser()
-    return render_template("contests/_sizes.html", sizes=size_choices(request.args.get("genre")))
+    form = Redrawn()
+    form.follow_minutes(form.round_minutes)
+    form.drop_stale_size()
+    return render_template("contests/_sizes.html", form=form)
 
 
 @bp.route("/contests/<int:contest_id>/settings", methods=["GET", "POST"])

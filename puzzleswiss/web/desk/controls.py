@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 from flask_babel import lazy_gettext as _l
 from werkzeug import Response
 
+from puzzleswiss.services.contests import contests
 from puzzleswiss.services.contests.state import state_of
 from puzzleswiss.services.desk import controls
 from puzzleswiss.web.forms import Form, Id, Text
@@ -83,6 +84,11 @@ def skip_break(contest_id: int) -> Response:
 @bp.post("/add-round")
 def add_round(contest_id: int) -> Response:
     return carry_out(controls.add_round, contest_id, RoundNumber().number.data)
+
+
+@bp.post("/reach-round")
+def reach_round(contest_id: int) -> Response:
+    return carry_out(contests.reach_round, contest_id, RoundNumber().number.data)
 
 
 @bp.post("/last-round")

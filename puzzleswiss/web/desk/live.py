@@ -7,7 +7,7 @@ from markupsafe import Markup
 from werkzeug import Response
 
 from puzzleswiss.models.contest import Contest
-from puzzleswiss.rules.rounds import duration_ms, may_force_rematch
+from puzzleswiss.rules.rounds import automatic_rounds, duration_ms, may_force_rematch
 from puzzleswiss.services.contests import browsers, contests, progress
 from puzzleswiss.services.contests.state import ContestState, state_of
 from puzzleswiss.services.desk import guests, projector, watch
@@ -75,6 +75,8 @@ def _controls(contest: Contest) -> Markup:
         "desk/_controls.html",
         state,
         rounds=rounds,
+        is_cut_short=rounds < (contest.rounds or automatic_rounds(len(state.playing))),
+        last_chosen=contests.last_chosen_round(contest.id) if state.latest is None else 0,
         minutes=-(-duration_ms(rounds, contest.round_ms, contest.break_ms) // 60_000),
         ms_left=watch.room_ms_left(state, now()),
         on_extra_time=watch.on_extra_time(state, now()),

@@ -79,7 +79,7 @@ _TABLE = {
         "classes": "cards delete delete_pupil pupil reissue show",
         "contests": "copy delete settings",
         "controls": "add_round add_time announce end_round ends_when_solved finish hold "
-        "last_round pause resume skip_break timed_from_opening",
+        "last_round pause reach_round resume skip_break timed_from_opening",
         "desk": "live poll poll_more poll_players start",
         "finals": "add_division add_school announce delete export hide_tables live pause poll "
         "publish results settings setup start",
