@@ -35,6 +35,9 @@ PEERS = {
     "tents": ("tents", "de", "dt", "dt"),
     "hitori": ("singles", "de", "dk", "dk"),
     "slitherlink": ("loopy", "t0de", "t0dn", "t0dh"),
+    "masyu": ("pearl", "de", "de", "dt"),
+    "bridges": ("bridges", "d0", "d1", "d2"),
+    "shikaku": ("rect", "", "", ""),
 }
 SOLO_BOXES = {4: "2x2", 6: "2x3", 8: "2x4", 9: "3x3"}
 # A batch must last this long to be measured well by the coarse clock for child processes.

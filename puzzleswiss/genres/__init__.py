@@ -27,6 +27,9 @@ _REGISTRY = [
     "tents:Tents",
     "hitori:Hitori",
     "slitherlink:Slitherlink",
+    "masyu:Masyu",
+    "bridges:Bridges",
+    "shikaku:Shikaku",
     "go:Go",
 ]
 

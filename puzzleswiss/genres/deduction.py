@@ -93,6 +93,13 @@ def solves(logic: Logic, level: Level, only_cell: int | None = None) -> bool:
     return True
 
 
+def open_slots(logic: Logic, level: Level) -> list[int]:
+    """What techniques up to this level leave open, in a puzzle that is known to have a solution."""
+    cells = list(logic.start)
+    deduce(cells, logic.up_to(level))
+    return [slot for slot, mask in enumerate(cells) if mask & (mask - 1)]
+
+
 def needs(logic: Logic, level: Level) -> bool:
     """Whether the techniques below this level fall short, on a puzzle that has a solution."""
     return level == LEVELS[0] or not solves(logic, LEVELS[LEVELS.index(level) - 1])

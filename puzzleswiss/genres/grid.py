@@ -43,6 +43,8 @@ class GridGenre(ABC, Generic[P]):
     puzzlink_types: tuple[str, ...] = ()
     #: The flags in such a URL that ask for other rules.
     puzzlink_variants: tuple[str, ...] = ()
+    #: Pairs of values where the first is no mistake, but on the way to the second.
+    growths: tuple[tuple[int, int], ...] = ()
 
     # What a genre supplies.
 
@@ -96,7 +98,7 @@ class GridGenre(ABC, Generic[P]):
         return places.cells(*self.shape(puzzle))
 
     def followers(self, puzzle: P) -> Mapping[int, int]:
-        """The slots that have no control, each with the earlier slot whose value it takes."""
+        """The slots that have no control, each with the slot whose value it takes."""
         return {}
 
     def rules_for(self, puzzle: P) -> tuple[Message | str, ...]:
@@ -174,15 +176,15 @@ class GridGenre(ABC, Generic[P]):
         fixed, followers = self.fixed(puzzle), self.followers(puzzle)
         notice = None
         for slot, (row, column) in enumerate(spots):
-            if slot in fixed:
+            if slot in fixed or slot in followers:
                 slots[slot] = BLANK
-            elif slot in followers:
-                slots[slot] = slots[followers[slot]]
             elif (text := form.get(f"c{slot}")) is not None:
                 symbol = _plain_symbols(text) or BLANK
                 slots[slot] = symbol if symbol in usable else BLANK
                 if symbol not in usable and notice is None:
                     notice = self.unusable_notice(puzzle, row // 2 + 1, column // 2 + 1)
+        for slot, leader in followers.items():
+            slots[slot] = slots[leader]
         return Entered("".join(slots) if set(slots) != {BLANK} else "", notice)
 
     def obeys_rules(self, puzzle: P, values: Sequence[int]) -> bool:

@@ -45,7 +45,10 @@ def hint(genre: Genre[Any], puzzle: Any, entries: str) -> Hint | None:
         # One at a time, and first one that the pupil can see for themselves.
         wrong = work.wrong
         slot = min(wrong & rule_breakers(genre, puzzle, entries) or wrong)
-        return Hint((work.mistake({slot}),), _with(entries, {slot: BLANK}), is_mistake=True)
+        leader = genre.followers(puzzle).get
+        slots = {other for other in wrong if leader(other, other) == leader(slot, slot)}
+        mended = _with(entries, dict.fromkeys(slots, BLANK))
+        return Hint((work.mistake(slots),), mended, is_mistake=True)
     # Where marking a slot as empty is optional, it is a reason on the way and not yet a move.
     marks_are_optional = genre.check(puzzle, work.solution.replace("0", BLANK))
     steps = work.advance(~OFF if marks_are_optional else ANY_VALUE)
@@ -72,11 +75,14 @@ class _Work:
         self.genre, self.puzzle, self.entries = genre, puzzle, entries
         self.solution = genre.solution(puzzle)
         own = _own(genre, puzzle, entries)
-        self.wrong = {slot for slot, value in own.items() if str(value) != self.solution[slot]}
+        unlike = {slot for slot, value in own.items() if str(value) != self.solution[slot]}
+        begun = {slot for slot in unlike if (own[slot], int(self.solution[slot])) in genre.growths}
+        self.wrong = unlike - begun
         self.right = {slot: value for slot, value in own.items() if slot not in self.wrong}
         logic = genre.logic(puzzle)
         self.reasoner = Reasoner(logic, budget)
         known = {slot: 1 << value for slot, value in self.right.items()}
+        known |= {slot: known[slot] | 1 << int(self.solution[slot]) for slot in begun}
         self.cells: Cells = self.reasoner.after(logic.start, known)
 
     def mistake(self, slots: set[int]) -> Step:

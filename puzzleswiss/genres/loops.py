@@ -1,13 +1,14 @@
 """What the genres of one closed loop share. A slot is a line that may join two dots."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from random import Random
 
-from puzzleswiss.genres.bitgrid import bit_grid, bit_set
-from puzzleswiss.genres.deduction import Finding, members
+from puzzleswiss.genres.bitgrid import BitGrid, bit_grid, bit_set
+from puzzleswiss.genres.deduction import Finding, Technique, members
 from puzzleswiss.genres.geometry import Spot
-from puzzleswiss.genres.shading import setting
+from puzzleswiss.genres.shading import on_sets, setting
 from puzzleswiss.genres.solver import OFF, ON, Breaches, Contradiction, Values, bits
 from puzzleswiss.messages import N_
 
@@ -15,6 +16,8 @@ _PASSES = N_("The loop already comes in and goes out here, so no other line can 
 _GOES_ON = N_("The loop cannot stop here, and this is its only way on.")
 _DEAD_END = N_("A line here would run into a dead end.")
 _TOO_SOON = N_("A line here would close the loop too soon.")
+_WAY_OUT = N_("The loose ends in this area cannot all pair up, so one must leave by this last gap.")
+_NO_WAY_OUT = N_("If the loop went into this area by its last gap, it could not get out again.")
 _CLOSED = N_("The loop is closed, so there are no more lines.")
 
 
@@ -35,18 +38,31 @@ class Network:
             for dot in ends:
                 self.dots[dot] |= 1 << slot
 
+    def round(self, inside: int, width: int) -> int:
+        """The lines round some of the squares that the dots make, which are ``width`` to a row."""
+        first, loop = min(self.dots), 0
+        for square in members(inside):
+            y, x = first.row + square // width * 2, first.column + square % width * 2
+            a, b, c, d = (self.dots[Spot(y + dy, x + dx)] for dy in (0, 2) for dx in (0, 2))
+            loop ^= (a | d) & (b | c)
+        return loop
+
+    def piece(self, line: int, on: int) -> tuple[int, list[Spot]]:
+        """The run of lines that this one is part of, with its loose ends."""
+        piece, loose = line, []
+        todo = list(self.ends[line.bit_length() - 1])
+        for dot in todo:
+            lines = self.dots[dot] & on
+            if lines.bit_count() == 1:
+                loose.append(dot)
+            for slot in members(lines & ~piece):
+                todo += [end for end in self.ends[slot] if end != dot]
+            piece |= lines
+        return piece, loose
+
     def pieces(self, on: int) -> Iterator[tuple[int, list[Spot]]]:
-        """Each connected run of lines, with its loose ends."""
         while on:
-            piece, loose = on & -on, []
-            todo = list(self.ends[piece.bit_length() - 1])
-            for dot in todo:
-                lines = self.dots[dot] & on
-                if lines.bit_count() == 1:
-                    loose.append(dot)
-                for slot in members(lines & ~piece):
-                    todo += [end for end in self.ends[slot] if end != dot]
-                piece |= lines
+            piece, loose = self.piece(on & -on, on)
             on &= ~piece
             yield piece, loose
 
@@ -74,30 +90,80 @@ class Network:
                 why, state = ((_DEAD_END, OFF), (_GOES_ON, ON), (_PASSES, OFF))[count]
                 yield Finding(why, setting(unknown, state), members(lines), [dot])
 
-    def one_loop(self, fits: Callable[[int], bool], on: int, off: int) -> Iterable[Finding]:
-        """``fits`` says whether a loop of just these lines would satisfy every clue."""
+    def closed(self, on: int, off: int) -> Iterator[Finding]:
+        if on and all((lines & on).bit_count() != 1 for lines in self.dots.values()):
+            if self.piece(on & -on, on)[0] != on:
+                raise Contradiction
+            yield Finding(_CLOSED, setting(self.all & ~on & ~off, OFF), members(on))
+
+    def one_loop(self, fits: Callable[[int], bool], on: int, off: int) -> Iterator[Finding]:
         for piece, loose in self.pieces(on):
-            if not loose:
-                if piece != on:
-                    raise Contradiction
-                yield Finding(_CLOSED, setting(self.all & ~on & ~off, OFF), members(piece))
-            elif len(loose) == 2:
+            if not loose and piece != on:
+                raise Contradiction
+            if len(loose) == 2:
                 gap = self.dots[loose[0]] & self.dots[loose[1]] & ~on & ~off
                 if gap and not (piece == on and fits(on | gap)):
                     yield Finding(_TOO_SOON, setting(gap, OFF), members(piece))
 
+    def doors(self, on: int, off: int) -> Iterator[Finding]:
+        """The loop leaves any area as often as it enters."""
+        unknown = ~(on | off)
+        open_ = {dot: lines & unknown for dot, lines in self.dots.items() if lines & unknown}
+        for door, area in only_ways(open_, self.ends):
+            is_odd = sum((self.dots[dot] & on).bit_count() for dot in area) % 2
+            slots = (slot for dot in area for slot in members(self.dots[dot]))
+            yield Finding(_WAY_OUT if is_odd else _NO_WAY_OUT, {door: ON if is_odd else OFF}, slots)
+
+    def techniques(self, fits: Callable[[int], bool]) -> list[Technique]:
+        """``fits`` says whether a loop of just these lines would satisfy every clue."""
+        return [
+            Technique(N_("Follow the loop"), "easy", on_sets(self.follow), 0.3),
+            Technique(N_("One loop"), "easy", on_sets(self.closed), 0.1),
+            Technique(N_("One loop"), "medium", on_sets(partial(self.one_loop, fits)), 0.6),
+            Technique(N_("Only way out"), "hard", on_sets(self.doors)),
+        ]
+
+
+def only_ways(
+    lines_at: Mapping[Spot, int],
+    ends: Sequence[tuple[Spot, Spot]] | Mapping[int, tuple[Spot, Spot]],
+) -> Iterator[tuple[int, set[Spot]]]:
+    """Each line that is the only way between two sets of dots, with the smaller set."""
+    seen: set[Spot] = set()
+    for root in lines_at:
+        if root in seen:
+            continue
+        seen.add(root)
+        tree = [(root, -1, root)]
+        for here, _, _ in tree:
+            for line in members(lines_at[here]):
+                if (there := ends[line][ends[line][0] == here]) not in seen:
+                    seen.add(there)
+                    tree.append((there, line, here))
+        # A line with both ends in a branch of the tree cancels out, which leaves those that exit.
+        exits = {dot: lines_at[dot] for dot, _, _ in tree}
+        branches = {dot: {dot} for dot in exits}
+        for here, line, parent in tree[:0:-1]:
+            exits[parent] ^= exits[here]
+            branches[parent] |= branches[here]
+            if exits[here] == 1 << line:
+                yield line, min(branches[here], exits.keys() - branches[here], key=len)
+
 
 def random_inside(width: int, height: int, rng: Random) -> int:
-    """The cells inside a winding loop, as a bit set. They leave no hole, even at a corner."""
+    """The cells inside a winding loop, as a bit set."""
     grid = bit_grid(width, height)
     inside = 1 << rng.randrange(width * height)
     for _ in range(round(width * height * rng.uniform(0.5, 0.65))):
         frontier = list(bits(grid.beside(inside) & ~inside))
         # Growing at the tips makes arms, and so a long loop.
         frontier.sort(key=lambda cell: (grid.touching(cell) & inside).bit_count() * rng.random())
-        for cell in frontier:
-            outside = grid.all & ~inside & ~cell
-            if grid.flood(outside & grid.edge, outside) == outside:
-                inside |= cell
-                break
+        inside |= next((cell for cell in frontier if has_one_rim(inside | cell, grid)), 0)
     return inside
+
+
+def has_one_rim(inside: int, grid: BitGrid) -> bool:
+    """Whether the cells hang together and leave no hole, even at a corner."""
+    outside = grid.all & ~inside
+    has_no_hole = grid.flood(outside & grid.edge, outside) == outside
+    return inside > 0 and has_no_hole and grid.is_connected(inside)

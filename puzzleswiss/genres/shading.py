@@ -1,8 +1,9 @@
 """The base of the genres whose cells have two values, and ways to write their techniques."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
-from functools import lru_cache
-from typing import Protocol, TypeVar
+from functools import lru_cache, reduce
+from operator import or_
+from typing import NamedTuple, Protocol, TypeVar
 
 from puzzleswiss.genres import codecs, solver
 from puzzleswiss.genres.board import Clue
@@ -87,8 +88,8 @@ class _LookAhead:
         # A value that followed harmlessly from another cannot fail by itself.
         harmless: set[tuple[int, int]] = set()
         for cell in range(len(cells)):
-            for value in (ON, OFF):
-                if cells[cell] != EITHER or (cell, value) in harmless:
+            for value in reversed(list(solver.bits(cells[cell]))):
+                if not value & cells[cell] or value == cells[cell] or (cell, value) in harmless:
                     continue
                 trial = [*cells[:cell], value, *cells[cell + 1 :]]
                 try:
@@ -132,6 +133,42 @@ def counted(
         return None
     why, state = (tight, ON) if needed else (full, OFF)
     return Finding(why, setting(unknown, state), members(slots), [clue], count=count)
+
+
+class Way(NamedTuple):
+    """One way to satisfy a clue: the slots that it needs on and off, as bit sets."""
+
+    on: int
+    off: int
+
+    def fits(self, on: int, off: int) -> bool:
+        return not (self.on & off or self.off & on)
+
+
+def possible(ways: Iterable[Way], on: int, off: int) -> list[Way]:
+    if left := [way for way in ways if not (way[0] & off or way[1] & on)]:
+        return left
+    raise Contradiction
+
+
+def agreed(ways: Sequence[Way], on: int, off: int) -> dict[int, int]:
+    """For a finding: the open slots that all these ways set alike. One of them must be taken."""
+    if not ways:
+        raise Contradiction
+    ons, offs = ~on, ~off
+    for way_on, way_off in ways:
+        ons, offs = ons & way_on, offs & way_off
+    return setting(ons, ON) | setting(offs, OFF) if ons or offs else {}
+
+
+def touched(ways: Iterable[Way]) -> int:
+    return reduce(or_, (way.on | way.off for way in ways), 0)
+
+
+def on_and_off(values: Sequence[int | None]) -> tuple[int, int]:
+    """A board's values as two bit sets."""
+    cells = [EITHER if value is None else ON if value else OFF for value in values]
+    return cells_that_are(ON, cells), cells_that_are(OFF, cells)
 
 
 def unsolvable(shape: Rectangle) -> Logic:

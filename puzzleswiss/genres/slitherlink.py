@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from itertools import product
 from random import Random
 
@@ -56,7 +56,7 @@ class Slitherlink(shading.ShadingGenre[SlitherlinkPuzzle]):
     example = "3x3t0:21a122a20"
     example_hint = N_("No line runs along the 0, so start by crossing out its four sides.")
     default_size = 6
-    offers = dict.fromkeys((4, 5, 6, 7), LEVELS)
+    offers = {3: LEVELS[:2]} | dict.fromkeys((4, 5, 6, 7), LEVELS)
     presets: Mapping[AgeGroup, tuple[int, Level]] = {
         "7-9": (4, "easy"),
         "10-12": (5, "easy"),
@@ -80,21 +80,18 @@ class Slitherlink(shading.ShadingGenre[SlitherlinkPuzzle]):
         network, sets = numbers.paper.network, shading.on_sets
         quick = [
             Technique(N_("Count"), "easy", sets(numbers.count), 0.4),
-            Technique(N_("Follow the loop"), "easy", sets(network.follow), 0.3),
-            Technique(N_("One loop"), "medium", sets(partial(network.one_loop, numbers.fit)), 0.6),
+            *network.techniques(numbers.fit),
         ]
         others = [
             Technique(N_("Two 3s"), "medium", numbers.threes, 0.5),
             Technique(N_("Corners"), "medium", numbers.corners),
             Technique(N_("Diagonals"), "hard", numbers.diagonals),
         ]
-        return Logic([EITHER] * len(network.ends), quick + others, pruning=quick)
+        return Logic([EITHER] * len(network.ends), quick[:-1] + others + quick[-1:], pruning=quick)
 
     def attempt(self, size: int, level: Level, rng: Random) -> SlitherlinkPuzzle | None:
         paper, spots = _paper(size, size), places.cells(size, size)
-        loop = 0
-        for cell in members(loops.random_inside(size, size, rng)):
-            loop ^= bit_set(paper.rings[spots[cell]])
+        loop = paper.network.round(loops.random_inside(size, size, rng), size)
         counts = [str((bit_set(paper.rings[spot]) & loop).bit_count()) for spot in spots]
 
         def showing(cells: list[int]) -> SlitherlinkPuzzle:
@@ -113,7 +110,7 @@ class Slitherlink(shading.ShadingGenre[SlitherlinkPuzzle]):
         numbers, spots = puzzle.numbers, self.spots(puzzle)
 
         def beside(slot: int) -> Iterator[Message]:
-            if clues := [str(numbers[at]) for at in _around(spots[slot]) if at in numbers]:
+            if clues := [str(numbers[at]) for at in places.around(spots[slot]) if at in numbers]:
                 yield Message(N_("Numbers beside it: %(clues)s."), clues=", ".join(clues))
 
         return Board(
@@ -147,12 +144,6 @@ class Slitherlink(shading.ShadingGenre[SlitherlinkPuzzle]):
         return SlitherlinkPuzzle(width, height, cells)
 
 
-def _around(spot: Spot) -> list[Spot]:
-    """Half a cell up, right, down and left."""
-    y, x = spot
-    return [Spot(y - 1, x), Spot(y, x + 1), Spot(y + 1, x), Spot(y, x - 1)]
-
-
 class _Paper:
     """A grid without its numbers.
 
@@ -167,7 +158,7 @@ class _Paper:
         self.rings: dict[Spot, list[int]] = {}
         self.corners: dict[Spot, list[tuple[int, int]]] = {}
         for spot in (*places.cells(width, height), *self.network.dots):
-            ring = [slot_at.get(side, -1) for side in _around(spot)]
+            ring = [slot_at.get(side, -1) for side in places.around(spot)]
             self.rings[spot] = ring = ring if spot.row % 2 else ring[1:] + ring[:1]
             self.corners[spot] = [(ring[level], ring[upright]) for level, upright in _CORNER_SIDES]
 

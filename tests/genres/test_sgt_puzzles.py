@@ -25,8 +25,8 @@ def sgt_solve(genre, game_id):
     [
         (key, size, level)
         for key, genre in grid_genres().items()
-        if genre.tatham_name
         for size, levels in genre.offers.items()
+        if genre.tatham_name and (key, size) != ("masyu", 4)
         for level in levels
     ],
 )

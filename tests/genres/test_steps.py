@@ -106,6 +106,8 @@ def test_each_step_is_true_and_follows_from_the_position_before(key, level, seed
 @every_grid_genre
 def test_the_referee_refuses_a_true_step_that_comes_too_soon(key):
     genre, puzzle = GENRES[key], small(key, "hard")
+    if key == "shikaku":  # In a small one, the referee sees all the way to the end.
+        puzzle = genre.generate(8, "medium", Random(0))
     steps = walkthrough(genre, puzzle).steps
     assert not all(Referee(genre, puzzle).follows(replace(step, slots=())) for step in steps[::-1])
 

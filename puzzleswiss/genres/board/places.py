@@ -25,6 +25,12 @@ def links(width: int, height: int) -> tuple[Spot, ...]:
     return across + _spots(range(2, 2 * height, 2), range(1, 2 * width, 2))
 
 
+def around(spot: Spot) -> list[Spot]:
+    """Half a cell up, right, down and left."""
+    y, x = spot
+    return [Spot(y - 1, x), Spot(y, x + 1), Spot(y + 1, x), Spot(y, x - 1)]
+
+
 def named(spot: Spot) -> Message:
     if spot.row % 2 and spot.column % 2:
         words = N_("Row %(row)d, column %(column)d.")

@@ -1,0 +1,291 @@
+"""Shikaku: cut the grid into rectangles, each holding one number, which is its area."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, reduce
+from itertools import islice, product
+from operator import and_, or_
+from random import Random
+
+from puzzleswiss.genres import codecs, shading
+from puzzleswiss.genres.bitgrid import at_least_two
+from puzzleswiss.genres.board import Board, Choice, Clue, art, places
+from puzzleswiss.genres.codecs import QUESTION_MARK
+from puzzleswiss.genres.deduction import Finding, Logic, Technique, members, open_slots
+from puzzleswiss.genres.geometry import TURNS, Spot, Turn
+from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
+from puzzleswiss.genres.shading import Way, agreed, possible
+from puzzleswiss.genres.solver import EITHER, Breaches, Contradiction, OutOfBudget, Values
+from puzzleswiss.messages import N_, Message
+
+#: Only question marks in a huge, nearly empty grid have more, and they would fill the memory.
+MOST_RECTANGLES = 50_000
+
+_ONE_WAY = N_("Only one rectangle fits round this %(count)s.")
+_SHARED = N_("All the rectangles that fit round this %(count)s have this much in common.")
+_REACH = N_("Only this %(count)s can reach the marked cell, so its rectangle must cover it.")
+_BLOCKS = N_("Otherwise the rectangle of this %(count)s would leave another number no room.")
+_STRANDS = N_(
+    "Otherwise the rectangle of this %(count)s would leave a cell that nothing can reach."
+)
+
+
+@dataclass(frozen=True)
+class ShikakuPuzzle:
+    width: int
+    height: int
+    #: For each cell its number, QUESTION_MARK for any area, or 0.
+    cells: tuple[int, ...]
+
+
+class Shikaku(shading.ShadingGenre[ShikakuPuzzle]):
+    key = "shikaku"
+    name = N_("Shikaku")
+    family = "lines"
+    rules = (
+        N_("Cut the whole grid into rectangles. A square is a rectangle too."),
+        N_("Each rectangle holds exactly one number."),
+        N_("The number tells how many cells its rectangle has."),
+    )
+    example = "3x3:3c4b2a"
+    example_hint = N_("The 4 needs a square of four cells, and only one has no other number in it.")
+    default_size = 7
+    offers = {3: LEVELS[:1], 4: LEVELS[:2]} | dict.fromkeys((5, 6, 7, 8, 10), LEVELS)
+    presets: Mapping[AgeGroup, tuple[int, Level]] = {
+        "7-9": (5, "easy"),
+        "10-12": (7, "medium"),
+        "13+": (8, "medium"),
+    }
+    tatham_name = "rect"
+    puzzlink_types = ("shikaku",)
+
+    def spots(self, puzzle: ShikakuPuzzle) -> Sequence[Spot]:
+        return places.links(puzzle.width, puzzle.height)
+
+    def breaches(self, puzzle: ShikakuPuzzle, values: Values) -> Breaches:
+        """A breach is the fewest entries that are in the way of a rectangle."""
+        plan, (on, off) = _plan(puzzle), shading.on_and_off(values)
+
+        def in_the_way(ways: list[Way]) -> list[int]:
+            spoilers = (way.on & off | way.off & on for way in ways)
+            return list(members(min(spoilers, key=int.bit_count, default=0)))
+
+        covered = 0
+        for ways in plan.ways.values():
+            fitting = [way for way in ways if way.fits(on, off)]
+            covered |= plan.reach(fitting)
+            if not fitting:
+                yield in_the_way(ways)
+        for cell in members(plan.all & ~covered):
+            yield in_the_way([way for way, cells in plan.cells.items() if cells >> cell & 1])
+
+    def logic(self, puzzle: ShikakuPuzzle) -> Logic:
+        plan, sets = _plan(puzzle), shading.on_sets
+        quick = [
+            Technique(N_("One rectangle"), "easy", sets(plan.one_way), 0.4),
+            Technique(N_("Overlap"), "medium", sets(plan.shared)),
+            Technique(N_("Lonely cell"), "medium", sets(plan.lonely), 0.7),
+        ]
+        ahead = Technique(N_("Look ahead"), "hard", sets(plan.ahead))
+        return Logic([EITHER] * len(self.spots(puzzle)), [*quick, ahead], pruning=quick)
+
+    def attempt(self, size: int, level: Level, rng: Random) -> ShikakuPuzzle | None:
+        shapes = _cut_up(size, size + (1 if level == "easy" else 3), rng)
+        homes, links = [rng.choice(shape) for shape in shapes], places.links(size, size)
+        for _ in shapes:
+            areas = dict(zip(homes, map(len, shapes), strict=True))
+            puzzle = ShikakuPuzzle(size, size, tuple(areas.get(at, 0) for at in range(size**2)))
+            if not (stuck := open_slots(self.logic(puzzle), level)):
+                return self.turned(puzzle, rng.choice(TURNS))
+            # Move a number that is beside the trouble.
+            y, x = links[rng.choice(stuck)]
+            cell = (y - rng.randrange(2)) // 2 * size + (x - rng.randrange(2)) // 2
+            index = next(at for at, shape in enumerate(shapes) if cell in shape)
+            homes[index] = rng.choice([at for at in shapes[index] if at != homes[index]])
+        return None
+
+    def draw(self, puzzle: ShikakuPuzzle) -> Board:
+        cells = zip(places.cells(*self.shape(puzzle)), puzzle.cells, strict=True)
+        numbers, spots = {spot: _shown(n) for spot, n in cells if n}, self.spots(puzzle)
+
+        def beside(slot: int) -> Iterator[Message]:
+            if clues := [numbers[at] for at in places.around(spots[slot]) if at in numbers]:
+                yield Message(N_("Numbers beside it: %(clues)s."), clues=", ".join(clues))
+
+        return Board(
+            *self.shape(puzzle),
+            self.name,
+            self.slots(puzzle, _choices, beside),
+            [Clue(spot, text, kind="plain") for spot, text in numbers.items()],
+            gesture="frame",
+            help=N_("Drag from one corner cell of a rectangle to the other, or tap its borders."),
+            ruling="faint",
+        )
+
+    def turned(self, puzzle: ShikakuPuzzle, turn: Turn) -> ShikakuPuzzle:
+        shape = self.shape(puzzle)
+        return ShikakuPuzzle(*turn.shape(*shape), turn.grid(puzzle.cells, *shape))
+
+    def read_id(self, game_id: str) -> ShikakuPuzzle:
+        width, height, _, description = shading.split_id(game_id, r"(?:e[\d.]+)?a?")
+        tokens = re.findall(r"[1-9][0-9]{0,3}(?![0-9])|[a-z?_]", description)
+        cells: list[int] = []
+        for token in tokens[: 2 * width * height]:
+            if token.isalpha():
+                cells += [0] * (ord(token) - ord("a") + 1)
+            elif token != "_":
+                cells.append(QUESTION_MARK if token == "?" else int(token))
+        if len(cells) != width * height or "".join(tokens[: 2 * len(cells)]) != description:
+            raise codecs.damaged()
+        return ShikakuPuzzle(width, height, tuple(cells))
+
+    def write_id(self, puzzle: ShikakuPuzzle) -> str:
+        text = codecs.write_gaps("".join(f"_{_shown(n)}_" if n else "." for n in puzzle.cells))
+        return f"{puzzle.width}x{puzzle.height}:" + re.sub("_(_?)", r"\1", text)
+
+    def read_puzzlink(self, width: int, height: int, body: str) -> ShikakuPuzzle:
+        shading.require_size(width, height)
+        numbers, rest = codecs.read_number_list(body, width * height)
+        if rest or 0 in numbers:
+            raise codecs.damaged()
+        return ShikakuPuzzle(width, height, tuple(number or 0 for number in numbers))
+
+
+def _cut_up(size: int, largest: int, rng: Random) -> list[list[int]]:
+    """The cells of random rectangles, or nothing if a single cell is left over."""
+    shapes, free = [], set(range(size**2))
+    while free:
+        first, fitting = min(free), []
+        for across, down in product(range(1, size - first % size + 1), range(1, size + 1)):
+            if 1 < across * down <= largest:
+                shape = [first + y * size + x for y in range(down) for x in range(across)]
+                if free.issuperset(shape):  # Strips alone make a dull puzzle.
+                    fitting += [shape] * (3 if min(across, down) > 1 else 1)
+        if not fitting:
+            return []
+        shapes.append(rng.choice(fitting))
+        free.difference_update(shapes[-1])
+    return shapes
+
+
+def _shown(number: int) -> str:
+    return "?" if number == QUESTION_MARK else str(number)
+
+
+def _choices(spot: Spot) -> tuple[Choice, Choice]:
+    dash = art.stroke("M-3 0h6" if spot.row % 2 else "M0-3v6", "#b3a9f0", 1.4)
+    return art.side_choices(spot)[0], Choice("0", N_("no line"), dash, is_aid=True)
+
+
+@lru_cache(maxsize=8192)
+def _rectangle(width: int, height: int, rows: range, columns: range) -> tuple[Way, int]:
+    """Its borders with the links inside it, and its cells."""
+
+    def block(ys: range, xs: range, step: int) -> int:
+        row = (1 << min(xs.stop, step)) - (1 << max(xs.start, 0))
+        return sum(row << y * step for y in ys if y >= 0)
+
+    def links(more: int) -> int:
+        across = block(rows, range(columns.start - more, columns.stop - 1 + more), width - 1)
+        down = block(range(rows.start - more, min(rows.stop + more, height) - 1), columns, width)
+        return across | down << (width - 1) * height
+
+    return Way(links(1) & ~links(0), links(0)), block(rows, columns, width)
+
+
+def _places(puzzle: ShikakuPuzzle) -> Iterator[tuple[int, Way, int]]:
+    """Each numbered cell with each rectangle of its area that holds no other number."""
+    width, height = puzzle.width, puzzle.height
+    numbered = sum(1 << cell for cell, area in enumerate(puzzle.cells) if area)
+    for cell in members(numbered):
+        (y, x), area = divmod(cell, width), puzzle.cells[cell]
+        for across in range(1, width + 1):
+            downs = range(1, height + 1) if area < 0 else [] if area % across else [area // across]
+            for left in range(max(0, x - across + 1), min(x, width - across) + 1) if downs else ():
+                for down in downs:
+                    tops, fits = range(max(0, y - down + 1), min(y, height - down) + 1), False
+                    for top in tops:
+                        shape = range(top, top + down), range(left, left + across)
+                        way, cells = _rectangle(width, height, *shape)
+                        if cells & numbered == 1 << cell:
+                            fits = True
+                            yield cell, way, cells
+                    if not fits:  # Nor will a taller one.
+                        break
+
+
+class _Plan:
+    """The rectangles that each number could have, and the techniques that choose among them."""
+
+    def __init__(self, puzzle: ShikakuPuzzle) -> None:
+        self.areas, self.spots = puzzle.cells, places.cells(puzzle.width, puzzle.height)
+        self.all = (1 << len(self.spots)) - 1
+        self.ways: dict[int, list[Way]] = {cell: [] for cell, n in enumerate(self.areas) if n}
+        self.cells: dict[Way, int] = {}
+        for cell, way, cells in islice(_places(puzzle), MOST_RECTANGLES):
+            self.ways[cell].append(way)
+            self.cells[way] = cells
+        if len(self.cells) == MOST_RECTANGLES:
+            raise OutOfBudget
+        self.left = lru_cache(maxsize=1)(self._left)
+
+    def _left(self, on: int, off: int) -> dict[int, list[Way]]:
+        return {number: possible(ways, on, off) for number, ways in self.ways.items()}
+
+    def reach(self, ways: list[Way]) -> int:
+        return reduce(or_, map(self.cells.__getitem__, ways), 0)
+
+    def _finding(
+        self, why: str, keep: dict[int, int], ways: list[Way], number: int, *others: int
+    ) -> Finding:
+        clues = [self.spots[cell] for cell in (number, *others)]
+        slots = members(shading.touched(ways))
+        return Finding(why, keep, slots, clues, count=_shown(self.areas[number]))
+
+    def one_way(self, on: int, off: int) -> Iterator[Finding]:
+        for number, ways in self.left(on, off).items():
+            if len(ways) == 1 and (keep := agreed(ways, on, off)):
+                yield self._finding(_ONE_WAY, keep, ways, number)
+
+    def shared(self, on: int, off: int) -> Iterator[Finding]:
+        for number, ways in self.left(on, off).items():
+            if len(ways) > 1 and (keep := agreed(ways, on, off)):
+                yield self._finding(_SHARED, keep, [], number)
+
+    def lonely(self, on: int, off: int) -> Iterator[Finding]:
+        left = self.left(on, off)
+        reaches = {number: self.reach(ways) for number, ways in left.items()}
+        if reduce(or_, reaches.values(), 0) != self.all:
+            raise Contradiction
+        contested = at_least_two(reaches.values())
+        for number, ways in left.items():
+            common = reduce(and_, map(self.cells.__getitem__, ways))
+            for cell in members(reaches[number] & ~contested & ~common):
+                covering = [way for way in ways if self.cells[way] >> cell & 1]
+                if keep := agreed(covering, on, off):
+                    yield self._finding(_REACH, keep, [], number, cell)
+
+    def ahead(self, on: int, off: int) -> Iterator[Finding]:
+        """Picture each rectangle of a number, and see what it spoils at once."""
+        left = {number: ways for number, ways in self.left(on, off).items() if len(ways) > 1}
+        reaches = {number: self.reach(ways) for number, ways in left.items()}
+        for number, ways in left.items():
+            blocked: dict[Way, int] = {}
+            stranded: dict[Way, int] = {}
+            for way in ways:
+                covered = own = self.cells[way]
+                for other in left.keys() - {number}:
+                    if (reach := reaches[other]) & own:
+                        reach = self.reach([w for w in left[other] if not self.cells[w] & own])
+                    covered |= reach
+                    if not reach:
+                        blocked[way] = other
+                if lost := reduce(or_, reaches.values()) & ~covered:
+                    stranded[way] = lost.bit_length() - 1
+            for why, spoilt in ((_BLOCKS, blocked), (_STRANDS, stranded)):
+                if keep := spoilt and agreed([way for way in ways if way not in spoilt], on, off):
+                    yield self._finding(why, keep, list(spoilt), number, *set(spoilt.values()))
+
+
+_plan = lru_cache(maxsize=16)(_Plan)
