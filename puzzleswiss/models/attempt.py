@@ -45,6 +45,9 @@ class Attempt(Row):
     #: What Undo brings back on a page without script.
     previous_entries: Mapped[str | None]
     hints: Mapped[int] = mapped_column(default=0)
+    #: The entries that the latest hint started from, and how much of it has been shown.
+    hinted_entries: Mapped[str | None]
+    hint_stage: Mapped[int | None]
     saw_solution: Mapped[bool] = mapped_column(default=False)
     checks: Mapped[int] = mapped_column(default=0)
     verdict: Mapped[Verdict | None] = mapped_column(String)

@@ -50,6 +50,9 @@ class Contest(Expiring):
     is_held: Mapped[bool] = mapped_column(default=False)
     hides_table: Mapped[bool] = mapped_column(default=False)
     announcement: Mapped[str] = mapped_column(default="")
+    #: The round whose solution the teacher is showing on the wall, and the step.
+    wall_round_id: Mapped[int | None]
+    wall_step: Mapped[int | None]
     #: The set time came with fewer than two players.
     missed_start: Mapped[bool] = mapped_column(default=False)
     started_at: Mapped[Millis | None]

@@ -14,6 +14,12 @@
     return JSON.parse(JSON.stringify(edits));
   }
 
+  function fire(node, name, detail) {
+    var event = document.createEvent("CustomEvent");
+    event.initCustomEvent(name, true, false, detail);
+    node.dispatchEvent(event);
+  }
+
   // Every slot and note, by the name that an edit of it has.
   function read(form) {
     var values = {};
@@ -77,9 +83,7 @@
 
     function tell() {
       var text = form.getAttribute(failure > 1 ? "data-refused" : isKept ? "data-safe" : "data-unsafe");
-      var event = document.createEvent("CustomEvent");
-      event.initCustomEvent("work:state", true, false, { text: text, failed: failure && edits.value });
-      if (open.form === form) document.dispatchEvent(event);
+      if (open.form === form) fire(document, "work:state", { text: text, failed: failure && edits.value });
     }
 
     function notice() {
@@ -112,9 +116,7 @@
       });
       if (form.notes) form.notes.value = notesOf(values);
       shown = read(form);
-      var event = document.createEvent("Event");
-      event.initEvent("board:load", true, false);
-      form.dispatchEvent(event);
+      fire(form, "board:load");
     }
 
     function body() {
@@ -156,6 +158,7 @@
           version = form.version.value = work.version;
           setClock(work.at);
           show(asStored(work.entries, work.notes));
+          if (work.coach && !edits.value && document.body.contains(form)) fire(form, "work:saved", work.coach);
         }
         if (edits.value && failure < 2) sendSoon();
       };

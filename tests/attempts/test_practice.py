@@ -84,7 +84,7 @@ def test_odd_addresses(school, address, status):
 def test_an_early_finisher_gets_a_puzzle_that_is_not_the_contests(school):
     contest = school.contest(players=2).start()
     pupil = contest.pupil("P1").press("Start").press("Check", **contest.answer("P1"))
-    assert pupil.page.select(".board") == []  # this page reloads itself
+    assert pupil.page.select(".board.live") == []  # this page reloads itself
     kind, text = KINDS["sudoku-4-easy"], contest.state.latest.puzzle_text
     school.runtime.redis.hset(supply._key(kind), mapping=dict.fromkeys(range(15), text))
 

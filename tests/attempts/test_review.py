@@ -56,7 +56,7 @@ def test_a_cell_left_blank_is_as_good_as_one_marked_empty(school):
 
     pupil = contest.pupil("P1").follow("See the solution")
 
-    assert len(pupil.page.select(".board")) == 2
+    assert len(pupil.page.select(".columns .board")) == 2
     assert not pupil.page.select(".is-wrong")
 
 

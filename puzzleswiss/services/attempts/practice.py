@@ -10,12 +10,12 @@ from sqlalchemy import ColumnElement, delete, exists, select
 from sqlalchemy.exc import IntegrityError
 
 from puzzleswiss.genres import GENRES
-from puzzleswiss.genres.kinds import PuzzleKind
+from puzzleswiss.genres.kinds import PuzzleKind, fingerprint
 from puzzleswiss.messages import Message
 from puzzleswiss.models.attempt import Attempt, Purpose
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Puzzle
-from puzzleswiss.services.attempts import store, work
+from puzzleswiss.services.attempts import coaching, store, work
 from puzzleswiss.services.attempts.store import AttemptRow
 from puzzleswiss.services.contests import supply
 from puzzleswiss.services.errors import NotFound
@@ -79,7 +79,8 @@ def current(
     number = 0
     if row := asked or db.session.execute(own).first():
         attempt = AttemptRow(*row[2:])
-        if asked or (attempt.solved_at is None and attempt.left_at is None):
+        is_wanted = asked or (attempt.solved_at is None and attempt.left_at is None)
+        if is_wanted and fingerprint(kind.genre, row[1]) not in avoid:
             return Task(series, row[0], row[1], now), attempt
         number = row[0] + 1
     # An extra puzzle comes from the middle of the shelf, since the warm-up took the first few.
@@ -119,6 +120,8 @@ def _press(task: Task, attempt: AttemptRow, form: Mapping[str, str], now: int) -
         attempt.left_at = now
     elif "solution" in form:
         attempt.saw_solution = True
+    elif "hint" in form and coaching.may_have_hints(task.series.purpose, genre):
+        return coaching.give_hint(attempt, genre, puzzle, form, now) or seen.notice
     elif work.is_check(form):
         attempt.checks += 1
         attempt.verdict = "wrong"

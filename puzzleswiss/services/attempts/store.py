@@ -24,6 +24,8 @@ class AttemptRow:
     edits: str = ""
     previous_entries: str | None = None
     hints: int = 0
+    hinted_entries: str | None = None
+    hint_stage: int | None = None
     saw_solution: bool = False
     checks: int = 0
     verdict: Verdict | None = None

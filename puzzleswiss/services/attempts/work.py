@@ -18,7 +18,7 @@ from puzzleswiss.messages import N_, Message, UserError
 from puzzleswiss.services.attempts.store import AttemptRow
 
 #: The buttons that keep the work without judging it.
-NOT_A_CHECK = frozenset({"move", "clear", "undo", "save", "solution", "another"})
+NOT_A_CHECK = frozenset({"move", "clear", "undo", "save", "solution", "another", "hint"})
 #: Slots and notes together: room for a pencil mark of every digit in every cell.
 MAX_EDITS_PER_CELL = 16
 #: Bounds the harm of a device whose clock jumps.
@@ -63,12 +63,12 @@ def take(
 
     if "clear" in form:  # but not what another device has entered since this page was drawn
         slots = zip_longest(attempt.entries, seen.entries) if has_slots(genre) else ()
-        _put(attempt, genre, "".join(BLANK if a == b else a or BLANK for a, b in slots), now)
+        put(attempt, genre, "".join(BLANK if a == b else a or BLANK for a, b in slots), now)
         return Entered(attempt.entries)
     if "undo" in form:
         if form.get("version") != str(attempt.version) or attempt.previous_entries is None:
             return Entered(attempt.entries, OUT_OF_DATE)
-        _put(attempt, genre, attempt.previous_entries, now)
+        put(attempt, genre, attempt.previous_entries, now)
         return Entered(attempt.entries)
     return seen
 
@@ -115,7 +115,7 @@ def _merge(
     attempt.worked_at = max(attempt.worked_at or 0, *edits.values())
 
 
-def _put(attempt: AttemptRow, genre: Genre[Any], entries: str, now: int) -> None:
+def put(attempt: AttemptRow, genre: Genre[Any], entries: str, now: int) -> None:
     before = attempt.entries
     if has_slots(genre):
         at = next_edit_at(attempt.worked_at, now)

@@ -68,7 +68,7 @@ def stop_round(contest: Contest, round_: Round, now: int) -> int:
     end = end_reading(contest, round_)
     assert end is not None
     round_.cut_ms = min(end, contest.timeline.reading(now))
-    round_.closed_at = now
+    round_.closed_at, contest.wall_round_id = now, None
     outages.level_doubtful_duels(contest, round_, now)
     return round_.cut_ms
 
@@ -91,7 +91,7 @@ def after_lead_in(contest: Contest, now: int) -> int:
 
 def finish(contest: Contest, now: int) -> None:
     contest.finished_at = now
-    contest.is_held = False
+    contest.is_held, contest.wall_round_id = False, None
     end_pause(contest, now)
 
 

@@ -158,6 +158,11 @@ def _fitting(kind: PuzzleKind, used: set[str], plan: PuzzlePlan, round_ms: int) 
     return estimate.best_fit(kind.genre, texts, plan.age, round_ms / 1000)
 
 
+def chosen_genres(contest_id: int) -> list[str]:
+    chosen = select(Puzzle.genre).filter_by(contest_id=contest_id, is_chosen=True)
+    return list(db.session.scalars(chosen.where(Puzzle.round_number > 0).order_by(Puzzle.id)))
+
+
 def _next_wanted(contest: Contest, up_to: int | None) -> tuple[int, PuzzleKind] | None:
     ready = set(db.session.scalars(select(Puzzle.round_number).filter_by(contest_id=contest.id)))
     last = up_to or (contest.rounds or USUAL_ROUNDS) + 1

@@ -113,7 +113,7 @@ def release(contest_id: int, act: Act) -> None:
     with changing(contest_id, act.now) as contest:
         if not contest.is_held:
             return
-        contest.is_held = False
+        contest.is_held, contest.wall_round_id = False, None
         if coming := coming_round(contest, act.now):
             coming.opens_ms = progress.after_lead_in(contest, act.now)
             seeding.wait_for_players(contest, coming, act.now)

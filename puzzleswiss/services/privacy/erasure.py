@@ -34,7 +34,13 @@ SHORTEST_NAME_PART = 3
 CHECKPOINT_WAIT_MS = 500
 #: Extra time can tell of a disability, and it is already allowed for in the solving time.
 BLANK_SEAT = {"time_percent": NORMAL_TIME_PERCENT}
-BLANK_WORK = {"entries": "", "notes": "", "edits": "", "previous_entries": None}
+BLANK_WORK = {
+    "entries": "",
+    "notes": "",
+    "edits": "",
+    "previous_entries": None,
+    "hinted_entries": None,
+}
 
 
 def sign_everyone_out(contest_id: int, act: Act) -> None:

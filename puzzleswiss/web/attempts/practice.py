@@ -1,5 +1,6 @@
 """Practice, for pupils and visitors, and the extra puzzle of a pupil who has finished a round."""
 
+from collections.abc import Collection
 from hashlib import blake2b
 from typing import Any
 
@@ -21,16 +22,17 @@ from itsdangerous import BadData, URLSafeSerializer
 from werkzeug import Response
 
 from puzzleswiss.genres import GENRES, Genre
-from puzzleswiss.genres.kinds import PuzzleKind
+from puzzleswiss.genres.kinds import PuzzleKind, fingerprint
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.messages import N_, Message, UserError
-from puzzleswiss.services.attempts import practice, work
+from puzzleswiss.services.attempts import coaching, practice, work
 from puzzleswiss.services.attempts.practice import Owner, Series, Task
 from puzzleswiss.services.attempts.store import AttemptRow
 from puzzleswiss.services.contests import puzzles
 from puzzleswiss.services.contests.situation import Situation
 from puzzleswiss.services.contests.state import RoundInfo
 from puzzleswiss.web.arrival import accepts_upload, now
+from puzzleswiss.web.attempts.coaching import news
 from puzzleswiss.web.attempts.saving import BOARD_BYTES, saved
 from puzzleswiss.web.identity import pupil_if_any, situation_if_any
 from puzzleswiss.web.language import say
@@ -66,6 +68,8 @@ def check() -> Response:
     """Takes every button of the board's form."""
     me, form = situation_if_any(), request.form
     task = _posted_task(me)
+    if _is_in_contest(me, task):
+        return _current(me, task.series) if is_htmx() else redirect(series_url(task.series), 303)
     attempt, notice = practice.press(task, form, now())
     is_review = "solution" in form
     if not is_htmx():
@@ -89,8 +93,13 @@ def check() -> Response:
 @handles_repeats
 @accepts_upload(BOARD_BYTES)
 def save() -> Response:
-    form = request.form.to_dict() | {"save": "1"}
-    return saved(practice.press(_posted_task(situation_if_any()), form, now())[0])
+    me, form = situation_if_any(), request.form.to_dict() | {"save": "1"}
+    task = _posted_task(me)
+    attempt = practice.press(task, form, now())[0]
+    genre, puzzle = GENRES[task.series.kind.genre], task.puzzle
+    if _is_in_contest(me, task) or not coaching.may_have_hints(task.series.purpose, genre):
+        return saved(attempt)
+    return saved(attempt, coach=news(genre, puzzle, coaching.shown(attempt, genre, puzzle)))
 
 
 @bp.app_template_global()
@@ -132,12 +141,21 @@ def _series(me: Situation | None, kind: PuzzleKind, is_extra: bool) -> Series:
     return Series(Owner(player_id=me.player.id), "extra" if is_extra else "practice", kind)
 
 
+def _contests_puzzles(me: Situation | None) -> Collection[str]:
+    if me and "fingerprints" not in me.state.memo:
+        me.state.memo["fingerprints"] = puzzles.used_fingerprints(me.state.contest.id)
+    return me.state.memo["fingerprints"] if me else ()
+
+
+def _is_in_contest(me: Situation | None, task: Task) -> bool:
+    """It may have become a round's puzzle since its page was drawn, and then gets no help."""
+    return fingerprint(task.series.kind.genre, task.text) in _contests_puzzles(me)
+
+
 def _current(
     me: Situation | None, series: Series, number: int | None = None, is_review: bool = False
 ) -> Response:
-    if me and "fingerprints" not in me.state.memo:
-        me.state.memo["fingerprints"] = puzzles.used_fingerprints(me.state.contest.id)
-    found = practice.current(series, me.state.memo["fingerprints"] if me else (), now(), number)
+    found = practice.current(series, _contests_puzzles(me), now(), number)
     task, attempt = found or (None, AttemptRow())
     return _draw(me, series, task, attempt, is_review)
 
@@ -156,6 +174,8 @@ def _draw(
         shown = {"puzzle": task.puzzle, "ticket": _signer().dumps(ticket)}
         if is_review and attempt.saw_solution:
             shown["review"] = genre.review(task.puzzle, attempt.entries, say)
+        elif coaching.may_have_hints(series.purpose, genre):
+            shown["coaching"] = coaching.shown(attempt, genre, task.puzzle)
     html = render_template(
         "attempts/practice/_puzzle.html" if is_htmx() else "attempts/practice/puzzle.html",
         me=me,

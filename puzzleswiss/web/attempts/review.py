@@ -28,5 +28,6 @@ def review_round(round_id: int) -> str:
         puzzle=puzzle,
         progress=progress,
         review=review,
+        is_right=round_.genre.check(puzzle, review.entries),
         step=asked_step(go.parse(review.sgf)) if review.sgf else None,
     )

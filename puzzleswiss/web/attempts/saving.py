@@ -28,11 +28,12 @@ def save_ms() -> int:
     return min(SLOWEST_SAVE_MS, max(USUAL_SAVE_MS, for_server))
 
 
-def saved(attempt: AttemptRow) -> Response:
+def saved(attempt: AttemptRow, **more: str) -> Response:
     """The only reply that the script takes for success. It then shows this work."""
     return jsonify(
         version=attempt.version,
         entries=attempt.entries,
         notes=attempt.notes,
         at=next_edit_at(attempt.worked_at, now()),
+        **more,
     )

@@ -1,4 +1,4 @@
-"""The page on the classroom wall. Its address is its only secret, and it never shows a grid."""
+"""The page on the classroom wall. It shows no grid that anyone can still solve."""
 
 from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
@@ -8,7 +8,7 @@ from werkzeug import Response
 
 from puzzleswiss.services.codes import UNKNOWN_CODE, read_code
 from puzzleswiss.services.contests.state import ContestState, PlayerInfo, state_of
-from puzzleswiss.services.desk import projector, watch
+from puzzleswiss.services.desk import projector, walk, watch
 from puzzleswiss.web import throttle
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.forms import Form, Text
@@ -40,24 +40,21 @@ def enter_code() -> ResponseReturnValue:
 
 @bp.get("/<key>")
 def page(key: str) -> str:
-    state = _state(key)
-    return render_template("desk/projector/page.html", contest=state.contest, wall=_wall(state))
+    state, wall = _wall(key)
+    return render_template("desk/projector/page.html", contest=state.contest, wall=wall)
 
 
 @bp.get("/<key>/poll")
 def poll(key: str) -> Response:
-    state = _state(key)
-    return answer_poll(_wall(state), watch.room_ms_left(state, now()))
+    state, wall = _wall(key)
+    return answer_poll(wall, watch.room_ms_left(state, now()))
 
 
-def _state(key: str) -> ContestState:
+def _wall(key: str) -> tuple[ContestState, Markup]:
     contest = projector.by_key(key)
-    return state_of(contest.id, contest.revision)
-
-
-def _wall(state: ContestState) -> Markup:
+    state = state_of(contest.id, contest.revision)
     round_, phase = state.latest, state.phase(now())
-    return live_fragment(
+    return state, live_fragment(
         "desk/projector/_wall.html",
         state=state,
         contest=state.contest,
@@ -66,6 +63,8 @@ def _wall(state: ContestState) -> Markup:
         ms_left=watch.room_ms_left(state, now()),
         solved=watch.solved_count(round_.id) if round_ else 0,
         pairs=_pairs(state),
+        walked=walk.on_wall(state, contest, now()),
+        is_new_genre=round_ and all(each.genre is not round_.genre for each in state.rounds[:-1]),
         most_names=MOST_NAMES,
     )
 

@@ -1,0 +1,45 @@
+"""Marks arrive over a board that stays in use."""
+
+from playwright.sync_api import expect
+
+from puzzleswiss.genres import GENRES
+from puzzleswiss.genres.kinds import KINDS
+from puzzleswiss.genres.lessons import lesson
+from tests.solving import pooled
+
+SUDOKU = GENRES["sudoku"]
+
+
+def enter(page, slot, digit):
+    page.click(f"[name=c{slot}]")
+    page.keyboard.press(str(digit))
+
+
+def test_a_clash_is_marked_as_the_pupil_works_and_goes_when_mended(routed, school):
+    page = routed.open(school.browser(), "/practice/sudoku?size=4&level=easy")
+    puzzle = pooled(school, KINDS["sudoku-4-easy"])[0]
+    slot = puzzle.givens.index(0)
+    right = int(SUDOKU.solution(puzzle)[slot])
+    row_and_column = {*puzzle.givens[slot // 4 * 4 :][:4], *puzzle.givens[slot % 4 :: 4]}
+
+    enter(page, slot, max(row_and_column))
+    expect(page.locator(".live .is-clash")).to_have_count(1)
+    expect(page.locator(f"[name=c{slot}]")).to_be_focused()
+    page.click("text=Hint")
+    expect(page.locator("#advice")).to_be_focused()
+
+    enter(page, slot, right)
+    expect(page.locator(".live .b-marks, #advice")).to_have_count(0)
+    assert "(" not in page.get_attribute(f"[name=c{slot}]", "aria-label")
+
+
+def test_a_lesson_answers_each_move_by_itself(routed, school):
+    page, part = routed.open(school.browser(), "/learn/sudoku/1"), lesson(SUDOKU)[0]
+    ((slot, digit),) = part.step.decides.items()
+    enter(page, slot, int(digit) % 4 + 1)
+    expect(page.locator(".live .is-wrong")).to_have_count(1)
+
+    for slot, digit in enumerate(SUDOKU.solution(part.puzzle)):
+        if part.entries[slot] == "." and not part.puzzle.givens[slot]:
+            enter(page, slot, digit)
+    expect(page.locator("text=You solved it!")).to_be_focused()

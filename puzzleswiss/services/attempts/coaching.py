@@ -1,0 +1,68 @@
+"""Help on an attempt: hints, which are given a stage at a time and counted, and marked clashes."""
+
+from collections.abc import Mapping
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from puzzleswiss.genres import Genre, frames
+from puzzleswiss.genres.board import BLANK, Marks
+from puzzleswiss.genres.frames import Frame
+from puzzleswiss.messages import N_, Message
+from puzzleswiss.models.attempt import Purpose
+from puzzleswiss.services.attempts import work
+from puzzleswiss.services.attempts.store import AttemptRow
+
+
+class Coaching(NamedTuple):
+    marks: Marks
+    hint: Frame | None = None
+    #: What the Hint button asks for, and how many stages of the hint are still to come.
+    next_stage: int = 0
+    stages_left: int = 0
+
+
+def may_have_hints(purpose: Purpose, genre: Genre[Any]) -> bool:
+    """The one decision. Ask it before anything else here."""
+    return purpose != "round" and frames.has_steps(genre)
+
+
+def shown(attempt: AttemptRow, genre: Genre[Any], puzzle: Any) -> Coaching:
+    stages, stage = _open_hint(attempt, genre, puzzle), attempt.hint_stage or 0
+    if not stages:
+        return Coaching(frames.clashes(genre, puzzle, attempt.entries))
+    left = len(stages) - 1 - stage
+    return Coaching(stages[stage].marks, stages[stage], stage + 1 if left else 0, left)
+
+
+def give_hint(
+    attempt: AttemptRow, genre: Genre[Any], puzzle: Any, form: Mapping[str, str], now: int
+) -> Message | None:
+    """The button names the stage that it wants, so a second press gives away nothing more."""
+    stages, stage = _open_hint(attempt, genre, puzzle), attempt.hint_stage or 0
+    if stages and stage < len(stages) - 1:
+        if form["hint"] == str(stage + 1):
+            attempt.hint_stage = stage = stage + 1
+        if stage == len(stages) - 1:
+            work.put(attempt, genre, stages[stage].entries, now)
+    elif not stages or form["hint"] != str(stage):
+        if not frames.of_hint(genre, puzzle, attempt.entries):
+            return Message(N_("No hint is needed. Press Check!"))
+        attempt.hints += attempt.hinted_entries != attempt.entries
+        attempt.hinted_entries, attempt.hint_stage = attempt.entries, 0
+    return None
+
+
+def _open_hint(attempt: AttemptRow, genre: Genre[Any], puzzle: Any) -> tuple[Frame, ...]:
+    """A hint stays while its move is being made, and goes when the pupil has moved on."""
+    before, entries = attempt.hinted_entries, attempt.entries
+    stages = () if before is None else frames.of_hint(genre, puzzle, before)
+    if before is None or (attempt.hint_stage or 0) >= len(stages):
+        return ()
+    after = stages[-1].entries
+    if attempt.hint_stage == len(stages) - 1:
+        return stages if entries == after else ()
+    if not work.has_slots(genre):
+        return stages if entries == before else ()
+    slots = zip_longest(before, entries, after, fillvalue=BLANK)
+    is_under_way = all(now in (was, will) for was, now, will in slots)
+    return stages if is_under_way and entries != after else ()

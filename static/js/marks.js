@@ -1,0 +1,24 @@
+/* Lays the marks that came with a save or a lesson's answer over the board, which stays in use. */
+(function () {
+  "use strict";
+  function lay() {
+    var fresh = document.querySelector("[data-marks]"), sheet = document.querySelector(".live .b-sheet");
+    if (!fresh || !sheet) return;
+    var old = sheet.querySelector(".b-marks");
+    if (old) sheet.removeChild(old);
+    if (fresh.firstChild) sheet.appendChild(fresh.firstChild);
+    fresh.parentNode.removeChild(fresh);
+    // The labels named the old marks. The words that came along name the new ones.
+    [].forEach.call(sheet.querySelectorAll("[aria-label$=')']"), function (slot) {
+      slot.setAttribute("aria-label", slot.getAttribute("aria-label").replace(/ \([^(]*$/, ""));
+    });
+  }
+
+  document.addEventListener("htmx:afterSwap", lay);
+  document.addEventListener("work:saved", function (event) {
+    var coach = event.target.querySelector("#coach"), news = event.detail;
+    if (!coach || coach.told === news) return;
+    coach.innerHTML = coach.told = news;
+    lay();
+  }, true);
+})();

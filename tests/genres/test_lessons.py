@@ -1,0 +1,30 @@
+import pytest
+
+from puzzleswiss.genres import GENRES, frames, hints
+from puzzleswiss.genres.lessons import guide, lesson
+
+TAUGHT = [key for key, genre in GENRES.items() if frames.has_steps(genre)]
+
+
+@pytest.mark.parametrize("key", TAUGHT)
+def test_a_lesson_is_three_short_puzzles_that_each_open_with_their_own_idea(key):
+    genre = GENRES[key]
+    parts = lesson(genre)
+
+    assert len({str(part.step.text) for part in parts}) == 3
+    for part in parts:
+        assert str(guide(genre, part.puzzle, part.entries).text) == str(part.step.text)
+        entries, moves = part.entries, 0
+        while guide(genre, part.puzzle, entries):
+            entries, moves = hints.walkthrough(genre, part.puzzle, entries).boards[1], moves + 1
+            assert moves <= 8
+
+
+@pytest.mark.parametrize("key", TAUGHT)
+def test_hints_alone_solve_a_puzzle_and_only_their_last_frame_moves(key):
+    genre, entries = GENRES[key], ""
+    puzzle = lesson(genre)[0].puzzle
+    while stages := frames.of_hint(genre, puzzle, entries):
+        assert {stage.entries for stage in stages[:-1]} == {entries} != {stages[-1].entries}
+        entries = stages[-1].entries
+    assert genre.check(puzzle, entries)
