@@ -12,6 +12,7 @@ from puzzleswiss.genres import LEVELS, Level, PuzzleError, estimate
 from puzzleswiss.genres.formats import MAX_BYTES, Found, Refused, grid_genres, read_puzzles
 from puzzleswiss.genres.formats.links import genre_named
 from puzzleswiss.genres.grid import GridGenre
+from puzzleswiss.genres.kinds import PuzzleKind
 from puzzleswiss.genres.solver import Budget, OutOfBudget
 from puzzleswiss.genres.steps import Reasoner, Step
 
@@ -50,9 +51,12 @@ def generate(key: str, size: int | None, level: Level | None, count: int, seed: 
         raise click.UsageError(f"There is no {level} {key} of size {size}. {_on_offer(genre)}")
     rng = Random(seed)
     printed: set[str] = set()
+    pictures = PuzzleKind(key, size, level).pictures(rng)
     for _ in range(count):
         for _ in range(TRIES_FOR_A_NEW_PUZZLE):
-            game_id = genre.write_id(genre.generate(size, level, rng))
+            game_id = (
+                pictures.pop() if pictures else genre.write_id(genre.generate(size, level, rng))
+            )
             if game_id not in printed:
                 break
         printed.add(game_id)

@@ -13,7 +13,7 @@ from puzzleswiss.genres import codecs, deduction, solver
 from puzzleswiss.genres.board import BLANK, Board, Choice, Slot, places
 from puzzleswiss.genres.deduction import Logic
 from puzzleswiss.genres.geometry import TURNS, Spot, Turn
-from puzzleswiss.genres.protocol import AgeGroup, Entered, Level, PuzzleError, Review
+from puzzleswiss.genres.protocol import AgeGroup, Entered, Level, Picture, PuzzleError, Review
 from puzzleswiss.genres.solver import Breaches, Budget, Sweep, Values
 from puzzleswiss.messages import N_, Message
 
@@ -103,6 +103,13 @@ class GridGenre(ABC, Generic[P]):
 
     def rules_for(self, puzzle: P) -> tuple[Message | str, ...]:
         return self.rules
+
+    def pictures(self, size: int, level: Level) -> Sequence[P]:
+        """Puzzles drawn by hand, which are used before any is generated."""
+        return ()
+
+    def picture(self, puzzle: P) -> Picture | None:
+        return None
 
     def fixed(self, puzzle: P) -> Mapping[int, int]:
         """The values of the slots that a player cannot change, such as givens and walls."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from puzzleswiss.genres import GENRES, LEVELS, Level
 from puzzleswiss.genres.copies import PLAIN_COPIES, rival_copy
+from puzzleswiss.genres.grid import GridGenre
 
 MAX_TRIES_FOR_A_NEW_PUZZLE = 200
 
@@ -46,9 +47,18 @@ class PuzzleKind(NamedTuple):
         smaller = [size for size in offers if size < self.size]
         return self.nearest(self.genre, max(smaller), "easy") if smaller else None
 
+    def pictures(self, rng: Random) -> list[str]:
+        """The texts of the hand-drawn puzzles, shuffled."""
+        genre = GENRES[self.genre]
+        drawn = genre.pictures(self.size, self.level) if isinstance(genre, GridGenre) else ()
+        return [genre.dump(puzzle) for puzzle in rng.sample(drawn, len(drawn))]
+
     def generate(self, rng: Random, used: Collection[str] = ()) -> str:
         """The text of a puzzle fit for a duel, whose fingerprint is not among ``used``."""
         genre = GENRES[self.genre]
+        for text in self.pictures(rng):
+            if fingerprint(self.genre, text) not in used:
+                return text
         for _ in range(MAX_TRIES_FOR_A_NEW_PUZZLE):
             puzzle = genre.generate(self.size, self.level, rng)
             text = genre.dump(puzzle)

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
-from itertools import groupby
+from functools import cache, lru_cache, partial
+from itertools import accumulate, groupby
 from random import Random
 
 from puzzleswiss.genres import codecs, shading
 from puzzleswiss.genres.board import Board, art
 from puzzleswiss.genres.deduction import Finding, Logic, Technique, members
-from puzzleswiss.genres.geometry import Turn, columns, rows
-from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level, PuzzleError
+from puzzleswiss.genres.geometry import TURNS, Turn, columns, rows
+from puzzleswiss.genres.nonogram_drawings import DRAWINGS
+from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level, Picture, PuzzleError
 from puzzleswiss.genres.solver import EITHER, OFF, ON, Breaches, Contradiction, Values
 from puzzleswiss.messages import N_
 
@@ -20,6 +21,9 @@ Blocks = tuple[int, ...]
 SHADED_SHARE: dict[Level, float] = {"easy": 0.64, "medium": 0.56, "hard": 0.5}
 # With more numbers beside a row, the cells of a phone-sized board get too small to tap.
 MOST_BLOCKS = 4
+# A mirror image is a copy only if this share of its cells differs. Else a glance gives it away.
+LOPSIDED = 0.2
+_MIRROR, _QUARTER = Turn(True, False, False), Turn(True, False, True)
 
 _FINISHED = N_("This line has all its blocks, so the rest of it is empty.")
 _ALL_NEEDED = N_("This line needs every cell that is left, so shade them all.")
@@ -93,6 +97,21 @@ class Nonogram(shading.ShadingGenre[NonogramPuzzle]):
         tidy = all(1 <= len(blocks) <= MOST_BLOCKS for blocks in puzzle.columns + puzzle.rows)
         return puzzle if tidy else None
 
+    def pictures(self, size: int, level: Level) -> Sequence[NonogramPuzzle]:
+        return _graded(size).get(level, ())
+
+    def picture(self, puzzle: NonogramPuzzle) -> Picture | None:
+        return _by_clues().get(puzzle)
+
+    def copies(self, puzzle: NonogramPuzzle) -> Iterable[NonogramPuzzle]:
+        """A picture stays upright, unless it takes a turn to give opponents different answers."""
+        if (picture := self.picture(puzzle)) is None:
+            return super().copies(puzzle)
+        differing = sum(a != b for row in picture.rows for a, b in zip(row, row[::-1], strict=True))
+        if differing >= LOPSIDED * puzzle.width * puzzle.height:
+            return puzzle, self.turned(puzzle, _MIRROR)
+        return accumulate([_QUARTER] * 3, self.turned, initial=puzzle)
+
     def draw(self, puzzle: NonogramPuzzle) -> Board:
         width = puzzle.width
         texts = [" ".join(map(str, blocks)) or "0" for blocks in puzzle.columns + puzzle.rows]
@@ -158,6 +177,31 @@ def _describing(values: Sequence[int], width: int, height: int) -> NonogramPuzzl
         return tuple(_blocks(map(values.__getitem__, line)) for line in lines)
 
     return NonogramPuzzle(clues(columns(width, height)), clues(rows(width, height)))
+
+
+@cache
+def _upright() -> dict[NonogramPuzzle, Picture]:
+    found = {}
+    for name, drawings in DRAWINGS.items():
+        for lines in map(str.split, drawings):
+            shaded = [cell == "#" for cell in "".join(lines)]
+            found[_describing(shaded, len(lines), len(lines))] = Picture(name, tuple(lines))
+    return found
+
+
+@cache
+def _by_clues() -> dict[NonogramPuzzle, Picture]:
+    turned = Nonogram().turned
+    return {turned(each, turn): picture for each, picture in _upright().items() for turn in TURNS}
+
+
+@cache
+def _graded(size: int) -> dict[Level | None, list[NonogramPuzzle]]:
+    levels: dict[Level | None, list[NonogramPuzzle]] = {}
+    for puzzle in _upright():
+        if puzzle.width == size:
+            levels.setdefault(Nonogram().grade(puzzle), []).append(puzzle)
+    return levels
 
 
 def _can_fit(blocks: Blocks, line: bytes) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from random import Random
-from typing import Literal, Protocol, TypeVar
+from typing import Literal, NamedTuple, Protocol, TypeVar
 
 from puzzleswiss.genres.board import Board, Marks
 from puzzleswiss.messages import Message, UserError
@@ -41,6 +41,13 @@ class Review:
     marks: Marks = field(default_factory=dict)
     #: For a puzzle of moves: every line, to step through in the viewer.
     sgf: str | None = None
+
+
+class Picture(NamedTuple):
+    """What a solution shows, upright. In its rows, # is a shaded cell."""
+
+    name: str
+    rows: tuple[str, ...]
 
 
 class Genre(Protocol[P]):

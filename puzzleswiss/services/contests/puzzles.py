@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterator
 from itertools import groupby, repeat
+from random import Random
 
 from sqlalchemy import select, update
 
@@ -43,8 +44,9 @@ def stock(contest_id: int, up_to: int | None = None) -> None:
             return
         used = used_fingerprints(contest_id)
         plan, round_ms = PuzzlePlan.from_data(contest.puzzle_plan), contest.round_ms
+        seen = _lately_set(contest, wanted[1]) if wanted else set()
         db.session.rollback()
-        text = _fitting(wanted[1], used, plan, round_ms) if wanted else ""
+        text = _fitting(wanted[1], used | seen, plan, round_ms) if wanted else ""
         with writing():
             contest = db.session.get(Contest, contest_id, with_for_update=True)
             if contest is None or _next_wanted(contest, up_to) != wanted:
@@ -148,6 +150,21 @@ def planned_kind(contest: Contest, round_number: int) -> PuzzleKind:
 def used_fingerprints(contest_id: int) -> set[str]:
     rows = db.session.execute(select(Puzzle.genre, Puzzle.text).filter_by(contest_id=contest_id))
     return {fingerprint(genre, text) for genre, text in rows}
+
+
+def _lately_set(contest: Contest, kind: PuzzleKind) -> set[str]:
+    """Hand-drawn puzzles are few, so those of the class's last contests get a rest."""
+    if not (pictures := kind.pictures(Random())):
+        return set()
+    played = (
+        select(Puzzle.text)
+        .join(Round, Round.puzzle_id == Puzzle.id)
+        .join(Contest, Contest.id == Round.contest_id)
+        .where(Contest.organiser_id == contest.organiser_id, Contest.class_id == contest.class_id)
+        .where(Puzzle.text.in_(pictures))
+    )
+    latest = played.order_by(Round.id.desc()).limit(len(pictures) * 3 // 4)
+    return {fingerprint(kind.genre, text) for text in db.session.scalars(latest)}
 
 
 def _fitting(kind: PuzzleKind, used: set[str], plan: PuzzlePlan, round_ms: int) -> str:

@@ -125,8 +125,8 @@ def _asked_kind(genre: Genre[Any], me: Situation | None) -> PuzzleKind:
     """By default, what suits the player's contest."""
     plan = PuzzlePlan.from_data(me.state.contest.puzzle_plan) if me else PuzzlePlan()
     if plan.genres != (genre.key,):
-        plan = PuzzlePlan((genre.key,), plan.age)
-    usual = plan.kind(1, 1)
+        plan = PuzzlePlan((genre.key,), plan.age, by_estimate=plan.by_estimate)
+    usual = plan.kind(1, 1, me.state.contest.round_ms) if me else plan.kind(1, 1)
     size = request.args.get("size", usual.size, type=int)
     return PuzzleKind.nearest(genre.key, size, request.args.get("level", usual.level))
 
