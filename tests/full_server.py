@@ -225,6 +225,7 @@ class FullServer:
         for contest_id in (ids.finished, ids.playing):
             for player_id in load_state(contest_id).players:
                 enrolment.arrive(contest_id, player_id, now)
+        ids.guest = guest_id
         self.codes["finished"] = load_state(ids.finished).players[guest_id].code
         publishing.make_link(ids.finished, now)
         for contest_id in (ids.lobby, ids.finished, ids.playing, ids.division):

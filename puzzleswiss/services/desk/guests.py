@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from puzzleswiss.services.contests.state import ContestState, PlayerInfo
-from puzzleswiss.services.people.class_import import loose_key
+from puzzleswiss.services.people.matching import loose_key
 from puzzleswiss.services.typed_text import name_key
 
 

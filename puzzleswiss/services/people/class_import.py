@@ -1,21 +1,23 @@
 """Saving class lists. Importing again finds the pupils who are there, so their cards still work."""
 
-import re
-import unicodedata
-from collections import defaultdict, deque
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from sqlalchemy import delete, select
 
 from puzzleswiss import rosters
-from puzzleswiss.models.base import writing
-from puzzleswiss.models.school_class import Pupil, SchoolClass
+from puzzleswiss.messages import N_, UserError
+from puzzleswiss.models.base import db, writing
+from puzzleswiss.models.school_class import Membership, Pupil, SchoolClass
 from puzzleswiss.services.contests.naming import without_number
-from puzzleswiss.services.people import classes
+from puzzleswiss.services.people import classes, matching
+from puzzleswiss.services.people.matching import Match
 from puzzleswiss.services.typed_text import name_key, tidy
 
 MAX_PUPILS_AT_ONCE = 5000
-
-_ACCENTS_AND_APOSTROPHES = re.compile("[\u0300-\u036f'’.]")
+#: The answer that a name is none of the pupils offered.
+NEW = "new"
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,8 @@ class ClassList:
     name: str
     school: str
     pupils: Sequence[rosters.Pupil]
+    #: Who the teacher says they are, by place in the list: a pupil's id as text, or ``NEW``.
+    answers: Mapping[int, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -30,56 +34,72 @@ class Comparison:
     """A list beside the class that it would update."""
 
     school_class: SchoolClass | None
-    #: For each pupil of the list, who they already are in the class.
-    matches: Sequence[Pupil | None]
+    matches: Sequence[Match]
     unlisted: Sequence[Pupil]
+    #: The places in the list that were asked about, and have no answer.
+    unanswered: Sequence[int]
 
 
-def compare(known: Sequence[SchoolClass], listed: ClassList) -> Comparison:
-    school_class = _class_for(known, listed)
+class Known:
+    """A teacher's classes and pupils, read once for a whole import."""
+
+    def __init__(self, organiser_id: int) -> None:
+        self.classes = [school_class for school_class, _ in classes.owned_by(organiser_id)]
+        self.pupils = classes.all_pupils(organiser_id)
+        listed = select(Membership.listed_name, Pupil).join(Pupil)
+        listed = listed.where(Membership.class_id.in_(classes.ids_of(organiser_id)))
+        names = [(pupil.name, pupil) for pupil in self.pupils]
+        self.index = matching.Index([*names, *db.session.execute(listed)])
+
+
+def compare(known: Known, listed: ClassList) -> Comparison:
+    school_class = _class_for(known.classes, listed)
     members = classes.members_of(school_class.id) if school_class else {}
-    unmatched = {pupil.id: pupil for pupil in members}
-    matches: list[Pupil | None] = [None] * len(listed.pupils)
-    # Exact spellings go first, so that Zoe does not take the place of Zoé.
-    for key in (name_key, loose_key):
-        for column in ("listed_name", "name"):
-            waiting: dict[str, deque[Pupil]] = defaultdict(deque)
-            for pupil in unmatched.values():
-                waiting[key(pupil.name if column == "name" else members[pupil].listed_name)].append(
-                    pupil
-                )
-            for index, row in enumerate(listed.pupils):
-                if waiting and matches[index] is None and (alike := waiting.get(key(row.name))):
-                    matches[index] = unmatched.pop(alike.popleft().id)
-    return Comparison(school_class, matches, list(unmatched.values()))
+    matches = matching.match([row.name for row in listed.pupils], members, known.index)
+    unanswered = []
+    for at, match in enumerate(matches):
+        choices = {NEW: None} | {str(pupil.id): pupil for pupil in match.offered}
+        if match.offered and (answer := listed.answers.get(at, "")) in choices:
+            match.pupil, match.is_open = choices[answer], False
+        elif match.offered:
+            unanswered.append(at)
+    found = {match.pupil for match in matches}
+    return Comparison(school_class, matches, [p for p in members if p not in found], unanswered)
 
 
 def save(
     organiser_id: int, lists: Sequence[ClassList], leavers: Collection[int], now: int
 ) -> list[int]:
-    """Returns the classes' ids. Of the pupils whom a list leaves out, ``leavers`` are deleted."""
+    """Returns the classes' ids. Of the pupils whom a list leaves out, ``leavers`` leave."""
     with writing():
-        known = [school_class for school_class, _ in classes.owned_by(organiser_id)]
-        class_ids = []
+        known, class_ids, leaving = Known(organiser_id), [], []
         for listed in lists:
             found = compare(known, listed)
+            _refuse_doubts(listed, found)
             if (school_class := found.school_class) is None:
-                known.append(
-                    school_class := classes.create(organiser_id, listed.name, listed.school, now)
-                )
+                school_class = classes.create(organiser_id, listed.name, listed.school, now)
+                known.classes.append(school_class)
             school_class.school = school_class.school or listed.school
+            gone = [pupil.id for pupil in found.unlisted if pupil.id in leavers]
             with classes.editing(school_class.id, now):
-                if gone := [pupil.id for pupil in found.unlisted if pupil.id in leavers]:
-                    classes.remove_pupils(school_class.id, gone, now)
+                # Their names are freed now, but another list may still take the pupils.
+                places = delete(Membership).filter_by(class_id=school_class.id)
+                db.session.execute(places.where(Membership.pupil_id.in_(gone)))
                 _update(school_class.id, listed, found, now)
             class_ids.append(school_class.id)
+            leaving.append((school_class.id, gone))
+        for class_id, gone in leaving:
+            classes.remove_pupils(class_id, gone, now)
         return class_ids
 
 
-def loose_key(name: str) -> str:
-    """Equal whatever the accents, the order of the words and the number of a namesake."""
-    plain = unicodedata.normalize("NFD", name_key(without_number(name)))
-    return " ".join(sorted(_ACCENTS_AND_APOSTROPHES.sub("", plain).replace("-", " ").split()))
+def _refuse_doubts(listed: ClassList, found: Comparison) -> None:
+    if found.unanswered:
+        name = listed.pupils[found.unanswered[0]].name
+        raise UserError(N_("Say who %(name)s is, then save again."), name=name)
+    for pupil, times in Counter(match.pupil for match in found.matches).items():
+        if pupil and times > 1:
+            raise UserError(N_("Only one name on the list can be %(name)s."), name=pupil.name)
 
 
 def _class_for(known: Sequence[SchoolClass], listed: ClassList) -> SchoolClass | None:
@@ -93,8 +113,8 @@ def _class_for(known: Sequence[SchoolClass], listed: ClassList) -> SchoolClass |
 def _update(class_id: int, listed: ClassList, found: Comparison, now: int) -> None:
     members = classes.members_of(class_id)
     joining, listed_names = [], []
-    for row, pupil in zip(listed.pupils, found.matches, strict=True):
-        name, given_name = tidy(row.name), tidy(row.given or "")
+    for row, match in zip(listed.pupils, found.matches, strict=True):
+        pupil, name, given_name = match.pupil, tidy(row.name), tidy(row.given or "")
         if pupil not in members or pupil is None:
             joining.append(pupil or Pupil(name=name, given_name=given_name))
             listed_names.append(name)
@@ -102,7 +122,9 @@ def _update(class_id: int, listed: ClassList, found: Comparison, now: int) -> No
         place = members[pupil]
         pupil.given_name = given_name or pupil.given_name
         # A corrected spelling is taken over, but a name that the teacher gave is kept.
-        if without_number(pupil.name) == place.listed_name != name:
+        own = without_number(pupil.name)
+        if place.listed_name in (own, "") and own != without_number(name):
+            pupil.given_name = given_name
             classes.rename_pupil(pupil, classes.free_name(pupil.id, name), now)
         place.listed_name = name
     classes.add_pupils(class_id, joining, now, listed_names)

@@ -118,6 +118,11 @@ def refuse_taken_name(school_class: SchoolClass) -> None:
             raise FieldError("class_name", N_("The name %(name)s is already taken."), name=name)
 
 
+def refuse_if_archived(school_class: SchoolClass) -> None:
+    if school_class.archived_at is not None:
+        raise UserError(N_("This class is archived."))
+
+
 def remove(class_id: int, now: int) -> None:
     """Its contests keep their players and results."""
     with writing():
@@ -132,7 +137,8 @@ def remove(class_id: int, now: int) -> None:
 def add_pupil(class_id: int, typed_name: str, now: int) -> None:
     """Refuses a namesake, since that is more often a second press than a second child."""
     name = tidy_name(typed_name, max_length=MAX_LISTED_NAME_LENGTH)
-    with editing(class_id, now):
+    with editing(class_id, now) as school_class:
+        refuse_if_archived(school_class)
         _refuse_namesake(name, Names(name_key(each.name) for each in pupils_of(class_id)))
         add_pupils(class_id, [Pupil(name=name)], now)
 
@@ -169,10 +175,6 @@ def add_pupils(
         place = Membership(class_id=class_id, pupil_id=pupil.id, listed_name=listed_name)
         place.counts_from = now if pupil in known else None
         db.session.add(place)
-    fill_open_contests(class_id, now)
-
-
-def fill_open_contests(class_id: int, now: int) -> None:
     still_open = select(Contest.id).filter_by(class_id=class_id, finished_at=None)
     for contest_id in db.session.scalars(still_open.order_by(Contest.id)).all():
         with changing(contest_id, now) as contest:
@@ -190,10 +192,15 @@ def edit_pupil(
             _refuse_namesake(name, Names(_classmates_keys(pupil_id)))
             rename_pupil(pupil, name, act.now)
         if time_percent is not None and time_percent != pupil.time_percent:
-            players.check_time_percent(time_percent)
-            pupil.time_percent = time_percent
-            for player in _in_open_contests(pupil):
-                players.set_time_percent(player.contest_id, player.id, time_percent, act)
+            set_time_percent(pupil, time_percent, act)
+
+
+def set_time_percent(pupil: Pupil, percent: int, act: Act) -> None:
+    """The caller is writing."""
+    players.check_time_percent(percent)
+    pupil.time_percent = percent
+    for player in _in_open_contests(pupil):
+        players.set_time_percent(player.contest_id, player.id, percent, act)
 
 
 def rename_pupil(pupil: Pupil, name: str, now: int) -> None:

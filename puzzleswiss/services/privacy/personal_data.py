@@ -19,7 +19,7 @@ from puzzleswiss.services.contests.cards import codes_of
 from puzzleswiss.services.contests.state import load_state
 from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.people import classes
-from puzzleswiss.services.people.class_import import loose_key
+from puzzleswiss.services.people.matching import loose_key
 from puzzleswiss.services.typed_text import is_found, name_key
 
 #: Secrets and bookkeeping, which say nothing about the person.

@@ -68,7 +68,9 @@ def sizes() -> str:
 def settings(contest_id: int) -> ResponseReturnValue:
     contest = own_contest(contest_id)
     has_own_field = contest.final_id is not None or contest.is_rehearsal
-    form = ContestForm.showing(contests.settings_of(contest), {} if has_own_field else _classes())
+    form = ContestForm.showing(
+        contests.settings_of(contest), {} if has_own_field else _classes(contest.class_id)
+    )
     if form.validate_on_submit():
         form.keep_others_changes()
         with form.refusals():
@@ -89,8 +91,11 @@ def delete(contest_id: int) -> ResponseReturnValue:
     return redirect(url_for(".dashboard"), 303)
 
 
-def _classes() -> dict[int, str]:
-    return {each.id: classes.label_of(each) for each, _size in classes.owned_by(organiser().id)}
+def _classes(chosen_id: int | None = None) -> dict[int, str]:
+    """An archived class stays a choice for the contests that it has."""
+    archived = classes.owned_by(organiser().id, archived=True) if chosen_id else []
+    found = classes.owned_by(organiser().id) + [row for row in archived if row[0].id == chosen_id]
+    return {each.id: classes.label_of(each) for each, _size in found}
 
 
 def _to_desk(contest_id: int) -> ResponseReturnValue:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 
 from flask import Blueprint, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
@@ -15,8 +15,9 @@ from puzzleswiss.messages import N_, Nn_, UserError
 from puzzleswiss.models.school_class import Pupil, SchoolClass
 from puzzleswiss.services.contests.naming import Names
 from puzzleswiss.services.people import class_import, classes
-from puzzleswiss.services.people.class_import import MAX_PUPILS_AT_ONCE, ClassList
+from puzzleswiss.services.people.class_import import MAX_PUPILS_AT_ONCE, ClassList, Known
 from puzzleswiss.services.people.classes import MAX_CLASSES, TOO_MANY_CLASSES
+from puzzleswiss.services.people.matching import Match
 from puzzleswiss.services.typed_text import MAX_NAME_LENGTH, name_key, tidy, tidy_name
 from puzzleswiss.web import forms
 from puzzleswiss.web.arrival import LARGEST_UPLOAD_BYTES, accepts_upload, now
@@ -37,6 +38,7 @@ class ClassListForm(ListForm):
     )
     named = Keyed()
     skip = Keyed()
+    same = Keyed()
     leaver = forms.Ids()
 
 
@@ -50,10 +52,7 @@ class Group:
     lines: list[Line]
     updates: SchoolClass | None = None
     unlisted: Sequence[Pupil] = ()
-
-    @property
-    def listed(self) -> ClassList:
-        return ClassList(self.name, self.school, [e.pupil for e in self.lines if e.is_ticked])
+    questions: list[tuple[Line, Match]] = field(default_factory=list)
 
 
 @bp.route("/import", methods=["GET", "POST"])
@@ -62,6 +61,8 @@ class Group:
 def begin(class_id: int | None = None) -> ResponseReturnValue:
     organiser_id = organiser().id
     into = None if class_id is None else classes.owned(organiser_id, class_id)
+    if into and into.archived_at:
+        return redirect(url_for("classes.show", class_id=class_id), 303)
     form = ClassListForm()
     if form.is_submitted():
         with form.refusals():
@@ -88,14 +89,17 @@ def _preview(
         preview.refuse(UserError(TOO_MANY_CLASSES, num=MAX_CLASSES))
     with form.refusals():
         if preview.is_confirmed():
-            return _save([g for g in groups if g.key not in form.skip.data], form.leaver.data)
+            return _save(form, groups)
     groups = groups if preview.lines else []
-    known = [school_class for school_class, _size in classes.owned_by(organiser().id)]
+    known = Known(organiser().id)
     for group in groups:
-        if not known:  # later, a ready-made name could merge two classes by accident
+        if not known.classes:  # later, a ready-made name could merge two classes by accident
             group.name = group.name or _("My class")
-        _compare(group, known)
-    page = render_template("people/classes/preview.html", preview=preview, groups=groups)
+    for alike in _joined(form, groups):
+        _compare(form, alike, known)
+    page = render_template(
+        "people/classes/preview.html", preview=preview, groups=groups, class_of=known.pupils
+    )
     return page, form.status
 
 
@@ -115,30 +119,51 @@ def _groups(form: ClassListForm, preview: Preview, into: SchoolClass | None) -> 
     return groups
 
 
-def _compare(group: Group, known: Sequence[SchoolClass]) -> None:
-    found = class_import.compare(known, group.listed)
-    group.updates, group.unlisted = found.school_class, found.unlisted
-    names = Names(name_key(p.name) for p in (*found.matches, *found.unlisted) if p)
-    for line, match in zip([e for e in group.lines if e.is_ticked], found.matches, strict=True):
-        if match is None:
-            line.label, line.note = names.take(line.label), _("New") if group.updates else ""
-        elif match.name != line.label:
-            line.note = f"= {match.name}"
-
-
-def _save(groups: Sequence[Group], leavers: Sequence[int]) -> ResponseReturnValue:
+def _joined(form: ClassListForm, groups: Sequence[Group]) -> list[list[Group]]:
     """Groups that were given one name become one class."""
-    joined: dict[tuple[str, str], ClassList] = {}
+    joined: dict[tuple[str, str], list[Group]] = defaultdict(list)
     for group in groups:
-        if pupils := group.listed.pupils:
-            name = tidy_name(group.name, "class")
-            key = name_key(name), name_key(group.school)
-            first = joined.get(key, ClassList(name, group.school, []))
-            joined[key] = replace(first, pupils=[*first.pupils, *pupils])
-    if not joined:
+        if group.key not in form.skip.data and _ticked([group]):
+            joined[name_key(group.name), name_key(group.school)].append(group)
+    return list(joined.values())
+
+
+def _ticked(groups: Sequence[Group]) -> list[Line]:
+    return [line for group in groups for line in group.lines if line.is_ticked]
+
+
+def _listed(form: ClassListForm, groups: Sequence[Group], name: str) -> ClassList:
+    lines = _ticked(groups)
+    answers = {at: form.same.data.get(line.key, "") for at, line in enumerate(lines)}
+    return ClassList(name, groups[0].school, [line.pupil for line in lines], answers)
+
+
+def _compare(form: ClassListForm, groups: Sequence[Group], known: Known) -> None:
+    first = groups[0]
+    found = class_import.compare(known, _listed(form, groups, first.name))
+    first.unlisted = found.unlisted
+    for group in groups:
+        group.updates = found.school_class
+    present = (*(match.pupil for match in found.matches), *found.unlisted)
+    names = Names(name_key(pupil.name) for pupil in present if pupil)
+    for line, match in zip(_ticked(groups), found.matches, strict=True):
+        if match.offered:
+            first.questions.append((line, match))
+        elif match.pupil is None:
+            line.label, line.note = names.take(line.label), _("New") if first.updates else ""
+        elif match.pupil.name != line.label:
+            line.note = f"= {match.pupil.name}"
+    first.questions.sort(key=lambda question: not question[1].is_open)
+
+
+def _save(form: ClassListForm, groups: Sequence[Group]) -> ResponseReturnValue:
+    lists = [
+        _listed(form, each, tidy_name(each[0].name, "class")) for each in _joined(form, groups)
+    ]
+    if not lists:
         raise UserError(N_("There is nobody to save."))
-    class_ids = class_import.save(organiser().id, list(joined.values()), leavers, now())
-    count = sum(len(listed.pupils) for listed in joined.values())
+    class_ids = class_import.save(organiser().id, lists, form.leaver.data, now())
+    count = sum(len(listed.pupils) for listed in lists)
     flash(ngettext("%(num)d pupil is saved.", "%(num)d pupils are saved.", count))
     if len(class_ids) == 1:
         return redirect(url_for("classes.show", class_id=class_ids[0]), 303)

@@ -35,7 +35,11 @@ class NewCode(Form):
 
 @bp.get("")
 def index() -> str:
-    return render_template("people/classes/index.html", classes=classes.owned_by(organiser().id))
+    return render_template(
+        "people/classes/index.html",
+        classes=classes.owned_by(organiser().id),
+        archived=classes.owned_by(organiser().id, archived=True),
+    )
 
 
 @bp.route("/<int:class_id>", methods=["GET", "POST"])
@@ -89,7 +93,12 @@ def pupil(pupil_id: int) -> ResponseReturnValue:
             flash(_("Your changes are saved."))
             return _to_class(school_class.id)
     page = render_template(
-        "people/classes/pupil.html", school_class=school_class, pupil=pupil, form=form
+        "people/classes/pupil.html",
+        school_class=school_class,
+        pupil=pupil,
+        form=form,
+        their_classes=classes.classes_of(organiser().id, pupil_id),
+        spare_codes=cards.codes_of(pupil)[1:],
     )
     return page, form.status
 
@@ -111,7 +120,10 @@ def delete_pupil(pupil_id: int) -> ResponseReturnValue:
     school_class, pupil = own_pupil(pupil_id)
     if request.method != "POST":
         return render_template(
-            "people/classes/delete_pupil.html", school_class=school_class, pupil=pupil
+            "people/classes/delete_pupil.html",
+            school_class=school_class,
+            pupil=pupil,
+            stays=classes.has_other_class(pupil_id, school_class.id),
         )
     with classes.editing(school_class.id, now()):
         classes.remove_pupils(school_class.id, [pupil_id], now())

@@ -98,7 +98,7 @@ def find_forms(site):
                 form.changes = bool(site.changed_tables())
                 if is_new or form.changes:
                     found[key] = form
-                if is_new and answer.status == 200:
+                if answer.status == 200 and (is_new or form.endpoint == "merging.merge"):
                     collect(scene, role, form.action, answer)
 
     for url, reply in site.pages.items():
@@ -137,6 +137,9 @@ def _more_pages(site):
     yield "upset", OWNER, contest
     yield "upset", OWNER, f"/teacher/schools/{ids.school}/manage"
     yield "ripe", OWNER, "/teacher"
+    yield "ripe", OWNER, f"/teacher/classes/{ids.archived_class}"
+    yield "ripe", OWNER, f"/teacher/classes/pupils/{ids.pupil}/merge"
+    yield "ripe", OWNER, f"/teacher/contests/{ids.finished}/players/{ids.guest}/link"
     yield "ripe", OWNER, "/teacher/privacy/delete"
     yield "upset", OWNER, f"{boards}/{ids.tournament}"
     yield "paused", OWNER, contest
@@ -207,6 +210,8 @@ def _filled_in(site, form, endpoint):
     for control in form.find_all("select", attrs={"name": LAST_OPTION}):
         last = control.find_all("option")[-1]
         fields[control["name"]] = last.get("value", last.text)
+    if endpoint == "moving.move":
+        fields["pupil"] = site.ids.pupil
     if endpoint == "board_rounds.swap":
         fields["one"] = form.select("option")[1]["value"]
     if endpoint.startswith("play.") and (cells := [name for name in fields if name[0] == "c"]):

@@ -17,6 +17,7 @@ from puzzleswiss.services.contests import contests, puzzles
 from puzzleswiss.services.contests.state import load_state
 from puzzleswiss.services.desk import controls, corrections, lineup, projector
 from puzzleswiss.services.finals import entries, finals, schools
+from puzzleswiss.services.people import classes, moving
 from tests.full_server import OWNER, QUICK, RIVAL, VISITOR, FullServer
 from tests.school import School
 
@@ -170,6 +171,10 @@ class Site:
         puzzles.stock(division)
 
         contests.create(ids.owner, QUICK | {"name": spell("Long ago")}, act.now // 2)
+
+        classes.add_pupil(ids.school_class, "Zz", act.now)  # has played nothing, so can be merged
+        ids.archived_class = moving.move(ids.school_class, [ids.pupil], "Old", act.now, stay=True)
+        moving.set_archived(ids.archived_class, True, act.now)
 
         contest = load_state(ids.playing).contest
         lineup.choose_kind(contest, 3, KINDS["sudoku-6-easy"], act)

@@ -84,6 +84,8 @@ _TABLE = {
         "desk": "live poll poll_more poll_players start",
         "finals": "add_division add_school announce delete export hide_tables live pause poll "
         "publish results settings setup start",
+        "merging": "link merge",
+        "moving": "archive move move_up restore",
         "players": "admit bring_back cards edit index lock readmit reissue remove "
         "remove_many withdraw",
         "privacy": "erase_entrant erase_player erase_pupil export_entrant export_player "

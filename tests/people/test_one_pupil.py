@@ -1,0 +1,238 @@
+"""One card and one record: moving, archiving, merging, linking, and importing again."""
+
+import pytest
+
+from puzzleswiss.config import DAY_MS
+from puzzleswiss.services.people import classes, reports
+from puzzleswiss.services.privacy import retention
+from tests.attempts.test_practice import first_cell, practise
+from tests.browser import words
+from tests.class_lists import FOUR, codes, import_class, preview
+from tests.people.test_classes import ADA, ALAN, Lesson, statuses
+from tests.results import played, tables_holding
+
+NAMES = FOUR.split("\n")
+
+
+@pytest.fixture
+def lesson(school):
+    return Lesson(school)
+
+
+def shown_id(teacher):
+    return int(teacher.path.rpartition("/")[2])
+
+
+def id_of(school, class_id, name):
+    return next(p.id for p in school.call(classes.pupils_of, class_id) if p.name == name)
+
+
+def league(school, class_id):
+    def points():
+        outings = reports.outings_of_class(classes.owned(owner, class_id))
+        return {row.pupil.name: row.points for row in reports.league(class_id, outings)}
+
+    owner = school.organiser()
+    return school.call(points)
+
+
+def move(lesson, name, **fields):
+    pupil = id_of(lesson.school, lesson.id, name)
+    lesson.teacher.open(lesson.url).follow("Move pupils").press(
+        "Move pupils", pupil=pupil, **fields
+    )
+    return shown_id(lesson.teacher)
+
+
+def merge(lesson, name, other_id):
+    lesson.edit(name).follow("Merge two records").press("Continue", other=other_id)
+    return lesson.teacher.press("Merge them")
+
+
+def questions(teacher):
+    """Each question's control and what it proposes."""
+    return [
+        (each["name"], words(each.select_one("[selected]") or each.option).partition(" ·")[0])
+        for each in teacher.page.select(".same-pupil select")
+    ]
+
+
+def test_moving_up_keeps_cards_and_records_and_starts_a_new_league(school, lesson):
+    played(school, NAMES, class_id=lesson.id, name="Last year")
+    teacher = lesson.teacher.open(lesson.url).follow("Move up a year").press("Move up a year")
+    new_id = shown_id(teacher)
+    assert teacher.page.h1.bdi.text == "6B" and codes(school, new_id) == lesson.codes
+    assert (league(school, lesson.id)[ADA], league(school, new_id)[ADA]) == (6, 0)
+    report = f"/teacher/pupils/{id_of(school, new_id, ADA)}/report"
+    assert "Last year" in teacher.open(report).text
+    assert "5B" not in teacher.open("/teacher/contests/new").text
+    assert "is archived" in teacher.post(f"{lesson.url}/move-up", class_name="6C").text
+    assert import_class(teacher, "Tom Berg", "5B") != lesson.id
+    assert "Rename this" in teacher.open(lesson.url).press("Take it out of the archive").text
+
+
+def test_archiving_is_undone_and_keeps_a_contests_class(lesson):
+    contest = lesson.contest()
+    teacher = lesson.teacher.open(lesson.url).press("Archive this class")
+    assert "5B" in words(teacher.open("/teacher/classes").page.details)
+    assert teacher.open(f"{contest.url}/settings").press("Save changes", name="New").status == 200
+    assert contest.state.contest.class_id == lesson.id
+    teacher.open(lesson.url).press("Take it out of the archive")
+    assert not teacher.open("/teacher/classes").page.select("main details")
+
+
+def test_an_archived_class_expires_with_its_leavers_while_the_others_play_on(school, lesson):
+    club_id = move(lesson, ADA, class_name="Club", stay="y")
+    lesson.teacher.open(lesson.url).press("Archive this class")
+    school.wait(401 * DAY_MS)
+    school.contest(class_id=club_id)
+    owner = school.organiser()
+    keys = school.call(lambda: [kept.key for kept in retention.expired(owner, school.now)])
+    assert school.call(retention.delete_now, owner, keys, school.now) == 1
+    assert tables_holding(school, ALAN) == set()
+    assert codes(school, club_id) == {ADA: lesson.codes[ADA]}
+
+
+def test_a_moved_pupil_is_expected_in_the_new_classs_contests_only(school, lesson):
+    other_id = import_class(lesson.teacher, "Tom Berg", "6C")
+    old, new = lesson.contest(), school.contest(class_id=other_id)
+    move(lesson, ADA, to=other_id)
+    assert ADA not in statuses(old) and ADA not in codes(school, lesson.id)
+    assert "You are in" in lesson.types(ADA).text and statuses(new)[ADA] == "playing"
+
+
+def test_leaving_a_club_twice_leaves_the_class_alone(school, lesson):
+    move(lesson, ADA, class_name="Club", stay="y")
+    question = lesson.teacher.follow("Edit").follow("Delete from the class").path
+    assert "stay in their other classes" in lesson.teacher.text
+    lesson.teacher.press("Delete from the class")
+    assert lesson.teacher.post(question).status == 404
+    assert codes(school, lesson.id) == lesson.codes
+
+
+def test_nobody_is_moved_or_merged_into_another_teachers_class(school, lesson):
+    theirs = import_class(school.teacher("Other"), "Tom Berg")
+    ada, tom = id_of(school, lesson.id, ADA), id_of(school, theirs, "Tom Berg")
+    assert lesson.teacher.post(f"{lesson.url}/move", pupil=ada, to=theirs).status == 422
+    merging = f"/teacher/classes/pupils/{ada}/merge"
+    assert lesson.teacher.post(merging, other=tom, sure=1).status == 422
+
+
+def test_merging_keeps_both_cards_all_results_and_practice_under_way(school, lesson):
+    club_id = import_class(lesson.teacher, "Countess\nB\nC\nD", "Club")
+    played(school, ["Countess", "B", "C", "D"], class_id=club_id)
+    spare = codes(school, club_id)["Countess"]
+    practise(lesson.types(ADA), "1")
+    device = school.browser().open("/").press("Continue", code=spare)
+    practise(device, "3")
+    assert "now one" in merge(lesson, ADA, id_of(school, club_id, "Countess")).text
+    assert league(school, club_id)[ADA] == 6
+    device.open("/practice/sudoku?size=4").press("Save")
+    assert first_cell(device)["value"] == "3"
+    assert "Hello, Ada" in device.open("/").press("Continue", code=spare).text
+
+    lesson.edit(ADA).follow("New code").press("Make a new code")
+    assert "do not know" in device.open("/").press("Continue", code=spare).text
+
+
+def test_merging_a_double_in_one_class_leaves_one_entry_and_erasing_leaves_none(school, lesson):
+    lesson.teacher.open(lesson.url).press("Add", name="Countess")
+    contest, spare = lesson.contest(), codes(school, lesson.id)["Countess"]
+    device = school.browser().open("/").press("Continue", code=spare)
+    merge(lesson, ADA, id_of(school, lesson.id, "Countess"))
+    assert len(statuses(contest)) == 4 and statuses(contest)[ADA] == "playing"
+    assert "You are in, Ada" in device.reload().text
+    assert lesson.teacher.follow("Export").response.json["pupil"]["other_codes"] == [spare]
+    lesson.edit(ADA).follow("Erase").press("Erase")
+    assert tables_holding(school, spare) == tables_holding(school, "Countess") == set()
+
+
+def test_two_who_played_in_one_contest_are_not_merged(school, lesson):
+    lesson.started()
+    assert "Both took part" in merge(lesson, ADA, id_of(school, lesson.id, ALAN)).text
+    assert codes(school, lesson.id) == lesson.codes
+
+
+def test_a_guests_results_can_be_linked_afterwards_and_unlinked(school, lesson):
+    contest = played(school, ["Speedy", "B", "C", "D"])
+    ada = id_of(school, lesson.id, ADA)
+
+    def link(guest, label, pupil):
+        lesson.teacher.open(f"{contest.url}/players/{contest.player(guest).id}").follow(label)
+        return lesson.teacher.press("Save changes", other=pupil)
+
+    link("Speedy", "Link to a pupil", ada)
+    assert league(school, lesson.id)[ADA] == 6
+    assert "Your place: 1" in lesson.types(ADA).press("See my last contest").text
+    assert contest.pupil("Speedy").open("/me").path == "/"
+    assert "Both took part" in link("B", "Link to a pupil", ada).text
+    link("Speedy", "Change the linked pupil", "")
+    assert league(school, lesson.id)[ADA] == 0
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Jon Smith", "John Smith"),
+        ("Jon Smith", "Jonathan Smith"),
+        ("Ana Ruiz", "Ana Maria Ruiz"),
+        ("Kathy Lee", "Cathy Lee"),
+        ("Марія Шевченко", "Мария Шевченко"),
+    ],
+)
+def test_a_corrected_name_is_proposed_as_the_same_pupil(school, old, new):
+    teacher = school.teacher()
+    class_id = import_class(teacher, f"{old}\nMia Roy")
+    before = codes(school, class_id)
+    assert [name for _, name in questions(preview(teacher, f"{new}\nMia Roy"))] == [old]
+    teacher.press("Save the list")
+    assert codes(school, class_id) == {new: before[old], "Mia Roy": before["Mia Roy"]}
+    assert questions(preview(teacher, f"{new}\nMia Roy")) == []
+
+
+def test_a_proposal_can_be_turned_down(school):
+    teacher = school.teacher()
+    class_id = import_class(teacher, "Mia Roy")
+    [(control, _)] = questions(preview(teacher, "Tia Roy"))
+    teacher.press("Save the list", **{control: "new"})
+    assert list(codes(school, class_id)) == ["Mia Roy", "Tia Roy"]
+
+
+def test_when_a_namesake_leaves_the_teacher_is_asked_which(school):
+    teacher = school.teacher()
+    class_id = import_class(teacher, "Mo Ali\nMo Ali\nTom Berg")
+    before, first = codes(school, class_id), id_of(school, class_id, "Mo Ali")
+    [(control, _)] = questions(preview(teacher, "Mo Ali\nTom Berg"))
+    assert "Say who Mo Ali is" in teacher.press("Save the list", leaver=first).text
+    teacher.press("Save the list", **{control: id_of(school, class_id, "Mo Ali (2)")})
+    del before["Mo Ali"]
+    assert codes(school, class_id) == before
+    assert questions(preview(teacher, "Mo Ali\nTom Berg")) == []
+
+
+def test_two_names_cannot_be_one_pupil(school):
+    teacher = school.teacher()
+    jon = id_of(school, import_class(teacher, "Jon Smith"), "Jon Smith")
+    asked = dict.fromkeys(dict(questions(preview(teacher, "John Smith\nJoan Smith"))), jon)
+    assert len(asked) == 2 and "Only one name" in teacher.press("Save the list", **asked).text
+
+
+def test_a_clubs_list_finds_pupils_of_other_classes(school, lesson):
+    club_id = import_class(lesson.teacher, f"{ALAN}\nLovelace, Ada\nTom Berg", "Club")
+    found = codes(school, club_id)
+    assert list(found) == [ALAN, ADA, "Tom Berg"] and found[ADA] == lesson.codes[ADA]
+
+
+def test_a_lone_namesake_in_another_class_is_never_assumed(school, lesson):
+    teacher = preview(lesson.teacher, f"{ADA}\nTom Berg\nMia Roy", "6C")
+    assert [name for _, name in questions(teacher)] == ["Choose a pupil."]
+    assert teacher.press("Save the list").status == 422
+    assert questions(preview(school.teacher("Other"), FOUR)) == []
+
+
+def test_one_file_can_move_pupils_out_of_one_class_and_into_another(school, lesson):
+    source = f"Name,Class\nEmmy Noether,5B\n{ADA},6B\n{ALAN},6B"
+    leavers = [id_of(school, lesson.id, name) for name in NAMES[:3]]
+    preview(lesson.teacher, source, "").press("Save the list", leaver=leavers)
+    assert codes(school, lesson.id + 1) == {name: lesson.codes[name] for name in (ADA, ALAN)}
+    assert tables_holding(school, "Grace") == set()
