@@ -29,6 +29,8 @@ PEERS = {
     "skyscrapers": ("towers", "de", "dh", "dx"),
     "futoshiki": ("unequal", "de", "dk", "dx"),
     "calcudoku": ("keen", "de", "dn", "dh"),
+    "jigsaw": ("solo", "jdt", "jdi", "jda"),
+    "killer": ("solo", "k", "k", "k"),
     "binary": ("unruly", "dt", "de", "dn"),
     "nonogram": ("pattern", "", "", ""),
     "akari": ("lightup", "b22s2d0", "b22s2d1", "b22s2d1"),
@@ -85,7 +87,7 @@ def peer_mean_seconds(key: str, size: int, level: Level) -> float | None:
     program = shutil.which(f"sgt-{name}", path=search_path)
     if program is None:
         return None
-    shape = SOLO_BOXES[size] if key == "sudoku" else size
+    shape = SOLO_BOXES[size] if key in ("sudoku", "killer") else size
     params = f"{shape}{options[LEVELS.index(level)]}#1"
     start = child_seconds([program, "--version"])
     count = 10

@@ -49,7 +49,7 @@ def read_number(text: str) -> int:
     return int(text)
 
 
-def read_digit_grid(text: str, size: int) -> tuple[int, ...]:
+def read_digit_grid(text: str, size: int, largest: int = 0) -> tuple[int, ...]:
     """Tatham's letters for gaps and numbers for givens. An empty cell is 0."""
     digits: list[int] = []
     for token in re.findall(r"[0-9]+|.", text, re.DOTALL):
@@ -57,7 +57,7 @@ def read_digit_grid(text: str, size: int) -> tuple[int, ...]:
             digits += [0] * (ord(token) - ord("a") + 1)
         elif token != "_":
             digits.append(read_number(token))
-            if not 1 <= digits[-1] <= size:
+            if not 1 <= digits[-1] <= (largest or size):
                 raise damaged()
     if len(digits) != size * size:
         raise damaged()
@@ -65,8 +65,8 @@ def read_digit_grid(text: str, size: int) -> tuple[int, ...]:
 
 
 def write_digit_grid(digits: Sequence[int]) -> str:
-    text = "".join(str(digit or ".") for digit in digits)
-    return re.sub(r"(?<=\d)(?=\d)", "_", write_gaps(text))
+    text = "_".join(str(digit or ".") for digit in digits)
+    return write_gaps(re.sub(r"_?\._?", ".", text))
 
 
 def write_gaps(cells: str) -> str:

@@ -1,7 +1,9 @@
 """The base of the genres that are played by writing digits in a square."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Protocol, TypeVar
+from dataclasses import replace
+from math import factorial
+from typing import Any, Protocol, TypeVar
 
 from puzzleswiss.genres import codecs
 from puzzleswiss.genres.board import Choice, Clue, Slot
@@ -9,7 +11,10 @@ from puzzleswiss.genres.grid import GridGenre
 from puzzleswiss.messages import N_, Message
 
 SMALLEST, LARGEST = 3, 9
+# Shares no factor with any factorial up to 9!, so stepping by it reaches every relabelling.
+RELABELLING_STRIDE = 224_267
 
+NEEDS_A_DIGIT = N_("Row %(row)d, column %(column)d needs one number from 1 to %(size)d.")
 #: Rules for any size, and the same for one puzzle.
 _SIZED_RULES = {
     N_("Fill each empty cell with a number, from 1 up to the width of the grid."): N_(
@@ -61,12 +66,7 @@ class DigitGenre(GridGenre[P]):
         ]
 
     def unusable_notice(self, puzzle: P, row: int, column: int) -> Message:
-        return Message(
-            N_("Row %(row)d, column %(column)d needs one number from 1 to %(size)d."),
-            row=row,
-            column=column,
-            size=puzzle.size,
-        )
+        return Message(NEEDS_A_DIGIT, row=row, column=column, size=puzzle.size)
 
 
 def square_size(width: int, height: int) -> int:
@@ -83,3 +83,29 @@ def puzzlink_digits(numbers: Sequence[int | None], size: int) -> tuple[int, ...]
     if any(number not in blank and number not in range(1, size + 1) for number in numbers):
         raise codecs.damaged()
     return tuple(max(number or 0, 0) for number in numbers)
+
+
+def relabelled(turns: Iterable[P], number: int) -> P:
+    """One of a puzzle's turns with its digits swapped about, where only the givens name digits."""
+    # Turns that relabelling could undo are left out, so no two copies can coincide.
+    layouts: dict[object, Any] = {}
+    turn: Any
+    for turn in turns:
+        pattern = tuple(turn.givens.index(digit) if digit else -1 for digit in turn.givens)
+        layouts.setdefault(replace(turn, givens=pattern), turn)
+    lap, layout = divmod(number, len(layouts))
+    turn = list(layouts.values())[layout]
+    labels = _relabelling(turn.size, (lap + 7 * layout) * RELABELLING_STRIDE)
+    copy: P = replace(turn, givens=tuple(labels[digit] for digit in turn.givens))
+    return copy
+
+
+def _relabelling(size: int, index: int) -> list[int]:
+    """The new label of each digit in the permutation with this index. 0 stays 0."""
+    unused = list(range(1, size + 1))
+    index %= factorial(size)
+    labels = [0]
+    while unused:
+        index, place = divmod(index, len(unused))
+        labels.append(unused.pop(place))
+    return labels

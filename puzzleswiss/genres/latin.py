@@ -47,76 +47,24 @@ _X_WING = N_(
 )
 
 
-class Square:
-    """A Latin square, perhaps with boxes of any shape. A *unit* is a row, column or box."""
+class Units:
+    """Groups of cells in which no digit comes twice."""
 
-    def __init__(self, size: int, boxes: tuple[Line, ...] = ()) -> None:
-        self.size = size
-        self.all_digits = (1 << size + 1) - 2
-        self.rows, self.columns = rows(size, size), columns(size, size)
-        self.lines = self.rows + self.columns
-        self.boxes = boxes
-        self.units = self.boxes + self.lines
-        kinds = enumerate((self.boxes, self.rows, self.columns))
-        self._kind = {unit: kind for kind, units in kinds for unit in units}
-        #: For each cell, the others of its units.
-        self.peers = [
-            sorted({peer for unit in self.units if cell in unit for peer in unit} - {cell})
-            for cell in range(size * size)
-        ]
-        self.crossings = [
-            (tuple(box & line), tuple(box - line), tuple(line - box))
-            for box in map(set, self.boxes)
-            for line in map(set, self.lines)
-            if box & line
-        ]
-        self.last_gap = Technique(N_("Last gap"), "easy", self._last_gap, 0.6)
-        self.scan = Technique(N_("Only place"), "easy", partial(self._scan, boxes), 0.7)
-        self.scan_lines = Technique(
-            N_("Only place"), "medium", partial(self._scan, self.lines), 0.5
-        )
-        self.locked = Technique(N_("Locked number"), "hard", self._locked)
-        self.sets = Technique(N_("Sets"), "hard", self._sets, 1.5)
-        self.x_wing = Technique(N_("X-wing"), "hard", self._x_wing, 2)
+    def __init__(self, units: Sequence[Line]) -> None:
+        self.units = units
 
-    def singles(self, level: Level = "easy") -> list[Technique]:
-        """A cell's only digit, and a digit's only place in a unit."""
-        return [
-            Technique(N_("Only number"), level, self._cross_out, routine=True),
-            Technique(N_("Only place"), level, self._only_place, 0.8),
-        ]
+    def peers(self, cell: int) -> list[int]:
+        """The others of its units."""
+        return sorted({peer for unit in self.units if cell in unit for peer in unit} - {cell})
 
-    def start(self, givens: Sequence[int]) -> Cells:
-        return [1 << digit if digit else self.all_digits for digit in givens]
+    def cross_out(self, level: Level = "easy", effort: float = 1) -> Technique:
+        return Technique(N_("Only number"), level, self._cross_out, effort, routine=True)
 
-    def breaches(self, values: Values) -> Breaches:
-        """Numbers that do not belong in the grid, and twins in a unit."""
-        for cell, value in enumerate(values):
-            if value is not None and not 1 <= value <= self.size:
-                yield (cell,)
+    def twins(self, values: Values) -> Breaches:
         for unit in self.units:
             for one, other in combinations(unit, 2):
                 if values[one] == values[other] is not None:
                     yield one, other
-
-    def random_filling(self, rng: Random) -> list[int]:
-        singles = self.singles()
-        while True:
-            cells = [self.all_digits] * self.size**2
-            try:
-                for cell in range(len(cells)):
-                    if narrow(cells, cell, rng.choice(list(bits(cells[cell])))):
-                        deduce(cells, singles)
-            except Contradiction:
-                continue
-            return values_of(cells)
-
-    def lopsided_filling(self, rng: Random) -> list[int]:
-        """A filling that every turn changes, so that turned copies have different answers."""
-        while True:
-            values = self.random_filling(rng)
-            if len({turn.grid(values, self.size, self.size) for turn in TURNS}) == len(TURNS):
-                return values
 
     def _taken(self, cells: Cells) -> list[int]:
         """For each cell, the digits that are placed in its units."""
@@ -144,10 +92,10 @@ class Square:
         for cell in pending:
             left = cells[cell] & ~taken[cell]
             if left != cells[cell] and not left & (left - 1):
-                placed = (peer for peer in self.peers[cell] if cells[peer].bit_count() == 1)
+                placed = self._placed_peers(cells, cell)
                 yield Finding(_ONLY_NUMBER, {cell: left}, placed, digit=left.bit_length() - 1)
                 # If it was applied, following it up at once saves a generator many sweeps.
-                for peer in self.peers[cell] if cells[cell] == left else ():
+                for peer in self.peers(cell) if cells[cell] == left else ():
                     if cells[peer] & left & ~taken[peer]:
                         taken[peer] |= left
                         pending.append(peer)
@@ -155,11 +103,77 @@ class Square:
         crossed = ((cell, cells[cell] & ~taken[cell]) for cell in pending)
         yield Finding("", {cell: left for cell, left in crossed if left & (left - 1)})
 
+    def _placed_peers(self, cells: Cells, cell: int) -> Iterator[int]:
+        yield from (peer for peer in self.peers(cell) if cells[peer].bit_count() == 1)
+
+
+class Square(Units):
+    """A Latin square, perhaps with boxes of any shape. A *unit* is a row, column or box."""
+
+    def __init__(self, size: int, boxes: tuple[Line, ...] = ()) -> None:
+        self.size = size
+        self.all_digits = (1 << size + 1) - 2
+        self.rows, self.columns = rows(size, size), columns(size, size)
+        self.lines = self.rows + self.columns
+        self.boxes = boxes
+        super().__init__(self.boxes + self.lines)
+        kinds = enumerate((self.boxes, self.rows, self.columns))
+        self._kind = {unit: kind for kind, units in kinds for unit in units}
+        self.crossings = [
+            (tuple(box & line), tuple(box - line), tuple(line - box))
+            for box in map(set, self.boxes)
+            for line in map(set, self.lines)
+            if box & line
+        ]
+        self.last_gap = Technique(N_("Last gap"), "easy", self._last_gap, 0.6)
+        self.scan = Technique(N_("Only place"), "easy", partial(self._scan, boxes), 0.7)
+        self.scan_lines = Technique(
+            N_("Only place"), "medium", partial(self._scan, self.lines), 0.5
+        )
+        self.locked = Technique(N_("Locked number"), "hard", self._locked)
+        self.sets = Technique(N_("Sets"), "hard", self._sets, 1.5)
+        self.x_wing = Technique(N_("X-wing"), "hard", self._x_wing, 2)
+
+    def singles(self, level: Level = "easy") -> list[Technique]:
+        """A cell's only digit, and a digit's only place in a unit."""
+        return [self.cross_out(level), Technique(N_("Only place"), level, self._only_place, 0.8)]
+
+    def start(self, givens: Sequence[int]) -> Cells:
+        return [1 << digit if digit else self.all_digits for digit in givens]
+
+    def breaches(self, values: Values) -> Breaches:
+        """Numbers that do not belong in the grid, and twins in a unit."""
+        for cell, value in enumerate(values):
+            if value is not None and not 1 <= value <= self.size:
+                yield (cell,)
+        yield from self.twins(values)
+
+    def random_filling(self, rng: Random) -> list[int]:
+        singles = self.singles()
+        while True:
+            cells = [self.all_digits] * self.size**2
+            try:
+                for cell in range(len(cells)):
+                    if narrow(cells, cell, rng.choice(list(bits(cells[cell])))):
+                        deduce(cells, singles)
+            except Contradiction:
+                continue
+            return values_of(cells)
+
+    def lopsided_filling(self, rng: Random) -> list[int]:
+        """A filling that every turn changes, so that turned copies have different answers."""
+        while True:
+            values = self.random_filling(rng)
+            if len({turn.grid(values, self.size, self.size) for turn in TURNS}) == len(TURNS):
+                return values
+
     def _last_gap(self, cells: Cells) -> Iterator[Finding]:
         for unit in self.units:
             gaps = [cell for cell in unit if cells[cell] & (cells[cell] - 1)]
             if len(gaps) == 1:
-                left = self.all_digits & ~_union(cells, [cell for cell in unit if cell != gaps[0]])
+                left = self.all_digits & ~union_of(
+                    cells, [cell for cell in unit if cell != gaps[0]]
+                )
                 why = _LAST_GAP[self._kind[unit]]
                 yield Finding(why, {gaps[0]: left}, unit, digit=left.bit_length() - 1)
 
@@ -195,12 +209,12 @@ class Square:
         yield from unit
         for cell in unit:
             if cells[cell].bit_count() > 1:
-                yield from [peer for peer in self.peers[cell] if cells[peer] == digit][:1]
+                yield from [peer for peer in self.peers(cell) if cells[peer] == digit][:1]
 
     def _locked(self, cells: Cells) -> Iterator[Finding]:
         for shared, box_rest, line_rest in self.crossings:
-            in_box, in_line = _union(cells, box_rest), _union(cells, line_rest)
-            if trapped := _union(cells, shared) & (in_box ^ in_line):
+            in_box, in_line = union_of(cells, box_rest), union_of(cells, line_rest)
+            if trapped := union_of(cells, shared) & (in_box ^ in_line):
                 for digit in members(trapped):
                     why, source, rest = _LOCKED_IN_BOX, box_rest, line_rest
                     if in_box >> digit & 1:
@@ -217,7 +231,7 @@ class Square:
                 inside = [cell for cell in unit if not cells[cell] & ~digits]
                 if len(inside) > digits.bit_count():
                     raise Contradiction
-                if (theirs := _union(cells, others)) & digits:
+                if (theirs := union_of(cells, others)) & digits:
                     keep = dict.fromkeys(others, ~digits)
                     if len(others) < len(inside):
                         yield Finding(_HIDDEN_SET, keep, unit, digits=all_of(theirs & ~digits))
@@ -252,7 +266,7 @@ def _boxes(size: int, width: int) -> tuple[Line, ...]:
     )
 
 
-def _union(cells: Cells, group: Sequence[int]) -> int:
+def union_of(cells: Cells, group: Sequence[int]) -> int:
     mask = 0
     for cell in group:
         mask |= cells[cell]

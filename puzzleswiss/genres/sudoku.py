@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from math import factorial
 from random import Random
 
 from puzzleswiss.genres import codecs, solver
 from puzzleswiss.genres.board import Board
 from puzzleswiss.genres.deduction import Logic, needs, solves
-from puzzleswiss.genres.digits import DigitGenre, puzzlink_digits, square_size
+from puzzleswiss.genres.digits import DigitGenre, puzzlink_digits, relabelled, square_size
 from puzzleswiss.genres.geometry import Turn
 from puzzleswiss.genres.latin import square
 from puzzleswiss.genres.protocol import AgeGroup, Level, PuzzleError
@@ -16,6 +15,7 @@ from puzzleswiss.genres.solver import Breaches, Values
 from puzzleswiss.messages import N_, Message
 
 BOX_WIDTHS = {4: 2, 6: 3, 8: 4, 9: 3}
+BOXES = N_("Sudoku with boxes %(width)d wide and %(height)d high")
 
 # Techniques decide the level. Spare givens only keep the puzzle short enough for a round.
 GIVENS: dict[int, dict[Level, int]] = {
@@ -23,9 +23,6 @@ GIVENS: dict[int, dict[Level, int]] = {
     6: {"easy": 19, "medium": 14, "hard": 13},
     9: {"easy": 52, "medium": 36, "hard": 32},
 }
-
-# Shares no factor with any factorial up to 9!, so stepping by it reaches every relabelling.
-RELABELLING_STRIDE = 224_267
 
 
 @dataclass(frozen=True)
@@ -116,8 +113,7 @@ class Sudoku(DigitGenre[SudokuPuzzle]):
 
     def draw(self, puzzle: SudokuPuzzle) -> Board:
         size, width, height = puzzle.size, puzzle.box_width, puzzle.box_height
-        words = N_("Sudoku with boxes %(width)d wide and %(height)d high")
-        name = Message(words, width=width, height=height)
+        name = Message(BOXES, width=width, height=height)
         slots, givens = self.digit_slots(puzzle), self.given_clues(puzzle)
         return Board(size, size, name, slots, givens, boxes=(width, height), legend=[name])
 
@@ -127,16 +123,8 @@ class Sudoku(DigitGenre[SudokuPuzzle]):
         return SudokuPuzzle(puzzle.size, box_width, givens)
 
     def copy_for(self, puzzle: SudokuPuzzle, number: int) -> SudokuPuzzle:
-        # Turns that relabelling could undo are left out, so no two copies can coincide.
-        layouts: dict[tuple[int, ...], SudokuPuzzle] = {}
-        for copy in self.copies(puzzle):
-            if copy.box_width == puzzle.box_width:
-                pattern = tuple(copy.givens.index(digit) if digit else -1 for digit in copy.givens)
-                layouts.setdefault(pattern, copy)
-        lap, layout = divmod(number, len(layouts))
-        copy = list(layouts.values())[layout]
-        labels = _relabelling(puzzle.size, (lap + 7 * layout) * RELABELLING_STRIDE)
-        return replace(copy, givens=tuple(labels[digit] for digit in copy.givens))
+        upright = (copy for copy in self.copies(puzzle) if copy.box_width == puzzle.box_width)
+        return relabelled(upright, number)
 
     def from_digits(self, digits: Sequence[int]) -> SudokuPuzzle:
         """A puzzle with the usual boxes, from one digit per cell and 0 for an empty one."""
@@ -148,13 +136,7 @@ class Sudoku(DigitGenre[SudokuPuzzle]):
         return SudokuPuzzle(size, BOX_WIDTHS[size], tuple(digits))
 
     def read_id(self, game_id: str) -> SudokuPuzzle:
-        params, description = codecs.split_id(
-            game_id, r"(\d+)(?:x(\d+))?((?:[xjka]|[rm]d?\d+|d[tbiaeu])*)"
-        )
-        height, width = int(params[1]), int(params[2] or params[1])
-        if set(params[3]) & set("xjk") or 1 in (width, height):
-            raise codecs.unsupported_variant()
-        size = square_size(width * height, width * height)
+        size, width, description = split_solo_id(game_id, "")
         return SudokuPuzzle(size, width, codecs.read_digit_grid(description, size))
 
     def write_id(self, puzzle: SudokuPuzzle) -> str:
@@ -168,12 +150,11 @@ class Sudoku(DigitGenre[SudokuPuzzle]):
         return self.from_digits(puzzlink_digits(numbers, size))
 
 
-def _relabelling(size: int, index: int) -> list[int]:
-    """The new label of each digit in the permutation with this index. 0 stays 0."""
-    unused = list(range(1, size + 1))
-    index %= factorial(size)
-    labels = [0]
-    while unused:
-        index, place = divmod(index, len(unused))
-        labels.append(unused.pop(place))
-    return labels
+def split_solo_id(game_id: str, variant: str) -> tuple[int, int, str]:
+    """The size, box width and description in an ID of Tatham's Solo, if it is of this variant."""
+    pattern = r"(\d+)(?:x(\d+))?((?:[xjka]|[rm]d?\d+|d[tbiaeu])*)"
+    params, description = codecs.split_id(game_id, pattern)
+    height, width = int(params[1]), int(params[2] or (1 if variant == "j" else params[1]))
+    if set(params[3]) & set("xjk") != set(variant) or (1 in (width, height) and variant != "j"):
+        raise codecs.unsupported_variant()
+    return square_size(width * height, width * height), width, description

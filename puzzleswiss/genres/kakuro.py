@@ -1,0 +1,280 @@
+"""Kakuro: each run of white cells adds up to its clue, and repeats no digit."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby
+from math import prod
+from random import Random
+
+from puzzleswiss.genres import codecs
+from puzzleswiss.genres.bitgrid import bit_grid, bit_set
+from puzzleswiss.genres.board import Board, Choice, Clue, art
+from puzzleswiss.genres.deduction import Finding, Logic, Technique
+from puzzleswiss.genres.digits import NEEDS_A_DIGIT
+from puzzleswiss.genres.geometry import Line, Spot, Turn, columns, rows
+from puzzleswiss.genres.grid import GridGenre
+from puzzleswiss.genres.latin import Units
+from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
+from puzzleswiss.genres.solver import Breaches, Cells, Values, deduce
+from puzzleswiss.genres.sums import Sum, Sums, only, ways
+from puzzleswiss.messages import N_, Message, Nn_
+
+DIGITS = "123456789"
+#: How many cells of a generated grid are black, at least and at most.
+BLACK = {2: (0, 0), 3: (1, 2), 4: (3, 6), 5: (6, 9), 6: (10, 14), 7: (14, 20)}
+#: How strongly the generator leans to sums that can be made in few ways.
+PULL: dict[Level, float] = {"easy": 6, "medium": 2, "hard": 1.5}
+#: An area of more runs than this is too much to add up.
+MOST_RUNS = 10
+
+#: puzz.link's character for each sum, from none up to 45.
+_SUMS = "-123456789abcdefghijABCDEFGHIJKLMNOPQRSTUVWXYZ"
+_ACROSS = Nn_("Across: %(num)d cell makes %(total)d.", "Across: %(num)d cells make %(total)d.")
+_DOWN = Nn_("Down: %(num)d cell makes %(total)d.", "Down: %(num)d cells make %(total)d.")
+_DIFFERENCE = N_(
+    "The marked sums still need %(across)d across and %(down)d down. They share all their empty"
+    " cells but this one, so it is the difference, %(digit)d."
+)
+
+
+@dataclass(frozen=True)
+class KakuroPuzzle:
+    width: int
+    height: int
+    white: tuple[bool, ...]
+    #: One for each of ``_runs``, with 0 where no sum is given.
+    totals: tuple[int, ...]
+
+
+@lru_cache(maxsize=64)
+def _runs(width: int, height: int, white: tuple[bool, ...]) -> list[tuple[Line, Spot, bool]]:
+    """Each run's cells, the spot of its clue, and whether it goes down."""
+    return [
+        (
+            cells,
+            Spot.of_cell(cells[0] // width - is_down, cells[0] % width - (not is_down)),
+            is_down,
+        )
+        for is_down, lines in ((False, rows(width, height)), (True, columns(width, height)))
+        for line in lines
+        for is_white, run in groupby(line, white.__getitem__)
+        if is_white and (cells := tuple(run))
+    ]
+
+
+class _Runs(Sums):
+    def __init__(self, puzzle: KakuroPuzzle) -> None:
+        runs = _runs(puzzle.width, puzzle.height, puzzle.white)
+        #: Those across and those down, with or without a sum.
+        self.each_way: tuple[list[Sum], list[Sum]] = [], []
+        for (cells, spot, is_down), total in zip(runs, puzzle.totals, strict=True):
+            self.each_way[is_down].append(Sum(cells, total, spot))
+        self.through = [{cell: run for run in way for cell in run.cells} for way in self.each_way]
+        self.units = Units([cells for cells, *_ in runs])
+        super().__init__([run for way in self.each_way for run in way if run.total], 9)
+
+    def differences(self, cells: Cells) -> Iterator[Finding]:
+        """Where one empty cell is all that joins some runs to the rest."""
+        for link in (cell for cell, mask in enumerate(cells) if mask & (mask - 1)):
+            for way in (0, 1):
+                area, needs = [(way, self.through[way][link])], [0, 0]
+                for is_down, run in area:
+                    gaps, rest, _ = run.split(cells)
+                    needs[is_down] += rest
+                    met = [(1 - is_down, self.through[1 - is_down][c]) for c in gaps if c != link]
+                    area += [other for other in met if other not in area]
+                    is_loop = (1 - way, self.through[1 - way][link]) in met
+                    if is_loop or not run.total or len(area) > MOST_RUNS:
+                        break
+                else:
+                    digit, (across, down) = needs[way] - needs[1 - way], needs
+                    slots = [cell for _, run in area for cell in run.cells]
+                    clues, keep = [run.spot for _, run in area], {link: only(digit)}
+                    yield Finding(
+                        _DIFFERENCE, keep, slots, clues, across=across, down=down, digit=digit
+                    )
+                    break
+
+
+_runs_of = lru_cache(maxsize=64)(_Runs)
+
+
+class Kakuro(GridGenre[KakuroPuzzle]):
+    key = "kakuro"
+    family = "numbers"
+    name = N_("Kakuro")
+    rules = (
+        N_("Fill each white cell with a number from 1 to 9."),
+        N_("Each run of white cells adds up to the sum on its left, or the sum above it."),
+        N_("No number may appear twice in one run."),
+    )
+    example = "https://puzz.link/p?kakuro/2/2/n4637"
+    example_hint = N_(
+        "Only 1 and 2 make 3, and only 1 and 3 make 4. So the cell where those runs cross is 1."
+    )
+    default_size = 5
+    offers: Mapping[int, tuple[Level, ...]] = {
+        2: LEVELS[:2],
+        3: LEVELS[:2],
+        **dict.fromkeys((4, 5, 6, 7), LEVELS),
+    }
+    presets: Mapping[AgeGroup, tuple[int, Level]] = {
+        "7-9": (3, "easy"),
+        "10-12": (4, "easy"),
+        "13+": (5, "medium"),
+    }
+    puzzlink_types = ("kakuro",)
+
+    def shape(self, puzzle: KakuroPuzzle) -> tuple[int, int]:
+        return puzzle.width, puzzle.height
+
+    def symbols(self, puzzle: KakuroPuzzle) -> str:
+        return DIGITS
+
+    def fixed(self, puzzle: KakuroPuzzle) -> Mapping[int, int]:
+        return {cell: 0 for cell, is_white in enumerate(puzzle.white) if not is_white}
+
+    def unusable_notice(self, puzzle: KakuroPuzzle, row: int, column: int) -> Message:
+        return Message(NEEDS_A_DIGIT, row=row, column=column, size=9)
+
+    def breaches(self, puzzle: KakuroPuzzle, values: Values) -> Breaches:
+        yield from (
+            (cell,) for cell, white in enumerate(puzzle.white) if white and values[cell] == 0
+        )
+        yield from _runs_of(puzzle).units.twins(values)
+        yield from _runs_of(puzzle).breaches(values)
+
+    def logic(self, puzzle: KakuroPuzzle) -> Logic:
+        runs = _runs_of(puzzle)
+        cross_out = runs.units.cross_out()
+        difference = Technique(N_("Across minus down"), "hard", runs.differences, 2)
+        easy = [runs.last_cell, runs.one_way, cross_out]
+        return Logic(
+            [runs.digits if is_white else 1 << 0 for is_white in puzzle.white],
+            [*easy, runs.ways, runs.fit_few, runs.fit, difference],
+            pruning=[runs.fit, cross_out],
+        )
+
+    def attempt(self, size: int, level: Level, rng: Random) -> KakuroPuzzle | None:
+        """Few fillings can be worked out from their sums, so change digits where solving sticks."""
+        white = _random_pattern(size, rng)
+        runs = [cells for cells, *_ in _runs(size, size, white)]
+        stuck = [cell for cell in range(size**2) if white[cell]]
+        best = [0] * size**2
+        for tries in range(12 * size**2):
+            answer = list(best)
+            own = rng.choice([run for run in runs if not set(run).isdisjoint(stuck)])
+            for cell in [at for at in own if at in stuck] if tries else 3 * stuck:
+                crossing = [[answer[at] for at in run] for run in runs if cell in run]
+                if not (odds := _odds(crossing, answer[cell], level)):
+                    return None
+                (answer[cell],) = rng.choices(list(odds), list(odds.values()))
+            totals = tuple(sum(answer[cell] for cell in run) for run in runs)
+            logic = self.logic(puzzle := KakuroPuzzle(size, size, white, totals))
+            deduce(cells := list(logic.start), logic.up_to(level))
+            if not (left := [cell for cell, mask in enumerate(cells) if mask & (mask - 1)]):
+                return puzzle
+            # Now and then a step back gets out of a dead end.
+            if len(left) <= len(stuck) + rng.expovariate(1):
+                best, stuck = answer, left
+        return None
+
+    def draw(self, puzzle: KakuroPuzzle) -> Board:
+        width, height, runs = puzzle.width, puzzle.height, _runs_of(puzzle)
+        across, down = ({run.spot: run.total for run in way} for way in runs.each_way)
+        clues = [
+            Clue(spot, "#", art.sums(down.get(spot), across.get(spot)), kind="plain")
+            for y in range(-1, height)
+            for x in range(-1, width)
+            if min(x, y) < 0 or not puzzle.white[y * width + x]
+            for spot in [Spot.of_cell(y, x)]
+        ]
+
+        def sums_at(cell: int) -> Iterator[Message]:
+            for words, through in zip((_ACROSS, _DOWN), runs.through, strict=True):
+                if total := through[cell].total:
+                    yield Message(words, num=len(through[cell].cells), total=total)
+
+        slots = self.slots(puzzle, [Choice(digit, digit) for digit in DIGITS], sums_at)
+        return Board(width, height, self.name, slots, clues)
+
+    def turned(self, puzzle: KakuroPuzzle, turn: Turn) -> KakuroPuzzle:
+        old = puzzle.width, puzzle.height
+        shape, white = turn.shape(*old), turn.grid(puzzle.white, *old)
+        totals = {
+            (min(turn.cell(cell, *old) for cell in cells), is_down != turn.transpose): total
+            for (cells, _, is_down), total in zip(
+                _runs(*old, puzzle.white), puzzle.totals, strict=True
+            )
+        }
+        moved = (totals[cells[0], is_down] for cells, _, is_down in _runs(*shape, white))
+        return KakuroPuzzle(*shape, white, tuple(moved))
+
+    def read_puzzlink(self, width: int, height: int, body: str) -> KakuroPuzzle:
+        codecs.require_size(width, height, 2, 50)
+        white: list[bool] = []
+        given: dict[tuple[Spot, bool], str] = {}
+        while len(white) < width * height:
+            if not (token := re.match(r"[k-z.]|[-0-9a-jA-Z]{2}", body)):
+                raise codecs.damaged()
+            text, body = token[0], body[token.end() :]
+            if len(text) == 2:
+                spot = Spot.of_cell(*divmod(len(white), width))
+                given[spot, True], given[spot, False] = text[0], text[1]
+            white += [True] * (ord(text) - ord("j")) if text >= "k" else [False]
+        if len(white) > width * height:
+            raise codecs.damaged()
+        keys = [(spot, is_down) for _, spot, is_down in _runs(width, height, tuple(white))]
+        margin = _in_margin(keys)
+        if not re.fullmatch(f"[-0-9a-jA-Z]{{{len(margin)}}}", body):
+            raise codecs.damaged()
+        given.update(zip(margin, body, strict=True))
+        totals = tuple(max(_SUMS.find(given.get(key, "-")), 0) for key in keys)
+        return KakuroPuzzle(width, height, tuple(white), totals)
+
+    def write_id(self, puzzle: KakuroPuzzle) -> str:
+        runs = zip(_runs(puzzle.width, puzzle.height, puzzle.white), puzzle.totals, strict=True)
+        given = {(spot, is_down): _SUMS[total] for (_, spot, is_down), total in runs}
+        body = ""
+        for spot, is_white in zip(self.spots(puzzle), puzzle.white, strict=True):
+            sums = given.get((spot, True), "-") + given.get((spot, False), "-")
+            body += " " if is_white else sums.replace("--", ".")
+        body = re.sub(" {1,16}", lambda gap: chr(ord("j") + len(gap[0])), body)
+        body += "".join(given[key] for key in _in_margin(list(given)))
+        return codecs.write_link("kakuro", puzzle.width, puzzle.height, body)
+
+
+def _in_margin(clues: Sequence[tuple[Spot, bool]]) -> list[tuple[Spot, bool]]:
+    """Those along the top, then those down the left."""
+    return sorted(clue for clue in clues if min(clue[0]) < 0)
+
+
+def _odds(runs: list[list[int]], old: int, level: Level) -> dict[int, float]:
+    """For each new digit where these runs cross. Those that leave few ways to add up do best."""
+    return {
+        digit: prod(len(ways(sum(run) - old + digit, len(run))) or 1 for run in runs)
+        ** -PULL[level]
+        for digit in range(1, 10)
+        if not any(digit in run for run in runs)
+    }
+
+
+def _random_pattern(size: int, rng: Random) -> tuple[bool, ...]:
+    """All in one piece, reaching every side, and with no run of one cell."""
+    grid, (least, most) = bit_grid(size, size), BLACK[size]
+    while True:
+        white, wanted = grid.all, rng.randint(least, most)
+        for cell in rng.sample(range(size**2), size**2):
+            # From 5 up there are patterns enough among the symmetrical ones, which look best.
+            rest = white & ~bit_set({cell, size**2 - 1 - cell if size > 4 else cell})
+            while True:
+                left, right, up, down = grid.side_steps(rest)
+                if rest == (rest := rest & (left | right) & (up | down)):
+                    break
+            is_whole = all(rest & line for line in grid.rows + grid.columns)
+            if size**2 - rest.bit_count() <= wanted and is_whole and grid.is_connected(rest):
+                white = rest
+        if size**2 - white.bit_count() >= least:
+            return tuple(bool(white >> cell & 1) for cell in range(size**2))
