@@ -5,10 +5,12 @@ import threading
 import time
 from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection
+from types import SimpleNamespace
 
 import pytest
 from flask import Flask, request
 
+from puzzleswiss.services.right_of_way import RightOfWay
 from puzzleswiss.web.arrival import ARRIVED_AT, FORM_BYTES, accepts_upload
 from puzzleswiss.web.servers import front, lanes, server
 from puzzleswiss.web.servers.server import listen, make_server
@@ -19,6 +21,8 @@ PATIENCE = 60
 class Site:
     def __init__(self):
         self.app = Flask("held")
+        self.way = RightOfWay()
+        self.app.extensions["puzzleswiss"] = SimpleNamespace(right_of_way=self.way)
         self.gate, self.held = threading.Event(), threading.Semaphore(0)
         for path, mark in {
             "/play/check": lanes.lane("check"),
@@ -77,7 +81,7 @@ def test_a_crowd_of_sign_ins_keeps_nobody_else_waiting():
         assert not site.held.acquire(blocking=False)
 
 
-def test_a_queued_check_has_the_time_at_which_it_arrived():
+def test_a_queued_check_has_the_time_at_which_it_arrived_and_holds_up_the_close():
     with serving() as site:
         for _ in range(lanes.THREADS["check"]):
             site.send("POST", "/play/check?hold")
@@ -85,8 +89,13 @@ def test_a_queued_check_has_the_time_at_which_it_arrived():
         sent_at, queued = time.monotonic(), site.send("POST", "/play/check")
         site.send("GET", "/later").getresponse().read()
         site.send("GET", "/later-still").getresponse().read()
+        close = threading.Thread(target=site.way.let_checks_pass)
+        close.start()
+        close.join(0.1)
+        assert close.is_alive()
         released_at = time.monotonic()
         site.gate.set()
+        close.join()
         assert sent_at <= float(queued.getresponse().read()) <= released_at
 
 

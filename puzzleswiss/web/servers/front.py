@@ -53,6 +53,7 @@ class Front:
         self._threads = {name: ThreadPoolExecutor(count, name) for name, count in THREADS.items()}
         #: When each request that waits for a thread arrived.
         self._queues: dict[Lane, deque[float]] = {name: deque() for name in THREADS}
+        self._queues["check"] = app.extensions["puzzleswiss"].right_of_way.queued_checks
 
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
         view = self._view_for(scope["method"], scope["path"])

@@ -13,6 +13,7 @@ due = progress.due_contests
 
 
 def run(contest_id: int) -> None:
+    runtime().right_of_way.let_checks_pass()
     runtime().right_of_way.claim()
     with suppress(NotFound):  # deleted meanwhile
         progress.advance(contest_id, runtime().config.clock())
