@@ -33,6 +33,9 @@ _REGISTRY = [
     "masyu:Masyu",
     "bridges:Bridges",
     "shikaku:Shikaku",
+    "starbattle:StarBattle",
+    "battleships:Battleships",
+    "minesweeper:Minesweeper",
     "go:Go",
 ]
 

@@ -1,7 +1,7 @@
 """Sets of cells as the bits of one number, so that a technique can treat all cells at once."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from puzzleswiss.genres import geometry
 
@@ -54,6 +54,11 @@ class BitGrid:
 
     def touching(self, cells: int) -> int:
         return self.beside(cells) | self.diagonal_to(cells)
+
+    @cached_property
+    def rings(self) -> list[int]:
+        """For each cell, the cells that touch it."""
+        return [self.touching(1 << cell) for cell in range(self.all.bit_length())]
 
     def flood(self, seeds: int, within: int, *, diagonally: bool = False) -> int:
         """The cells of ``within`` that steps inside it can reach from the seeds."""

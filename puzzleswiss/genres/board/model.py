@@ -25,6 +25,8 @@ class Choice(NamedTuple):
     picture: str = ""
     #: A cross or dot that only helps the player think. A finished picture leaves it out.
     is_aid: bool = False
+    #: In place of the picture where the board cannot change, so it may depend on other entries.
+    still: str = ""
 
 
 class Slot(NamedTuple):
@@ -87,6 +89,8 @@ class Board:
     regions: Sequence[int] = ()
     cages: Sequence[int] = ()
     colour: str = "#fff"
+    #: Cells with the ground of a given.
+    tinted: Sequence[Spot] = ()
     pieces: Sequence[Piece] = ()
     #: One character per slot, or none.
     entries: str = ""

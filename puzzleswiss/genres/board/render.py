@@ -193,7 +193,8 @@ class _Drawing:
         if self.board.gesture == "type":
             digit = art.number(choice.symbol, art.PEN, 0.6 * across)
             return printed + _svg(choice.picture + digit, across, down, "b-digit")
-        picture = _svg(choice.picture, across, down, "b-first" if choice == slot.choices[0] else "")
+        order = "b-first" if choice == slot.choices[0] else ""
+        picture = _svg(choice.still or choice.picture, across, down, order)
         return picture + printed + _stand_in(" " + self.say(choice.name))
 
     def control(

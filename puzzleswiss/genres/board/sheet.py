@@ -57,7 +57,7 @@ class Sheet:
         else:
             picture = f'<rect width="{width}" height="{height}" fill="{board.colour}"/>'
         half = (CELL - self.gap) / 2
-        givens = (clue.spot for clue in board.clues if clue.kind == "given")
+        givens = [*board.tinted, *(clue.spot for clue in board.clues if clue.kind == "given")]
         tints = "".join(
             f"M{10 * x - half:g} {10 * y - half:g}h{2 * half:g}v{2 * half:g}h-{2 * half:g}z"
             for y, x in givens

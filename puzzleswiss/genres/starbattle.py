@@ -1,0 +1,320 @@
+"""Star Battle: as many stars in every row, column and region, with no two touching."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+
+from puzzleswiss.genres import codecs, geometry, regions, shading
+from puzzleswiss.genres.bitgrid import bit_grid, bit_set
+from puzzleswiss.genres.board import Board, Choice, art, places
+from puzzleswiss.genres.deduction import Finding, Logic, Technique, members, solves
+from puzzleswiss.genres.geometry import Turn
+from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
+from puzzleswiss.genres.solver import EITHER, OFF, ON, Breaches, Contradiction, Values, bits
+from puzzleswiss.messages import N_, Message, Nn_
+
+MOST_STARS = 3
+#: Nobody tries out all the ways to fill more open cells than this.
+MOST_OPEN_CELLS = 12
+WIDEST_BAND = 4
+MOST_SETBACKS = 15
+
+_APART = N_("Stars never touch, so all around the marked star is empty.")
+# Each for a line, then for a region.
+_FULL = (
+    N_("This line needs no more stars, so the rest of it is empty."),
+    N_("This region needs no more stars, so the rest of it is empty."),
+)
+_LAST = (
+    N_("This line still needs a star, and there is no other place for it."),
+    N_("This region still needs a star, and there is no other place for it."),
+)
+_CROWDS = (
+    N_("A star here would leave the marked line no room for what it needs."),
+    N_("A star here would leave the marked region no room for what it needs."),
+)
+_JUST_FIT = N_("The stars of the marked cells only fit without touching if you use this spot.")
+_IN_LINE = N_("This region’s places are all in one line, so the rest of that line is empty.")
+_IN_REGION = N_("This line’s places are all in one region, so the rest of that region is empty.")
+_IN_BAND = N_(
+    "These %(count)d regions use up all the stars of %(count)d lines, so the rest of those lines"
+    " is empty."
+)
+_OWN_BAND = N_(
+    "These %(count)d lines use up all the stars of %(count)d regions, so the rest of those regions"
+    " is empty."
+)
+_EACH = Nn_(
+    "Put %(num)d star in every row and every column.",
+    "Put %(num)d stars in every row and every column.",
+)
+_EACH_REGION = Nn_(
+    "Every region with a thick border gets %(num)d star too.",
+    "Every region with a thick border gets %(num)d stars too.",
+)
+_STAR = (
+    '<path d="M0-7.2l2.3 4.8 5.2.7-3.8 3.7.9 5.2L0 4.7l-4.6 2.5.9-5.2-3.8-3.7 5.2-.7z"'
+    f' fill="{art.SUN}" stroke="{art.INK}" stroke-width=".9"/>'
+)
+
+
+@dataclass(frozen=True)
+class StarBattlePuzzle:
+    width: int
+    stars: int
+    regions: regions.Regions
+
+    @property
+    def height(self) -> int:
+        return self.width
+
+
+class StarBattle(shading.ShadingGenre[StarBattlePuzzle]):
+    key = "starbattle"
+    name = N_("Star Battle")
+    family = "placing"
+    rules = (
+        N_("Put one star in every row and every column."),
+        N_("Every region with a thick border gets one star too."),
+        N_("Stars never touch each other, not even at a corner."),
+    )
+    example = "https://puzz.link/p?starbattle/4/4/1/he08mo"
+    example_hint = N_("One region has only one cell, so its star must go there.")
+    default_size = 6
+    offers: Mapping[int, tuple[Level, ...]] = {
+        4: LEVELS[:1],
+        5: LEVELS[:2],
+        **dict.fromkeys((6, 7, 8), LEVELS),
+        9: LEVELS[1:],
+    }
+    presets: Mapping[AgeGroup, tuple[int, Level]] = {
+        "7-9": (5, "easy"),
+        "10-12": (6, "medium"),
+        "13+": (8, "medium"),
+    }
+    puzzlink_types = ("starbattle",)
+
+    def rules_for(self, puzzle: StarBattlePuzzle) -> tuple[Message | str, ...]:
+        counted = (Message(rule, num=puzzle.stars) for rule in (_EACH, _EACH_REGION))
+        return self.rules if puzzle.stars == 1 else (*counted, self.rules[2])
+
+    def breaches(self, puzzle: StarBattlePuzzle, values: Values) -> Breaches:
+        for unit in shading.cell_lines(puzzle) + regions.cells_of(puzzle.regions):
+            yield from shading.miscounted(unit, values, puzzle.stars)
+        stars = bit_set(cell for cell, value in enumerate(values) if value)
+        if touching := bit_grid(*self.shape(puzzle)).touching(stars) & stars:
+            yield list(members(touching))
+
+    def logic(self, puzzle: StarBattlePuzzle) -> Logic:
+        areas = [bit_set(cells) for cells in regions.cells_of(puzzle.regions)]
+        if len(areas) != puzzle.width:
+            return shading.unsolvable(puzzle)
+        return _Sky(puzzle.width, puzzle.stars, areas).logic()
+
+    def attempt(self, size: int, level: Level, rng: Random) -> StarBattlePuzzle | None:
+        """Regions grow round the stars, by cells that the techniques can show to be empty."""
+        grid, count = bit_grid(size, size), 1 if size < 9 else 2
+        seeds = _seeds(size, count, rng)
+        if not seeds or not solves(_Sky(size, count, seeds).logic(), level):
+            return None
+        areas, refused, stuck, setbacks = list(seeds), [0] * size, 0, 0
+        while free := grid.all & ~sum(areas):
+            rims = [grid.beside(area) & free & ~no for area, no in zip(areas, refused, strict=True)]
+            if not any(rims):
+                # One region starts again, and the cells that were left over go first.
+                if (setbacks := setbacks + 1) > MOST_SETBACKS:
+                    return None
+                at = rng.randrange(size)
+                areas[at], refused, stuck = seeds[at], [0] * size, free
+                continue
+            if any(rim & stuck for rim in rims):
+                rims = [rim & stuck for rim in rims]
+            eager = [
+                bool(rim) / area.bit_count() ** 2 for rim, area in zip(rims, areas, strict=True)
+            ]
+            (at,) = rng.choices(range(size), eager)
+            cell = rng.choice(list(members(rims[at])))
+            areas[at] |= 1 << cell
+            if not solves(_Sky(size, count, areas).logic(), level, only_cell=cell):
+                areas[at] ^= 1 << cell
+                refused[at] |= 1 << cell
+        owners = [next(area for area in areas if area >> cell & 1) for cell in range(size * size)]
+        return StarBattlePuzzle(size, count, regions.numbered(owners))
+
+    def draw(self, puzzle: StarBattlePuzzle) -> Board:
+        def region(cell: int) -> list[Message]:
+            return [Message(N_("Region %(name)s."), name=places.letter(puzzle.regions[cell]))]
+
+        return Board(
+            *self.shape(puzzle),
+            self.name,
+            self.slots(puzzle, (Choice("1", N_("star"), _STAR), art.DOT), region),
+            gesture="place",
+            help=N_("Tap a cell for a star, again to mark it empty, and again to clear it."),
+            regions=puzzle.regions,
+            task=self.rules_for(puzzle)[:2] if puzzle.stars > 1 else (),
+        )
+
+    def turned(self, puzzle: StarBattlePuzzle, turn: Turn) -> StarBattlePuzzle:
+        turned = regions.turned(puzzle.regions, puzzle.width, turn)
+        return StarBattlePuzzle(puzzle.width, puzzle.stars, turned)
+
+    def write_id(self, puzzle: StarBattlePuzzle) -> str:
+        own, body = puzzle.regions, f"{puzzle.stars}/"
+        for links in _links(puzzle.width):
+            body += codecs.write_bits("".join("01"[own[a] != own[b]] for a, b in links))
+        return codecs.write_link("starbattle", *self.shape(puzzle), body)
+
+    def read_puzzlink(self, width: int, height: int, body: str) -> StarBattlePuzzle:
+        shading.require_size(width, height)
+        count, _, body = body.partition("/")
+        if width != height or not 1 <= codecs.read_number(count) <= MOST_STARS:
+            raise codecs.unsupported_variant()
+        open_links: list[tuple[int, int]] = []
+        for links in _links(width):
+            walls, body = codecs.read_bits(body, len(links))
+            open_links += (link for link, wall in zip(links, walls, strict=True) if wall == "0")
+        if body:
+            raise codecs.damaged()
+        return StarBattlePuzzle(width, int(count), regions.joined(width * width, open_links))
+
+
+def _links(size: int) -> tuple[list[tuple[int, int]], ...]:
+    across = [(cell, cell + 1) for row in geometry.rows(size, size) for cell in row[:-1]]
+    return across, [(cell, cell + size) for cell in range(size * (size - 1))]
+
+
+def _seeds(size: int, count: int, rng: Random) -> list[int]:
+    """The beginnings of the regions: a star each, or two and a path between them. May be none."""
+    grid = bit_grid(size, size)
+
+    def any_of(cells: int) -> int:
+        return rng.choice(list(bits(cells)))
+
+    def near(cells: int, within: int) -> int:
+        return cells | grid.beside(cells) & within
+
+    while True:
+        stars = 0
+        for row in grid.rows * count:
+            full = sum(line for line in grid.columns if (line & stars).bit_count() == count)
+            if room := row & ~(stars | grid.touching(stars) | full):
+                stars |= any_of(room)
+        if stars.bit_count() == size * count:
+            break
+    if count == 1:
+        return list(bits(stars))
+    areas: list[int] = []
+    while stars:
+        free = grid.all & ~(stars | sum(areas))
+        # The star with the fewest others within three steps chooses first.
+        reach = {
+            star: near(near(near(star, free), free), stars) & stars ^ star for star in bits(stars)
+        }
+        star = min(reach, key=lambda star: reach[star].bit_count())
+        if not reach[star]:
+            return []
+        other = any_of(reach[star])
+        if not (path := grid.beside(star) & grid.beside(other) & free):
+            path = any_of(near(near(star, free), free) & grid.beside(other))
+            path |= any_of(grid.beside(path) & grid.beside(star) & free)
+        areas.append(star | path | other)
+        stars ^= star | other
+    return areas
+
+
+class _Sky:
+    """The techniques, over bit sets. A *unit* is a line or a region."""
+
+    def __init__(self, size: int, stars: int, areas: Sequence[int]) -> None:
+        self.grid, self.stars, self.areas = bit_grid(size, size), stars, areas
+        self.units = [(area, True) for area in areas]
+        self.units += [(line, False) for line in self.grid.rows + self.grid.columns]
+
+    def logic(self) -> Logic:
+        """While a generator's regions grow, a cell that is in none is empty."""
+        sets, used = shading.on_sets, sum(self.areas)
+        bands = partial(self.bands, range(2, WIDEST_BAND + 1))
+        return Logic(
+            [EITHER if used >> cell & 1 else OFF for cell in range(len(self.grid.rings))],
+            [
+                Technique(N_("Only place"), "easy", sets(self.last_places)),
+                Technique(N_("Keep apart"), "easy", sets(self.keep_apart), 0.3),
+                Technique(N_("All found"), "easy", sets(self.full_units), 0.4),
+                Technique(N_("All in one line"), "medium", sets(partial(self.bands, [1])), 0.7),
+                Technique(N_("Look ahead"), "medium", sets(self.crowding), 1.5),
+                Technique(N_("Regions together"), "hard", sets(bands)),
+            ],
+        )
+
+    def needs(self, on: int, off: int) -> Iterator[tuple[int, bool, int, int]]:
+        """Each unfinished unit, whether it is a region, its open cells and the stars it lacks."""
+        unknown = ~(on | off)
+        for unit, is_region in self.units:
+            cells, needed = unit & unknown, self.stars - (unit & on).bit_count()
+            if not 0 <= needed <= cells.bit_count():
+                raise Contradiction
+            if cells:
+                yield unit, is_region, cells, needed
+
+    def keep_apart(self, on: int, off: int) -> Iterator[Finding]:
+        for star in members(on & self.grid.touching(self.grid.all & ~off)):
+            yield Finding(_APART, shading.setting(self.grid.rings[star] & ~off, OFF), [star])
+
+    def full_units(self, on: int, off: int) -> Iterator[Finding]:
+        for unit, is_region, cells, needed in self.needs(on, off):
+            if not needed:
+                yield Finding(_FULL[is_region], shading.setting(cells, OFF), members(unit))
+
+    def last_places(self, on: int, off: int) -> Iterator[Finding]:
+        for unit, is_region, cells, needed in self.needs(on, off):
+            if needed == cells.bit_count():
+                yield Finding(_LAST[is_region], shading.setting(cells, ON), members(unit))
+
+    def crowding(self, on: int, off: int) -> Iterator[Finding]:
+        """What all the ways to finish a unit have in common."""
+        needs, shadows = list(self.needs(on, off)), list(self.grid.rings)
+        for _, _, cells, needed in needs:
+            for cell in members(cells if needed == 1 else 0):
+                shadows[cell] |= cells ^ 1 << cell
+
+        def ways(cells: int, needed: int) -> Iterator[tuple[int, int]]:
+            for cell in members(cells):
+                cells ^= 1 << cell
+                rest = ways(cells & ~shadows[cell], needed - 1) if needed > 1 else [(0, 0)]
+                yield from ((stars | 1 << cell, dark | shadows[cell]) for stars, dark in rest)
+
+        for unit, is_region, cells, needed in needs:
+            if needed and cells.bit_count() <= MOST_OPEN_CELLS:
+                used, shaded = cells, self.grid.all & ~(on | off)
+                for stars, dark in ways(cells, needed):
+                    used, shaded = used & stars, shaded & dark
+                    if not used | shaded:
+                        break
+                if used & shaded:
+                    raise Contradiction
+                if shaded:
+                    yield Finding(_CROWDS[is_region], shading.setting(shaded, OFF), members(unit))
+                if used:
+                    yield Finding(_JUST_FIT, shading.setting(used, ON), members(unit))
+
+    def bands(self, widths: Sequence[int], on: int, off: int) -> Iterator[Finding]:
+        """So many lines side by side hold the stars of just as many regions."""
+        areas = [area & ~off for area in self.areas]
+        for count in widths:
+            for lines in (self.grid.rows, self.grid.columns):
+                for first in range(len(lines) - count + 1):
+                    band = sum(lines[first : first + count]) & ~off
+                    met = [area for area in areas if area & band]
+                    inside = [area for area in met if not area & ~band]
+                    if len(inside) > count or len(met) < count:
+                        raise Contradiction
+                    if len(inside) == count < len(met):
+                        keep = shading.setting(band & ~sum(inside), OFF)
+                        why = _IN_BAND if count > 1 else _IN_LINE
+                        yield Finding(why, keep, members(sum(inside)), count=count)
+                    elif len(met) == count > len(inside):
+                        keep = shading.setting(sum(met) & ~band, OFF)
+                        why = _OWN_BAND if count > 1 else _IN_REGION
+                        yield Finding(why, keep, members(band), count=count)
