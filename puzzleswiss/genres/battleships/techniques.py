@@ -35,9 +35,9 @@ def logic(puzzle: BattleshipsPuzzle) -> Logic:
             Technique(N_("Keep apart"), "easy", sets(sea.keep_apart), 0.3),
             Technique(N_("Read the parts"), "easy", sets(sea.ends), 0.4),
             Technique(N_("Middle of a ship"), "medium", sets(sea.middles), 0.5),
-            Technique(N_("Longest ship"), "medium", sets(partial(sea.few_places, True))),
-            Technique(N_("Count the fleet"), "hard", sets(sea.missing_ships), 0.7),
-            Technique(N_("Count the fleet"), "hard", sets(partial(sea.few_places, False))),
+            Technique(N_("Longest ship"), "medium", sets(partial(sea.few_places, True)), 1.5),
+            Technique(N_("Count the fleet"), "hard", sets(sea.missing_ships), 2),
+            Technique(N_("Count the fleet"), "hard", sets(partial(sea.few_places, False)), 3),
         ],
     )
 
