@@ -4,7 +4,6 @@ That is so whichever database it came from. ZIP's checksums show any later damag
 """
 
 import os
-import secrets
 import sqlite3
 import zipfile
 from contextlib import closing
@@ -47,8 +46,7 @@ def back_up(engine: Engine, secret_key: str, file: Path) -> None:
 
 def _snapshot(engine: Engine) -> bytes:
     nothing_there = SetupError("There is no PuzzleSwiss data here. Check --data or DATABASE_URL.")
-    name = f"file:{secrets.token_hex()}"
-    with closing(sqlite3.connect(f"{name}?mode=memory&cache=shared", uri=True)) as copy:
+    with sqlite_files.in_memory() as (copy, staged):
         if file := sqlite_files.file_of(engine):
             if not file.is_file():
                 raise nothing_there
@@ -59,7 +57,6 @@ def _snapshot(engine: Engine) -> bytes:
         with engine.connect().execution_options(isolation_level="REPEATABLE READ") as source:
             if (revision := schema.revision_of(source)) is None:
                 raise nothing_there
-            staged = sqlite_files.engine_for(name, mode="memory", cache="shared", uri="true")
             schema.migrate(staged, revision, keep_copy=False)
             with staged.begin() as target:
                 copying.copy_rows(copying.tables_of(target), source, target)

@@ -1,12 +1,10 @@
 """Putting a backup in the place of whatever a database holds."""
 
-import shutil
 import sqlite3
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,7 +20,7 @@ from puzzleswiss.storage import copying, schema, sqlite_files
 from puzzleswiss.storage.backup import DATABASE_MEMBER
 from puzzleswiss.storage.errors import is_damage
 
-MAX_DATABASE_BYTES = 4 * 10**9
+MAX_DATABASE_BYTES = 2 * 10**9
 MAX_SECRET_BYTES = 10_000
 SQLITE_HEADER = b"SQLite format 3\0"
 # zipfile answers a damaged header with any of the last five.
@@ -49,14 +47,15 @@ class HoldsData(SetupError):
 
 @contextmanager
 def opened(file: Path) -> Iterator[Backup]:
-    """Takes a backup, or a bare SQLite database such as the copy made before a migration."""
+    """Takes a backup, or a bare SQLite database such as the copy made before a migration.
+
+    It is opened in memory, so that a restore that is killed leaves no database lying about.
+    """
     load_all()
-    with tempfile.TemporaryDirectory(prefix="puzzleswiss-restore-") as folder:
-        database = Path(folder, DATABASE_MEMBER)
-        engine = sqlite_files.engine_for(database)
+    with sqlite_files.in_memory() as (database, engine):
         try:
             secret_key = _unpack(file, database)
-            sqlite_files.check(database)
+            sqlite_files.check_connected(database)
             _bring_up_to_date(engine)
         except DAMAGE as error:
             raise SetupError(
@@ -86,19 +85,27 @@ def restore(backup: Backup, engine: Engine, *, overwrite: bool) -> Path | None:
     return kept
 
 
-def _unpack(file: Path, database: Path) -> str | None:
+def _unpack(file: Path, database: sqlite3.Connection) -> str | None:
     with file.open("rb") as stream:
-        if stream.read(len(SQLITE_HEADER)) == SQLITE_HEADER:
-            _limit_size(file.stat().st_size)
-            for ending in ("", "-wal"):  # the log of a server that was killed holds data too
-                if Path(f"{file}{ending}").exists():
-                    shutil.copyfile(f"{file}{ending}", f"{database}{ending}")
-            return None
-        with zipfile.ZipFile(stream) as archive:
-            _limit_size(archive.getinfo(DATABASE_MEMBER).file_size)
-            archive.extract(DATABASE_MEMBER, database.parent)
-            with archive.open(SECRET_FILE) as secret:
+        if stream.read(len(SQLITE_HEADER)) != SQLITE_HEADER:
+            with zipfile.ZipFile(stream) as archive, archive.open(SECRET_FILE) as secret:
+                _limit_size(archive.getinfo(DATABASE_MEMBER).file_size)
+                _load(archive.read(DATABASE_MEMBER), database)
                 return secret.read(MAX_SECRET_BYTES).decode()
+    _limit_size(file.stat().st_size)
+    if Path(f"{file}-wal").exists():  # the log of a server that was killed holds data too
+        with closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", uri=True)) as source:
+            _load(source.serialize(), database)
+    else:
+        _load(file.read_bytes(), database)
+    return None
+
+
+def _load(content: bytes, database: sqlite3.Connection) -> None:
+    with closing(sqlite3.connect(":memory:")) as source:
+        # These two bytes ask for a write-ahead log, which memory cannot have.
+        source.deserialize(b"".join([content[:18], b"\1\1", memoryview(content)[20:]]))
+        source.backup(database)
 
 
 def _limit_size(size: int) -> None:

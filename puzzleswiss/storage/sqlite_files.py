@@ -1,8 +1,10 @@
 """Copies of an SQLite database, kept beside it before anything drastic is done."""
 
+import secrets
 import sqlite3
 import time
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from sqlalchemy import URL, Engine, NullPool, create_engine
@@ -23,6 +25,14 @@ def engine_for(path: Path | str, **options: str) -> Engine:
     engine = create_engine(url, poolclass=NullPool, hide_parameters=True)
     prepare_sqlite(engine)
     return engine
+
+
+@contextmanager
+def in_memory() -> Iterator[tuple[sqlite3.Connection, Engine]]:
+    """Two ways into one empty database."""
+    name = f"file:{secrets.token_hex()}"
+    with closing(sqlite3.connect(f"{name}?mode=memory&cache=shared", uri=True)) as connection:
+        yield connection, engine_for(name, mode="memory", cache="shared", uri="true")
 
 
 def _snapshot(source: Path, target: Path) -> None:

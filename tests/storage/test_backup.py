@@ -1,3 +1,4 @@
+import shutil
 import sqlite3
 import sys
 import zipfile
@@ -241,3 +242,19 @@ def test_a_backup_killed_at_any_step_leaves_nothing_hidden(school, tmp_path, mon
     (folder / "monday.zip.unfinished").write_text("left by a kill")
     school.call(lambda: backup.back_up(db.engine, "key", folder / "monday.zip"))
     assert [each.name for each in folder.iterdir()] == ["monday.zip"]
+
+
+def test_a_restore_unpacks_nothing_that_a_kill_could_leave(school, tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    school.call(lambda: backup.back_up(db.engine, "key", tmp_path / "monday.zip"))
+    with restore.opened(tmp_path / "monday.zip"):
+        assert [each.name for each in tmp_path.iterdir()] == ["monday.zip"]
+
+
+def test_a_killed_servers_database_is_restored_with_its_log(school, tmp_path):
+    school.contest(name="Only in the log")
+    original = school.call(lambda: db.engine.url.database)
+    for ending in ("", "-wal"):
+        shutil.copyfile(original + ending, tmp_path / f"a #1.sqlite3{ending}")
+    with restore.opened(tmp_path / "a #1.sqlite3") as saved, saved.engine.connect() as source:
+        assert source.exec_driver_sql("SELECT name FROM contest").scalar() == "Only in the log"
