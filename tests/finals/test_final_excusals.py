@@ -7,6 +7,7 @@ import pytest
 from puzzleswiss.rules import standings_from_record
 from puzzleswiss.services.attempts import play
 from puzzleswiss.services.contests.record import record_of
+from puzzleswiss.services.desk import corrections
 from tests.finals.helpers import TestFinal, pairs_in, seated_in
 from tests.seats import progress_of_round
 
@@ -98,6 +99,20 @@ def test_undoing_in_any_order_restores_the_pairs_and_the_work(school, final, ord
     for name in order:
         final.manage(name).press("Cancel the excuse")
     assert round_as_stored() == before
+
+
+def test_an_excuse_outlasts_a_replay_and_can_still_be_cancelled(school, final):
+    juniors = final.start()
+    drawn = juniors.state.latest.pairs
+    final.manage("Oak").press("Excuse from the latest round")
+    mended = juniors.state.latest.pairs
+    school.call(corrections.replay, juniors.id, juniors.state.latest.id, school.act())
+    juniors.wait_for_round()
+    assert seated_in(juniors) == ELM and juniors.state.latest.pairs == mended
+    final.manage("Oak").press("Cancel the excuse")
+    assert juniors.state.latest.pairs == drawn
+    juniors.play_round({"Ada": 5})
+    assert points(juniors)["Ada"] == 2
 
 
 def test_a_withdrawn_school_comes_back_as_it_was(final):

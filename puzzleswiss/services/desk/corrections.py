@@ -1,5 +1,7 @@
 """Putting a round right: void it, count it again, replay it, or correct one result."""
 
+from collections import defaultdict
+
 from sqlalchemy import delete, select
 
 from puzzleswiss.genres.kinds import PuzzleKind
@@ -7,12 +9,14 @@ from puzzleswiss.messages import N_, UserError
 from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest, Puzzle
+from puzzleswiss.models.final import ExcusedSeat
 from puzzleswiss.models.play import SEAT_AND_ATTEMPT, Round, Seat
 from puzzleswiss.services.contests import progress, puzzles, seeding, supply
 from puzzleswiss.services.contests.changes import Act, changing, log
 from puzzleswiss.services.contests.schedule import coming_round, round_of
 from puzzleswiss.services.contests.state import load_state, state_of
 from puzzleswiss.services.errors import NotFound
+from puzzleswiss.services.finals import excusals
 
 NOT_PLAYED = N_("That round has not been played yet.")
 IMPOSSIBLE_TIME = N_("The time must be more than 0 and no longer than the round.")
@@ -143,8 +147,16 @@ def _free_number(contest: Contest, number: int) -> None:
 
 
 def _seat_as_before(contest: Contest, old: Round, new: Round) -> None:
-    state = load_state(contest.id)
-    before = state.round_by_id(old.id)
-    ranked = sorted(before.seats, key=lambda player_id: before.seats[player_id].seed)
+    """As first drawn. Excused pupils are then taken out again, so that they can be put back."""
+    seated = db.session.scalars(select(Seat).filter_by(round_id=old.id)).all()
+    excused = db.session.scalars(select(ExcusedSeat).filter_by(round_id=old.id)).all()
+    places = [(s.seed, s.drawn_pair or s.pair_number, s.player_id) for s in seated]
+    places = sorted(places + [(s.seed, s.drawn_pair, s.player_id) for s in excused])
+    tables = defaultdict(list)
+    for _, pair_number, player_id in places:
+        tables[pair_number].append(player_id)
     new.repeats = old.repeats
-    seeding.add_seats(contest, state, new, ranked, before.tables)
+    ranked, drawn = [place[2] for place in places], [tables[n] for n in sorted(tables)]
+    seeding.add_seats(contest, load_state(contest.id), new, ranked, drawn)
+    if excused:
+        excusals.take_out_again(new, [seat.player_id for seat in excused])

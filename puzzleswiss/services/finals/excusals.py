@@ -96,6 +96,13 @@ def set_excused(
     return refusals
 
 
+def take_out_again(replay: Round, player_ids: Sequence[int]) -> None:
+    """An excuse outlasts a replay, since the network may still be down. It can be cancelled."""
+    state = load_state(replay.contest_id)
+    seats = select(Seat).filter_by(round_id=replay.id).where(Seat.player_id.in_(player_ids))
+    _unseat(state, state.round_by_id(replay.id), db.session.scalars(seats).all())
+
+
 def _excuse(state: ContestState, school: School, number: int, now: int) -> bool:
     is_new = _excusal(state, school, number) is None
     if _is_unpaired(state, number, now):
@@ -134,11 +141,15 @@ def _take_out(state: ContestState, round_: RoundInfo, school: School) -> bool:
         return False
     if len(seats) == len(round_.seats):
         raise UserError(NOBODY_LEFT, division=state.contest.name)
+    _unseat(state, round_, seats)
+    return True
+
+
+def _unseat(state: ContestState, round_: RoundInfo, seats: Sequence[Seat]) -> None:
     as_drawn = update(Seat).filter_by(round_id=round_.id, drawn_pair=None)
     db.session.execute(as_drawn.values(drawn_pair=Seat.pair_number))
     _move(seats, ExcusedSeat)
     _mend_pairs(state, round_)
-    return True
 
 
 def _move(seats: Sequence[Any], table: type[Seat] | type[ExcusedSeat], **more: int) -> None:
