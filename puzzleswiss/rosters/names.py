@@ -143,3 +143,10 @@ def whole_name(given: str, family: str) -> str:
 
 def _leading_capitals(words: list[str]) -> list[str]:
     return list(takewhile(str.isupper, words))
+
+
+def other_half(name: str, half: str) -> str:
+    """The rest of a name that starts or ends with this half of it."""
+    gap = "" if half[0] >= "\u2e80" else r"[\s,]+"  # East Asian names need no space
+    rest, found = re.subn(f"(?i)^{re.escape(half)}{gap}|{gap}{re.escape(half)}$", "", name, count=1)
+    return rest.strip() if found else ""

@@ -218,6 +218,8 @@ def _pupil(row: Row, layout: Layout, title_class: str | None, is_turkish: bool) 
         if given and not given.isupper():
             family = names.soften_capitals(family, is_turkish)
         name = names.whole_name(given, family)
+    elif family and not given:
+        given = names.other_half(name, family)
     if not 0 < len(name) <= MAX_NAME_LENGTH:
         return N_("the name is too long") if name else _NOT_A_NAME
     ratings = filled(_cell(row, at) for at in (layout.rating, layout.second_rating))

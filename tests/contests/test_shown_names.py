@@ -6,6 +6,8 @@ from sqlalchemy import update
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Pupil, SchoolClass
+from puzzleswiss.rosters import read_roster
+from puzzleswiss.rules.short_names import short_names
 from puzzleswiss.services.contests import enrolment
 from puzzleswiss.services.desk import controls, players
 from puzzleswiss.services.people import classes
@@ -120,3 +122,16 @@ def test_the_search_finds_a_pupil_by_a_name_given_on_the_players_tab(school):
     for query in ("reyes", "zoe", "king"):
         [row] = teacher.open(f"/teacher/privacy/find?q={query}").page.select("main th")
         assert words(row) == "Alexander King 5B"
+
+
+@pytest.mark.parametrize(
+    ("row", "shown"),
+    [
+        ("Nagy Péter,Nagy", "Péter N."),
+        ("Jo Ann Lee,Lee", "Jo Ann L."),
+        ("Lina Li,Li", "Lina L."),
+    ],
+)
+def test_a_surname_column_beside_the_whole_name_says_what_to_shorten(row, shown):
+    [pupil] = read_roster(f"Full name,Surname\n{row}".encode()).pupils
+    assert short_names([(pupil.name, pupil.given, "")]) == [shown]
