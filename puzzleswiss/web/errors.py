@@ -22,6 +22,10 @@ EXPLANATIONS = {
 }
 OUT_OF_DATE = N_("This page was out of date. Go back, reload it and try again. It needs cookies.")
 TRY_AGAIN = N_("The server could not do that just now. Nothing is lost. Please try again.")
+SIGNED_OUT = N_(
+    "You were signed out, so this is not saved yet. "
+    "Sign in in a new tab, then come back here and press Try again."
+)
 
 logger = logging.getLogger(__name__)
 
@@ -36,6 +40,11 @@ def init_app(app: Flask) -> None:
     # InternalError is how PostgreSQL reports some failed writes, and being read-only.
     for storage_error in (OperationalError, InterfaceError, InternalError, PoolTimeout):
         app.register_error_handler(storage_error, _storage_is_down)
+
+
+def hold_until_signed_in() -> Response:
+    """For a form that would be much to type again."""
+    return _try_again(401, SIGNED_OUT)
 
 
 def _page(message: Message, status: int, **context: object) -> Response:
@@ -57,7 +66,7 @@ def _storage_is_down(error: Exception) -> Response:
     return _try_again(503)
 
 
-def _try_again(status: int) -> Response:
+def _try_again(status: int, why: str = TRY_AGAIN) -> Response:
     # The page carries the form, so that a pupil without script can send their entries again.
     fields = [pair for pair in request.form.items(multi=True) if "password" not in pair[0]]
-    return _page(Message(TRY_AGAIN), status, resend=fields)
+    return _page(Message(why), status, resend=fields, is_signed_out=status == 401)

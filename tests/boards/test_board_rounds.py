@@ -2,6 +2,7 @@ from puzzleswiss import fide
 from puzzleswiss.worker.jobs import board_pairing
 from tests.boards.club import PLAYERS, Club
 from tests.browser import words
+from tests.school import PASSWORD
 
 
 def pairs(*games):
@@ -171,3 +172,15 @@ def test_in_go_black_moves_first(school):
     page = Club(school, game="go").start().teacher
     assert "Board ● Black ○ White Result" in page.text
     assert "1 Black won" in page.text
+
+
+def test_results_posted_without_script_after_a_sign_out_need_not_be_typed_again(school):
+    club = Club(school).start()
+    other_tab = school.browser()
+    other_tab.client = club.teacher.client
+    other_tab.post("/sign-out")
+    held = club.teacher.press("Save results", **dict.fromkeys(club.fields(), "1-0"))
+    assert "not saved yet" in held.press("Try again").text
+    other_tab.open("/sign-in").press("Sign in", name="Teacher", password=PASSWORD)
+    assert "The results are saved" in held.press("Try again").text
+    assert sorted(club.points().values()) == [*"000111"]

@@ -3,7 +3,17 @@ from io import BytesIO
 import pytest
 
 from puzzleswiss import fide
-from puzzleswiss.fide import Card, Forbidden, Player, Points, Result, Tournament
+from puzzleswiss.fide import (
+    Card,
+    Forbidden,
+    Player,
+    Points,
+    Result,
+    Tiebreak,
+    Tournament,
+    standings,
+)
+from puzzleswiss.services.privacy import erasure, personal_data
 from tests.boards.club import Club
 from tests.boards.test_board_players import add_class
 from tests.browser import words
@@ -78,6 +88,20 @@ def test_tiebreaks_are_kept_or_named_and_pupils_see_no_rating(school):
     page = club.pupil().follow("Table")
     assert [words(place) for place in page.page.select("tbody td:first-child")] == [*"12345"]
     assert "1700" not in page.text + page.follow("Tom L.").text
+
+
+def test_erasing_a_player_leaves_the_tiebreak_by_rating(school):
+    club = accepted(previewed(school, trf() + "212 PTS,ARO"))
+
+    def averages():
+        table = standings(club.exported(), [Tiebreak.AVERAGE_RATING])
+        return [(row.place, row.tiebreaks[Tiebreak.AVERAGE_RATING].value) for row in table]
+
+    before, teacher = averages(), school.organiser()
+    [found] = school.call(personal_data.search, teacher, "Lind")
+    school.call(lambda: erasure.erase(personal_data.as_entrant(teacher, found.id), school.act()))
+    assert "Lind" not in club.open("/table").text
+    assert averages() == before and before[0][1] > 0
 
 
 def test_a_bye_given_in_advance_is_shown_and_kept(school):

@@ -9,6 +9,7 @@ from contextlib import closing
 
 from sqlalchemy import delete, select, update
 
+from puzzleswiss.fide import Tiebreak
 from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.board import BoardTournament, Entrant
@@ -119,13 +120,16 @@ def _erase_entrant(entrant: Entrant) -> None:
     # Passing the old time keeps an erasure from putting off the tournament's deletion.
     changed_at = db.session.get_one(BoardTournament, entrant.tournament_id).changed_at
     with boards.changing(entrant.tournament_id, changed_at) as tournament:
-        if not boards.load(tournament).has_been_paired(entrant.id):
+        event = boards.load(tournament)
+        if not event.has_been_paired(entrant.id):
             db.session.delete(entrant)
             return
         withdraw(tournament.id, entrant.id, changed_at)
         entrant.name, entrant.is_erased = NO_NAME, True
         entrant.given_name = entrant.chosen_name = ""
-        entrant.pupil_id, entrant.rating, entrant.title, entrant.details = None, None, "", {}
+        entrant.pupil_id, entrant.title, entrant.details = None, "", {}
+        if Tiebreak.AVERAGE_RATING not in event.tiebreaks:  # else others' places rest on it
+            entrant.rating = None
 
 
 def _mentions_of(person: Person) -> set[str]:

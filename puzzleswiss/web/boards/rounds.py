@@ -6,6 +6,7 @@ from flask import Blueprint, abort, flash, jsonify, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext
+from flask_login import current_user
 from werkzeug import Response
 from wtforms import BooleanField, SelectField
 from wtforms.fields import SelectChoice
@@ -20,6 +21,7 @@ from puzzleswiss.services.typed_text import name_key
 from puzzleswiss.web.arrival import accepts_upload, now
 from puzzleswiss.web.boards import board_forms
 from puzzleswiss.web.boards.board_forms import AWAY_NAMES, ResultLists, own_tournament, render
+from puzzleswiss.web.errors import hold_until_signed_in
 from puzzleswiss.web.forms import Form, Id
 from puzzleswiss.web.language import say
 from puzzleswiss.web.polling import go_to
@@ -89,7 +91,10 @@ def pair(tournament_id: int) -> Response:
 @bp.post("/rounds/<int:number>")
 @accepts_upload(board_forms.UPLOAD_BYTES)  # a large round outgrows an ordinary form
 def save(tournament_id: int, number: int) -> ResponseReturnValue:
-    tournament, form = own_tournament(tournament_id), Results()
+    form = Results()
+    if not (current_user.is_authenticated or form.by_script.data):
+        return hold_until_signed_in()
+    tournament = own_tournament(tournament_id)
     rounds.record(tournament_id, form.game.data, now(), form.game.shown)
     stored = rounds.results_of(tournament_id, number)
     if form.by_script.data:
