@@ -2,8 +2,9 @@
 
 from datetime import date
 
-from flask import Blueprint, Response, render_template, request
+from flask import Blueprint, Response, render_template
 from flask_babel import gettext as _
+from flask_babel import lazy_gettext as _l
 
 from puzzleswiss.messages import N_
 from puzzleswiss.services.contests.state import state_of
@@ -12,34 +13,45 @@ from puzzleswiss.services.people import classes, reports
 from puzzleswiss.services.typed_text import plain_digits
 from puzzleswiss.web import downloads
 from puzzleswiss.web.contests.result_rows import Cell
+from puzzleswiss.web.forms import Query, Text
 from puzzleswiss.web.identity import organiser, own_contest
 from puzzleswiss.web.tables import page_of
 
 bp = Blueprint("reports", __name__, url_prefix="/teacher")
 
 
+class Term(Query):
+    first = Text(_l("First day"))
+    last = Text(_l("Last day"))
+
+    def days(self) -> tuple[date | None, date | None]:
+        first, last = _typed_date(self.first), _typed_date(self.last)
+        if first and last and last < first:
+            raise FieldError("last", N_("The last day cannot come before the first."))
+        return first, last
+
+
 @bp.get("/classes/<int:class_id>/report")
 def school_class(class_id: int) -> tuple[str, int]:
     found = classes.owned(organiser().id, class_id)
-    try:
-        outings, error = reports.outings_of_class(found, *_term()), None
-    except FieldError as refusal:
-        outings, error = [], refusal
+    term, outings = Term(), []
+    with term.refusals():
+        outings = reports.outings_of_class(found, *term.days())
     page = render_template(
         "people/reports/class.html",
         school_class=found,
-        error=error,
+        term=term,
         contests=len({outing.contest.id for outing in outings}),
         tallies=reports.by_genre(outings),
         league=reports.league(class_id, outings),
     )
-    return page, 422 if error else 200
+    return page, term.status
 
 
 @bp.get(f"/classes/<int:class_id>/league.{downloads.SPREADSHEET}")
 def league(class_id: int, kind: str) -> Response:
     found = classes.owned(organiser().id, class_id)
-    outings = reports.outings_of_class(found, *_term())
+    outings = reports.outings_of_class(found, *Term().days())
     titles = {
         each.id: f"{each.name} ({reports.local_day(each.started_at, each.time_zone)})"
         for each in (outing.contest for outing in outings)
@@ -94,15 +106,8 @@ def player(contest_id: int, player_id: int) -> str:
     )
 
 
-def _term() -> tuple[date | None, date | None]:
-    first, last = _asked_date("first"), _asked_date("last")
-    if first and last and last < first:
-        raise FieldError("last", N_("The last day cannot come before the first."))
-    return first, last
-
-
-def _asked_date(name: str) -> date | None:
-    if not (typed := plain_digits(request.args.get(name, "")[:40])):
+def _typed_date(field: Text) -> date | None:
+    if not (typed := plain_digits(field.data[:40])):
         return None
     try:
         year, month, day = map(int, typed.replace("/", "-").replace(".", "-").split("-"))
@@ -110,4 +115,4 @@ def _asked_date(name: str) -> date | None:
             return date(year, month, day)
     except (ValueError, OverflowError):
         pass
-    raise FieldError(name, N_("Type a date like this: 2027-01-31."))
+    raise FieldError(field.name, N_("Type a date like this: 2027-01-31."))
