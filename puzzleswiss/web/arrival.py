@@ -49,14 +49,6 @@ def now() -> int:
     return arrived_at
 
 
-def posted_number(name: str) -> int:
-    """A whole number from a hidden field or a button, which only a broken form gets wrong."""
-    value = request.form.get(name, "")
-    if not (value.isascii() and value.isdigit() and len(value) <= 9):
-        abort(400)
-    return int(value)
-
-
 def init_app(app: Flask) -> None:
     app.url_map.converters["int"] = IdConverter
     app.before_request(_receive)

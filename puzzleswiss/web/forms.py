@@ -163,7 +163,7 @@ class Id(wtforms.Field):
 
     def process_formdata(self, valuelist: list[str]) -> None:
         text = valuelist[0] if valuelist else ""
-        self.data = None if self.optional and not text else _whole_number(text)
+        self.data = None if self.optional and not text else whole_number(text)
 
 
 class Ids(wtforms.Field):
@@ -175,10 +175,10 @@ class Ids(wtforms.Field):
         self.data = value or []
 
     def process_formdata(self, valuelist: list[str]) -> None:
-        self.data = list(dict.fromkeys(map(_whole_number, valuelist)))
+        self.data = list(dict.fromkeys(map(whole_number, valuelist)))
 
 
-def _whole_number(text: str) -> int:
+def whole_number(text: str) -> int:
     if not (text.isascii() and text.isdigit() and len(text) <= MAX_ID_DIGITS):
         abort(400)
     return int(text)

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
-from flask import Flask, abort, request, session, url_for
+from flask import Flask, abort, flash, request, session, url_for
+from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
 from flask_login import LoginManager, UserMixin, current_user, login_user, logout_user
 from werkzeug import Response
 
+from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.organiser import Organiser
 from puzzleswiss.models.player import Player
@@ -18,8 +20,8 @@ from puzzleswiss.services.contests.situation import Situation, situation_of
 from puzzleswiss.services.people import accounts, pupil_sign_ins
 from puzzleswiss.services.typed_text import tidy
 from puzzleswiss.web import throttle
-from puzzleswiss.web.arrival import now, posted_number
-from puzzleswiss.web.forms import Form, Text
+from puzzleswiss.web.arrival import now
+from puzzleswiss.web.forms import Form, Text, whole_number
 from puzzleswiss.web.polling import go_to, is_htmx
 
 MAX_REASON_LENGTH = 200
@@ -141,13 +143,25 @@ def situation() -> Situation:
     return found
 
 
+def explain_lost_place() -> bool:
+    """If this browser was playing and no longer is, say why, once."""
+    if "player" not in session or situation_if_any():
+        return False
+    if db.session.get(Contest, session.pop("player")[0]):
+        flash(_("You were signed out. Type your code to carry on, or ask your teacher."), "bad")
+    else:
+        flash(_("The contest that you were in has been deleted."), "bad")
+    return True
+
+
 def turn() -> Turn:
     """Who has pressed a button, by their cookie. The service checks that it is still good."""
     if not is_player():
         abort(_ask_for_code())
     contest_id, player_id, session_key = session["player"]
     presence.note(contest_id, player_id, now())
-    return Turn(contest_id, player_id, posted_number("round"), now(), session_key)
+    round_id = whole_number(request.form.get("round", ""))  # a Form would add a fifth to a Check
+    return Turn(contest_id, player_id, round_id, now(), session_key)
 
 
 def is_player() -> bool:

@@ -1,5 +1,7 @@
 import pytest
 
+from puzzleswiss.services.codes import spaced
+from puzzleswiss.services.privacy import erasure
 from tests.browser import form_fields, words
 
 
@@ -55,16 +57,26 @@ def test_a_pupil_can_unregister_until_the_start(school, contest):
     assert len(contest.state.latest.seats) == 2
 
 
-def test_a_name_that_never_got_in_is_free_on_another_device(school, contest):
+def test_a_name_that_never_got_in_can_join_again_but_takes_over_nothing(school, contest):
     path = f"/join/{contest.state.contest.code}"
     first = school.browser().open(path)
     first.client.post(path, data=form_fields(first.page.select_one("main form")) | {"name": "Ada"})
     assert "already called" in join(school, contest, "Ada").text  # her page may be on its way
     school.wait(5000)
-    assert "You are in, Ada" in join(school, contest, "ada").text
-    assert first.open("/play").path == "/"
+    second = join(school, contest, "Ada")
+    assert "You are in, Ada (2)" in second.text
+    assert spaced(contest.player("Ada").code) not in second.text
+    assert spaced(contest.player("Ada").code) in first.open("/play").text
     assert "already called" in join(school, contest, "Ada").text
-    assert len(contest.state.players) == 2
+
+
+def test_a_pupil_is_told_once_why_they_are_out_of_their_contest(school, contest):
+    ada, bo = join(school, contest, "Ada"), join(school, contest, "Bo")
+    school.call(erasure.sign_everyone_out, contest.id, school.act())
+    assert "You were signed out" in ada.open("/play").text
+    school.teacher().open(f"{contest.url}/delete").post(f"{contest.url}/delete")
+    assert "has been deleted" in bo.open("/play").text
+    assert "has been deleted" not in bo.open("/play").text
 
 
 def test_a_stale_question_does_not_take_the_next_pupil_out(school, contest):

@@ -41,15 +41,12 @@ def join(
         refuse_if_finished(contest)
         if browser:
             browsers.refuse_if_crowded(contest_id, browser)
-        if player := _never_arrived(contest, name, now):
-            player.session_key, player.browser = session_key, browser
-            return player
         if contest.is_locked:
             raise UserError(N_("This contest is closed to new players. Ask your teacher."))
         has_list = contest.class_id is not None or contest.final_id is not None
         must_ask = contest.is_running or has_list
         # Refusing a name would tell the pupil who else is here, which only typed names may.
-        if contest.naming == "typed" and not has_list:
+        if contest.naming == "typed" and not has_list and not _never_arrived(contest, name, now):
             _refuse_namesake(contest, name)
         status = "late" if must_ask else "playing"
         entry = {"name": name, "status": status, "session_key": session_key, "browser": browser}
@@ -178,16 +175,15 @@ def namesake(contest: Contest, name: str, school_id: int | None = None) -> Playe
     return db.session.scalar(named.filter_by(school_id=school_id, is_erased=False))
 
 
-def _never_arrived(contest: Contest, name: str, now: int) -> Player | None:
-    """Whoever joined under this name but got no reply, and may be trying another device."""
+def _never_arrived(contest: Contest, name: str, now: int) -> bool:
+    """Whether whoever has this name may have got no reply, and be trying another device.
+
+    Nothing proves it, so they get an entry of their own, never the first one.
+    """
     player = namesake(contest, name)
-    if not (player and player.browser and player.pupil_id is None and player.status != "removed"):
-        return None
-    # After a restart nobody has been seen, so a player who may have done any work is never given.
-    may_have_played = contest.started_at is not None and player.status != "late"
-    if may_have_played or now - player.joined_at not in LOST_REPLY_MS:
-        return None
-    return None if player.id in presence.last_seen(contest.id) else player
+    if not (player and player.browser) or now - player.joined_at not in LOST_REPLY_MS:
+        return False
+    return player.status != "removed" and player.id not in presence.last_seen(contest.id)
 
 
 def _refuse_namesake(contest: Contest, name: str) -> None:

@@ -38,7 +38,9 @@ class Choice(Form):
 
 
 @bp.get("/")
-def home() -> str:
+def home() -> ResponseReturnValue:
+    if identity.explain_lost_place() and identity.pupil_if_any():
+        return redirect(url_for("own_page.show"), 303)
     return render_template("contests/join/home.html", form=Code())
 
 
