@@ -179,6 +179,7 @@ class Site:
         contest = load_state(ids.playing).contest
         lineup.choose_kind(contest, 3, KINDS["sudoku-6-easy"], act)
         puzzles.stock(ids.playing)
+        lineup.choose_kind(load_state(ids.lobby).contest, 7, KINDS["sudoku-4-easy"], act)
 
 
 class Reply:
