@@ -144,6 +144,7 @@ def _more_pages(site):
     yield "upset", OWNER, f"{boards}/{ids.tournament}"
     yield "paused", OWNER, contest
     yield "ripe", OWNER, contest
+    yield "ripe", OWNER, f"/teacher/contests/{ids.lobby}"
     yield "ripe", OWNER, f"{contest}/puzzles/3"
     yield "ripe", OWNER, f"{boards}/{ids.tournament}/settings"
     yield "ripe", OWNER, f"/teacher/finals/{ids.final}/start"
