@@ -114,6 +114,8 @@ class Bridges(shading.ShadingGenre[BridgesPuzzle]):
 
     def logic(self, puzzle: BridgesPuzzle) -> Logic:
         sea, start = _sea(puzzle), [NONE] * len(self.spots(puzzle))
+        if ANY_COUNT not in puzzle.cells and sum(sea.counts.values()) % 2:
+            return shading.unsolvable(puzzle)  # Every bridge has two ends.
         for slot in sea.links(sea.slots):
             start[slot] = NONE | ONE | TWO
         techniques = [

@@ -6,10 +6,20 @@ from functools import partial
 from random import Random
 
 from puzzleswiss.genres.bitgrid import BitGrid, bit_grid, bit_set
-from puzzleswiss.genres.deduction import Finding, Technique, members
+from puzzleswiss.genres.deduction import Finding, Logic, Technique, members
 from puzzleswiss.genres.geometry import Spot
-from puzzleswiss.genres.shading import on_sets, setting
-from puzzleswiss.genres.solver import OFF, ON, Breaches, Contradiction, Values, bits
+from puzzleswiss.genres.shading import P, ShadingGenre, on_sets, setting
+from puzzleswiss.genres.solver import (
+    EITHER,
+    OFF,
+    ON,
+    Breaches,
+    Budget,
+    Contradiction,
+    Sweep,
+    Values,
+    bits,
+)
 from puzzleswiss.messages import N_
 
 _PASSES = N_("The loop already comes in and goes out here, so no other line can join it.")
@@ -107,6 +117,8 @@ class Network:
 
     def doors(self, on: int, off: int) -> Iterator[Finding]:
         """The loop leaves any area as often as it enters."""
+        if on and on & ~self.piece(on & -on, self.all & ~off)[0]:
+            raise Contradiction
         unknown = ~(on | off)
         open_ = {dot: lines & unknown for dot, lines in self.dots.items() if lines & unknown}
         for door, area in only_ways(open_, self.ends):
@@ -114,14 +126,24 @@ class Network:
             slots = (slot for dot in area for slot in members(self.dots[dot]))
             yield Finding(_WAY_OUT if is_odd else _NO_WAY_OUT, {door: ON if is_odd else OFF}, slots)
 
-    def techniques(self, fits: Callable[[int], bool]) -> list[Technique]:
-        """``fits`` says whether a loop of just these lines would satisfy every clue."""
-        return [
-            Technique(N_("Follow the loop"), "easy", on_sets(self.follow), 0.3),
-            Technique(N_("One loop"), "easy", on_sets(self.closed), 0.1),
-            Technique(N_("One loop"), "medium", on_sets(partial(self.one_loop, fits)), 0.6),
-            Technique(N_("Only way out"), "hard", on_sets(self.doors)),
-        ]
+    def logic(self, own: Sequence[Technique], fits: Callable[[int], bool]) -> Logic:
+        """A genre's techniques and the loop's. ``fits``: would these lines satisfy every clue?"""
+        follow = Technique(N_("Follow the loop"), "easy", on_sets(self.follow), 0.3)
+        closed = Technique(N_("One loop"), "easy", on_sets(self.closed), 0.1)
+        too_soon = Technique(N_("One loop"), "medium", on_sets(partial(self.one_loop, fits)), 0.6)
+        doors = Technique(N_("Only way out"), "hard", on_sets(self.doors))
+        easy = [technique for technique in own if technique.level == "easy"]
+        quick, slow = [*easy, follow, closed, too_soon], [t for t in own if t not in easy]
+        return Logic([EITHER] * len(self.ends), [*quick, *slow, doors], pruning=quick)
+
+
+class LoopGenre(ShadingGenre[P]):
+    family = "lines"
+    puzzlink_variants = ("f",)
+
+    def pruning(self, logic: Logic, budget: Budget | None) -> Sequence[Sweep]:
+        """All techniques between guesses, though only the quick ones follow up a trial."""
+        return [*logic.techniques, super().pruning(logic, budget)[-1]]
 
 
 def only_ways(

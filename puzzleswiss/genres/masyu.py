@@ -15,7 +15,7 @@ from puzzleswiss.genres.deduction import Finding, Logic, Technique, members, ope
 from puzzleswiss.genres.geometry import Spot, Turn
 from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
 from puzzleswiss.genres.shading import Way, agreed, possible
-from puzzleswiss.genres.solver import EITHER, Breaches, Values
+from puzzleswiss.genres.solver import Breaches, Values
 from puzzleswiss.messages import N_
 
 EMPTY, WHITE, BLACK = ".WB"
@@ -49,10 +49,9 @@ class MasyuPuzzle:
         return {spot: colour for spot, colour in cells if colour != EMPTY}
 
 
-class Masyu(shading.ShadingGenre[MasyuPuzzle]):
+class Masyu(loops.LoopGenre[MasyuPuzzle]):
     key = "masyu"
     name = N_("Masyu")
-    family = "lines"
     rules = (
         N_("Draw one closed loop from cell to cell, through every pearl and no cell twice."),
         N_("Go straight through a white pearl, and turn just before it, just after it, or both."),
@@ -69,7 +68,6 @@ class Masyu(shading.ShadingGenre[MasyuPuzzle]):
     }
     tatham_name = "pearl"
     puzzlink_types = ("masyu", "mashu", "pearl")
-    puzzlink_variants = ("f",)
 
     def spots(self, puzzle: MasyuPuzzle) -> Sequence[Spot]:
         return places.links(puzzle.width, puzzle.height)
@@ -85,15 +83,13 @@ class Masyu(shading.ShadingGenre[MasyuPuzzle]):
 
     def logic(self, puzzle: MasyuPuzzle) -> Logic:
         pearls, sets = _Pearls(puzzle), shading.on_sets
-        quick = [
+        techniques = [
             Technique(N_("Black pearl"), "easy", sets(partial(pearls.alone, BLACK)), 0.4),
             Technique(N_("White pearl"), "easy", sets(partial(pearls.alone, WHITE)), 0.4),
             Technique(N_("Room to turn"), "medium", sets(pearls.crowded), 0.7),
-            *pearls.network.techniques(pearls.fit),
+            Technique(N_("Look ahead"), "hard", sets(pearls.ahead)),
         ]
-        quick.sort(key=lambda technique: LEVELS.index(technique.level))
-        ahead = Technique(N_("Look ahead"), "hard", sets(pearls.ahead))
-        return Logic([EITHER] * len(self.spots(puzzle)), [*quick, ahead], pruning=quick)
+        return pearls.network.logic(techniques, pearls.fit)
 
     def attempt(self, size: int, level: Level, rng: Random) -> MasyuPuzzle | None:
         network, grid = _network(size, size), bit_grid(size - 1, size - 1)

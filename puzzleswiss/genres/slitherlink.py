@@ -44,10 +44,9 @@ class SlitherlinkPuzzle:
         return {spot: int(clue) for spot, clue in cells if clue != NO_CLUE}
 
 
-class Slitherlink(shading.ShadingGenre[SlitherlinkPuzzle]):
+class Slitherlink(loops.LoopGenre[SlitherlinkPuzzle]):
     key = "slitherlink"
     name = N_("Slitherlink")
-    family = "lines"
     rules = (
         N_("Join the dots, across and down, to make one closed loop."),
         N_("The loop never crosses or touches itself."),
@@ -64,7 +63,6 @@ class Slitherlink(shading.ShadingGenre[SlitherlinkPuzzle]):
     }
     tatham_name = "loopy"
     puzzlink_types = ("slither", "slitherlink")
-    puzzlink_variants = ("f",)
 
     def spots(self, puzzle: SlitherlinkPuzzle) -> Sequence[Spot]:
         return places.sides(puzzle.width, puzzle.height)
@@ -78,16 +76,13 @@ class Slitherlink(shading.ShadingGenre[SlitherlinkPuzzle]):
     def logic(self, puzzle: SlitherlinkPuzzle) -> Logic:
         numbers = _Numbers(puzzle)
         network, sets = numbers.paper.network, shading.on_sets
-        quick = [
+        techniques = [
             Technique(N_("Count"), "easy", sets(numbers.count), 0.4),
-            *network.techniques(numbers.fit),
-        ]
-        others = [
             Technique(N_("Two 3s"), "medium", numbers.threes, 0.5),
             Technique(N_("Corners"), "medium", numbers.corners),
             Technique(N_("Diagonals"), "hard", numbers.diagonals),
         ]
-        return Logic([EITHER] * len(network.ends), quick[:-1] + others + quick[-1:], pruning=quick)
+        return network.logic(techniques, numbers.fit)
 
     def attempt(self, size: int, level: Level, rng: Random) -> SlitherlinkPuzzle | None:
         paper, spots = _paper(size, size), places.cells(size, size)
