@@ -13,7 +13,9 @@ def solve(page, genre, puzzle, area="#grid"):
             play(page, point)
     elif board.locator("[type=radio]").count():
         blank_is_zero = genre.check(puzzle, solution.replace("0", "."))
-        _click_cells(board, solution, {"1": 1, "0": 0} if blank_is_zero else {"0": 1, "1": 2})
+        _click_cells(
+            board, solution, {"0": 0, "1": 1, "2": 2} if blank_is_zero else {"0": 1, "1": 2}
+        )
     else:
         board.locator("td input").first.focus()
         cells = _open_cells(board)

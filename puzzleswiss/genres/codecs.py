@@ -155,4 +155,4 @@ def split_link(link: str, kind: str) -> tuple[int, int, str]:
     return int(match[1]), int(match[2]), match[3]
 
 
-_NUMBER_TOKEN = re.compile(r"-[0-9a-f]{2}|[0-9a-z.]")
+_NUMBER_TOKEN = re.compile(r"-[0-9a-f]{2}|\+[0-9a-f]{3}|[0-9a-z.]")

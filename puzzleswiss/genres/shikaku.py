@@ -174,8 +174,8 @@ def _shown(number: int) -> str:
 
 
 def _choices(spot: Spot) -> tuple[Choice, Choice]:
-    dash = art.stroke("M-3 0h6" if spot.row % 2 else "M0-3v6", "#b3a9f0", 1.4)
-    return art.side_choices(spot)[0], Choice("0", N_("no line"), dash, is_aid=True)
+    dot = art.disc(1, "#b3a9f0", "#b3a9f0")
+    return art.side_choices(spot)[0], Choice("0", N_("no line"), dot, is_aid=True)
 
 
 @lru_cache(maxsize=8192)

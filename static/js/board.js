@@ -164,7 +164,7 @@
 
     function focusIn(cell) {
       var stop = cell && (cell.querySelector(":checked") || cell.querySelector("input,button") || cell.hasAttribute("tabindex") && cell);
-      if (stop) stop.focus({ preventScroll: !!drag });
+      if (stop) stop.focus(drag ? { preventScroll: true, focusVisible: false } : {});
       return stop;
     }
 

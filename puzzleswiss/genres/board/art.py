@@ -73,7 +73,9 @@ def bridge_choices(spot: Spot, start: Spot, end: Spot) -> tuple[Choice, Choice]:
 
     def spans(*offsets: float) -> str:
         line = "M{0} {1}H{2}" if start.row == end.row else "M{1} {0}V{2}"
-        return stroke("".join(line.format(first, offset, last) for offset in offsets), PEN, 1.8)
+        return stroke(
+            "".join(line.format(first + 8, offset, last - 8) for offset in offsets), PEN, 1.8
+        )
 
     return Choice("1", N_("one bridge"), spans(0)), Choice("2", N_("two bridges"), spans(-2.2, 2.2))
 

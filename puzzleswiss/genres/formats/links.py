@@ -23,7 +23,7 @@ _LINK = re.compile(
     r"|^[a-z]\w*(?:\.html)?[#/]\d.*",
     re.I,
 )
-_GAME_ID = re.compile(r"(?:([a-z]+):)?([0-9][0-9a-z.]*(?::|#|%3[Aa])\S+)")
+_GAME_ID = re.compile(r"(?:([a-z]+):)?([0-9][0-9a-zL.]*(?::|#|%3[Aa])\S+)")
 # No puzzle text holds a space, another script, or what mail and Markdown put round a word.
 _WORD = re.compile(r"""[^\0- "'`<>()\[\]{}|;\x7f-\U0010ffff]+""")
 _PUNCTUATION = ".,:!?*_~"
