@@ -31,6 +31,7 @@ _CROSSING = N_("A bridge here would cross another.")
 _FULL = N_("This %(count)d already has all its bridges.")
 _TIGHT = N_("This %(count)d needs every bridge that still fits.")
 _LAST = N_("The bridges that this %(count)d still needs can only go this way.")
+_ONLY = N_("This %(count)d has only one neighbour, so all its bridges go there.")
 _AT_MOST = N_("Two bridges here would be too many for this %(count)d.")
 _SOME = N_("The other ways are not enough for this %(count)d, so at least one bridge goes here.")
 _SHUT = {
@@ -67,6 +68,7 @@ class Bridges(shading.ShadingGenre[BridgesPuzzle]):
         "13+": (9, "medium"),
     }
     puzzlink_types = ("hashi", "hashikake", "bridges")
+    marks_empty = False
     growths = ((1, 2),)
 
     def symbols(self, puzzle: BridgesPuzzle) -> str:
@@ -277,7 +279,8 @@ class _Sea:
         for island, lanes, lacking, spare in self._needs(cells):
             if not lacking or len(lanes) == 1:
                 keep = {lane: 1 << _LEAST[cells[lane]] + lacking for lane in lanes}
-                yield self._finding(_LAST if lacking else _FULL, keep, island)
+                why = _ONLY if len(self.lanes[island]) == 1 else _LAST if lacking else _FULL
+                yield self._finding(why, keep, island)
             elif not spare:
                 yield self._finding(_TIGHT, {at: 1 << _MOST[cells[at]] for at in lanes}, island)
             elif lacking == 1 and (wide := [at for at in lanes if cells[at] == NONE | ONE | TWO]):

@@ -43,6 +43,8 @@ class GridGenre(ABC, Generic[P]):
     puzzlink_types: tuple[str, ...] = ()
     #: The flags in such a URL that ask for other rules.
     puzzlink_variants: tuple[str, ...] = ()
+    #: Whether players note the slots that stay empty. If not, a lesson never asks them to.
+    marks_empty = True
     #: Pairs of values where the first is no mistake, but on the way to the second.
     growths: tuple[tuple[int, int], ...] = ()
 

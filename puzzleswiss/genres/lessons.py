@@ -5,6 +5,7 @@ A genre declares nothing for it. The puzzles are picked from its own, made with 
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice, pairwise
 from random import Random
 from threading import Condition
@@ -14,6 +15,7 @@ from cachetools import cached
 
 from puzzleswiss.genres import frames, hints
 from puzzleswiss.genres.frames import Frame
+from puzzleswiss.genres.grid import GridGenre
 from puzzleswiss.genres.protocol import LEVELS, Genre
 from puzzleswiss.genres.steps import Step
 from puzzleswiss.messages import N_, Message
@@ -79,8 +81,14 @@ def guide(genre: Genre[Any], puzzle: Any, entries: str) -> Frame | None:
     if not walk.steps:  # a line of Go moves that has gone on too long
         return Frame(entries, {}, N_("Start again"))
     # A step that only rules out leaves the pupil nothing to enter.
-    step = next((step for step in walk.steps if step.decides), walk.steps[0])
-    return frames.of_step(step, entries)
+    moves = (_to_enter(genre, step) for step in walk.steps)
+    return frames.of_step(next((step for step in moves if step.decides), walk.steps[0]), entries)
+
+
+def _to_enter(genre: Genre[Any], step: Step) -> Step:
+    if not isinstance(genre, GridGenre) or genre.marks_empty:
+        return step
+    return replace(step, decides={at: to for at, to in step.decides.items() if to != "0"})
 
 
 def _endings(genre: Genre[Any], size: int) -> Iterator[Part]:
@@ -93,4 +101,5 @@ def _endings(genre: Genre[Any], size: int) -> Iterator[Part]:
             for at in reversed(range(end)[-MOST_MOVES:]):
                 if walk.boards[at] == walk.boards[at + 1]:
                     break
-                yield Part(puzzle, walk.boards[at], walk.steps[at], end - at)
+                if (step := _to_enter(genre, walk.steps[at])).decides:
+                    yield Part(puzzle, walk.boards[at], step, end - at)

@@ -23,6 +23,7 @@ from puzzleswiss.messages import N_, Message
 MOST_RECTANGLES = 50_000
 
 _ONE_WAY = N_("Only one rectangle fits round this %(count)s.")
+_LAST_WAY = N_("The borders so far leave room for only one rectangle round this %(count)s.")
 _SHARED = N_("All the rectangles that fit round this %(count)s have this much in common.")
 _REACH = N_("Only this %(count)s can reach the marked cell, so its rectangle must cover it.")
 _BLOCKS = N_("Otherwise the rectangle of this %(count)s would leave another number no room.")
@@ -57,6 +58,7 @@ class Shikaku(shading.ShadingGenre[ShikakuPuzzle]):
         "10-12": (7, "medium"),
         "13+": (8, "medium"),
     }
+    marks_empty = False
     tatham_name = "rect"
     puzzlink_types = ("shikaku",)
 
@@ -246,7 +248,8 @@ class _Plan:
     def one_way(self, on: int, off: int) -> Iterator[Finding]:
         for number, ways in self.left(on, off).items():
             if len(ways) == 1 and (keep := agreed(ways, on, off)):
-                yield self._finding(_ONE_WAY, keep, ways, number)
+                why = _ONE_WAY if len(self.ways[number]) == 1 else _LAST_WAY
+                yield self._finding(why, keep, [], number)
 
     def shared(self, on: int, off: int) -> Iterator[Finding]:
         for number, ways in self.left(on, off).items():

@@ -9,6 +9,7 @@ from puzzleswiss.genres import GENRES, PuzzleError
 from puzzleswiss.genres.bridges import BridgesPuzzle
 from puzzleswiss.genres.formats import Refused, read_puzzles, verify
 from puzzleswiss.genres.hints import hint, rule_breakers
+from puzzleswiss.genres.lessons import guide, lesson
 from puzzleswiss.genres.masyu import MasyuPuzzle
 from puzzleswiss.genres.shikaku import ShikakuPuzzle
 
@@ -97,6 +98,16 @@ def test_a_single_bridge_that_must_be_doubled_is_no_mistake():
         assert not given.is_mistake
         entries = given.entries
     assert entries.startswith("222")
+
+
+@pytest.mark.parametrize("genre", [BRIDGES, SHIKAKU])
+def test_a_lesson_asks_only_for_lines(genre):
+    for part in lesson(genre):
+        solution, entries = genre.solution(part.puzzle), part.entries.replace("0", ".")
+        while frame := guide(genre, part.puzzle, entries):
+            asked = {at for at, mark in frame.marks.items() if mark == "decided"}
+            assert asked and all(solution[at] not in ("0", entries[at]) for at in asked)
+            entries = "".join(solution[at] if at in asked else e for at, e in enumerate(entries))
 
 
 def test_a_wrong_bridge_is_marked_and_taken_back_whole():
