@@ -20,6 +20,7 @@ class Frame(NamedTuple):
     text: Words
     #: The technique's name.
     title: str = ""
+    is_mistake: bool = False
 
 
 def has_steps(genre: Genre[Any]) -> bool:
@@ -37,7 +38,7 @@ def of_step(step: Step, entries: str) -> Frame:
 
 
 def of_mistake(step: Step, entries: str) -> Frame:
-    return Frame(entries, _marks(step, "wrong"), step.text, step.technique)
+    return Frame(entries, _marks(step, "wrong"), step.text, is_mistake=True)
 
 
 @lru_cache(maxsize=512)

@@ -15,9 +15,9 @@ from puzzleswiss.services.attempts.store import AttemptRow
 
 class Coaching(NamedTuple):
     marks: Marks
+    #: The value of the Hint button.
+    seen: str
     hint: Frame | None = None
-    #: What the Hint button asks for, and how many stages of the hint are still to come.
-    next_stage: int = 0
     stages_left: int = 0
 
 
@@ -29,27 +29,31 @@ def may_have_hints(purpose: Purpose, genre: Genre[Any]) -> bool:
 def shown(attempt: AttemptRow, genre: Genre[Any], puzzle: Any) -> Coaching:
     stages, stage = _open_hint(attempt, genre, puzzle), attempt.hint_stage or 0
     if not stages:
-        return Coaching(frames.clashes(genre, puzzle, attempt.entries))
-    left = len(stages) - 1 - stage
-    return Coaching(stages[stage].marks, stages[stage], stage + 1 if left else 0, left)
+        return Coaching(frames.clashes(genre, puzzle, attempt.entries), _seen(attempt))
+    return Coaching(stages[stage].marks, _seen(attempt), stages[stage], len(stages) - 1 - stage)
 
 
 def give_hint(
     attempt: AttemptRow, genre: Genre[Any], puzzle: Any, form: Mapping[str, str], now: int
 ) -> Message | None:
-    """The button names the stage that it wants, so a second press gives away nothing more."""
+    """The button tells how far its page had got, so a second press gives away nothing more."""
     stages, stage = _open_hint(attempt, genre, puzzle), attempt.hint_stage or 0
-    if stages and stage < len(stages) - 1:
-        if form["hint"] == str(stage + 1):
-            attempt.hint_stage = stage = stage + 1
-        if stage == len(stages) - 1:
-            work.put(attempt, genre, stages[stage].entries, now)
-    elif not stages or form["hint"] != str(stage):
-        if not frames.of_hint(genre, puzzle, attempt.entries):
-            return Message(N_("No hint is needed. Press Check!"))
+    if stages and form["hint"] != _seen(attempt):
+        return None
+    if stage + 1 < len(stages):
+        attempt.hint_stage = stage + 1
+        if stage + 2 == len(stages):
+            work.put(attempt, genre, stages[-1].entries, now)
+    elif frames.of_hint(genre, puzzle, attempt.entries):
         attempt.hints += attempt.hinted_entries != attempt.entries
         attempt.hinted_entries, attempt.hint_stage = attempt.entries, 0
+    else:
+        return Message(N_("No hint is needed. Press Check!"))
     return None
+
+
+def _seen(attempt: AttemptRow) -> str:
+    return f"{attempt.hints}.{attempt.hint_stage or 0}"
 
 
 def _open_hint(attempt: AttemptRow, genre: Genre[Any], puzzle: Any) -> tuple[Frame, ...]:

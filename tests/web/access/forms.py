@@ -143,6 +143,7 @@ def _more_pages(site):
     yield "ripe", OWNER, "/teacher/privacy/delete"
     yield "upset", OWNER, f"{boards}/{ids.tournament}"
     yield "paused", OWNER, contest
+    yield "explaining", OWNER, f"{contest}/walk"
     yield "ripe", OWNER, contest
     yield "ripe", OWNER, f"/teacher/contests/{ids.lobby}"
     yield "ripe", OWNER, f"{contest}/puzzles/3"

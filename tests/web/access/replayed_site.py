@@ -15,7 +15,7 @@ from puzzleswiss.services.boards import event as board_event
 from puzzleswiss.services.boards import pairing, rounds
 from puzzleswiss.services.contests import contests, puzzles
 from puzzleswiss.services.contests.state import load_state
-from puzzleswiss.services.desk import controls, corrections, lineup, projector
+from puzzleswiss.services.desk import controls, corrections, lineup, projector, walk
 from puzzleswiss.services.finals import entries, finals, schools
 from puzzleswiss.services.people import classes, moving
 from tests.full_server import OWNER, QUICK, RIVAL, VISITOR, FullServer
@@ -70,6 +70,8 @@ class Site:
         self.keep("upset")
         self.school.call(controls.pause, self.ids.playing, self.school.act())
         self.keep("paused")
+        self.school.call(walk.show, self.ids.playing, self.ids.closed_round, 1, self.school.act())
+        self.keep("explaining")
         self.go_to("usual")
         self.school.call(self._ripen)
         self.keep("ripe")
