@@ -6,7 +6,7 @@ A genre declares nothing for it. The puzzles are picked from its own, made with 
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import islice
 from random import Random
 from threading import Condition
 from typing import Any, NamedTuple
@@ -14,26 +14,30 @@ from typing import Any, NamedTuple
 from cachetools import cached
 
 from puzzleswiss.genres import frames, hints
+from puzzleswiss.genres.board import Marks
 from puzzleswiss.genres.frames import Frame
 from puzzleswiss.genres.grid import GridGenre
 from puzzleswiss.genres.protocol import LEVELS, Genre
-from puzzleswiss.genres.steps import Step
+from puzzleswiss.genres.steps import Step, Walkthrough
 from puzzleswiss.messages import N_, Message
 
 PARTS = 3
 SEEDS = 10
 #: The idea, and a little more to finish the puzzle.
-IDEAL_MOVES = 3
-MOST_MOVES = 7
+IDEAL_STEPS = 3
+MOST_STEPS = 7
+#: In steps, all of which the pupil reads at once.
+LONGEST_MOVE = 2
 
 
 class Part(NamedTuple):
     puzzle: Any
     #: What is filled in at the start.
     entries: str
-    #: The first move, which shows the idea.
+    #: The step that makes the first move, which shows the idea.
     step: Step
-    moves: int
+    #: How many steps finish the puzzle.
+    length: int
 
 
 @cached({}, condition=Condition())  # a whole class opens it at once
@@ -52,23 +56,24 @@ def lesson(genre: Genre[Any]) -> tuple[Part, ...]:
         step = alike[0].step
         return LEVELS.index(step.level or "easy"), not step.clues, -len(alike)
 
-    def length(part: Part) -> tuple[int, int]:
-        return genre.size(part.puzzle), abs(part.moves - IDEAL_MOVES)
+    def best(alike: list[Part]) -> Iterator[Part]:
+        for part in sorted(
+            alike, key=lambda p: (genre.size(p.puzzle), abs(p.length - IDEAL_STEPS))
+        ):
+            # What was only ruled out on the way here is not on the board, so nothing may need it.
+            move = _next_move(genre, hints.walkthrough(genre, part.puzzle, part.entries))
+            if len(move) <= LONGEST_MOVE and str(move[-1].text) == str(part.step.text):
+                yield part
 
-    def stands_alone(part: Part) -> bool:
-        """What was only ruled out on the way here is not on the board, so nothing may need it."""
-        walk = hints.walkthrough(genre, part.puzzle, part.entries)
-        return str(walk.steps[0].text) == str(part.step.text) and all(
-            before != after for before, after in pairwise(walk.boards)
-        )
-
-    ideas: list[Part] = []
-    for alike in sorted(by_sentence.values(), key=rank):
-        ideas += islice(filter(stands_alone, sorted(alike, key=length)), 1)
+    ranked = sorted(by_sentence.values(), key=rank)
+    ideas = [part for alike in ranked for part in islice(best(alike), 1)]
+    # A genre with few ideas shows its first again, in another puzzle.
+    again = (part for part in best(ranked[0]) if part.puzzle != ideas[0].puzzle)
+    ideas += list(islice(again, max(0, PARTS - len(ideas))))
     names = [part.step.technique for part in ideas]
     new_names_first = sorted(range(len(ideas)), key=lambda at: names[:at].count(names[at]))
     chosen = [ideas[at] for at in sorted(new_names_first[:PARTS])]
-    return tuple(sorted(chosen, key=lambda part: (rank([part])[0], part.moves)))
+    return tuple(sorted(chosen, key=lambda part: (rank([part])[0], part.length)))
 
 
 def guide(genre: Genre[Any], puzzle: Any, entries: str) -> Frame | None:
@@ -80,26 +85,37 @@ def guide(genre: Genre[Any], puzzle: Any, entries: str) -> Frame | None:
         return frames.of_mistake(walk.mistake, entries)
     if not walk.steps:  # a line of Go moves that has gone on too long
         return Frame(entries, {}, N_("Start again"))
-    # A step that only rules out leaves the pupil nothing to enter.
-    moves = (_to_enter(genre, step) for step in walk.steps)
-    return frames.of_step(next((step for step in moves if step.decides), walk.steps[0]), entries)
+    *before, step = _next_move(genre, walk)
+    frame = frames.of_step(step, entries)
+    if not before:
+        return frame
+    looked_at: Marks = dict.fromkeys(frames.of_step(before[-1], entries).marks, "look")
+    both = Message("%(first)s %(then)s", first=before[-1].text, then=step.text)
+    return frame._replace(marks={**looked_at, **frame.marks}, text=both)
 
 
-def _to_enter(genre: Genre[Any], step: Step) -> Step:
-    if not isinstance(genre, GridGenre) or genre.marks_empty:
+def _next_move(genre: Genre[Any], walk: Walkthrough) -> list[Step]:
+    """A step that leaves nothing to enter goes with the next."""
+    for at, step in enumerate(walk.steps):
+        if move := _to_enter(genre, step):
+            return [*walk.steps[:at], move]
+    return [walk.steps[0]]
+
+
+def _to_enter(genre: Genre[Any], step: Step) -> Step | None:
+    if not isinstance(genre, GridGenre):
         return step
-    return replace(step, decides={at: to for at, to in step.decides.items() if to != "0"})
+    decides = {at: to for at, to in step.decides.items() if genre.marks_empty or to != "0"}
+    return replace(step, decides=decides) if decides else None
 
 
 def _endings(genre: Genre[Any], size: int) -> Iterator[Part]:
-    """The positions from which every step to the end is a move."""
     for level in [level for level in genre.offers[size] if level != "hard"]:
         for seed in range(SEEDS):
             puzzle = genre.generate(size, level, Random(seed))
             walk = hints.walkthrough(genre, puzzle)
-            end = next(at for at, board in enumerate(walk.boards) if genre.check(puzzle, board))
-            for at in reversed(range(end)[-MOST_MOVES:]):
-                if walk.boards[at] == walk.boards[at + 1]:
-                    break
-                if (step := _to_enter(genre, walk.steps[at])).decides:
-                    yield Part(puzzle, walk.boards[at], step, end - at)
+            steps, boards = walk.steps, walk.boards
+            end = next(at for at, board in enumerate(boards) if genre.check(puzzle, board))
+            for at in range(end)[-MOST_STEPS:]:
+                if step := _to_enter(genre, steps[at]):
+                    yield Part(puzzle, boards[at], step, end - boards.index(boards[at]))

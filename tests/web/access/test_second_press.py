@@ -7,6 +7,7 @@ from sqlalchemy import func, select
 
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
+from puzzleswiss.services.attempts import work
 from tests.browser import form_fields
 
 
@@ -24,7 +25,8 @@ def test_a_form_sent_again_changes_nothing_and_answers_alike(site, forms, got_re
         fields = {"csrf_token": site.tokens[form.role]} | form.fields
         second = client.post(form.action, data=fields)
         changed = [table.name for table, now in site.rows().items() if now != rows[table]]
-        if form.endpoint == "play.check":  # every Check is counted, and is free
+        is_check = form.endpoint == "practice.check" and work.is_check(form.fields)
+        if is_check or form.endpoint == "play.check":  # every Check is counted, and is free
             changed = [name for name in changed if name != "attempt"]
         faults += [f"{form} changed {name}" for name in changed]
         if (second.status_code, second.location) != (first.status, first.location):
