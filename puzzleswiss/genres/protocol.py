@@ -73,6 +73,9 @@ class Genre(Protocol[P]):
     offers: Mapping[int, tuple[Level, ...]]
     presets: Mapping[AgeGroup, tuple[int, Level]]
 
+    def __hash__(self) -> int:
+        """Every object's own will do. Hints and solutions are cached by it."""
+
     def generate(self, size: int, level: Level, rng: Random) -> P:
         """Make a puzzle that needs no guessing. Raises PuzzleError unless it is on offer."""
 
