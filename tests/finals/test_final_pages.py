@@ -74,3 +74,14 @@ def test_a_stale_settings_page_saves_only_what_it_changed(school):
     assert host.page.select_one("[name=apart]").has_attr("checked")
     values = [host.page.find(attrs={"name": each})["value"] for each in ("name", "counted")]
     assert values == ["Cup", "3"]
+
+
+def test_a_renamed_pupil_is_not_entered_twice(school):
+    (class_id, pupils), final = add_class(school), TestFinal(school)
+    teacher = school.teacher().open(final.invite("Oak")).press("Accept")
+    own_page = teacher.path
+    for name in ("Zoe King", "Zoey King"):
+        teacher.open(own_page).follow("Enter pupils").press("Preview", class_id=class_id)
+        teacher.press("Enter everyone")
+        teacher.open(f"/teacher/classes/pupils/{pupils[NAMES[0]]}").press("Save changes", name=name)
+    assert len(final.divisions[0].state.players) == len(NAMES)

@@ -4,6 +4,7 @@ import pytest
 
 from puzzleswiss.services.codes import spaced
 from puzzleswiss.services.desk import corrections
+from puzzleswiss.services.privacy import retention
 from tests.attempts.test_practice import first_cell, practise
 from tests.browser import words
 from tests.people.test_classes import ADA, ALAN, Lesson
@@ -108,3 +109,22 @@ def test_a_guest_who_was_vouched_for_does_not_get_the_pupils_page(school, lesson
     guest = school.browser().open(f"/join/{contest.state.contest.code}").press("Join", name="ada")
     lesson.teacher.open(f"{contest.url}/players").press(f"Let in as {ADA}")
     assert guest.open("/me").path == "/"
+
+
+def test_an_open_page_leaves_when_its_pupil_does(lesson):
+    device = lesson.types(ADA)
+    poll, htmx = device.page.select_one(".poll")["hx-get"], {"HX-Request": "true"}
+    device.open("/").press("Continue", code=lesson.codes[ALAN])
+    assert device.client.get(poll, headers=htmx).headers["HX-Redirect"] == "/me"
+    lesson.edit(ALAN).follow("Erase").press("Erase")
+    assert device.client.get(poll, headers=htmx).headers["HX-Redirect"] == "/"
+
+
+def test_only_the_newest_sign_ins_last(lesson):
+    first, second, *_ = (lesson.types(ADA) for _ in range(21))
+    assert (first.reload().path, second.reload().path) == ("/", "/me")
+
+
+def test_the_notice_tells_a_pupil_how_long_their_class_is_kept(school, lesson):
+    school.call(retention.set_days, school.organiser(), 30)
+    assert "Days chosen here: 30." in lesson.types(ADA).follow("Privacy").text

@@ -116,11 +116,12 @@ def substitute(school: School, player_id: int, typed_name: str, act: Act) -> Non
 def _add(contest: Contest, school: School, pupils: Sequence[Entry], now: int) -> list[Player]:
     present = players_of(school, contest.id)
     taken = {name_key(player.name) for player in present}
+    entered = {player.pupil_id for player in present} - {None}  # perhaps under an older name
     shared = {"school_id": school.id, "status": "expected"}
     new: dict[str, Entry] = {}
     for pupil in pupils:
         name = tidy_name(pupil.name, max_length=MAX_LISTED_NAME_LENGTH)
-        if name_key(name) not in taken:
+        if name_key(name) not in taken and pupil.pupil_id not in entered:
             taken.add(name_key(name))
             new[name] = pupil._replace(name=name, given_name=tidy(pupil.given_name))
     if len(present) + len(new) > MAX_ENTRIES:

@@ -107,7 +107,9 @@ def _repoint(kept_id: int, other_id: int) -> None:
     A row that the kept record has already, such as a place in one class, goes with the other.
     """
     for table in db.metadata.sorted_tables:
-        for column in (key.parent for key in table.foreign_keys if key.references(Pupil.__table__)):
+        for column in (
+            key.parent for key in table.foreign_keys if key.target_fullname == "pupil.id"
+        ):
             for row_id in db.session.scalars(select(table.c.id).where(column == other_id)).all():
                 with suppress(IntegrityError), db.session.begin_nested():
                     moved = update(table).where(table.c.id == row_id).values({column: kept_id})

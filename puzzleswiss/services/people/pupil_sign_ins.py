@@ -1,14 +1,14 @@
 """The browsers in which a pupil has given their card."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, delete, select, update
 
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.school_class import Pupil, PupilSignIn
-from puzzleswiss.services.codes import UNKNOWN_CODE, new_key
+from puzzleswiss.services.codes import new_key
 from puzzleswiss.services.contests import cards
-from puzzleswiss.services.errors import FieldError
+from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.people.accounts import token_hash
 from puzzleswiss.services.runtime import runtime
 
@@ -16,9 +16,8 @@ MAX_SIGN_INS = 20
 #: After a school day the pupil's pages ask for the card again, since devices change hands.
 FRESH_MS = 12 * 3_600_000
 
-_BY_KEY = select(PupilSignIn.pupil_id, PupilSignIn.signed_in_at).where(
-    PupilSignIn.key_hash == bindparam("key")
-)
+_COLUMNS: list[Any] = [PupilSignIn.pupil_id, PupilSignIn.signed_in_at]
+_BY_KEY = select(*_COLUMNS).where(PupilSignIn.key_hash == bindparam("key"))
 
 
 class SignedIn(NamedTuple):
@@ -39,7 +38,7 @@ def sign_in(code: str, old_key: str, now: int) -> str:
     """The key for a browser's cookie. Whoever else was signed in there is signed out."""
     with writing():
         if (pupil := cards.holder_of(code)) is None:  # replaced a moment ago
-            raise FieldError("code", UNKNOWN_CODE)
+            raise NotFound
         own = select(PupilSignIn).filter_by(pupil_id=pupil.id)
         if again := db.session.scalar(own.filter_by(key_hash=token_hash(old_key))):
             again.signed_in_at = now

@@ -50,6 +50,13 @@ def days_of(organiser_id: int) -> int:
     return db.session.get_one(Organiser, organiser_id).retention_days
 
 
+def days_of_pupil(pupil_id: int) -> int | None:
+    """A pupil is kept for as long as any of their classes."""
+    longest = select(func.max(Organiser.retention_days)).select_from(Membership)
+    theirs = longest.filter_by(pupil_id=pupil_id).join(SchoolClass)
+    return db.session.scalar(theirs.join(Organiser, Organiser.id == SchoolClass.organiser_id))
+
+
 def set_days(organiser_id: int, days: int) -> None:
     with writing():
         db.session.get_one(Organiser, organiser_id).retention_days = days

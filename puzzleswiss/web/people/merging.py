@@ -35,7 +35,8 @@ class Link(Form):
 @bp.app_template_global()
 def pupil_label(pupil: Pupil, school_class: SchoolClass) -> str:
     """The code tells namesakes apart."""
-    return f"{pupil.name} · {school_class.name} · {spaced(pupil.code)}"
+    code = spaced(pupil.code).replace(" ", "\xa0")
+    return f"{pupil.name} · {school_class.name} · {code}"
 
 
 @bp.app_template_global()

@@ -12,7 +12,7 @@ from puzzleswiss.services.privacy.personal_data import Person
 from puzzleswiss.storage import sqlite_files
 from puzzleswiss.web import downloads
 from puzzleswiss.web.forms import Form, Ids
-from puzzleswiss.web.identity import act, organiser, own_contest, situation_if_any
+from puzzleswiss.web.identity import act, organiser, own_contest, pupil_if_any, situation_if_any
 from puzzleswiss.web.language import REMEMBERED_FOR
 from puzzleswiss.web.sessions import SIGNED_IN_FOR
 from puzzleswiss.web.tables import page_of
@@ -32,6 +32,8 @@ def notice() -> str:
     own_days = None
     if me := situation_if_any():
         own_days = retention.days_of(me.state.contest.organiser_id)
+    elif pupil := pupil_if_any():
+        own_days = retention.days_of_pupil(pupil.id)
     elif current_user.is_authenticated:
         own_days = organiser().retention_days
     return render_template(

@@ -284,7 +284,8 @@ def test_an_open_page_learns_that_its_subject_was_deleted(site):
         (reader_of(url), poll.replace("&amp;", "&"))
         for url, reply in site.pages.items()
         for poll in re.findall(r'hx-get="([^"]+)" hx-trigger="every', reply.text)
-        if not poll.startswith(("/check", "/play/call"))  # these are beside the page's own subject
+        # These are beside the page's own subject, or outlast every event.
+        if not poll.startswith(("/check", "/play/call", "/me/poll"))
     }
     site.go_to("usual")
     with site.app.app_context(), writing():

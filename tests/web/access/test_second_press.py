@@ -33,7 +33,7 @@ def test_a_form_sent_again_changes_nothing_and_answers_alike(site, forms, got_re
             faults.append(f"{form} answered {second.status_code} {second.location}")
         read = site.app.session_interface.read
         after = read(client.get_cookie("puzzleswiss").value)
-        if any(after.get(who) != read(cookie).get(who) for who in ("_user_id", "player")):
+        if any(after.get(who) != read(cookie).get(who) for who in ("_user_id", "pupil", "player")):
             faults.append(f"{form} signed someone else in")
     assert not faults, "\n".join(faults)
 
