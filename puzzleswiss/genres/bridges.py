@@ -300,11 +300,12 @@ class _Sea:
     def groups(self, cells: Cells) -> Iterator[Finding]:
         """A lane must not finish the last two unfinished islands of a group."""
         position = tuple(cells)
+        built = {lane for lane in self.slots if _LEAST[cells[lane]]}
         lacks = dict.fromkeys(self.counts, 0) | {n.island: n.lacking for n in self._needs(cells)}
         for lane, (start, end) in self.ends.items():
             least, most = _LEAST[position[lane]], _MOST[position[lane]]
             if most > least and lacks.get(start) == lacks.get(end) == most - least:
-                group = self.group(start, lambda at, lane=lane: at == lane or _LEAST[position[at]])
+                group = self.group(start, (built | {lane}).__contains__)
                 others = (lacks.get(at) for at in group - {start, end})
                 if len(group) < len(self.islands) and all(lack == 0 for lack in others):
                     yield self._finding(_SHUT[most], {lane: ~(1 << most)}, *sorted(group))

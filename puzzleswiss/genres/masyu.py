@@ -278,10 +278,10 @@ class _Pearls:
         for spot in self._open(on, off):
             ways = possible(self.ways[spot].whole, on, off)
             blocked = {way: at for way in ways if (at := self._blocked(spot, way, on, off))}
-            if keep := blocked and agreed([way for way in ways if way not in blocked], on, off):
+            if blocked and (keep := agreed([w for w in ways if w not in blocked], on, off)):
                 yield self._finding(_BLOCKS, keep, spot, *sorted(set(blocked.values())))
             closed = {way: loop for way in ways if (loop := self._closed(way, on))}
-            if keep := closed and agreed([way for way in ways if way not in closed], on, off):
+            if closed and (keep := agreed([w for w in ways if w not in closed], on, off)):
                 yield self._finding(_CLOSES, keep, spot, also=max(closed.values()))
 
     def _blocked(self, spot: Spot, way: Way, on: int, off: int) -> Spot | None:
