@@ -106,7 +106,7 @@ def _to_enter(genre: Genre[Any], step: Step) -> Step | None:
     if not isinstance(genre, GridGenre):
         return step
     decides = {at: to for at, to in step.decides.items() if genre.marks_empty or to != "0"}
-    return replace(step, decides=decides) if decides else None
+    return replace(step, decides=decides, rules_out={}) if decides else None
 
 
 def _endings(genre: Genre[Any], size: int) -> Iterator[Part]:
