@@ -84,6 +84,10 @@ class Minesweeper(shading.ShadingGenre[MinesweeperPuzzle]):
     }
     puzzlink_types = ("mines",)
 
+    def rules_for(self, puzzle: MinesweeperPuzzle) -> tuple[str, ...]:
+        unknown = N_("A cell with a number or a question mark never holds a mine.")
+        return (*self.rules[:2], unknown) if codecs.QUESTION_MARK in puzzle.clues else self.rules
+
     def fixed(self, puzzle: MinesweeperPuzzle) -> dict[int, int]:
         return {cell: 0 for cell, clue in enumerate(puzzle.clues) if clue is not None}
 

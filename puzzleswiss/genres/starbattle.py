@@ -80,7 +80,9 @@ class StarBattle(shading.ShadingGenre[StarBattlePuzzle]):
         N_("Stars never touch each other, not even at a corner."),
     )
     example = "https://puzz.link/p?starbattle/4/4/1/he08mo"
-    example_hint = N_("One region has only one cell, so its star must go there.")
+    example_hint = N_(
+        "Here each line and region gets one star. Start with the region that has only one cell."
+    )
     default_size = 6
     offers: Mapping[int, tuple[Level, ...]] = {
         4: LEVELS[:1],

@@ -159,6 +159,11 @@ def test_an_upright_ship_in_a_fleet_is_the_same_ship():
     assert read("battleship/4/4/nv/2/11g/12o").puzzle == read("battleship/4/4/nv/2/21o/11g").puzzle
 
 
+def test_a_question_mark_is_explained_only_where_there_is_one():
+    said = [MINES.rules_for(read(f"mines/3/2/{body}").puzzle)[2] for body in ("1.j", "1k")]
+    assert ["question mark" in rule for rule in said] == [True, False]
+
+
 def test_too_few_regions_leave_no_solution():
     assert STARS.solutions(read("starbattle/4/4/1/000000").puzzle) == []
 

@@ -56,6 +56,10 @@ class Sheet:
             picture = "".join(self._at(spot, tile) for spot in cells)
         else:
             picture = f'<rect width="{width}" height="{height}" fill="{board.colour}"/>'
+        # Regions are told apart at a glance by pale colours, except where tints mark digits.
+        coloured = () if board.gesture == "type" else board.regions
+        for spot, region in zip(cells, coloured, strict=False):
+            picture += self._at(spot, art.fill(f"hsl({(250 + 137 * region) % 360},85%,93%)"))
         half = (CELL - self.gap) / 2
         givens = [*board.tinted, *(clue.spot for clue in board.clues if clue.kind == "given")]
         tints = "".join(
