@@ -25,7 +25,7 @@ DIGITS = "123456789"
 #: How many cells of a generated grid are black, at least and at most.
 BLACK = {2: (0, 0), 3: (1, 2), 4: (3, 6), 5: (6, 9), 6: (10, 14), 7: (14, 20)}
 #: How strongly the generator leans to sums that can be made in few ways.
-PULL: dict[Level, float] = {"easy": 6, "medium": 2, "hard": 1.5}
+PULL: dict[Level, float] = {"easy": 6, "medium": 4, "hard": 4}
 #: An area of more runs than this is too much to add up.
 MOST_RUNS = 10
 
@@ -163,7 +163,7 @@ class Kakuro(GridGenre[KakuroPuzzle]):
         runs = [cells for cells, *_ in _runs(size, size, white)]
         stuck = [cell for cell in range(size**2) if white[cell]]
         best = [0] * size**2
-        for tries in range(12 * size**2):
+        for tries in range(2 * size**2):
             answer = list(best)
             own = rng.choice([run for run in runs if not set(run).isdisjoint(stuck)])
             for cell in [at for at in own if at in stuck] if tries else 3 * stuck:
