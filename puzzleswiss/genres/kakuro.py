@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial, reduce
 from itertools import groupby
 from math import prod
+from operator import or_
 from random import Random
 
 from puzzleswiss.genres import codecs
 from puzzleswiss.genres.bitgrid import bit_grid, bit_set
 from puzzleswiss.genres.board import Board, Choice, Clue, art
-from puzzleswiss.genres.deduction import Finding, Logic, Technique
+from puzzleswiss.genres.deduction import Finding, Logic, Technique, all_of, one_of
 from puzzleswiss.genres.digits import NEEDS_A_DIGIT
 from puzzleswiss.genres.geometry import Line, Spot, Turn, columns, rows
 from puzzleswiss.genres.grid import GridGenre
@@ -33,6 +34,14 @@ MOST_RUNS = 10
 _SUMS = "-123456789abcdefghijABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _ACROSS = Nn_("Across: %(num)d cell makes %(total)d.", "Across: %(num)d cells make %(total)d.")
 _DOWN = Nn_("Down: %(num)d cell makes %(total)d.", "Down: %(num)d cells make %(total)d.")
+_ONE_WAY_EACH = N_(
+    "The sum across can only be finished with %(across)s, and the sum down with %(down)s."
+    " This cell is in both, so it is %(digit)d."
+)
+_SUITS_BOTH = N_(
+    "The sum across allows %(across)s here, and the sum down allows %(down)s."
+    " Only %(digit)d suits both."
+)
 _DIFFERENCE = N_(
     "The marked sums still need %(across)d across and %(down)d down. They share all their empty"
     " cells but this one, so it is the difference, %(digit)d."
@@ -74,6 +83,25 @@ class _Runs(Sums):
         self.through = [{cell: run for run in way for cell in run.cells} for way in self.each_way]
         self.units = Units([cells for cells, *_ in runs])
         super().__init__([run for way in self.each_way for run in way if run.total], 9)
+
+    def crossings(self, is_easy: bool, cells: Cells) -> Iterator[Finding]:
+        """With no pencil marks: the only digit that suits both runs of a cell."""
+        options = {}
+        for run in self.sums:
+            gaps, rest, used = run.split(cells)
+            found = ways(rest, len(gaps), self.digits & ~used)
+            if len(gaps) > 1 and (len(found) == 1 or not is_easy):
+                options[run] = reduce(or_, found, 0)
+        for cell, across in self.through[0].items():
+            down = self.through[1][cell]
+            both = options.get(across, 0) & options.get(down, 0)
+            if both.bit_count() == 1 and cells[cell].bit_count() > 1:
+                why, listed = (_ONE_WAY_EACH, all_of) if is_easy else (_SUITS_BOTH, one_of)
+                values = {"across": listed(options[across]), "down": listed(options[down])}
+                slots, clues = across.cells + down.cells, (across.spot, down.spot)
+                yield Finding(
+                    why, {cell: both}, slots, clues, digit=both.bit_length() - 1, **values
+                )
 
     def differences(self, cells: Cells) -> Iterator[Finding]:
         """Where one empty cell is all that joins some runs to the rest."""
@@ -151,9 +179,14 @@ class Kakuro(GridGenre[KakuroPuzzle]):
         cross_out = runs.units.cross_out()
         difference = Technique(N_("Across minus down"), "hard", runs.differences, 2)
         easy = [runs.last_cell, runs.one_way, cross_out]
+        # These two add nothing to the others but a move in one step.
+        glances = [
+            Technique(N_("Where sums cross"), "easy", partial(runs.crossings, True), 1.4),
+            Technique(runs.ways.name, "medium", partial(runs.crossings, False), 0.9),
+        ]
         return Logic(
             [runs.digits if is_white else 1 << 0 for is_white in puzzle.white],
-            [*easy, runs.ways, runs.fit_few, runs.fit, difference],
+            [*easy, runs.ways, runs.fit_few, runs.fit, difference, *glances],
             pruning=[runs.fit, cross_out],
         )
 

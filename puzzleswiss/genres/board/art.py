@@ -42,11 +42,12 @@ def island(text: object) -> str:
 
 def sums(down: object, across: object) -> str:
     """A black cell, split between the sum of the run below and that of the run to its right."""
+    black = fill(INK) + stroke(_CELL, INK, 1.1)  # The edge closes the seams between neighbours.
     if not down and not across:
-        return fill(INK)
+        return black
     # The spaces and the backslash are for text browsers.
     parts = number(down or "", "#fff", 7, -4, 4.6), number(across or "", "#fff", 7, 4, -4.4)
-    return fill(INK) + stroke("M-10-10l20 20", RULE, 0.5) + "\\".join(parts)
+    return black + stroke("M-10-10l20 20", RULE, 0.5) + "\\".join(parts)
 
 
 SHADED = Choice("1", N_("shaded"), fill("#372a94"))
