@@ -1,44 +1,55 @@
-"""The names that programs may rely on. A release may add to these lists, but never take away."""
+"""The promise to programs covers what the user docs show, and nothing else.
+
+It may be broken where users gain: change the docs, and put the step in CHANGELOG.md.
+The docs' examples are run by test_docs.py.
+"""
 
 import re
 from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 
 import pytest
 
-DOCS = Path(__file__).parent.parent / "docs"
-PROMISED = {
-    "rules": "Pairing automatic_rounds pair_closest standings_from_record",
-    "genres": "AGE_GROUPS GENRES LEVELS AgeGroup Entered Genre Level PuzzleError",
-    "genres.formats": "Budget Found Refused read_puzzles verify",
-    "go": """Area Board Collection Edit Game Mark Move Node Point Problem SgfError
-        find_problems parse problem_after read""",
-    "fide": """DEFAULT_TIEBREAKS Card Colour Entry Float Forbidden MissingResultError
-        NoLegalPairingError Outcome PairedTwiceError Player Points Result Standing Strength
-        Tiebreak Tournament TournamentError TrfError differences explain read_trf standings
-        too_many_rounds write_trf""",
-    "rosters": """MAX_BYTES Layout Pupil Roster RosterError Table apply_layout guess_layout
-        read_roster read_table tell_apart""",
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+CODE = {
+    page.name: "\n".join(re.findall(r"```.*?```|`[^`]+`", page.read_text("utf-8"), re.DOTALL))
+    for page in PAGES
+    if page.name != "architecture.md"  # for those who work on PuzzleSwiss itself
 }
-PAGES = {
-    "rules": ["rules", "pairing"],
-    "genres": ["puzzles"],
-    "genres.formats": ["puzzles"],
-    "go": ["go"],
-    "fide": ["fide"],
-    "rosters": ["rosters"],
-}
+LIBRARIES = ["fide", "genres", "genres.formats", "go", "rosters", "rules"]
 
 
-@pytest.mark.parametrize("library", PROMISED)
-def test_a_library_offers_just_the_promised_names(library):
+def names_shown(code):
+    yield from re.findall(r"(?<![/\w])puzzleswiss(?:\.\w+)+", code)
+    for module, names in re.findall(r"from (puzzleswiss\S*) import ([\w, ]+)", code):
+        yield from (f"{module}.{name.strip()}" for name in names.split(","))
+
+
+def code_about(library):
+    return "\n".join(code for code in CODE.values() if f"puzzleswiss.{library}" in code)
+
+
+@pytest.mark.parametrize(
+    "name",
+    sorted(
+        {name for code in CODE.values() for name in names_shown(code)}
+        - {"puzzleswiss.env", "puzzleswiss.sqlite3"}
+    ),
+)
+def test_a_name_that_the_docs_show_in_full_exists(name):
+    assert resolve_name(name) is not None
+
+
+@pytest.mark.parametrize("library", LIBRARIES)
+def test_a_library_offers_just_what_the_docs_show_of_it(library):
     module = import_module(f"puzzleswiss.{library}")
-    assert set(module.__all__) == set(PROMISED[library].split())
-    assert [name for name in module.__all__ if not hasattr(module, name)] == []
+    shown = set(re.findall(r"\w+", code_about(library)))
+    assert [name for name in module.__all__ if name not in shown or not hasattr(module, name)] == []
 
 
-@pytest.mark.parametrize("library", PAGES)
-def test_the_manual_has_every_promised_name(library):
-    text = "".join((DOCS / f"{page}.md").read_text("utf-8") for page in PAGES[library])
-    code = " ".join(re.findall(r"```.*?```|`[^`]+`", text, re.DOTALL))
-    assert set(PROMISED[library].split()) - set(re.findall(r"\w+", code)) == set()
+@pytest.mark.parametrize("library", ["fide", "go", "rosters"])
+def test_a_class_that_a_librarys_page_names_is_offered(library):
+    named = set(re.findall(r"`([A-Z][a-z]+(?:[A-Z][a-z]+)*)[`(.]", CODE[f"{library}.md"]))
+    assert named - set(import_module(f"puzzleswiss.{library}").__all__) <= {"None"}
