@@ -132,7 +132,8 @@ class Battleships(shading.ShadingGenre[BattleshipsPuzzle]):
             return BattleshipsPuzzle(columns, rows, tuple(givens), FLEETS[size])
 
         # One part is always shown, as a place to start.
-        first, shown = rng.choice(list(parts)), []
+        first = rng.choice(list(parts))
+        shown: list[int] = []
         while True:
             logic = self.logic(showing([first, *shown]))
             solver.deduce(cells := list(logic.start), logic.up_to(level))
