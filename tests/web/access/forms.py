@@ -129,6 +129,7 @@ def _more_pages(site):
     yield "usual", OTHER_PUPIL, "/play"
     yield "usual", OTHER_PUPIL, "/unregister"
     yield "usual", OTHER_PUPIL, "/not-me"
+    yield "ripe", "ready", "/not-me"  # with a card, so there is a sign-in to end
     yield "usual", OWNER, f"{contest}/players/remove?all=1"
     yield "usual", "ready", "/play"
     yield "usual", OWNER, f"{contest}/rounds/{ids.open_round}/replay"
