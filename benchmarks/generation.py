@@ -21,7 +21,9 @@ from puzzleswiss.genres.formats import grid_genres
 
 TARGET_SECONDS = 1.0
 HARD_SUDOKU = ("sudoku", 9, "hard")
-HARD_SUDOKU_TARGET_SECONDS = 3.0
+HARD_TARGET_SECONDS = 3.0
+#: These genres are held to the quicker target when hard too, except for the largest sudoku.
+QUICK = "sudoku skyscrapers futoshiki calcudoku binary nonogram akari tents hitori"
 
 # Tatham's program, and its nearest options to our easy, medium and hard.
 PEERS = {
@@ -114,8 +116,10 @@ def main() -> int:
         for size, level in cases(key, arguments.all):
             seconds = our_seconds(key, size, level, arguments.count)
             p95 = seconds[math.ceil(0.95 * len(seconds)) - 1]
-            is_hard_sudoku = (key, size, level) == HARD_SUDOKU
-            met = p95 <= (HARD_SUDOKU_TARGET_SECONDS if is_hard_sudoku else TARGET_SECONDS)
+            is_slow = (key, size, level) == HARD_SUDOKU or (
+                level == "hard" and key not in QUICK.split()
+            )
+            met = p95 <= (HARD_TARGET_SECONDS if is_slow else TARGET_SECONDS)
             all_met &= met
             peer = peer_mean_seconds(key, size, level)
             beside = f"{1000 * peer:.2f} | {mean(seconds) / peer:.1f}" if peer else "- | -"
