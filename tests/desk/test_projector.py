@@ -89,6 +89,25 @@ def test_extra_time_is_counted_down_and_only_the_desk_says_whose(school):
     assert "2:20 Nearly there." in wall_of(school, contest).text
 
 
+def test_in_extra_time_the_desk_shows_the_others_as_out_of_time(school):
+    contest = school.contest(players=2)
+    school.call(players.set_time_percent, contest.id, contest.player("P2").id, 150, school.act())
+    contest.start()
+    pupils = [contest.pupil(name).press("Start") for name in ("P1", "P2")]
+    school.wait(310_000)
+    for pupil in pupils:
+        pupil.reload()
+    pair = words(school.teacher().open(contest.url).page.select_one(".pairs"))
+    assert "P1 not solved" in pair and "P2 solving" in pair
+
+
+def test_the_wall_invites_nobody_once_the_last_round_has_opened(school):
+    contest = school.contest(players=4, rounds=2).start()
+    assert "To join" in wall_of(school, contest).text
+    contest.play_round({})
+    assert "To join" not in wall_of(school, contest).text
+
+
 def test_the_podium_has_every_winner(school):
     contest = school.contest(players=30, rounds=1).start()
     contest.play_round({f"P{number}": 10 for number in range(1, 31)})

@@ -26,7 +26,7 @@ FASTEST_PLAUSIBLE_MS = 3000
 FASTEST_PLAUSIBLE_RATIO = 4
 TIMES_FOR_A_MEDIAN = 5
 
-Activity = Literal["waiting", "solving", "done", "offline", "withdrawn"]
+Activity = Literal["waiting", "solving", "done", "unsolved", "offline", "withdrawn"]
 
 
 class Work(NamedTuple):
@@ -119,6 +119,10 @@ class Watch:
             player_id, work
         ):
             return "offline"
+        seat = self.state.rounds[-1].seats.get(player_id)
+        is_closing = self.state.phase(self.now) == "closing"
+        if seat and is_closing and not self.state.ms_left(self.now, seat.time_percent):
+            return "unsolved"
         return "waiting" if work.started_at is None else "solving"
 
     @property
