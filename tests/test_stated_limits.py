@@ -1,6 +1,7 @@
 """The limits of docs/limits.md that no other test meets: the most is taken, one more refused."""
 
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from io import BytesIO
 
 import pytest
@@ -12,11 +13,13 @@ from puzzleswiss.messages import UserError
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.final import Final
 from puzzleswiss.models.school_class import Pupil
+from puzzleswiss.services.bank import bank
 from puzzleswiss.services.contests import enrolment
 from puzzleswiss.services.contests.changes import changing
 from puzzleswiss.services.desk import controls, players
 from puzzleswiss.services.finals import finals, schools
-from puzzleswiss.services.people import classes
+from puzzleswiss.services.people import accounts, classes
+from tests.bank.test_bank import SUDOKU, paste
 from tests.boards.club import read_entry_list
 from tests.command import puzzleswiss
 from tests.school import PASSWORD
@@ -34,10 +37,10 @@ def posted(path):
     return send
 
 
-def contest_form(field):
+def contest_form(field, **others):
     def send(school, value):
         page = school.teacher().open("/teacher/contests/new")
-        return page.press("Open the lobby", **{field: value}).status == 200
+        return page.press("Open the lobby", **{field: value}, **others).status == 200
 
     return send
 
@@ -89,6 +92,33 @@ def class_pupils(school, count):
     with school.app.app_context(), writing():
         classes.add_pupils(classes.create(who, "5B", "", school.now).id, pupils, school.now)
     return True
+
+
+def days_ahead(school, days):
+    starts = datetime.fromtimestamp(school.now / 1000, UTC) + timedelta(days)
+    return contest_form("starts", time_zone="UTC")(school, f"{starts:%Y-%m-%dT%H:%M}")
+
+
+def reason(school, length):
+    contest, teacher = school.contest(2).start(), school.teacher()
+    teacher.post(f"{contest.url}/rounds/{contest.state.latest.id}/void", reason="x" * length)
+    return "x" * length in teacher.open(f"{contest.url}/log").text
+
+
+def sign_ins(school, count):
+    keys = [school.call(accounts.sign_in, school.organiser()) for _ in range(count)]
+    return school.call(accounts.by_session_key, keys[0])
+
+
+def refusals(school, count):
+    return "is not listed" not in paste(school.teacher(), "3x3#123\n" * count).text
+
+
+def puzzle_title(school, length):
+    paste(school.teacher(f"Teacher of {length}"), SUDOKU).press("Save")
+    who = school.organiser(f"Teacher of {length}")
+    [item_id] = school.call(lambda: [item.id for item in bank.items_of(who)])
+    return school.call(bank.rename, who, item_id, "x" * length) is None
 
 
 def listed_name(_school, length):
@@ -146,6 +176,11 @@ LIMITS = {
     "a board tournament's list": (posted("/teacher/boards/new"), 5_200_000),
     "any upload": (posted("/teacher/classes/import"), 25_000_000),
     "a break": (contest_form("break_seconds"), 1800),
+    "a start ahead": (days_ahead, 366),
+    "a reason": (reason, 200),
+    "a teacher's devices": (sign_ins, 50),
+    "refusals listed": (refusals, 200),
+    "a puzzle's title": (puzzle_title, 160),
     "a password": (password, 200),
     "an edited name": (edited_name, 110),
     "players in a contest": (contest_players, 5000),

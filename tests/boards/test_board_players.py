@@ -1,5 +1,6 @@
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.school_class import Pupil, SchoolClass
+from puzzleswiss.services.people import classes
 from tests.boards.club import PLAYERS, Club
 from tests.browser import words
 
@@ -10,7 +11,7 @@ def add_class(school, names, teacher="Teacher"):
         row = SchoolClass(organiser_id=organiser_id, name="5B", created_at=0, used_at=0)
         db.session.add(row)
         db.session.flush()
-        db.session.add_all(Pupil(class_id=row.id, name=name, code=name) for name in names)
+        classes.add_pupils(row.id, [Pupil(name=name) for name in names], school.now)
         return row.id
 
 

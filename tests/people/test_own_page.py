@@ -7,6 +7,7 @@ from puzzleswiss.services.desk import corrections
 from puzzleswiss.services.privacy import retention
 from tests.attempts.test_practice import first_cell, practise
 from tests.browser import words
+from tests.class_lists import codes, import_class
 from tests.people.test_classes import ADA, ALAN, Lesson
 
 PRACTICE = "/practice/sudoku?size=4"
@@ -128,3 +129,12 @@ def test_only_the_newest_sign_ins_last(lesson):
 def test_the_notice_tells_a_pupil_how_long_their_class_is_kept(school, lesson):
     school.call(retention.set_days, school.organiser(), 30)
     assert "Days chosen here: 30." in lesson.types(ADA).follow("Privacy").text
+
+
+def test_a_pupil_whose_contest_is_deleted_is_told_on_their_own_page(school):
+    teacher = school.teacher()
+    class_id = import_class(teacher)
+    contest = school.contest(class_id=class_id)
+    ada = school.browser().open("/").press("Continue", code=codes(school, class_id)["Ada Lovelace"])
+    teacher.post(f"{contest.url}/delete")
+    assert "has been deleted" in ada.open("/play").text and ada.path == "/me"

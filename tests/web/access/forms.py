@@ -16,6 +16,7 @@ from tests.web.access.replayed_site import OTHER_PUPIL, STRANGER, reader_of
 
 NAMES = "Wren Abbott\nYusuf Demir"
 TRF = fide.write_trf(fide.Tournament([fide.Player(1, "Abbott, Wren")], 3))
+TWO_CLASSES = "Name,Class\nWren Abbott,7A\nYusuf Demir,7B"
 TAKE_TRF = ("boards.new", "board_lists.add")
 #: What is typed, by a field's name or by its endpoint and name. A rating and the like stay empty.
 TYPED = {
@@ -107,6 +108,8 @@ def find_forms(site):
         collect(scene, role, url, site.send(role, "GET", url, scene=scene))
     for form in [form for form in found.values() if form.endpoint in TAKE_TRF]:
         collect(form.scene, form.role, form.action, form.send(site, edits={"players": TRF}))
+    lists = next(f for f in found.values() if f.rule == "/teacher/classes/import" and f.files)
+    collect(lists.scene, lists.role, lists.action, lists.send(site, edits={"pasted": TWO_CLASSES}))
     forms = list(found.values())
     for endpoint, name in RARE_FIELDS.items():
         form = next(form for form in forms if form.endpoint == endpoint and form.changes)
