@@ -12,18 +12,19 @@ from sqlalchemy import select
 
 from puzzleswiss import fide, rosters
 from puzzleswiss.genres.kinds import KINDS
+from puzzleswiss.genres.question import Question
 from puzzleswiss.models.base import db
 from puzzleswiss.models.board import BoardCard, BoardTournament, Entrant
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.final import Final
 from puzzleswiss.services.attempts import play
-from puzzleswiss.services.bank import bank
+from puzzleswiss.services.bank import bank, questions
 from puzzleswiss.services.bank.bank_reading import Reading
 from puzzleswiss.services.boards import entering, pairing, rounds, tournaments
 from puzzleswiss.services.contests import contests, enrolment, progress, puzzles
 from puzzleswiss.services.contests.changes import Act
 from puzzleswiss.services.contests.state import load_state
-from puzzleswiss.services.desk import controls, players, publishing
+from puzzleswiss.services.desk import controls, lineup, players, publishing
 from puzzleswiss.services.finals import entries, finals, schools
 from puzzleswiss.services.people import accounts, class_import, classes
 from tests.school import CHEAP_HASH, SMALL_SUDOKU
@@ -88,6 +89,8 @@ class FullServer:
             if "GET" in rule.methods:
                 stands_alone = len(rule.arguments - {"kind"}) == 1
                 usable = variants if stands_alone else [{}]
+                if rule.endpoint == "questions.edit":
+                    usable = [{}]
                 if rule.endpoint == "bank.answer":
                     usable = [{}, {"item_id": ids.unmarked_go_problem}]
                 urls = dict.fromkeys(self.url(rule, **values) for values in usable)
@@ -131,6 +134,7 @@ class FullServer:
             "projector": {"key": keys.projector},
             "public": {"key": keys.results},
             "puzzles": {"number": 3},
+            "questions": {"item_id": ids.question},
         }
         return usual | special.get(endpoint.partition(".")[0], {}) | special.get(endpoint, {})
 
@@ -171,6 +175,9 @@ class FullServer:
             return upload_id
 
         bank.save(self.ids.owner, hold(sudoku=SUDOKU, go_problem=GO_PROBLEM, go_game=GO_GAME))
+        question = Question(self.spell("Legs of a homemade stool?"), ("3",), self.spell("Count."))
+        questions.add(self.ids.owner, question, self.now())
+        self.ids.question = bank.items_of(self.ids.owner)[-1].id
         self.ids.upload = hold(unmarked_go_problem=UNMARKED_GO_PROBLEM)
 
     def _boards(self):
@@ -227,6 +234,7 @@ class FullServer:
                 enrolment.arrive(contest_id, player_id, now)
         ids.guest = guest_id
         self.codes["finished"] = load_state(ids.finished).players[guest_id].code
+        lineup.choose_from_bank(ids.finished, 1, bank.owned(ids.owner, ids.question), self._act())
         publishing.make_link(ids.finished, now)
         for contest_id in (ids.lobby, ids.finished, ids.playing, ids.division):
             puzzles.stock(contest_id)
@@ -266,6 +274,8 @@ class FullServer:
         self.call(play.start, turn())
         if solves:
             self.wait(100)
+            if round_.genre.key == "question":
+                self.call(play.check, turn(), {"c0": self.spell("Four")})
             solution = round_.genre.solution(round_.puzzle_of(player_id))
             self.call(play.check, turn(), {f"c{cell}": each for cell, each in enumerate(solution)})
 

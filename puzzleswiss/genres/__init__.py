@@ -12,8 +12,19 @@ from puzzleswiss.genres.protocol import (
     Level,
     PuzzleError,
 )
+from puzzleswiss.genres.question import QUESTION
 
-__all__ = ["AGE_GROUPS", "GENRES", "LEVELS", "AgeGroup", "Entered", "Genre", "Level", "PuzzleError"]
+__all__ = [
+    "AGE_GROUPS",
+    "ALL_GENRES",
+    "GENRES",
+    "LEVELS",
+    "AgeGroup",
+    "Entered",
+    "Genre",
+    "Level",
+    "PuzzleError",
+]
 
 # One "module:class" line per genre, in the order that menus show them.
 _REGISTRY = [
@@ -47,3 +58,5 @@ def _load(line: str) -> Genre[Any]:
 
 
 GENRES: dict[str, Genre[Any]] = {genre.key: genre for genre in map(_load, _REGISTRY)}
+#: What a round or a bank may hold. Nothing can make a question, so no menu offers one.
+ALL_GENRES: dict[str, Genre[Any]] = GENRES | {QUESTION.key: QUESTION}

@@ -6,7 +6,7 @@ from hashlib import blake2b
 from random import Random
 from typing import NamedTuple
 
-from puzzleswiss.genres import GENRES, LEVELS, Level
+from puzzleswiss.genres import ALL_GENRES, GENRES, LEVELS, Level
 from puzzleswiss.genres.copies import PLAIN_COPIES, rival_copy
 from puzzleswiss.genres.grid import GridGenre
 
@@ -78,7 +78,7 @@ KINDS: dict[str, PuzzleKind] = {
 @lru_cache(maxsize=512)
 def fingerprint(genre_key: str, text: str) -> str:
     """Equal for equal puzzles and, where a genre has few copies, for turned and mirrored ones."""
-    genre = GENRES[genre_key]
+    genre = ALL_GENRES[genre_key]
     puzzle = genre.parse(text)
     least = min(genre.dump(genre.copy_for(puzzle, number)) for number in range(PLAIN_COPIES))
     return blake2b(f"{genre_key} {least}".encode(), digest_size=16).hexdigest()

@@ -65,6 +65,22 @@ class Attempt(Row):
     puzzle: Mapped[Puzzle] = relationship()
 
 
+class GivenAnswer(Row):
+    """An answer to a question that was checked in time."""
+
+    __tablename__ = "given_answer"
+    __table_args__ = NEVER_REUSE_IDS
+
+    attempt_id: Mapped[int] = belongs_to("attempt")
+    text: Mapped[str]
+    given_at: Mapped[Millis]
+    #: The time that counts if this answer does.
+    solve_ms: Mapped[int]
+    is_right: Mapped[bool]
+    #: It was judged wrong, and the teacher has overruled that.
+    is_accepted: Mapped[bool] = mapped_column(default=False)
+
+
 def is_of_pupil(pupil_id: int) -> ColumnElement[bool]:
     """A pupil's own practice, and all that they did as a player."""
     players = select(Player.id).filter_by(pupil_id=pupil_id)

@@ -16,8 +16,8 @@ _GAP = re.compile(r"(?<=\S) {2,}")  # Between columns that are lined up with spa
 _LONGEST_LINE = 100_000
 
 
-def split_text(text: str) -> Table:
-    text = text.lstrip("\ufeff").translate(_OTHER_SEPARATORS)
+def split_text(text: str, prose: bool = False) -> Table:
+    text = text.lstrip("\ufeff").translate({} if prose else _OTHER_SEPARATORS)
     if re.match(r"\s*(<[!?a-zA-Z]|\{\s*\"|\[\s*[{\[\"])", text):
         raise RosterError(
             N_(
@@ -35,6 +35,9 @@ def split_text(text: str) -> Table:
         raise too_many_rows()
     if any(len(line) > _LONGEST_LINE for line in lines):
         raise RosterError(N_("A line of this list is far too long. Put one pupil on each line."))
+    if prose:  # Sentences are full of commas, so the separator is the one that splits most rows.
+        ways = (_parse(lines, separator) for separator in "\t;,")
+        return Table.from_rows(max(ways, key=lambda way: sum(len(row) > 1 for row in way)), prose)
     sample = list(islice(filter(str.strip, lines), HEADER_SEARCH_ROWS))
 
     if separator := _by_headings(sample):

@@ -36,11 +36,7 @@ def read_table(
 
     Of a workbook, read the named ``sheet``, or else those that list pupils.
     """
-    if len(source) > MAX_BYTES:
-        raise RosterError(
-            N_("This list is larger than %(limit)d MB. Keep only the names and classes."),
-            limit=MAX_BYTES // 1_000_000,
-        )
+    _check_size(source)
     if isinstance(source, str):
         table = split_text(source)
     elif source.startswith(SIGNATURES):
@@ -54,7 +50,25 @@ def read_table(
     return table
 
 
-def _text_file(data: bytes, encoding: str | None, language: str) -> Table:
+def read_prose(source: bytes | str, encoding: str, language: str) -> dict[str, Table]:
+    """Tables of sentences, by the title of their sheet, or else by "". Raises RosterError."""
+    _check_size(source)
+    if isinstance(source, str):
+        return {"": split_text(source, prose=True)}
+    if source.startswith(SIGNATURES):
+        return read_sheets(source, prose=True)
+    return {"": _text_file(source, encoding, language, prose=True)}
+
+
+def _check_size(source: bytes | str) -> None:
+    if len(source) > MAX_BYTES:
+        raise RosterError(
+            N_("This list is larger than %(limit)d MB. Keep only the names and classes."),
+            limit=MAX_BYTES // 1_000_000,
+        )
+
+
+def _text_file(data: bytes, encoding: str | None, language: str, prose: bool = False) -> Table:
     text, used, media_type = decode(data, encoding, language)
     if media_type == "application/pdf":
         raise RosterError(
@@ -74,7 +88,7 @@ def _text_file(data: bytes, encoding: str | None, language: str) -> Table:
     if "\ufffd" in text or not (encoding or used.startswith("utf")):
         template = N_("This file was read as %(encoding)s. Check that the letters look right.")
         notices.append(Message(template, encoding=Message(ENCODINGS.get(used, used))))
-    return replace(split_text(text), notices=tuple(notices), encoding=used)
+    return replace(split_text(text, prose), notices=tuple(notices), encoding=used)
 
 
 def _named_sheet(sheets: dict[str, Table], name: str) -> Table:

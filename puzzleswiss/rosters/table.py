@@ -12,6 +12,7 @@ MAX_BYTES = 5_000_000
 MAX_ROWS = 20_000
 MAX_COLUMNS = 100
 MAX_CELL_LENGTH = 300
+MAX_PROSE_LENGTH = 10_000
 
 # Joiners (U+200C, U+200D) are kept, because they are part of Persian and Indic spelling.
 _INVISIBLE = re.compile(
@@ -41,11 +42,11 @@ class Table:
     encoding: str = ""
 
     @classmethod
-    def from_rows(cls, rows: Iterable[Iterable[object]]) -> "Table":
-        """Tidy the cells and apply the limits."""
+    def from_rows(cls, rows: Iterable[Iterable[object]], prose: bool = False) -> "Table":
+        """Tidy the cells and apply the limits. ``prose`` may be long, and keeps its lines."""
         kept: list[Row] = []
         for index, row in enumerate(rows):
-            cells = [_tidy(cell) for cell in islice(row, MAX_COLUMNS)]
+            cells = [(_prose if prose else _tidy)(cell) for cell in islice(row, MAX_COLUMNS)]
             while cells and not cells[-1]:
                 cells.pop()
             if index < MAX_ROWS:
@@ -74,6 +75,10 @@ def too_many_rows() -> RosterError:
 
 def filled(row: Iterable[str]) -> list[str]:
     return [cell for cell in row if cell]
+
+
+def _prose(cell: object) -> str:
+    return cell.strip()[:MAX_PROSE_LENGTH] if isinstance(cell, str) else _tidy(cell)
 
 
 def _tidy(cell: object) -> str:

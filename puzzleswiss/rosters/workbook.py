@@ -17,11 +17,11 @@ MAX_CELLS = 4_000_000
 _XLSX_CELL = re.compile(rb'\br="([A-Z]{1,3})(\d{1,9})"[^<>]{0,99}(?<!/)>')
 
 
-def read_sheets(data: bytes) -> dict[str, Table]:
+def read_sheets(data: bytes, prose: bool = False) -> dict[str, Table]:
     try:
         if data.startswith(b"PK"):
             _check_archive(data)
-        return _read(CalamineWorkbook.from_filelike(io.BytesIO(data)))
+        return _read(CalamineWorkbook.from_filelike(io.BytesIO(data)), prose)
     except (RosterError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # a panic in the reader's Rust is no Exception
@@ -79,7 +79,7 @@ def _ods_span(xml: bytes, tag: bytes, of: bytes) -> int:
     return sum(map(int, repeats)) + used.count(b"<table:table-" + tag)
 
 
-def _read(workbook: CalamineWorkbook) -> dict[str, Table]:
+def _read(workbook: CalamineWorkbook, prose: bool) -> dict[str, Table]:
     titles = [
         sheet.name
         for sheet in workbook.sheets_metadata
@@ -96,7 +96,7 @@ def _read(workbook: CalamineWorkbook) -> dict[str, Table]:
     tables = {}
     for title in titles:
         sheet = workbook.get_sheet_by_name(title)
-        tables[title] = Table.from_rows(sheet.iter_rows() if sheet.end else ())
+        tables[title] = Table.from_rows(sheet.iter_rows() if sheet.end else (), prose)
         if sum(len(table.rows) for table in tables.values()) > MAX_ROWS:
             raise too_many_rows()
     return tables

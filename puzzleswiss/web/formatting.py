@@ -7,13 +7,14 @@ from zoneinfo import ZoneInfo
 
 import segno
 from babel import dates
-from flask import Flask, request
+from flask import Flask, get_template_attribute, request
 from flask_babel import get_locale
 from markupsafe import Markup
 
-from puzzleswiss.genres import AGE_GROUPS, GENRES, Genre
+from puzzleswiss.genres import AGE_GROUPS, ALL_GENRES, GENRES, Genre
 from puzzleswiss.genres.board import Marks, render
 from puzzleswiss.genres.families import by_family
+from puzzleswiss.genres.question import QUESTION
 from puzzleswiss.messages import N_
 from puzzleswiss.network import local_addresses, url_of
 from puzzleswiss.services.codes import spaced
@@ -29,7 +30,9 @@ def init_app(app: Flask) -> None:
         app.add_template_filter(template_filter)
     for template_global in (board, by_family, public_url, qr_code, rows_around):
         app.add_template_global(template_global)
-    app.jinja_env.globals.update(AGE_GROUPS=AGE_GROUPS, GENRES=GENRES, LEVEL_NAMES=LEVEL_NAMES)
+    app.jinja_env.globals.update(
+        AGE_GROUPS=AGE_GROUPS, ALL_GENRES=ALL_GENRES, GENRES=GENRES, LEVEL_NAMES=LEVEL_NAMES
+    )
 
 
 def clock_face(ms: int | None) -> str:
@@ -73,6 +76,9 @@ def board(
     notes: str = "",
     marks: Marks | None = None,
 ) -> Markup:
+    if genre is QUESTION:
+        asked = get_template_attribute("parts/question.html", "asked")
+        return Markup(asked(puzzle, entries, playable))
     drawn = render(genre.board(puzzle, entries), say, playable=playable, notes=notes, marks=marks)
     return Markup(drawn)
 

@@ -168,6 +168,8 @@
     function asStored(entries, notes) {
       var values = withNotes({}, notes);
       for (var name in shown) if (name[0] === "c") values[name] = entries[name.slice(1)] || ".";
+      // A question's one slot holds the whole answer.
+      if (form.querySelector("[data-whole]")) values.c0 = entries || ".";
       return values;
     }
 

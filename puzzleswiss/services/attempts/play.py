@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from sqlalchemy import update
 
+from puzzleswiss.genres.question import QUESTION
 from puzzleswiss.messages import Message
+from puzzleswiss.models.attempt import GivenAnswer
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.rules.timeline import NORMAL_TIME_PERCENT, comparable_ms
-from puzzleswiss.services.attempts import store, work
+from puzzleswiss.services.attempts import given, store, work
 from puzzleswiss.services.attempts.store import AttemptRow
 from puzzleswiss.services.contests import outages
 from puzzleswiss.services.contests.situation import Progress, Situation
@@ -42,6 +44,7 @@ class _Desk:
     def __init__(self, turn: Turn, found: store.Found) -> None:
         self.turn, self.attempt = turn, copy(found.attempt)
         self.contest_changes: dict[str, object] = {}
+        self.answer: GivenAnswer | None = None
         self.state = state = state_of(turn.contest_id, found.revision)
         self.round = state.round_by_id(turn.round_id)
         if turn.player_id not in self.round.seats:
@@ -89,9 +92,15 @@ def _at_desk(turn: Turn, press: Callable[[_Desk], Message | None]) -> Outcome:
     desk = _Desk(turn, found)
     notice = press(desk)
     is_simple = desk.state.contest.revision == found.revision and not desk.contest_changes
-    if is_simple and (
-        desk.attempt == found.attempt
-        or store.write_if_unchanged(desk.attempt, contest=turn.contest_id, revision=found.revision)
+    if (
+        is_simple
+        and desk.answer is None
+        and (
+            desk.attempt == found.attempt
+            or store.write_if_unchanged(
+                desk.attempt, contest=turn.contest_id, revision=found.revision
+            )
+        )
     ):
         return Outcome(notice, desk.situation, desk.attempt)
 
@@ -99,6 +108,8 @@ def _at_desk(turn: Turn, press: Callable[[_Desk], Message | None]) -> Outcome:
         desk = _Desk(turn, store.hold(turn.contest_id, turn.player_id, turn.round_id))
         notice = press(desk)
         store.write_held(desk.attempt)
+        if desk.answer:
+            given.keep(desk.answer)
         if desk.contest_changes:
             own_contest = update(Contest).filter_by(id=turn.contest_id)
             db.session.execute(own_contest.values(desk.contest_changes))
@@ -142,17 +153,30 @@ def _check(desk: _Desk, form: Mapping[str, str]) -> Message | None:
         _count(desk, stored.started_at)
     else:
         attempt.verdict = "wrong"
+    typed = (attempt.entries if is_right else entered.entries).strip()
+    if genre is QUESTION and typed and attempt.verdict in ("counted", "wrong"):
+        desk.answer = GivenAnswer(
+            attempt_id=attempt.id,
+            text=typed,
+            given_at=desk.turn.now,
+            solve_ms=_solve_ms(desk, stored.started_at),
+            is_right=is_right,
+        )
     return entered.notice
+
+
+def _solve_ms(desk: _Desk, started_at: int) -> int:
+    timer_start = desk.state.timeline.reading(started_at)
+    if desk.state.contest.timed_from_opening and desk.round.times.opens_ms is not None:
+        timer_start = desk.round.times.opens_ms
+    return comparable_ms(desk.reading - timer_start, desk.time_percent)
 
 
 def _count(desk: _Desk, started_at: int) -> None:
     contest, attempt = desk.state.contest, desk.attempt
-    timer_start = desk.state.timeline.reading(started_at)
-    if contest.timed_from_opening and desk.round.times.opens_ms is not None:
-        timer_start = desk.round.times.opens_ms
     attempt.verdict = "counted"
     attempt.solved_at = desk.turn.now
-    attempt.solve_ms = comparable_ms(desk.reading - timer_start, desk.time_percent)
+    attempt.solve_ms = _solve_ms(desk, started_at)
 
     if desk.round.is_closed:  # it arrived in time but was stored late, so the table changes
         desk.contest_changes["revision"] = Contest.revision + 1

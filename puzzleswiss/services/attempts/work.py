@@ -14,6 +14,7 @@ from typing import Any
 from puzzleswiss.genres import Entered, Genre
 from puzzleswiss.genres.board import BLANK
 from puzzleswiss.genres.grid import GridGenre
+from puzzleswiss.genres.question import QUESTION, SLOT
 from puzzleswiss.messages import N_, Message, UserError
 from puzzleswiss.services.attempts.store import AttemptRow
 
@@ -36,7 +37,7 @@ def next_edit_at(worked_at: int | None, now: int) -> int:
 
 def has_slots(genre: Genre[Any]) -> bool:
     """Otherwise the entries are moves, which the server plays one at a time."""
-    return isinstance(genre, GridGenre)
+    return isinstance(genre, GridGenre) or genre is QUESTION
 
 
 def is_check(form: Mapping[str, str]) -> bool:
@@ -47,6 +48,8 @@ def take(
     attempt: AttemptRow, genre: Genre[Any], puzzle: Any, form: Mapping[str, str], now: int
 ) -> Entered:
     """Merge the post into the attempt. Returns the work as the page that sent it showed it."""
+    if genre is QUESTION:
+        return _take_typed(attempt, genre.enter(puzzle, attempt.entries, form), form, now)
     before, is_current = attempt.entries, form.get("base", attempt.entries) == attempt.entries
     if has_slots(genre):
         seen = genre.enter(puzzle, before, form)
@@ -79,6 +82,19 @@ def solves(attempt: AttemptRow, genre: Genre[Any], puzzle: Any, seen: str) -> bo
         attempt.entries = seen
         return True
     return seen != attempt.entries and genre.check(puzzle, attempt.entries)
+
+
+def _take_typed(attempt: AttemptRow, seen: Entered, form: Mapping[str, str], now: int) -> Entered:
+    """An answer is one slot: letters from two devices must not mix."""
+    before, at = (
+        attempt.entries,
+        max(_posted_edits(attempt, seen.entries, form, now).values(), default=-1),
+    )
+    if at >= _times(attempt.edits).get(SLOT, 0):
+        attempt.entries, attempt.edits = seen.entries, f"{SLOT}:{at}"
+        attempt.worked_at = max(attempt.worked_at or 0, at)
+        _remember(attempt, before, now)
+    return seen
 
 
 def _posted_edits(

@@ -118,7 +118,7 @@ def order(contest: Contest, puzzle: Puzzle, kind: PuzzleKind) -> None:
 
 def copies_for(contest: Contest, puzzle: Puzzle) -> Iterator[tuple[int, int]]:
     """Two copy numbers for each table."""
-    if not contest.own_copies:
+    if not contest.own_copies or puzzle.genre not in GENRES:
         return repeat((0, 0))
     genre = GENRES[puzzle.genre]
     # The random start keeps a player from working out how another's copy was made.

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
-from puzzleswiss.genres import GENRES, Genre
+from puzzleswiss.genres import ALL_GENRES, Genre
 from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db, snapshots
 from puzzleswiss.models.contest import Contest, Puzzle
@@ -307,7 +307,7 @@ def _round_info(session: Session, round_: Round, puzzle: Puzzle) -> RoundInfo:
         is_void=round_.is_void,
         is_replay=round_.is_replay,
         repeats=round_.repeats,
-        genre=GENRES[puzzle.genre],
+        genre=ALL_GENRES[puzzle.genre],
         level=puzzle.level,
         puzzle_text=puzzle.text,
         texts=texts,

@@ -1,15 +1,16 @@
 """The organiser's say in a contest's puzzles. Only a round that has not opened can change."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import or_, select
 
-from puzzleswiss.genres import GENRES, Genre
+from puzzleswiss.genres import ALL_GENRES, GENRES, Genre
 from puzzleswiss.genres.kinds import KINDS, PuzzleKind, fingerprint
 from puzzleswiss.genres.plan import PuzzlePlan
+from puzzleswiss.genres.question import QUESTION
 from puzzleswiss.messages import N_, UserError
 from puzzleswiss.models.bank import BankItem
 from puzzleswiss.models.base import db
@@ -35,6 +36,7 @@ class Slot:
     can_change: bool
     #: What the worker is making in its place.
     ordered: PuzzleKind | None
+    planned: PuzzleKind
 
     @property
     def puzzle(self) -> Any:
@@ -42,6 +44,8 @@ class Slot:
 
     @property
     def kind(self) -> PuzzleKind:
+        if self.genre is QUESTION:
+            return self.planned
         return self.ordered or PuzzleKind.nearest(self.genre.key, self.size, self.level)
 
 
@@ -58,26 +62,26 @@ def slot(contest: Contest, number: int, now: int) -> Slot:
         raise NotFound
     row = puzzles.puzzle_of_round(contest.id, number)
     can_change = puzzles.can_change(contest, row, now)
+    kind = puzzles.planned_kind(contest, number)
     if row is None:
-        kind = puzzles.planned_kind(contest, number)
-        return Slot(number, GENRES[kind.genre], kind.size, kind.level, None, can_change, None)
-    genre = GENRES[row.genre]
+        return Slot(number, GENRES[kind.genre], kind.size, kind.level, None, can_change, None, kind)
+    genre = ALL_GENRES[row.genre]
     ordered = KINDS[row.ordered_kind] if row.ordered_kind else None
     size = genre.size(genre.parse(row.text))
-    return Slot(number, genre, size, row.level, row, can_change, ordered)
+    return Slot(number, genre, size, row.level, row, can_change, ordered, kind)
 
 
 def another(contest: Contest, number: int, shown_id: int, act: Act) -> None:
     """A new puzzle of the same kind, unless the one shown has already been replaced."""
     current = slot(contest, number, act.now)
-    if current.row and current.row.id == shown_id:
+    if current.row and current.row.id == shown_id and current.genre is not QUESTION:
         _swap(contest.id, number, current.kind, act, current.row.is_chosen, shown_id)
 
 
 def easier(contest: Contest, number: int, shown_id: int, act: Act) -> None:
     """A level down, or else a size down, unless the puzzle shown has already been replaced."""
     current = slot(contest, number, act.now)
-    if current.row is None or current.row.id != shown_id:
+    if current.row is None or current.row.id != shown_id or current.genre is QUESTION:
         return
     kind = PuzzleKind.nearest(current.genre.key, current.size, current.level)
     is_ours = (kind.size, kind.level) == (current.size, current.level)
@@ -114,6 +118,21 @@ def choose_from_bank(contest_id: int, number: int, item: BankItem, act: Act) -> 
             other.round_number = None  # It was past the end, and moves up.
         puzzles.put(contest, number, genre, level, text, is_chosen=True)
         log(contest, act, "swap_puzzle", number)
+
+
+def follow_edit(organiser_id: int, old: str, new: str, act: Act) -> None:
+    """A question was edited in the bank. Rounds that have not opened get it as it is now."""
+    rounds = select(Puzzle.contest_id, Puzzle.round_number).filter_by(genre=QUESTION.key, text=old)
+    own = rounds.where(Puzzle.round_number > 0).join(Contest, Contest.id == Puzzle.contest_id)
+    own = own.where(Contest.organiser_id == organiser_id, Contest.finished_at.is_(None))
+    for contest_id, number in db.session.execute(own).all() if new != old else ():
+        with (
+            suppress(UserError, NotFound),
+            _changing_round(contest_id, number or 0, act.now) as (contest, row),
+        ):
+            if row and row.text == old:
+                puzzles.put(contest, number or 0, QUESTION.key, None, new, is_chosen=True)
+                log(contest, act, "swap_puzzle", number)
 
 
 def choose_mix(contest_id: int, genres: Sequence[str], act: Act) -> None:

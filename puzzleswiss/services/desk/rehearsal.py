@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import select
 
 from puzzleswiss.genres.plan import PuzzlePlan
+from puzzleswiss.genres.question import QUESTION
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.services.attempts import play
@@ -95,7 +96,8 @@ def _solve(turn: play.Turn) -> None:
     round_ = state_of(turn.contest_id).round_by_id(turn.round_id)
     solution = round_.genre.solution(round_.puzzle_of(turn.player_id))
     if has_slots(round_.genre):
-        play.check(turn, {f"c{slot}": value for slot, value in enumerate(solution)})
+        values = [solution] if round_.genre is QUESTION else solution
+        play.check(turn, {f"c{slot}": value for slot, value in enumerate(values)})
         return
     for move in solution.split()[::2]:
         play.save(turn, {"move": move})

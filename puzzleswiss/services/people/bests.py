@@ -26,7 +26,7 @@ def of_pupil(pupil_id: int) -> list[Best]:
         select(Attempt.kind, Attempt.solve_ms, Puzzle.genre, Puzzle.level, Puzzle.text)
         .join_from(Attempt, Puzzle)
         .where(is_of_pupil(pupil_id), Attempt.solve_ms.is_not(None))
-        .where(Attempt.hints == 0, ~Attempt.saw_solution)
+        .where(Attempt.hints == 0, ~Attempt.saw_solution, Puzzle.genre.in_(GENRES))
         .where(Attempt.round_id.is_(None) | counted.where(Round.id == Attempt.round_id).exists())
     )
     times: dict[PuzzleKind, list[int]] = defaultdict(list)

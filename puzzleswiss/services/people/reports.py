@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import func, select
 
-from puzzleswiss.genres import GENRES
+from puzzleswiss.genres import ALL_GENRES
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.player import Player
@@ -127,7 +127,7 @@ def by_genre(outings: Iterable[Outing]) -> dict[str, Tally]:
     for outing in outings:
         for attempt in outing.attempts:
             attempts[attempt.genre].append(attempt)
-    return {genre: _tally(attempts[genre]) for genre in GENRES if genre in attempts}
+    return {genre: _tally(attempts[genre]) for genre in ALL_GENRES if genre in attempts}
 
 
 def league(class_id: int, outings: Iterable[Outing]) -> list[LeagueRow]:

@@ -15,6 +15,7 @@ from puzzleswiss.models.final import ExcusedSeat, School
 from puzzleswiss.models.play import SEAT_AND_ATTEMPT, Round, Seat
 from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Membership, Pupil, PupilSignIn, SchoolClass
+from puzzleswiss.services.attempts import given
 from puzzleswiss.services.contests.cards import codes_of
 from puzzleswiss.services.contests.state import load_state
 from puzzleswiss.services.errors import NotFound
@@ -202,6 +203,7 @@ def _contest_entry(player: Player) -> dict[str, Any]:
             | (_columns(seat) if seat else {})
             | _columns(attempt)
             | {"number": round_.number}
+            | {"answers": [_columns(answer) for answer in given.of_attempt(attempt.id)]}
             for attempt, round_, seat in seats
         ],
         "excused_rounds": [_columns(seat) for seat in excused],

@@ -6,7 +6,7 @@ from flask import Blueprint, abort, render_template, request, session, url_for
 from htmx_flask import make_response
 from werkzeug import Response
 
-from puzzleswiss.genres import GENRES, Genre, frames, lessons
+from puzzleswiss.genres import ALL_GENRES, GENRES, Genre, frames, lessons
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.services.contests import puzzles
 from puzzleswiss.services.contests.situation import Situation
@@ -74,7 +74,7 @@ def genres_to_learn(state: ContestState) -> list[Genre[Any]]:
     if "genres" not in state.memo:
         planned = PuzzlePlan.from_data(state.contest.puzzle_plan).genres
         keys = dict.fromkeys([*planned, *puzzles.chosen_genres(state.contest.id)])
-        state.memo["genres"] = [GENRES[key] for key in keys if frames.has_steps(GENRES[key])]
+        state.memo["genres"] = [GENRES[key] for key in keys if frames.has_steps(ALL_GENRES[key])]
     return list(state.memo["genres"])
 
 

@@ -115,10 +115,12 @@ def series_url(series: Series, **more: Any) -> str:
 
 
 @bp.app_template_global()
-def extra_puzzle_url(round_: RoundInfo) -> str:
-    """Like the puzzle just solved, and one that is ready at once."""
-    kind = PuzzleKind.nearest(round_.genre.key, round_.genre.size(round_.puzzle), round_.level)
-    return practice_url(kind.quick(), extra=1)
+def extra_kind(contest: Any, round_: RoundInfo) -> PuzzleKind:
+    """Like the puzzle just solved, or after a question as planned, and ready at once."""
+    if not round_.genre.offers:
+        return puzzles.planned_kind(contest, round_.number).quick()
+    size = round_.genre.size(round_.puzzle)
+    return PuzzleKind.nearest(round_.genre.key, size, round_.level).quick()
 
 
 def _asked_kind(genre: Genre[Any], me: Situation | None) -> PuzzleKind:

@@ -12,6 +12,7 @@ from werkzeug import Response
 from puzzleswiss import go
 from puzzleswiss.genres import GENRES
 from puzzleswiss.genres.go import right_lines
+from puzzleswiss.genres.question import QUESTION
 from puzzleswiss.models.bank import BankItem
 from puzzleswiss.services.bank import bank, bank_go
 from puzzleswiss.services.bank.bank_reading import Reading
@@ -110,6 +111,8 @@ def save(upload_id: int) -> Response:
 @bp.route("/<int:item_id>", methods=["GET", "POST"])
 def item(item_id: int) -> ResponseReturnValue:
     found = bank.owned(organiser().id, item_id)
+    if found.genre == QUESTION.key:
+        return redirect(url_for("questions.edit", item_id=item_id), 303)
     form, file = forms.Rename(title=item_title(found)), found.sgf_file
     if form.is_submitted():
         with form.refusals():
@@ -122,7 +125,7 @@ def item(item_id: int) -> ResponseReturnValue:
         step=file and asked_step(bank_go.games_in(file), bank_go.start_of(found)),
         form=form,
         reading=file and forms.Encoding(encoding=file.encoding),
-        back=_list_url(found),
+        back=list_url(found),
     ), form.status
 
 
@@ -134,9 +137,9 @@ def answer(item_id: int) -> ResponseReturnValue:
     if form.is_submitted():
         with form.refusals():
             bank_go.set_answer(organiser().id, item_id, bank_go.Answer(**form.data))
-            return redirect(_list_url(found) if found.upload_id else _item_url(item_id), 303)
+            return redirect(list_url(found) if found.upload_id else _item_url(item_id), 303)
     return render_template(
-        "bank/answer.html", item=found, problem=problem, form=form, back=_list_url(found)
+        "bank/answer.html", item=found, problem=problem, form=form, back=list_url(found)
     ), form.status
 
 
@@ -180,10 +183,10 @@ def go_position(found: BankItem) -> Markup:
     return Markup(go.board_svg(position, title=_("Go board")))
 
 
-def _list_url(found: BankItem) -> str:
+def list_url(found: BankItem) -> str:
     if found.upload_id is None:
-        return url_for(".index")
-    return url_for(".preview", upload_id=found.upload_id, _anchor=f"item-{found.id}")
+        return url_for("bank.index")
+    return url_for("bank.preview", upload_id=found.upload_id, _anchor=f"item-{found.id}")
 
 
 def _item_url(item_id: int) -> str:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from flask import g
 from flask_babel import gettext as _
 
-from puzzleswiss.genres import GENRES, AgeGroup, estimate
+from puzzleswiss.genres import ALL_GENRES, GENRES, AgeGroup, estimate
 from puzzleswiss.genres.kinds import PuzzleKind
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.genres.solver import Budget, OutOfBudget
@@ -19,6 +19,8 @@ SECONDS_TO_RATE, SECONDS_FOR_A_PAGE = 0.3, 1.5
 
 
 def kind_name(genre: str, size: int, level: str | None) -> str:
+    if genre not in GENRES:
+        return say(ALL_GENRES[genre].name)
     parts = [say(GENRES[genre].name), f"{size}×{size}"]
     return " · ".join([*parts, say(LEVEL_NAMES[level])] if level else parts)
 
@@ -56,5 +58,5 @@ def item_title(item: BankItem) -> str:
 def item_name(item: BankItem) -> str:
     """Its title, then what it is."""
     level = say(LEVEL_NAMES[item.level]) if item.level else ""
-    what = [say(GENRES[item.genre].name), item.shape, level]
+    what = [say(ALL_GENRES[item.genre].name), item.shape, level]
     return " · ".join(filter(None, [item_title(item), *what]))

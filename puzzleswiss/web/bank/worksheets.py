@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from werkzeug import Response
 
-from puzzleswiss.genres import GENRES
+from puzzleswiss.genres import ALL_GENRES
 from puzzleswiss.genres.kinds import KINDS
 from puzzleswiss.services.bank import bank
 from puzzleswiss.services.contests import supply
@@ -57,10 +57,15 @@ def _sheets(puzzles: Sequence[tuple[str, str | None, str]], back: str) -> str:
     """Each genre's puzzles go together, under its rules."""
     order = list(dict.fromkeys(key for key, _level, _text in puzzles))
     rows = [
-        {"number": number, "genre": GENRES[key], "level": level, "puzzle": GENRES[key].parse(text)}
+        {
+            "number": number,
+            "genre": ALL_GENRES[key],
+            "level": level,
+            "puzzle": ALL_GENRES[key].parse(text),
+        }
         for number, (key, level, text) in enumerate(
             sorted(puzzles, key=lambda row: order.index(row[0])), 1
         )
     ]
-    groups = [[row for row in rows if row["genre"] is GENRES[key]] for key in order]
+    groups = [[row for row in rows if row["genre"] is ALL_GENRES[key]] for key in order]
     return render_template("bank/worksheets/sheets.html", rows=rows, groups=groups, back=back)

@@ -34,6 +34,8 @@ LOG_WORDING = {
     "undo_void": N_("Counted round %(number)s again"),
     "replay": N_("Replayed round %(number)s"),
     "correct": N_("Corrected %(name)s in round %(number)s from %(old)s to %(new)s"),
+    "accept_answer": N_("Accepted another answer in round %(number)s"),
+    "undo_accept": N_("Took back an accepted answer in round %(number)s"),
     "admit": N_("Let %(name)s in"),
     "withdraw": N_("Withdrew %(name)s"),
     "return": N_("Brought %(name)s back"),

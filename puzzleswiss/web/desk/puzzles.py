@@ -72,8 +72,8 @@ def choose(contest_id: int, number: int) -> ResponseReturnValue:
         if form.item.data is not None:
             item = bank.playable(organiser().id, form.item.data)
             lineup.choose_from_bank(contest_id, number, item, act())
-            genre = GENRES[item.genre]
-            if contest.own_copies and not rival_copy(genre, genre.parse(item.text)):
+            genre = GENRES.get(item.genre)
+            if genre and contest.own_copies and not rival_copy(genre, genre.parse(item.text)):
                 flash(_("This puzzle’s answer is the same however it is turned."), "bad")
         else:
             kind = None if form.planned.data else form.chosen_kind

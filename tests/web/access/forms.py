@@ -30,6 +30,8 @@ TYPED = {
     "pasted": NAMES,
     "players": NAMES,
     "text": NAMES,
+    "answers": "42",
+    "questions.from_sheet text": "Two and two?\t4",
     "days": "7",
     "seconds": "50",
     "accounts.sign_in name": OWNER,

@@ -59,6 +59,7 @@ _TABLE = {
         "contests": "dashboard new sizes",
         "finals": "index",
         "privacy": "find",
+        "questions": "from_sheet new",
         "retention": "delete keep settings",
         "rehearsal": "begin",
         "worksheets": "fresh index",
@@ -69,6 +70,7 @@ _TABLE = {
         "schools": "cards certificates check_in check_out export poll pupils results",
     },
     ITS_OWNER: {
+        "answers": "accept",
         "bank": "answer encoding item make_problem",
         "board_lists": "add from_class",
         "board_players": "index player remove",
@@ -91,6 +93,7 @@ _TABLE = {
         "privacy": "erase_entrant erase_player erase_pupil export_entrant export_player "
         "export_pupil sign_everyone_out",
         "puzzles": "another choices choose easier index mix",
+        "questions": "edit",
         "reports": "contest league player pupil school_class",
         "results": "certificates hide_table index make_link printable record spreadsheet "
         "withdraw_link",
