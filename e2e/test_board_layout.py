@@ -38,7 +38,8 @@ def test_a_board_fits_in_play_and_keeps_its_shape_on_every_page(routed, school, 
     for screen in (PHONE, LAPTOP):
         page.set_viewport_size(screen)
         expect_true_proportions(page)
-        for part in page.locator(".b-sheet, .b-pad, .b-tools, .b-actions, #check").all():
+        own = page.locator("#grid")  # the example beside it may lie lower down
+        for part in own.locator(".b-sheet, .b-pad, .b-tools, .b-actions, #check").all():
             if part.is_visible():
                 expect(part).to_be_in_viewport(ratio=1, timeout=500)
 
