@@ -100,6 +100,7 @@ class _Drawing:
             "b-few": sheet.width < 7 * CELL,
             "b-wide": board.width > 14 and not board.backdrop,
             "b-tall": sheet.height > 1.15 * sheet.width,
+            "b-fleet": bool(board.pieces),
             "b-lines": sheet.gap == CELL // 2,
             "b-cornered": any(clue.kind == "corner" for clue in board.clues),
             "b-shades": art.SHADED in self.choices,
