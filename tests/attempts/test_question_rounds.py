@@ -7,6 +7,7 @@ from puzzleswiss.models.attempt import GivenAnswer
 from puzzleswiss.models.base import db
 from puzzleswiss.services.attempts import play
 from puzzleswiss.services.contests import contests
+from puzzleswiss.services.contests.record import record_of
 from puzzleswiss.services.desk import controls, corrections
 from puzzleswiss.services.privacy import erasure, personal_data
 from tests.browser import words
@@ -92,6 +93,7 @@ def test_the_latest_typing_stands_whole(school, contest):
     assert "Correct!" in stale.press("Check", c0=ANSWER, at="1", base="x").text
 
 
+@pytest.mark.both_databases
 def test_an_accepted_answer_counts_from_when_it_was_given(school, teacher, contest):
     answers = [("P1", "Most"), ("P2", "m ost"), ("P3", "half"), ("P1", "Most"), ("P2", ANSWER)]
     give(contest.start(), *answers)
@@ -106,6 +108,10 @@ def test_an_accepted_answer_counts_from_when_it_was_given(school, teacher, conte
         page.press("Accept this")
     assert times(contest) == [1000, 2000, None, None]
     assert contest.table() != before
+    assert "Surprisingly fast" not in teacher.text
+    [recorded] = school.call(record_of, contest.state)["rounds"]
+    assert sorted(filter(None, recorded["solve_ms"].values())) == [1000, 2000]
+    assert "Question" in stale.open(f"{contest.url}/report").text
     review = contest.pupil("P2").follow("See the solution").text
     assert "accepted your answer: m ost" in review
     assert stale.open(f"{contest.url}/log").text.count("Accepted another answer in round 1") == 1

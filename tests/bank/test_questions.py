@@ -9,7 +9,9 @@ from PIL import Image
 
 from puzzleswiss.services.bank import bank, pictures, questions
 from tests.browser import words
+from tests.command import on_config
 from tests.questions import ANSWER, SHOWS, TEXT, WHY, add, choose, picture
+from tests.storage.sites import all_rows, new_config
 
 
 @pytest.fixture
@@ -67,6 +69,7 @@ def test_a_stale_edit_changes_only_its_own_fields(school, teacher, saved):
     assert [(q.text, q.answers, q.picture) for q in saved()] == [("Three", ("7", "seven"), "")]
 
 
+@pytest.mark.both_databases
 def test_only_a_round_that_has_not_opened_follows_the_bank(school, teacher):
     add(teacher)
     played, coming = school.contest(2), school.contest(2)
@@ -109,6 +112,17 @@ def test_bad_pictures_are_refused(teacher, saved):
     for large in (picture(Image.new("1", (7300, 7300))), (io.BytesIO(bytes(20_000_001)), "a.png")):
         assert "too large" in add(teacher, picture=large).text
     assert saved() == []
+
+
+@pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
+def test_a_picture_comes_back_from_a_backup(school, teacher, saved, kind, request, tmp_path):
+    add(teacher)
+    target = new_config(request, kind, tmp_path / "new")
+    assert on_config(school.runtime.config, "backup", tmp_path / "saved").exit_code == 0
+    assert on_config(target, "restore", tmp_path / "saved").exit_code == 0
+
+    [item] = all_rows(target)["bank_item"]
+    assert decoded(questions.question_of(item)) == decoded(saved()[0]) != b""
 
 
 def test_a_worksheet_keeps_the_answers_for_its_last_sheet(teacher):

@@ -1,11 +1,12 @@
 import pytest
 
-from puzzleswiss.genres import GENRES
+from puzzleswiss.genres import ALL_GENRES
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.services.contests import contests
 from puzzleswiss.services.desk import controls, rehearsal, watch
 from puzzleswiss.worker.jobs import rehearse
 from tests.desk.helpers import phase, press_twice
+from tests.questions import add, choose
 from tests.school import TestContest
 
 
@@ -44,11 +45,14 @@ def test_the_job_rests_unless_a_computer_has_a_move(school):
     assert school.call(rehearse.due, school.now) == {}
 
 
-@pytest.mark.parametrize("genre", GENRES)
+@pytest.mark.parametrize("genre", ALL_GENRES)
 def test_computers_can_play_every_genre(school, genre):
     contest = begin(school)
-    plan = PuzzlePlan(genres=(genre,), age="7-9").as_data()
-    school.call(contests.edit, contest.id, {"puzzle_plan": plan}, school.now)
+    if genre == "question":
+        choose(add(school.teacher()), contest)
+    else:
+        plan = PuzzlePlan(genres=(genre,), age="7-9").as_data()
+        school.call(contests.edit, contest.id, {"puzzle_plan": plan}, school.now)
     contest.start()
     school.call(controls.add_time, contest.id, contest.state.latest.id, 90_000, school.act())
     pass_time(school, 5000)

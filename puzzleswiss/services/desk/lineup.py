@@ -122,8 +122,8 @@ def choose_from_bank(contest_id: int, number: int, item: BankItem, act: Act) -> 
 
 def follow_edit(organiser_id: int, old: str, new: str, act: Act) -> None:
     """A question was edited in the bank. Rounds that have not opened get it as it is now."""
-    rounds = select(Puzzle.contest_id, Puzzle.round_number).filter_by(genre=QUESTION.key, text=old)
-    own = rounds.where(Puzzle.round_number > 0).join(Contest, Contest.id == Puzzle.contest_id)
+    rounds = select(Contest.id, Puzzle.round_number).join(Puzzle).filter_by(genre=QUESTION.key)
+    own = rounds.where(Puzzle.round_number > 0, Puzzle.text == old)
     own = own.where(Contest.organiser_id == organiser_id, Contest.finished_at.is_(None))
     for contest_id, number in db.session.execute(own).all() if new != old else ():
         with (

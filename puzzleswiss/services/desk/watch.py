@@ -8,13 +8,14 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import func, select
 
+from puzzleswiss.genres.question import QUESTION
 from puzzleswiss.models.attempt import Attempt, Verdict
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import LogEntry, Puzzle
 from puzzleswiss.models.play import SEAT_AND_ATTEMPT, Seat
 from puzzleswiss.rules.timeline import NORMAL_TIME_PERCENT
 from puzzleswiss.services.contests import presence
-from puzzleswiss.services.contests.state import ContestState, PlayerInfo
+from puzzleswiss.services.contests.state import ContestState, PlayerInfo, RoundInfo
 
 GONE_MS = 90_000
 #: A page without script loads once after Start, and once more when a pause ends.
@@ -71,8 +72,10 @@ def room_ms_left(state: ContestState, now: int) -> int | None:
     return state.ms_left(now, max(percents, default=NORMAL_TIME_PERCENT))
 
 
-def implausibly_fast(work: Mapping[int, Work]) -> list[int]:
+def implausibly_fast(work: Mapping[int, Work], round_: RoundInfo | None = None) -> list[int]:
     """The players whose times deserve a second look, fastest first."""
+    if round_ and round_.genre is QUESTION:  # a pupil may simply know the answer
+        return []
     times = {id_: each.solve_ms for id_, each in work.items() if each.solve_ms is not None}
     least_ms: float = FASTEST_PLAUSIBLE_MS
     if len(times) >= TIMES_FOR_A_MEDIAN:

@@ -113,7 +113,11 @@ def _players(contest: Contest) -> Markup:
         work=work,
         solved=solved,
         was_too_hard=measured is not state.latest and solved < TOO_HARD_SHARE * len(work),
-        fast=[state.players[id_] for id_ in watch.implausibly_fast(work) if id_ in state.players],
+        fast=[
+            state.players[id_]
+            for id_ in watch.implausibly_fast(work, measured)
+            if id_ in state.players
+        ],
         next_puzzle=watch.next_puzzle(state, now()),
         shown_pairs=SHOWN_PAIRS,
         shown_rows=SHOWN_ROWS,

@@ -48,7 +48,7 @@ def index(contest_id: int, round_id: int | None = None) -> str:
         newest=newest,
         work=work,
         games=games_of(round_.result) if round_.is_closed and not round_.is_void else {},
-        fast=set(watch.implausibly_fast(work)),
+        fast=set(watch.implausibly_fast(work, round_)),
         page=page_of(
             round_.tables, lambda table: " / ".join(state.players[id_].name for id_ in table)
         ),
