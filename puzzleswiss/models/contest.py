@@ -9,6 +9,7 @@ from puzzleswiss.rules.timeline import Timeline
 #: "typed", "initial" or "nickname". Nicknames in another language than English: "nickname-fr".
 Naming = str
 PairingRule = Literal["closest", "dutch"]
+Style = Literal["classic", "friendly"]
 
 
 class Contest(Expiring):
@@ -39,6 +40,7 @@ class Contest(Expiring):
     chosen_rounds: Mapped[int | None]
     puzzle_plan: Mapped[dict[str, Any]] = mapped_column(JSON)
     pairing_rule: Mapped[PairingRule] = mapped_column(String, default="closest")
+    style: Mapped[Style] = mapped_column(String, default="classic", server_default="classic")
     naming: Mapped[Naming] = mapped_column(String, default="typed")
     own_copies: Mapped[bool] = mapped_column(default=True)
     timed_from_opening: Mapped[bool] = mapped_column(default=False)
@@ -115,6 +117,10 @@ class Puzzle(Row):
     is_chosen: Mapped[bool] = mapped_column(default=False)
     #: The key of a slow kind that the worker is to make in its place.
     ordered_kind: Mapped[str | None]
+    #: A practised solver's time. None until the worker has measured it, and for a question.
+    estimate_ms: Mapped[int | None] = mapped_column(index=True)
+    #: In the friendly style, the number of the round whose pairs may be given it.
+    ladder_round: Mapped[int | None]
 
 
 class LogEntry(Row):

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, delete, exists, select
 from sqlalchemy.exc import IntegrityError
 
 from puzzleswiss.genres import GENRES
-from puzzleswiss.genres.kinds import PuzzleKind, fingerprint
+from puzzleswiss.genres.kinds import KINDS, PuzzleKind, fingerprint
 from puzzleswiss.messages import Message
 from puzzleswiss.models.attempt import Attempt, Purpose
 from puzzleswiss.models.base import db, writing
@@ -86,6 +86,14 @@ def current(
     # An extra puzzle comes from the middle of the shelf, since the warm-up took the first few.
     text = supply.shared(kind, number + (purpose == "extra") * supply.SHELF // 2, avoid)
     return None if text is None else (Task(series, number, text, now), AttemptRow())
+
+
+def kind_under_way(pupil_id: int, genre: str) -> PuzzleKind | None:
+    """That of their latest practice, if it is unfinished. A change of level must not hide it."""
+    own = select(Attempt).join(Puzzle).where(Attempt.pupil_id == pupil_id, Puzzle.genre == genre)
+    own = own.where(Attempt.purpose == "practice").order_by(Attempt.worked_at.desc())
+    last = db.session.scalar(own.limit(1))
+    return KINDS.get(last.kind or "") if last and not (last.solved_at or last.left_at) else None
 
 
 def press(task: Task, form: Mapping[str, str], now: int) -> tuple[AttemptRow, Message | None]:

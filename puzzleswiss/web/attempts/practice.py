@@ -22,10 +22,11 @@ from itsdangerous import BadData, URLSafeSerializer
 from werkzeug import Response
 
 from puzzleswiss.genres import GENRES, Genre
+from puzzleswiss.genres.estimate import typical_seconds
 from puzzleswiss.genres.kinds import PuzzleKind, fingerprint
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.messages import N_, Message, UserError
-from puzzleswiss.services.attempts import coaching, practice, work
+from puzzleswiss.services.attempts import coaching, levels, practice, work
 from puzzleswiss.services.attempts.practice import Owner, Series, Task
 from puzzleswiss.services.attempts.store import AttemptRow
 from puzzleswiss.services.contests import puzzles
@@ -123,8 +124,20 @@ def extra_kind(contest: Any, round_: RoundInfo) -> PuzzleKind:
     return PuzzleKind.nearest(round_.genre.key, size, round_.level).quick()
 
 
+@bp.app_template_global()
+def step_up(series: Series) -> PuzzleKind | None:
+    """The kind that suits a pupil who has outgrown this one."""
+    if series.owner.pupil_id is None:
+        return None
+    kind = levels.suited_kind(series.owner.pupil_id, series.kind.genre)
+    return kind if typical_seconds(kind) > typical_seconds(series.kind) else None
+
+
 def _asked_kind(genre: Genre[Any], me: Situation | None) -> PuzzleKind:
-    """By default, what suits the player's contest."""
+    """By default, what suits the pupil, or else a guest's contest."""
+    if not request.args.keys() & {"size", "level"} and (pupil := pupil_if_any()):
+        under_way = practice.kind_under_way(pupil.id, genre.key)
+        return under_way or levels.suited_kind(pupil.id, genre.key)
     plan = PuzzlePlan.from_data(me.state.contest.puzzle_plan) if me else PuzzlePlan()
     if plan.genres != (genre.key,):
         plan = PuzzlePlan((genre.key,), plan.age, by_estimate=plan.by_estimate)

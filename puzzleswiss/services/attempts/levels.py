@@ -1,0 +1,146 @@
+"""Each pupil's speed, worked out afresh from their attempts, so a void or a correction mends it."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+from sqlalchemy import ColumnElement, func, or_, select, update
+
+from puzzleswiss.genres import GENRES, AgeGroup, PuzzleError, estimate
+from puzzleswiss.genres.kinds import KINDS, PuzzleKind
+from puzzleswiss.genres.solver import Budget, OutOfBudget
+from puzzleswiss.models.attempt import Attempt
+from puzzleswiss.models.base import db, writing
+from puzzleswiss.models.contest import Contest, Puzzle
+from puzzleswiss.models.play import SEAT_AND_ATTEMPT, Round, Seat
+from puzzleswiss.models.player import Player
+from puzzleswiss.rules.levels import Growth, Observation, Speed, growth
+
+#: What to expect of a pupil whose age nobody has given. A few attempts outweigh it.
+USUAL_AGE: AgeGroup = "10-12"
+#: Older attempts have faded, so choosing a puzzle does not read them.
+LATEST = 60
+#: A puzzle suits a pupil who will finish it within this time, four times in five.
+PRACTICE_MS, LIKELY = 300_000, 0.8
+#: For a teacher's own puzzle, which may need a long search.
+MEASURING_STEPS = 20_000
+MEASURED_AT_ONCE = 20
+
+
+def suited_kind(pupil_id: int, genre: str, within_ms: int = PRACTICE_MS) -> PuzzleKind:
+    """The longest kind that this pupil is likely to finish in the time, or else the easiest."""
+    seen = _observations(_of_pupils([pupil_id]), LATEST)[pupil_id]
+    belief = Speed.of(seen, estimate.PACE[USUAL_AGE]).at(genre)
+    kinds = sorted((k for k in KINDS.values() if k.genre == genre), key=estimate.typical_seconds)
+    likely = [
+        kind
+        for kind in kinds
+        if belief.chance(1000 * estimate.typical_seconds(kind), within_ms) >= LIKELY
+    ]
+    return likely[-1] if likely else kinds[0]
+
+
+def growth_of(pupil_ids: Collection[int]) -> dict[int, Growth]:
+    seen = _observations(_of_pupils(pupil_ids))
+    return {id_: growth(seen[id_], estimate.PACE[USUAL_AGE]) for id_ in pupil_ids}
+
+
+def speeds_in(contest_id: int, age: AgeGroup) -> dict[int, Speed]:
+    """By player. A pupil brings their whole record, and a guest has this contest."""
+    entered = select(Player.id, Player.pupil_id).filter_by(contest_id=contest_id)
+    is_theirs = _of_pupils(entered.with_only_columns(Player.pupil_id))
+    is_here = Attempt.player_id.in_(entered.with_only_columns(Player.id))
+    seen = _observations(is_theirs | is_here, LATEST)
+    return {
+        player_id: Speed.of(seen[pupil_id or -player_id], estimate.PACE[age])
+        for player_id, pupil_id in db.session.execute(entered)
+    }
+
+
+@lru_cache(maxsize=1024)
+def estimate_ms(genre_key: str, level: str | None, text: str) -> int:
+    """A practised solver's time. Where the solver gives up, that of the nearest kind."""
+    genre = GENRES[genre_key]
+    with suppress(OutOfBudget, PuzzleError):
+        seconds = estimate.seconds(genre, genre.parse(text), Budget(MEASURING_STEPS))
+        return max(1000, round(1000 * seconds))
+    return _typical_ms(genre_key, level, text)
+
+
+def unmeasured() -> list[Any]:
+    waiting = select(Puzzle.id, Puzzle.genre, Puzzle.level, Puzzle.text)
+    waiting = waiting.where(Puzzle.estimate_ms.is_(None), Puzzle.genre.in_(GENRES))
+    return list(db.session.execute(waiting.order_by(Puzzle.id.desc()).limit(MEASURED_AT_ONCE)))
+
+
+def measure_some() -> None:
+    """Store the estimates that are missing. No lock is held while they are worked out."""
+    waiting = unmeasured()
+    db.session.rollback()
+    found = [(row.id, row.text, estimate_ms(*row[1:])) for row in waiting]
+    with writing():
+        for puzzle_id, text, ms in found:
+            same = update(Puzzle).filter_by(id=puzzle_id, text=text, estimate_ms=None)
+            db.session.execute(same.values(estimate_ms=ms))
+
+
+@lru_cache(maxsize=1024)
+def _typical_ms(genre_key: str, level: str | None, text: str) -> int:
+    genre = GENRES[genre_key]
+    kind = PuzzleKind.nearest(genre_key, genre.size(genre.parse(text)), level)
+    return 1000 * estimate.typical_seconds(kind)
+
+
+def _of_pupils(pupil_ids: Any) -> ColumnElement[bool]:
+    entries = select(Player.id).join(Contest).where(~Contest.is_rehearsal)
+    entries = entries.where(Player.pupil_id.in_(pupil_ids)).correlate(None)
+    return Attempt.pupil_id.in_(pupil_ids) | Attempt.player_id.in_(entries)
+
+
+def _observations(
+    whose: ColumnElement[bool], latest: int | None = None
+) -> dict[int, list[Observation]]:
+    """Oldest first, by pupil id. A guest's key is their player id, negated."""
+    owner = func.coalesce(Attempt.pupil_id, Player.pupil_id, -Player.id)
+    at = func.coalesce(Round.closed_at, Attempt.solved_at, Attempt.left_at)
+    counted = Round.closed_at.is_not(None) & ~Round.is_void & Seat.id.is_not(None)
+    found = (
+        select(
+            owner.label("owner"),
+            at.label("at"),
+            Attempt.puzzle_id,
+            Attempt.solve_ms,
+            Attempt.hints,
+            Attempt.started_at,
+            Attempt.worked_at,
+            func.coalesce(Round.cut_ms - Round.opens_ms, Round.length_ms).label("round_ms"),
+            Round.length_ms,
+            func.row_number()
+            .over(partition_by=owner, order_by=(at.desc(), Attempt.id.desc()))
+            .label("age"),
+        )
+        .select_from(Attempt)
+        .outerjoin(Player, Player.id == Attempt.player_id)
+        .outerjoin(Round, Round.id == Attempt.round_id)
+        .outerjoin(Seat, SEAT_AND_ATTEMPT)
+        .where(whose, at.is_not(None), ~Attempt.saw_solution)
+        .where(Attempt.round_id.is_(None) | counted)
+        .where(or_(Attempt.started_at.is_not(None), Attempt.solve_ms.is_not(None)))
+        .subquery()
+    )
+    rows = select(found, Puzzle.genre, Puzzle.estimate_ms, Puzzle.level, Puzzle.text)
+    rows = rows.join(Puzzle, Puzzle.id == found.c.puzzle_id).where(Puzzle.genre.in_(GENRES))
+    if latest:
+        rows = rows.where(found.c.age <= latest)
+    seen = defaultdict(list)
+    for row in db.session.connection().execute(rows.order_by(found.c.age.desc())):
+        key, when, _, solve_ms, hints, began, worked, round_ms, length, _, genre, ms, *puzzle = row
+        spent = solve_ms
+        if spent is None:
+            spent = min(round_ms, length, when - began) if length else worked - began
+        ms = ms or _typical_ms(genre, *puzzle)
+        is_solved, is_timed = solve_ms is not None, length is not None
+        seen[key].append(Observation(genre, ms, spent, is_solved, hints > 0, is_timed, when))
+    return seen
