@@ -13,11 +13,14 @@ class Organiser(Row):
     name: Mapped[str]
     name_key: Mapped[str] = mapped_column(unique=True)
     password_hash: Mapped[str]
-    #: The first account, which invites the others.
+    #: Looks after the others' accounts. The first account is one, and there is always one.
     is_owner: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[Millis]
     #: How long pupils' data is kept after its last use.
     retention_days: Mapped[int] = mapped_column(default=USUAL_RETENTION_DAYS)
+    #: Of the latest link that sets a new password, until it is used.
+    reset_hash: Mapped[str | None]
+    reset_expires_at: Mapped[Millis | None]
 
 
 class SignIn(Row):

@@ -17,6 +17,16 @@ class SchoolClass(Expiring):
     archived_at: Mapped[Millis | None]
 
 
+class CoTeacher(Row):
+    """A colleague with whom a class is shared."""
+
+    __tablename__ = "co_teacher"
+    __table_args__ = (UniqueConstraint("class_id", "organiser_id"),)
+
+    class_id: Mapped[int] = belongs_to("school_class")
+    organiser_id: Mapped[int] = belongs_to("organiser")
+
+
 class Pupil(Row):
     """One child, in one class or more. Leaving the last one deletes them."""
 

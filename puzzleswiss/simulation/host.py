@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 from puzzleswiss.app import create_app
 from puzzleswiss.config import Config
 from puzzleswiss.models.base import db
+from puzzleswiss.models.contest import Contest
+from puzzleswiss.services import access
 from puzzleswiss.services.contests import contests, progress
 from puzzleswiss.services.contests.changes import Act
 from puzzleswiss.services.contests.record import record_of
@@ -37,7 +39,7 @@ class Host:
                 ORGANISER, NO_PASSWORD, now
             )
             contest_id = contests.create(owner.id, {"name": "Simulation", **settings}, now)
-            return Opened(contest_id, contests.owned(owner.id, contest_id).code)
+            return Opened(contest_id, access.get(owner.id, "run", Contest, contest_id).code)
 
     def start(self, contest_id: int) -> None:
         with self.app.app_context():

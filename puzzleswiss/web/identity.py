@@ -13,8 +13,9 @@ from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.organiser import Organiser
 from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Pupil
+from puzzleswiss.services import access
 from puzzleswiss.services.attempts.play import Turn
-from puzzleswiss.services.contests import contests, presence
+from puzzleswiss.services.contests import presence
 from puzzleswiss.services.contests.changes import Act
 from puzzleswiss.services.contests.situation import Situation, situation_of
 from puzzleswiss.services.people import accounts, pupil_sign_ins
@@ -47,6 +48,7 @@ def init_app(app: Flask) -> None:
     app.add_template_global(WithReason)
     app.add_template_global(pupil_if_any)
     app.add_template_global(gave_card)
+    app.add_template_global(may)
 
 
 def sign_in_organiser(who: Organiser) -> None:
@@ -70,9 +72,18 @@ def organiser() -> Organiser:
     return who
 
 
-def own_contest(contest_id: int) -> Contest:
-    """A contest of the signed-in organiser. Another's is not found."""
-    return contests.owned(organiser().id, contest_id)
+def owner() -> Organiser:
+    """The signed-in organiser, if they look after the server and its accounts."""
+    return organiser() if may("manage", organiser()) else abort(403)
+
+
+def may(right: access.Right, row: access.Guarded) -> bool:
+    return access.allows(organiser().id, right, row)
+
+
+def own_contest(contest_id: int, right: access.Right = "run") -> Contest:
+    """A contest to which the signed-in organiser has this right. Any other is not found."""
+    return access.get(organiser().id, right, Contest, contest_id)
 
 
 def act() -> Act:

@@ -188,6 +188,7 @@ def test_the_notice_is_public_and_knows_every_table(school):
     # A new table may need a line in the notice, and a place in export, erasure and retention.
     assert set(db.metadata.tables) == {
         "given_answer",
+        "co_teacher",
         *(
             "organiser",
             "invitation",

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import delete, select
+from sqlalchemy import ColumnElement, delete, select
 
 from puzzleswiss.config import DAY_MS
 from puzzleswiss.messages import N_, Nn_, UserError
 from puzzleswiss.models.bank import BankItem, BankUpload, SgfFile
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.organiser import Organiser
+from puzzleswiss.services import access
 from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.typed_text import tidy_name
 
@@ -20,15 +21,12 @@ ALREADY_THERE = N_("This is already in your puzzle bank.")
 
 def items_of(organiser_id: int, upload_id: int | None = None) -> list[BankItem]:
     """Those that are saved or, given an upload, those in its preview. The oldest come first."""
-    items = select(BankItem).filter_by(organiser_id=organiser_id, upload_id=upload_id)
+    items = select(BankItem).where(_of(organiser_id)).filter_by(upload_id=upload_id)
     return list(db.session.scalars(items.order_by(BankItem.id)))
 
 
 def owned(organiser_id: int, item_id: int) -> BankItem:
-    item = db.session.get(BankItem, item_id)
-    if item is None or item.organiser_id != organiser_id:
-        raise NotFound
-    return item
+    return access.get(organiser_id, "run", BankItem, item_id)
 
 
 def playable(organiser_id: int, item_id: int) -> BankItem:
@@ -39,28 +37,30 @@ def playable(organiser_id: int, item_id: int) -> BankItem:
 
 
 def digests_of(organiser_id: int) -> set[str]:
-    saved = select(BankItem.digest).filter_by(organiser_id=organiser_id, upload_id=None)
+    saved = select(BankItem.digest).where(_of(organiser_id)).filter_by(upload_id=None)
     return set(db.session.scalars(saved))
 
 
 def titles_of(organiser_id: int) -> set[str]:
-    return set(db.session.scalars(select(BankItem.title).filter_by(organiser_id=organiser_id)))
+    return set(db.session.scalars(select(BankItem.title).where(_of(organiser_id))))
 
 
 def uploads_of(organiser_id: int) -> list[BankUpload]:
-    uploads = select(BankUpload).filter_by(organiser_id=organiser_id)
+    uploads = select(BankUpload).where(_of(organiser_id, BankUpload))
     return list(db.session.scalars(uploads.order_by(BankUpload.id)))
 
 
 def find_upload(organiser_id: int, upload_id: int) -> BankUpload | None:
-    return db.session.scalar(select(BankUpload).filter_by(id=upload_id, organiser_id=organiser_id))
+    return db.session.scalar(
+        select(BankUpload).where(_of(organiser_id, BankUpload)).filter_by(id=upload_id)
+    )
 
 
 def hold(organiser_id: int, items: Sequence[BankItem], refusals: list[list[str]], now: int) -> int:
     """Put new items in a preview, and return its id."""
     with writing():
         forgotten = BankUpload.created_at < now - PREVIEW_KEPT_MS
-        db.session.execute(delete(BankUpload).filter_by(organiser_id=organiser_id).where(forgotten))
+        db.session.execute(delete(BankUpload).where(_of(organiser_id, BankUpload), forgotten))
         upload = BankUpload(organiser_id=organiser_id, created_at=now, refusals=refusals)
         db.session.add(upload)
         db.session.flush()
@@ -96,7 +96,9 @@ def save(organiser_id: int, upload_id: int, *, discard: bool = False) -> int:
             )
             raise UserError(fault, num=MAX_ITEMS)
         db.session.flush()
-        db.session.execute(delete(BankUpload).filter_by(id=upload_id, organiser_id=organiser_id))
+        db.session.execute(
+            delete(BankUpload).where(_of(organiser_id, BankUpload)).filter_by(id=upload_id)
+        )
         _drop_unused_files(organiser_id)
         return kept
 
@@ -111,9 +113,13 @@ def rename(organiser_id: int, item_id: int, title: str) -> None:
 def remove(organiser_id: int, item_ids: Collection[int]) -> None:
     """Contests keep their own copy of a puzzle, so they lose nothing."""
     with writing():
-        own = delete(BankItem).filter_by(organiser_id=organiser_id)
+        own = delete(BankItem).where(_of(organiser_id))
         db.session.execute(own.where(BankItem.id.in_(item_ids)))
         _drop_unused_files(organiser_id)
+
+
+def _of(organiser_id: int, kind: type[BankItem | BankUpload] = BankItem) -> ColumnElement[bool]:
+    return access.may(organiser_id, "keep", kind)
 
 
 def _drop_unused_files(organiser_id: int) -> None:

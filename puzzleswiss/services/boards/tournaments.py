@@ -10,6 +10,7 @@ from puzzleswiss.fide import Colour
 from puzzleswiss.messages import N_
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.board import BoardCard, BoardTournament, Entrant, Game
+from puzzleswiss.services import access
 from puzzleswiss.services.boards.event import changing, load
 from puzzleswiss.services.codes import new_key, unused_code
 from puzzleswiss.services.errors import FieldError, NotFound
@@ -60,10 +61,7 @@ def remove(tournament_id: int) -> None:
 
 
 def owned(organiser_id: int, tournament_id: int) -> BoardTournament:
-    tournament = db.session.get(BoardTournament, tournament_id)
-    if tournament is None or tournament.organiser_id != organiser_id:
-        raise NotFound
-    return tournament
+    return access.get(organiser_id, "run", BoardTournament, tournament_id)
 
 
 def owned_by(organiser_id: int) -> Sequence[tuple[BoardTournament, int, int | None, int]]:
@@ -76,7 +74,7 @@ def owned_by(organiser_id: int) -> Sequence[tuple[BoardTournament, int, int | No
     )
     query = (
         select(BoardTournament, *(count.scalar_subquery() for count in counts))
-        .where(BoardTournament.organiser_id == organiser_id)
+        .where(access.may(organiser_id, "run", BoardTournament))
         .order_by(BoardTournament.id.desc())
     )
     return [(row[0], row[1], row[2], row[3]) for row in db.session.execute(query)]

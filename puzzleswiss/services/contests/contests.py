@@ -14,11 +14,11 @@ from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest, Puzzle
 from puzzleswiss.models.player import Player
 from puzzleswiss.rules.rounds import MAX_ROUNDS, automatic_rounds, rounds_that_fit
+from puzzleswiss.services import access
 from puzzleswiss.services.codes import CONTEST_CODE_LENGTH, new_key, unused_code
 from puzzleswiss.services.contests import enrolment, naming
 from puzzleswiss.services.contests.changes import Act, changing
 from puzzleswiss.services.contests.puzzles import planned_kind
-from puzzleswiss.services.errors import NotFound
 
 #: The columns that an organiser sets, with the defaults of the rules.
 DEFAULT_SETTINGS: Mapping[str, Any] = {
@@ -119,13 +119,6 @@ def remove(contest_id: int) -> None:
         db.session.execute(delete(Contest).filter_by(id=contest_id))
 
 
-def owned(organiser_id: int, contest_id: int) -> Contest:
-    contest = db.session.get(Contest, contest_id)
-    if contest is None or contest.organiser_id != organiser_id:
-        raise NotFound
-    return contest
-
-
 def owned_by(organiser_id: int) -> list[tuple[Contest, int]]:
     """An organiser's contests, newest first, each with its number of players."""
     players = select(func.count()).where(
@@ -133,7 +126,7 @@ def owned_by(organiser_id: int) -> list[tuple[Contest, int]]:
     )
     rows = db.session.execute(
         select(Contest, players.scalar_subquery())
-        .where(Contest.organiser_id == organiser_id)
+        .where(access.may(organiser_id, "run", Contest))
         .order_by(Contest.id.desc())
     )
     return [(contest, count) for contest, count in rows]

@@ -15,6 +15,7 @@ from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest, Puzzle
 from puzzleswiss.models.play import SEAT_AND_ATTEMPT, Round, Seat
+from puzzleswiss.services import access
 from puzzleswiss.services.contests import supply
 from puzzleswiss.services.contests.changes import changing
 from puzzleswiss.services.contests.schedule import has_opened
@@ -160,7 +161,8 @@ def _lately_set(contest: Contest, kind: PuzzleKind) -> set[str]:
         select(Puzzle.text)
         .join(Round, Round.puzzle_id == Puzzle.id)
         .join(Contest, Contest.id == Round.contest_id)
-        .where(Contest.organiser_id == contest.organiser_id, Contest.class_id == contest.class_id)
+        .where(access.may(contest.organiser_id, "run", Contest))
+        .where(Contest.class_id == contest.class_id)
         .where(Puzzle.text.in_(pictures))
     )
     latest = played.order_by(Round.id.desc()).limit(len(pictures) * 3 // 4)

@@ -17,6 +17,7 @@ from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest, Puzzle
 from puzzleswiss.models.play import Round
 from puzzleswiss.rules.rounds import MAX_ROUNDS, automatic_rounds
+from puzzleswiss.services import access
 from puzzleswiss.services.contests import puzzles, supply
 from puzzleswiss.services.contests.changes import Act, changing, log
 from puzzleswiss.services.contests.contests import last_chosen_round, playing_count
@@ -124,7 +125,7 @@ def follow_edit(organiser_id: int, old: str, new: str, act: Act) -> None:
     """A question was edited in the bank. Rounds that have not opened get it as it is now."""
     rounds = select(Contest.id, Puzzle.round_number).join(Puzzle).filter_by(genre=QUESTION.key)
     own = rounds.where(Puzzle.round_number > 0, Puzzle.text == old)
-    own = own.where(Contest.organiser_id == organiser_id, Contest.finished_at.is_(None))
+    own = own.where(access.may(organiser_id, "run", Contest), Contest.finished_at.is_(None))
     for contest_id, number in db.session.execute(own).all() if new != old else ():
         with (
             suppress(UserError, NotFound),

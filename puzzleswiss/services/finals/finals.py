@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from sqlalchemy import delete, or_, select
+from sqlalchemy import delete, select
 
 from puzzleswiss.genres import AgeGroup
 from puzzleswiss.genres.plan import PuzzlePlan
@@ -11,6 +11,7 @@ from puzzleswiss.messages import N_, Nn_, UserError
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.final import Final, School
+from puzzleswiss.services import access
 from puzzleswiss.services.codes import new_key
 from puzzleswiss.services.contests import contests, progress, puzzles, seeding
 from puzzleswiss.services.contests.changes import Act, changing
@@ -36,14 +37,11 @@ def create(organiser_id: int, typed_name: str, now: int) -> int:
 
 
 def hosted(organiser_id: int, final_id: int) -> Final:
-    final = db.session.get(Final, final_id)
-    if final is None or final.organiser_id != organiser_id:
-        raise NotFound
-    return final
+    return access.get(organiser_id, "run", Final, final_id)
 
 
 def hosted_by(organiser_id: int) -> list[Final]:
-    own = select(Final).filter_by(organiser_id=organiser_id)
+    own = select(Final).where(access.may(organiser_id, "run", Final))
     return list(db.session.scalars(own.order_by(Final.id.desc())))
 
 
@@ -52,7 +50,7 @@ def of_teacher(organiser_id: int) -> list[tuple[Final, School | None]]:
     rows = db.session.execute(
         select(Final, School)
         .join(School)
-        .where(School.organiser_id == organiser_id)
+        .where(access.may(organiser_id, "keep", School))
         .order_by(Final.id.desc(), School.id)
     )
     return [*rows, *((final, None) for final in hosted_by(organiser_id))]
@@ -64,7 +62,7 @@ def school_for(organiser_id: int, school_id: int) -> tuple[Final, School]:
         select(Final, School)
         .join(School)
         .where(School.id == school_id)
-        .where(or_(School.organiser_id == organiser_id, Final.organiser_id == organiser_id))
+        .where(access.may(organiser_id, "run", School))
     ).first()
     if row is None:
         raise NotFound

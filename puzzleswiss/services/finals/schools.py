@@ -12,6 +12,7 @@ from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.final import Final, School
 from puzzleswiss.models.organiser import Organiser
 from puzzleswiss.models.player import Player
+from puzzleswiss.services import access
 from puzzleswiss.services.contests import seeding
 from puzzleswiss.services.contests.changes import Act, changing, log
 from puzzleswiss.services.errors import FieldError, NotFound
@@ -102,7 +103,8 @@ def invited(token: str, now: int, *, lock: bool = False) -> tuple[Final, School]
 
 def makes_accounts(final: Final) -> bool:
     """Only the server's owner brings new people onto it. Other hosts invite those already here."""
-    return db.session.get_one(Organiser, final.organiser_id).is_owner
+    host = db.session.get_one(Organiser, final.organiser_id)
+    return access.allows(host.id, "manage", host)
 
 
 def accept(token: str, organiser_id: int, now: int) -> None:

@@ -10,6 +10,7 @@ from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Membership, Pupil, SchoolClass
+from puzzleswiss.services import access
 from puzzleswiss.services.contests import enrolment, naming
 from puzzleswiss.services.contests.cards import fresh_codes
 from puzzleswiss.services.contests.changes import Act, changing
@@ -27,8 +28,9 @@ _CURRENT_FIRST = SchoolClass.archived_at.is_not(None), Membership.id
 
 
 def ids_of(organiser_id: int) -> Select[int]:
-    """The classes that a teacher may see and change. Every such check in this room asks here."""
-    return select(SchoolClass.id).filter_by(organiser_id=organiser_id).correlate(None)
+    """The classes that a teacher may see and change."""
+    theirs = select(SchoolClass.id).where(access.may(organiser_id, "run", SchoolClass))
+    return theirs.correlate(None)
 
 
 def owned_by(organiser_id: int, *, archived: bool = False) -> list[tuple[SchoolClass, int]]:
@@ -41,10 +43,7 @@ def owned_by(organiser_id: int, *, archived: bool = False) -> list[tuple[SchoolC
 
 
 def owned(organiser_id: int, class_id: int) -> SchoolClass:
-    own = select(SchoolClass).where(SchoolClass.id.in_(ids_of(organiser_id)))
-    if (school_class := db.session.scalar(own.filter_by(id=class_id))) is None:
-        raise NotFound
-    return school_class
+    return access.get(organiser_id, "run", SchoolClass, class_id)
 
 
 def owned_pupil(

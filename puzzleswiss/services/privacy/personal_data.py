@@ -15,6 +15,7 @@ from puzzleswiss.models.final import ExcusedSeat, School
 from puzzleswiss.models.play import SEAT_AND_ATTEMPT, Round, Seat
 from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Membership, Pupil, PupilSignIn, SchoolClass
+from puzzleswiss.services import access
 from puzzleswiss.services.attempts import given
 from puzzleswiss.services.contests.cards import codes_of
 from puzzleswiss.services.contests.state import load_state
@@ -66,7 +67,7 @@ def as_player(organiser_id: int, contest_id: int, player_id: int) -> Person:
 
 def as_entrant(organiser_id: int, entrant_id: int) -> Person:
     entry = select(Entrant).filter_by(id=entrant_id).join(BoardTournament)
-    entrant = db.session.scalar(entry.filter_by(organiser_id=organiser_id))
+    entrant = db.session.scalar(entry.where(access.may(organiser_id, "run", BoardTournament)))
     if entrant is None:
         raise NotFound
     return _own_pupil(organiser_id, entrant.pupil_id) or Person(entrant.name, entrants=[entrant])
@@ -150,7 +151,7 @@ def _entries(organiser_id: int) -> list[tuple[Match, list[str]]]:
             Entrant.id, Entrant.name, event.id, event.name, Entrant.pupil_id, Entrant.chosen_name
         )
         .join(event)
-        .where(event.organiser_id == organiser_id, ~Entrant.is_erased)
+        .where(access.may(organiser_id, "run", event), ~Entrant.is_erased)
     )
     return [(Match("player", *row[:5]), [row[5]]) for row in players] + [
         (Match("entrant", *row[:5]), [row[5]]) for row in entrants
@@ -159,8 +160,8 @@ def _entries(organiser_id: int) -> list[tuple[Match, list[str]]]:
 
 def _looks_after_player(organiser_id: int) -> ColumnElement[bool]:
     """In a final, both the host and the player's own teacher do."""
-    own_schools = select(School.id).filter_by(organiser_id=organiser_id)
-    return or_(Contest.organiser_id == organiser_id, Player.school_id.in_(own_schools))
+    own_schools = select(School.id).where(access.may(organiser_id, "keep", School))
+    return or_(access.may(organiser_id, "run", Contest), Player.school_id.in_(own_schools))
 
 
 def _own_pupil(organiser_id: int, pupil_id: int | None) -> Person | None:

@@ -19,6 +19,7 @@ from puzzleswiss.models.final import Final
 from puzzleswiss.models.organiser import Organiser
 from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Membership, SchoolClass
+from puzzleswiss.services import access
 from puzzleswiss.services.finals import finals
 from puzzleswiss.services.people import classes
 from puzzleswiss.services.privacy.erasure import drop_remains
@@ -73,14 +74,16 @@ def contest_expires_at(contest: Contest) -> int:
 def schedule(organiser_id: int) -> list[Kept]:
     """All that an organiser has, in the order in which it expires. A final is one thing."""
     period, found = days_of(organiser_id) * DAY_MS, db.session.scalars
-    is_own = (Contest.organiser_id == organiser_id) & Contest.final_id.is_(None)
+    is_own = access.may(organiser_id, "keep", Contest) & Contest.final_id.is_(None)
     contests, pupils = _contest_uses(is_own), _class_uses(organiser_id)
     kept = [Kept(each, contests[each.id] + period) for each in found(select(Contest).where(is_own))]
     for final in finals.hosted_by(organiser_id):
         kept.append(Kept(final, _final_use(final) + period))
-    for board in found(select(BoardTournament).filter_by(organiser_id=organiser_id)):
+    for board in found(
+        select(BoardTournament).where(access.may(organiser_id, "keep", BoardTournament))
+    ):
         kept.append(Kept(board, _latest(board.changed_at, board.kept_at) + period))
-    for group in found(select(SchoolClass).filter_by(organiser_id=organiser_id)):
+    for group in found(select(SchoolClass).where(access.may(organiser_id, "keep", SchoolClass))):
         kept.append(Kept(group, _latest(group.used_at, group.kept_at, *pupils[group.id]) + period))
     return sorted(kept, key=lambda each: (each.expires_at, each.kind, each.row.id))
 
@@ -164,7 +167,7 @@ def _class_uses(organiser_id: int) -> dict[int, list[int]]:
 
     An archived one is not, or those who went on would keep the leavers' data for years.
     """
-    own = select(SchoolClass.id).filter_by(organiser_id=organiser_id)
+    own = select(SchoolClass.id).where(access.may(organiser_id, "keep", SchoolClass))
     member = Membership.pupil_id
     members = select(Membership.class_id).where(
         Membership.class_id.in_(own.filter_by(archived_at=None))

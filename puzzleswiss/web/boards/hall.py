@@ -12,6 +12,7 @@ from flask_login import current_user
 from werkzeug import Response
 
 from puzzleswiss.models.board import BoardTournament
+from puzzleswiss.services import access
 from puzzleswiss.services.boards import tournaments
 from puzzleswiss.services.boards.event import Event, load, load_public
 from puzzleswiss.services.codes import UNKNOWN_CODE, read_code
@@ -78,7 +79,7 @@ def _find(key: str) -> tuple[BoardTournament, Event]:
     if is_htmx() and request.args.get("seen") == str(tournament.revision):
         abort(Response(status=204))
     # Anyone may have this address, so only the organiser's own screen can have full names.
-    is_own = current_user.is_authenticated and organiser().id == tournament.organiser_id
+    is_own = current_user.is_authenticated and access.allows(organiser().id, "run", tournament)
     if is_own and tournament.shows_full_names:
         return tournament, load(tournament, public=True, full_names=True)
     return tournament, load_public(tournament, now())

@@ -16,7 +16,7 @@ from puzzleswiss.services.people import classes
 from puzzleswiss.services.site import health
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.desk.controls import Announcement
-from puzzleswiss.web.identity import own_contest
+from puzzleswiss.web.identity import organiser, own_contest
 from puzzleswiss.web.polling import answer_poll, live_fragment
 from puzzleswiss.web.refusals import carry_out
 
@@ -97,7 +97,7 @@ def _players(contest: Contest) -> Markup:
         return _fragment(
             "desk/_lobby.html",
             state,
-            may_lack_class=is_unused and bool(classes.owned_by(contest.organiser_id)),
+            may_lack_class=is_unused and bool(classes.owned_by(organiser().id)),
             shown_names=SHOWN_NAMES,
             **alerts,
         )

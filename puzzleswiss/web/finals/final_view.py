@@ -10,6 +10,7 @@ from flask_babel import gettext as _
 from puzzleswiss.config import DAY_MS
 from puzzleswiss.models.final import Final, School
 from puzzleswiss.rules.schools import SchoolStanding, school_standings
+from puzzleswiss.services import access
 from puzzleswiss.services.contests import presence
 from puzzleswiss.services.contests.state import ContestState, PlayerInfo
 from puzzleswiss.services.errors import NotFound
@@ -35,7 +36,7 @@ class Visit(NamedTuple):
     @classmethod
     def to(cls, school_id: int, *, as_host: bool = False) -> "Visit":
         final, school = finals.school_for(organiser().id, school_id)
-        is_host = final.organiser_id == organiser().id
+        is_host = access.allows(organiser().id, "run", final)
         if as_host and not is_host:
             raise NotFound
         return cls(final, school, is_host)

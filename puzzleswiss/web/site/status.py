@@ -1,6 +1,6 @@
 """The owner's view of the worker and its queues."""
 
-from flask import Blueprint, abort, render_template
+from flask import Blueprint, render_template
 
 from puzzleswiss.services.site import health
 from puzzleswiss.web import identity
@@ -11,8 +11,7 @@ bp = Blueprint("status", __name__)
 
 @bp.get("/teacher/status")
 def index() -> str:
-    if not identity.organiser().is_owner:
-        abort(403)
+    identity.owner()
     return render_template(
         "site/status/index.html", status=health.status(now()), section="accounts"
     )
