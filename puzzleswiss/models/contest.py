@@ -119,8 +119,8 @@ class Puzzle(Row):
     ordered_kind: Mapped[str | None]
     #: A practised solver's time. None until the worker has measured it, and for a question.
     estimate_ms: Mapped[int | None] = mapped_column(index=True)
-    #: In the friendly style, the number of the round whose pairs may be given it.
-    ladder_round: Mapped[int | None]
+    #: The key of its kind, if it was made for the pairs of a friendly contest.
+    rung: Mapped[str | None]
 
 
 class LogEntry(Row):

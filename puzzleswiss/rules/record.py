@@ -16,6 +16,12 @@ def standings_from_record(record: Mapping[str, Any]) -> list[dict[str, Any]]:
             bye=round_["bye"],
             solve_ms=round_["solve_ms"],
             length_ms=round_.get("round_ms", record["round_ms"]),
+            hints=round_.get("hints", {}),
+            estimate_ms={
+                player: puzzle["estimate_ms"]
+                for puzzle in round_.get("puzzles", ())
+                for player in puzzle["players"]
+            },
         )
         for round_ in record["rounds"]
     ]

@@ -1,7 +1,8 @@
 """Points, Buchholz and places, as a pure function of the closed rounds."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from math import fsum
 from typing import Generic, NamedTuple, TypeVar
 
 Id = TypeVar("Id", bound=Hashable)
@@ -14,6 +15,9 @@ class RoundResult(Generic[Id]):
     #: None, or no entry, for a player with no correct answer.
     solve_ms: Mapping[Id, int | None]
     length_ms: int
+    #: In the friendly style: each player's number of hints, and their puzzle's estimated time.
+    hints: Mapping[Id, int] = field(default_factory=dict)
+    estimate_ms: Mapping[Id, int] = field(default_factory=dict)
 
 
 class Game(NamedTuple, Generic[Id]):
@@ -22,6 +26,7 @@ class Game(NamedTuple, Generic[Id]):
     opponent: Id | None
     solve_ms: int | None
     points: int
+    hints: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,13 +49,30 @@ def points_for(own_ms: int | None, opponent_ms: int | None) -> int:
 def games_of(result: RoundResult[Id]) -> dict[Id, Game[Id]]:
     games: dict[Id, Game[Id]] = {}
     for first, second in result.pairs:
-        first_ms, second_ms = result.solve_ms.get(first), result.solve_ms.get(second)
-        games[first] = Game(second, first_ms, points_for(first_ms, second_ms))
-        games[second] = Game(first, second_ms, points_for(second_ms, first_ms))
+        games[first], games[second] = _game(result, first, second), _game(result, second, first)
     if result.bye is not None:
-        own_ms = result.solve_ms.get(result.bye)
-        games[result.bye] = Game(None, own_ms, points_for(own_ms, None))
+        games[result.bye] = _game(result, result.bye, None)
     return games
+
+
+def _game(result: RoundResult[Id], player: Id, opponent: Id | None) -> Game[Id]:
+    own_ms, hints = result.solve_ms.get(player), result.hints.get(player, 0)
+    to_beat = None if opponent is None else _unaided_ms(result, opponent)
+    return Game(opponent, own_ms, min(points_for(own_ms, to_beat), 1 if hints else 2), hints)
+
+
+def _unaided_ms(result: RoundResult[Id], player: Id) -> int | None:
+    return None if result.hints.get(player) else result.solve_ms.get(player)
+
+
+def _seeding_times(result: RoundResult[Id], players: Iterable[Id]) -> dict[Id, float]:
+    """Time over estimate. Whoever missed the round counts as failing its easiest puzzle."""
+    easiest = min(result.estimate_ms.values(), default=1)
+    times = {player: _unaided_ms(result, player) for player in players}
+    return {
+        player: (result.length_ms if ms is None else ms) / result.estimate_ms.get(player, easiest)
+        for player, ms in times.items()
+    }
 
 
 def standings(players: Iterable[Id], rounds: Sequence[RoundResult[Id]]) -> list[Standing[Id]]:
@@ -69,9 +91,11 @@ def standings(players: Iterable[Id], rounds: Sequence[RoundResult[Id]]) -> list[
         )
         for player, own in games.items()
     }
+    times = [_seeding_times(result, games) for result in rounds]
+    slowness = {player: fsum(each[player] for each in times) for player in games}
 
     table: list[Standing[Id]] = []
-    ranked = sorted(games, key=lambda id_: (-points[id_], -buchholz[id_], total_ms[id_]))
+    ranked = sorted(games, key=lambda id_: (-points[id_], -buchholz[id_], slowness[id_]))
     for position, player in enumerate(ranked, start=1):
         score = (points[player], buchholz[player])
         level = table and (table[-1].points, table[-1].buchholz) == score

@@ -19,6 +19,7 @@ from puzzleswiss.messages import UserError
 from puzzleswiss.models.base import db
 from puzzleswiss.models.play import Round, Seat
 from puzzleswiss.rules import standings_from_record
+from puzzleswiss.rules.table import games_of
 from puzzleswiss.services.attempts import play
 from puzzleswiss.services.contests import enrolment, progress
 from puzzleswiss.services.contests.record import record_of
@@ -43,13 +44,15 @@ PLAIN_CONTROLS = [
 
 
 class Lesson(RuleBasedStateMachine):
-    def __init__(self, app):
+    def __init__(self, app, style):
         super().__init__()
+        self.style = style
         self.school = School(app)
         self.contest = None
         #: By round and player: the contest clock at Start, and the time that should count.
         self.starts = {}
         self.times = {}
+        self.hinted = set()
 
     @property
     def state(self):
@@ -77,7 +80,12 @@ class Lesson(RuleBasedStateMachine):
     @initialize(size=st.integers(2, 7), rule=st.sampled_from(["closest", "dutch"]))
     def begin(self, size, rule):
         self.contest = self.school.contest(
-            players=size, round_ms=ROUND_MS, break_ms=BREAK_MS, rounds=4, pairing_rule=rule
+            players=size,
+            round_ms=ROUND_MS,
+            break_ms=BREAK_MS,
+            rounds=4,
+            pairing_rule=rule,
+            style=self.style,
         ).start()
 
     @rule(ms=SPANS, worker=st.sampled_from([True, True, False]))
@@ -91,14 +99,21 @@ class Lesson(RuleBasedStateMachine):
         self.school.call(progress.advance, self.contest.id, self.school.now)
         assert not was_running or self.reading == before
 
-    @rule(who=st.lists(PICK, min_size=1, max_size=4), thinking=SPANS, solves=st.booleans())
-    def pupils_play(self, who, thinking, solves):
+    @rule(
+        who=st.lists(PICK, min_size=1, max_size=4),
+        thinking=SPANS,
+        solves=st.booleans(),
+        hints=st.integers(0, 2),
+    )
+    def pupils_play(self, who, thinking, solves, hints):
         if self.state.phase(self.school.now) == "waiting":
             self.school.wait(BREAK_MS)
         seated = [self.state.players[id_] for id_ in sorted(self.state.latest.seats)]
         chosen = [self.pick(seated, number) for number in who if seated]
         for player in chosen:
             self.press_start(player)
+        for player in chosen[:hints]:
+            self.press_hint(player)
         self.school.wait(thinking // 4)
         for player in chosen if solves else ():
             if player.id in self.state.latest.seats:
@@ -114,6 +129,13 @@ class Lesson(RuleBasedStateMachine):
             self.starts.setdefault((self.state.latest.id, player.id), self.reading)
         with suppress(NotFound):
             self.school.call(play.start, self.contest.turn(player.name))
+
+    def press_hint(self, player):
+        seat = (self.state.latest.id, player.id)
+        if self.style == "friendly" and self.may_play(player) and seat not in self.times:
+            self.hinted.add(seat)
+        with suppress(NotFound):
+            self.school.call(play.save, self.contest.turn(player.name), {"hint": "0.0"})
 
     def press_check(self, player):
         round_ = self.state.latest
@@ -211,6 +233,16 @@ class Lesson(RuleBasedStateMachine):
                 id_: self.times.get((round_.id, id_)) for id_ in round_.seats
             }
 
+    @invariant()
+    def opponents_share_a_puzzle_and_a_hint_costs_the_win(self):
+        for round_ in self.state.rounds:
+            seats = round_.seats
+            assert all(seats[one].puzzle_id == seats[two].puzzle_id for one, two in round_.pairs)
+        for round_ in self.state.counted_rounds:
+            for id_, game in games_of(round_.result).items():
+                assert bool(game.hints) == ((round_.id, id_) in self.hinted)
+                assert not (game.hints and game.points == 2)
+
     def teardown(self):
         if self.contest is None:
             return
@@ -221,7 +253,8 @@ class Lesson(RuleBasedStateMachine):
         self.the_table_is_that_of_the_record()
 
 
-def test_any_lesson_can_finish_with_a_true_table(app):
+@pytest.mark.parametrize("style", ["classic", "friendly"])
+def test_any_lesson_can_finish_with_a_true_table(app, style):
     run_state_machine_as_test(
-        lambda: Lesson(app), settings=settings(max_examples=6, stateful_step_count=30)
+        lambda: Lesson(app, style), settings=settings(max_examples=4, stateful_step_count=30)
     )

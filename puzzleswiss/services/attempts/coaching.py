@@ -9,6 +9,7 @@ from puzzleswiss.genres.board import BLANK, Marks
 from puzzleswiss.genres.frames import Frame
 from puzzleswiss.messages import N_, Message
 from puzzleswiss.models.attempt import Purpose
+from puzzleswiss.models.contest import Style
 from puzzleswiss.services.attempts import work
 from puzzleswiss.services.attempts.store import AttemptRow
 
@@ -21,9 +22,9 @@ class Coaching(NamedTuple):
     stages_left: int = 0
 
 
-def may_have_hints(purpose: Purpose, genre: Genre[Any]) -> bool:
+def may_have_hints(purpose: Purpose, genre: Genre[Any], style: Style = "classic") -> bool:
     """The one decision. Ask it before anything else here."""
-    return purpose != "round" and frames.has_steps(genre)
+    return (purpose != "round" or style == "friendly") and frames.has_steps(genre)
 
 
 def shown(attempt: AttemptRow, genre: Genre[Any], puzzle: Any) -> Coaching:

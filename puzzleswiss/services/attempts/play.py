@@ -12,7 +12,7 @@ from puzzleswiss.models.attempt import GivenAnswer
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.rules.timeline import NORMAL_TIME_PERCENT, comparable_ms
-from puzzleswiss.services.attempts import given, store, work
+from puzzleswiss.services.attempts import coaching, given, store, work
 from puzzleswiss.services.attempts.store import AttemptRow
 from puzzleswiss.services.contests import outages
 from puzzleswiss.services.contests.situation import Progress, Situation
@@ -129,7 +129,12 @@ def _save(desk: _Desk, form: Mapping[str, str]) -> Message | None:
     if attempt.solve_ms is not None:
         return None
     puzzle = desk.round.puzzle_of(desk.player.id)
-    return work.take(attempt, desk.round.genre, puzzle, form, desk.turn.now).notice
+    genre, now = desk.round.genre, desk.turn.now
+    notice = work.take(attempt, genre, puzzle, form, now).notice
+    is_asking = "hint" in form and not desk.is_over and not desk.is_paused
+    if is_asking and coaching.may_have_hints("round", genre, desk.state.contest.style):
+        return coaching.give_hint(attempt, genre, puzzle, form, now) or notice
+    return notice
 
 
 def _check(desk: _Desk, form: Mapping[str, str]) -> Message | None:

@@ -31,6 +31,7 @@ DEFAULT_SETTINGS: Mapping[str, Any] = {
     "rounds": None,
     "puzzle_plan": PuzzlePlan(by_estimate=True).as_data(),
     "pairing_rule": "closest",
+    "style": "classic",
     "naming": "",  # automatic
     "own_copies": True,
     "timed_from_opening": False,
@@ -161,6 +162,8 @@ def _planned_kinds(contest: Contest) -> list[PuzzleKind]:
 
 def _settle(contest: Contest) -> None:
     contest.chosen_rounds = contest.rounds
+    if contest.final_id:  # an excusal pairs a round again after play, so all need one puzzle
+        contest.style = "classic"
     contest.naming = contest.naming or ("initial" if contest.class_id else "typed")
 
 

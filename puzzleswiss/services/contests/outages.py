@@ -56,7 +56,8 @@ def level_doubtful_duels(contest: Contest, round_: Round, now: int) -> None:
     solved = db.session.execute(
         select(Seat, Attempt)
         .join(Attempt, SEAT_AND_ATTEMPT)
-        .where(Seat.round_id == round_.id, Attempt.solved_at.is_not(None), ~Attempt.is_corrected),
+        .where(Seat.round_id == round_.id, Attempt.solved_at.is_not(None), ~Attempt.is_corrected)
+        .where(Attempt.hints == 0),  # a hint decides its duel, whatever the times
         execution_options={"populate_existing": True},
     )
     waiting: dict[int, tuple[Attempt, Solve]] = {}

@@ -1,7 +1,7 @@
 """Making a contest's puzzles before they are needed."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby, repeat
 from random import Random
 
@@ -16,7 +16,7 @@ from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest, Puzzle
 from puzzleswiss.models.play import SEAT_AND_ATTEMPT, Round, Seat
 from puzzleswiss.services import access
-from puzzleswiss.services.contests import supply
+from puzzleswiss.services.contests import ladder, supply
 from puzzleswiss.services.contests.changes import changing
 from puzzleswiss.services.contests.schedule import has_opened
 from puzzleswiss.services.errors import NotFound
@@ -43,6 +43,9 @@ def stock(contest_id: int, up_to: int | None = None) -> None:
         wanted = _next_wanted(contest, up_to)
         if wanted is None and up_to is not None:
             return
+        if wanted is None and (rung := _next_rung(contest)):
+            _add_rung(contest_id, rung)
+            continue
         used = used_fingerprints(contest_id)
         plan, round_ms = PuzzlePlan.from_data(contest.puzzle_plan), contest.round_ms
         seen = _lately_set(contest, wanted[1]) if wanted else set()
@@ -53,7 +56,7 @@ def stock(contest_id: int, up_to: int | None = None) -> None:
             if contest is None or _next_wanted(contest, up_to) != wanted:
                 continue  # the plan changed, or another worker was quicker
             if wanted is None:
-                if _first_order(contest_id):
+                if _first_order(contest_id) or _next_rung(contest):
                     continue
                 contest.needs_puzzles = False
                 return
@@ -108,13 +111,40 @@ def put(
     if old:
         for table in (Round, Attempt):
             db.session.execute(update(table).filter_by(puzzle_id=old.id).values(puzzle_id=new.id))
-        _deal_again(contest, new)
+        deal_again(contest, new)
     return new
 
 
 def order(contest: Contest, puzzle: Puzzle, kind: PuzzleKind) -> None:
     """Ask the worker for a puzzle in place of this one. The caller holds the contest."""
     puzzle.ordered_kind, contest.needs_puzzles = kind.key, True
+
+
+def deal(
+    contest: Contest, round_: Round, tables: Sequence[Sequence[int]]
+) -> list[tuple[int, tuple[int, int]]]:
+    """For each table, a puzzle's id and two copy numbers."""
+    dealt = [round_.puzzle] * len(tables)
+    if contest.style == "friendly":
+        planned, used = planned_kind(contest, round_.number), used_fingerprints(contest.id)
+        dealt = ladder.puzzles_for(contest, round_, tables, planned, used)
+    copies = {puzzle: copies_for(contest, puzzle) for puzzle in set(dealt)}
+    return [(puzzle.id, next(copies[puzzle])) for puzzle in dealt]
+
+
+def deal_again(contest: Contest, puzzle: Puzzle) -> None:
+    """A round that has not opened has this puzzle now, so its tables' puzzles and copies change."""
+    round_ = db.session.scalar(select(Round).filter_by(puzzle_id=puzzle.id))
+    if round_ is None:
+        return
+    db.session.refresh(round_)
+    seated = select(Seat.pair_number, Attempt).join_from(Seat, Attempt, SEAT_AND_ATTEMPT)
+    rows = db.session.execute(seated.where(Seat.round_id == round_.id).order_by("pair_number"))
+    tables = [[row[1] for row in table] for _, table in groupby(rows.all(), lambda row: row[0])]
+    dealt = deal(contest, round_, [[each.player_id for each in table] for table in tables])
+    for table, (puzzle_id, copies) in zip(tables, dealt, strict=True):
+        for attempt, number in zip(table, copies, strict=False):
+            attempt.puzzle_id, attempt.copy_number = puzzle_id, number
 
 
 def copies_for(contest: Contest, puzzle: Puzzle) -> Iterator[tuple[int, int]]:
@@ -189,14 +219,21 @@ def _next_wanted(contest: Contest, up_to: int | None) -> tuple[int, PuzzleKind] 
     return next(((number, planned_kind(contest, number)) for number in missing), None)
 
 
-def _deal_again(contest: Contest, puzzle: Puzzle) -> None:
-    """Copies that gave opponents different answers to one puzzle need not do so for another."""
-    seated = select(Seat.pair_number, Attempt).join_from(Seat, Attempt, SEAT_AND_ATTEMPT)
-    rows = db.session.execute(seated.where(Attempt.puzzle_id == puzzle.id).order_by("pair_number"))
-    tables = groupby(rows.all(), lambda row: row[0])
-    for (_, table), pair in zip(tables, copies_for(contest, puzzle), strict=False):
-        for (_, attempt), number in zip(table, pair, strict=False):
-            attempt.copy_number = number
+def _next_rung(contest: Contest) -> PuzzleKind | None:
+    if contest.style != "friendly" or contest.finished_at is not None:
+        return None
+    numbers = range(1, (contest.rounds or USUAL_ROUNDS) + 1)
+    return ladder.next_wanted(contest, [planned_kind(contest, number) for number in numbers])
+
+
+def _add_rung(contest_id: int, kind: PuzzleKind) -> None:
+    used = used_fingerprints(contest_id)
+    db.session.rollback()
+    text = supply.make(kind, used)
+    with writing():
+        contest = db.session.get(Contest, contest_id, with_for_update=True)
+        if contest and _next_rung(contest) == kind:
+            ladder.add(contest_id, kind, text)
 
 
 def _first_order(contest_id: int) -> Puzzle | None:

@@ -13,6 +13,7 @@ def record_of(state: ContestState) -> dict[str, Any]:
         "name": state.contest.name,
         "round_ms": state.contest.round_ms,
         "pairing": state.contest.pairing_rule,
+        "style": state.contest.style,
         "players": [
             {"id": _id(player.id), "name": player.name, "draw": player.draw} for player in players
         ],
@@ -43,6 +44,16 @@ def _round(state: ContestState, round_: RoundInfo) -> dict[str, Any]:
         "genre": round_.genre.key,
         "puzzle": round_.puzzle_text,
     }
+    if state.contest.style == "friendly":
+        entry["hints"] = {_id(player_id): round_.hints.get(player_id, 0) for player_id in seeding}
+        entry["puzzles"] = [
+            {
+                "players": [_id(player_id) for player_id in table],
+                "puzzle": round_.texts[round_.seats[table[0]].puzzle_id],
+                "estimate_ms": round_.estimate_ms[table[0]],
+            }
+            for table in round_.tables
+        ]
     if round_.times.length_ms != state.contest.round_ms:
         entry["round_ms"] = round_.times.length_ms
     return entry

@@ -66,17 +66,17 @@ def add_seats(
     tables: Sequence[Sequence[int]],
 ) -> None:
     seeds = {player_id: seed for seed, player_id in enumerate(ranked)}
-    copies = puzzles.copies_for(contest, round_.puzzle)
+    dealt = puzzles.deal(contest, round_, tables)
     seats, attempts = [], []
     for index, table in enumerate(tables):
-        pair = next(copies)
+        puzzle_id, copies = dealt[index]
         for side, player_id in enumerate(table):
             who = {"round_id": round_.id, "player_id": player_id}
             percent = state.players[player_id].time_percent
             seats.append(
                 who | {"seed": seeds[player_id], "pair_number": index + 1, "time_percent": percent}
             )
-            attempts.append(who | {"puzzle_id": round_.puzzle_id, "copy_number": pair[side]})
+            attempts.append(who | {"puzzle_id": puzzle_id, "copy_number": copies[side]})
     if seats:
         db.session.execute(insert(Seat), seats)
         db.session.execute(insert(Attempt), attempts)

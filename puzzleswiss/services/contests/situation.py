@@ -43,6 +43,9 @@ class Progress(NamedTuple):
     worked_at: int | None = None
     version: int | None = None
     id: int | None = None
+    hints: int | None = None
+    hinted_entries: str | None = None
+    hint_stage: int | None = None
 
 
 _PROGRESS = [getattr(Attempt, name) for name in Progress._fields]

@@ -1,7 +1,7 @@
 """A read-only picture of one contest, built once per revision and shared by all requests."""
 
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -26,6 +26,9 @@ from puzzleswiss.services.runtime import runtime
 #: ``waiting`` is the lead-in or a break; ``closing`` lasts from the deadline until the close.
 Phase = Literal["lobby", "waiting", "playing", "closing", "finished"]
 
+#: Stands in for the estimate of a teacher's question, which has none.
+QUESTION_MS = 60_000
+
 _SEATS = (
     select(
         Seat.player_id,
@@ -35,6 +38,7 @@ _SEATS = (
         Seat.time_percent,
         Attempt.puzzle_id,
         Attempt.solve_ms,
+        Attempt.hints,
     )
     .join_from(Seat, Attempt, SEAT_AND_ATTEMPT)
     .where(Seat.round_id == bindparam("round"))
@@ -80,6 +84,7 @@ class RoundInfo:
     is_replay: bool
     repeats: int
     genre: Genre[Any]
+    #: Of the puzzle that most players have.
     level: str | None
     puzzle_text: str
     #: By id, the puzzles of the round's attempts.
@@ -89,6 +94,11 @@ class RoundInfo:
     bye: int | None
     #: Empty until the round is closed: answers in an open round do not raise the revision.
     solve_ms: Mapping[int, int | None]
+    hints: Mapping[int, int]
+    #: By player, in the friendly style.
+    estimate_ms: Mapping[int, int]
+    #: By puzzle id.
+    levels: Mapping[int, str | None]
 
     @property
     def tables(self) -> list[Sequence[int]]:
@@ -96,7 +106,10 @@ class RoundInfo:
 
     @property
     def result(self) -> RoundResult[int]:
-        return RoundResult(self.pairs, self.bye, self.solve_ms, self.times.length_ms)
+        length_ms = self.times.length_ms
+        return RoundResult(
+            self.pairs, self.bye, self.solve_ms, length_ms, self.hints, self.estimate_ms
+        )
 
     @cached_property
     def puzzle(self) -> Any:
@@ -109,6 +122,9 @@ class RoundInfo:
             puzzle = self.puzzle if text == self.puzzle_text else self.genre.parse(text)
             self._copies[key] = self.genre.copy_for(puzzle, number)
         return self._copies[key]
+
+    def level_of(self, player_id: int) -> str | None:
+        return self.levels[self.seats[player_id].puzzle_id]
 
     @cached_property
     def _copies(self) -> dict[tuple[str, int], Any]:
@@ -276,7 +292,7 @@ def _load(session: Session, contest_id: int) -> ContestState:
         execution_options={"populate_existing": True},
     ).all()
     return ContestState(
-        columns, contest.timeline, by_id, [_round_info(session, *row) for row in rounds]
+        columns, contest.timeline, by_id, [_round_info(session, contest, *row) for row in rounds]
     )
 
 
@@ -287,7 +303,7 @@ def _revision(contest_id: int) -> int:
     return revision
 
 
-def _round_info(session: Session, round_: Round, puzzle: Puzzle) -> RoundInfo:
+def _round_info(session: Session, contest: Contest, round_: Round, puzzle: Puzzle) -> RoundInfo:
     rows = session.connection().execute(_SEATS, {"round": round_.id}).all()
     tables: dict[int, list[int]] = defaultdict(list)
     for row in rows:
@@ -295,10 +311,12 @@ def _round_info(session: Session, round_: Round, puzzle: Puzzle) -> RoundInfo:
     pairs = [(table[0], table[1]) for table in tables.values() if len(table) == 2]
     opponents = dict(pairs) | {second: first for first, second in pairs}
     is_closed = round_.closed_at is not None
-    texts = {puzzle.id: puzzle.text}
-    if others := {row[5] for row in rows} - {puzzle.id}:
-        found = session.execute(select(Puzzle.id, Puzzle.text).where(Puzzle.id.in_(others)))
-        texts.update(found.all())
+    dealt, puzzles = Counter(row[5] for row in rows), {puzzle.id: puzzle}
+    if others := dealt.keys() - {puzzle.id}:
+        found = session.scalars(select(Puzzle).where(Puzzle.id.in_(others)))
+        puzzles |= {each.id: each for each in found}
+        puzzle = puzzles[dealt.most_common(1)[0][0]]
+    friendly = rows if contest.style == "friendly" else ()
     return RoundInfo(
         id=round_.id,
         number=round_.number,
@@ -310,9 +328,12 @@ def _round_info(session: Session, round_: Round, puzzle: Puzzle) -> RoundInfo:
         genre=ALL_GENRES[puzzle.genre],
         level=puzzle.level,
         puzzle_text=puzzle.text,
-        texts=texts,
+        texts={id_: each.text for id_, each in puzzles.items()},
         seats={row[0]: SeatInfo(opponents.get(row[0]), *row[1:6]) for row in rows},
         pairs=pairs,
         bye=next((table[0] for table in tables.values() if len(table) == 1), None),
         solve_ms={row[0]: row[6] for row in rows} if is_closed else {},
+        hints={row[0]: row[7] for row in friendly} if is_closed else {},
+        estimate_ms={row[0]: puzzles[row[5]].estimate_ms or QUESTION_MS for row in friendly},
+        levels={id_: each.level for id_, each in puzzles.items()},
     )

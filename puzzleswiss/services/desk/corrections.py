@@ -92,7 +92,7 @@ def replay(contest_id: int, round_id: int, act: Act) -> None:
                 genre=kind.genre,
                 level=kind.level,
                 text=text,
-                is_chosen=True,
+                is_chosen=contest.style == "classic" or old.puzzle.is_chosen,
             )
         )
         new = seeding.add_round(

@@ -174,7 +174,7 @@ def _swap(
         if shown_id is not None and (row is None or row.id != shown_id):
             return
         if row is None or not kind.is_slow or row.genre != kind.genre:
-            row = puzzles.put(contest, number, quick.genre, quick.level, text)
+            row = puzzles.put(contest, number, quick.genre, quick.level, text, is_chosen)
         row.is_chosen = is_chosen
         if kind.is_slow:
             puzzles.order(contest, row, kind)
@@ -190,4 +190,8 @@ def _changing_round(
         if not current.can_change:
             fault = N_("Round %(number)d has opened, so its puzzle cannot be changed.")
             raise UserError(fault, number=number)
+        was_chosen = current.row is not None and current.row.is_chosen
         yield contest, current.row
+        # In the friendly style, this decides whether the puzzle is everybody's.
+        if (row := puzzles.puzzle_of_round(contest_id, number)) and row.is_chosen != was_chosen:
+            puzzles.deal_again(contest, row)

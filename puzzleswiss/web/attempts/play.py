@@ -10,12 +10,14 @@ from werkzeug import Response
 
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.messages import N_, Message
-from puzzleswiss.services.attempts import play, work
+from puzzleswiss.services.attempts import coaching, play, work
+from puzzleswiss.services.attempts.store import AttemptRow
 from puzzleswiss.services.contests.situation import Situation
 from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.runtime import runtime
 from puzzleswiss.web import fragments, routine_poll
 from puzzleswiss.web.arrival import accepts_upload
+from puzzleswiss.web.attempts.coaching import news
 from puzzleswiss.web.attempts.play_view import Seen, pace_ms, spread_ms
 from puzzleswiss.web.attempts.saving import BOARD_BYTES, saved
 from puzzleswiss.web.formatting import clock_face
@@ -119,9 +121,23 @@ def check() -> Response:
 @handles_repeats
 @accepts_upload(BOARD_BYTES)
 def save() -> Response:
-    attempt = play.save(_own(turn()), request.form).attempt
+    _notice, me, attempt = play.save(_own(turn()), request.form)
     assert attempt is not None
+    if me and me.round and (shown := coaching_of(me)):
+        return saved(attempt, coach=news(me.round.genre, me.round.puzzle_of(me.player.id), shown))
     return saved(attempt)
+
+
+@bp.app_template_global()
+def coaching_of(me: Situation) -> coaching.Coaching | None:
+    round_, done = me.round, me.progress
+    if not round_ or not coaching.may_have_hints("round", round_.genre, me.state.contest.style):
+        return None
+    if me.stage != "solving":
+        return None
+    attempt = AttemptRow(entries=done.entries or "", hints=done.hints or 0)
+    attempt.hinted_entries, attempt.hint_stage = done.hinted_entries, done.hint_stage
+    return coaching.shown(attempt, round_.genre, round_.puzzle_of(me.player.id))
 
 
 @bp.get("/table")

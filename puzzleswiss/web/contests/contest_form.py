@@ -25,7 +25,7 @@ from puzzleswiss.web.forms import EditForm, Number, Text
 from puzzleswiss.web.picker import Picker, minutes_field
 
 SWITCHES = ("own_copies", "timed_from_opening", "ends_when_solved")
-CHOICES = ("time_zone", "naming", "pairing_rule")
+CHOICES = ("time_zone", "naming", "pairing_rule", "style")
 START_FORMATS = ["%Y-%m-%dT%H:%M", "%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M:%S"]
 TIME_FORMATS = ["%H:%M", "%H.%M", "%Hh%M", "%H:%M:%S"]
 LATEST_START = timedelta(days=366)
@@ -73,6 +73,11 @@ class ContestForm(Picker, EditForm):
     name = Text(_l("Name of the contest"))
     class_id = SelectField(
         _l("Who plays"), default="", description=_l("A class signs in with its login cards.")
+    )
+    style = SelectField(
+        _l("Style"),
+        choices=_choices({"classic": _l("Classic"), "friendly": _l("Friendly")}),
+        description=_l("Friendly gives each pair a puzzle at its own level, and hints."),
     )
     round_minutes = minutes_field()
     break_seconds = Number(_l("Break, in seconds"), least=1, most=1800, whole=False)

@@ -1,0 +1,91 @@
+"""The friendly style's puzzles: a stock of each kind, from which every pair is given one.
+
+Pairs at one level share a puzzle, so the stock does not grow with the number of players.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from sqlalchemy import exists, select
+
+from puzzleswiss.genres import GENRES, estimate
+from puzzleswiss.genres.kinds import KINDS, PuzzleKind
+from puzzleswiss.genres.plan import PuzzlePlan
+from puzzleswiss.models.attempt import Attempt
+from puzzleswiss.models.base import db
+from puzzleswiss.models.contest import Contest, Puzzle
+from puzzleswiss.models.play import Round
+from puzzleswiss.rules.friendly import fitting
+from puzzleswiss.services.attempts import levels
+from puzzleswiss.services.contests import supply
+
+#: Of each kind: puzzles of one kind differ widely, so several make the steps finer.
+IN_STOCK = 3
+#: A quick pupil may beat the estimate, so kinds go up to this share of the round.
+LONGEST = 1.25
+
+
+def rungs(plan: PuzzlePlan, planned: PuzzleKind, round_ms: int) -> list[PuzzleKind]:
+    """The kinds of a round, shortest first. A size or level that the organiser set is the top."""
+    is_set = plan.size or plan.level
+    top = estimate.typical_seconds(planned) if is_set else LONGEST * round_ms / 1000
+    kinds = (kind for kind in KINDS.values() if kind.genre == planned.genre and not kind.is_slow)
+    first, *others = sorted(kinds, key=estimate.typical_seconds)
+    return [first, *(kind for kind in others if estimate.typical_seconds(kind) <= top)]
+
+
+def next_wanted(contest: Contest, planned: Sequence[PuzzleKind]) -> PuzzleKind | None:
+    """The kind of which the stock is shortest, for the rounds that are planned."""
+    plan = PuzzlePlan.from_data(contest.puzzle_plan)
+    ready = Counter(puzzle.rung for puzzle in _unplayed(contest.id))
+    kinds = (kind for each in planned for kind in rungs(plan, each, contest.round_ms))
+    short = (kind for kind in kinds if ready[kind.key] < IN_STOCK)
+    return min(short, key=lambda kind: ready[kind.key], default=None)
+
+
+def add(contest_id: int, kind: PuzzleKind, text: str) -> Puzzle:
+    puzzle = Puzzle(
+        contest_id=contest_id, genre=kind.genre, level=kind.level, text=text, rung=kind.key
+    )
+    db.session.add(puzzle)
+    _measure(puzzle)
+    db.session.flush()
+    return puzzle
+
+
+def puzzles_for(
+    contest: Contest,
+    round_: Round,
+    tables: Sequence[Sequence[int]],
+    planned: PuzzleKind,
+    used: Collection[str],
+) -> list[Puzzle]:
+    """One for each table. What the organiser chose by hand is for everybody."""
+    own, plan = round_.puzzle, PuzzlePlan.from_data(contest.puzzle_plan)
+    if own.genre in GENRES:
+        _measure(own)
+    if own.is_chosen or own.genre != planned.genre:
+        return [own] * len(tables)
+    stock, offered = _unplayed(contest.id, round_.id), [own]
+    for kind in rungs(plan, planned, contest.round_ms):
+        ready = [puzzle for puzzle in stock if puzzle.rung == kind.key]
+        # The worker has normally made them. These kinds are quick enough to make here.
+        offered += ready or [add(contest.id, kind, supply.make(kind, used))]
+    estimates = {puzzle: puzzle.estimate_ms or 0 for puzzle in offered}
+    speeds = levels.speeds_in(contest.id, plan.age)
+    contest.needs_puzzles = True
+    return [
+        fitting([speeds[id_].at(own.genre) for id_ in table], estimates, round_.length_ms)
+        for table in tables
+    ]
+
+
+def _measure(puzzle: Puzzle) -> None:
+    if puzzle.estimate_ms is None:
+        puzzle.estimate_ms = levels.estimate_ms(puzzle.genre, puzzle.level, puzzle.text)
+
+
+def _unplayed(contest_id: int, but_for_round: int = 0) -> Sequence[Puzzle]:
+    is_dealt = exists().where(Attempt.puzzle_id == Puzzle.id, Attempt.round_id != but_for_round)
+    stock = select(Puzzle).filter_by(contest_id=contest_id).where(Puzzle.rung.is_not(None))
+    return db.session.scalars(stock.where(~is_dealt).order_by(Puzzle.id)).all()

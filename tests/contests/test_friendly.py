@@ -1,0 +1,131 @@
+"""The friendly style: a puzzle for each pair, hints, and a record that still gives the table."""
+
+import json
+
+import pytest
+
+from puzzleswiss.genres.kinds import KINDS
+from puzzleswiss.genres.plan import PuzzlePlan
+from puzzleswiss.rules import standings_from_record
+from puzzleswiss.rules.table import RoundResult, games_of, standings
+from puzzleswiss.services.attempts import play
+from puzzleswiss.services.contests import contests, progress, puzzles, supply
+from puzzleswiss.services.contests.record import record_of
+from puzzleswiss.services.desk import controls, corrections, lineup
+
+PLAN = PuzzlePlan(genres=("jigsaw",), size=5, level="easy").as_data()
+
+
+def friendly(school, players=4, **settings):
+    settings = {"style": "friendly", "puzzle_plan": PLAN, "round_ms": 180_000} | settings
+    return school.contest(players=players, **settings)
+
+
+def mixed_class(school):
+    """In round 2, two quick players meet, and so do two who solved nothing."""
+    contest = friendly(school).start()
+    state = contest.state
+    quick, slow = (
+        [state.players[pair[side]].name for pair in state.latest.pairs] for side in (0, 1)
+    )
+    for name in slow:
+        school.call(play.start, contest.turn(name))
+    contest.play_round(dict.fromkeys(quick, 8))
+    return contest, quick, slow
+
+
+def sizes(contest, names):
+    round_ = contest.state.latest
+    return [round_.genre.size(round_.puzzle_of(contest.player(name).id)) for name in names]
+
+
+def dealt(round_):
+    return {round_.texts[seat.puzzle_id] for seat in round_.seats.values()}
+
+
+def estimates(contest, names):
+    return [contest.state.latest.estimate_ms[contest.player(name).id] for name in names]
+
+
+def ask_for_hint(contest, name):
+    contest.school.call(play.start, contest.turn(name))
+    return contest.school.call(play.save, contest.turn(name), {"hint": "0.0"}).attempt.hints
+
+
+@pytest.mark.parametrize(
+    ("times", "hints", "points"),
+    [
+        ((10, 90), (1, 0), (1, 2)),
+        ((10, 90), (1, 3), (1, 1)),
+        ((10, None), (1, 0), (1, 0)),
+        ((None, 90), (2, 0), (0, 2)),
+        ((10, 10), (0, 1), (2, 1)),
+    ],
+)
+def test_a_solve_with_a_hint_scores_one_and_is_the_slower(times, hints, points):
+    result = RoundResult(
+        [(0, 1)], 2, dict(enumerate([*times, 5])), 100, dict(enumerate([*hints, 1]))
+    )
+    assert [game.points for game in games_of(result).values()] == [*points, 1]
+
+
+def test_seeding_goes_by_time_over_estimate():
+    estimates = {"a": 10, "b": 10, "c": 50, "d": 50}
+    result = RoundResult([("a", "b"), ("c", "d")], None, {"a": 30, "c": 60}, 100, {}, estimates)
+    table = standings("abcd", [result])
+    assert [(row.player, row.total_ms) for row in table[:2]] == [("c", 60), ("a", 30)]
+
+
+@pytest.mark.both_databases
+def test_guests_get_puzzles_that_follow_their_results_also_in_a_replay(school):
+    contest, quick, slow = mixed_class(school)
+    assert min(estimates(contest, quick)) > max(estimates(contest, slow))
+    seen = set().union(*map(dealt, contest.state.rounds))
+
+    school.call(corrections.replay, contest.id, contest.state.latest.id, school.act())
+    assert min(estimates(contest, quick)) > max(estimates(contest, slow))
+    assert not seen & dealt(contest.state.latest)
+
+    contest.wait_for_round().play_round({quick[0]: 50, slow[0]: 40})
+    record = json.loads(json.dumps(record_of(contest.state)))
+    assert standings_from_record(record) == record["standings"]
+    played = record["rounds"][1]
+    assert [each["players"] for each in played["puzzles"]] == played["pairs"]
+    assert len({each["puzzle"] for each in played["puzzles"]}) == 2
+    assert "3×3" in school.teacher().open(f"{contest.url}/rounds").text
+
+
+def test_a_puzzle_chosen_by_hand_is_for_everybody_until_it_is_given_back(school):
+    contest, names = friendly(school, round_ms=60_000), ["P1", "P2", "P3", "P4"]
+    school.call(progress.start, contest.id, school.act())
+
+    def choose(kind):
+        lineup.choose_kind(contests.by_code(contest.state.contest.code), 1, kind, school.act())
+
+    school.call(choose, KINDS["jigsaw-6-easy"])
+    assert sizes(contest, names) == [6] * 4
+    school.call(choose, None)
+    assert sizes(contest, names) == [3] * 4
+
+
+def test_no_puzzle_is_made_while_a_round_is_paired(school, monkeypatch):
+    contest = friendly(school, players=6)
+    school.call(puzzles.stock, contest.id)
+    monkeypatch.delattr(supply, "make")
+    contest.start().play_round({"P1": 10})
+    assert contest.state.latest.number == 2
+    assert school.call(puzzles.contests_in_need) == [contest.id]
+
+
+def test_hints_are_given_only_while_a_friendly_round_runs(school):
+    assert ask_for_hint(school.contest(players=2).start(), "P1") == 0
+    contest = friendly(school, players=2).start()
+    assert ask_for_hint(contest, "P1") == ask_for_hint(contest, "P1") == 1
+    school.call(play.start, contest.turn("P2"))
+    school.call(controls.pause, contest.id, school.act())
+    assert ask_for_hint(contest, "P2") == 0
+    school.call(controls.resume, contest.id, school.act())
+    contest.play_round({"P1": 10, "P2": 90})
+    assert ask_for_hint(contest, "P2") == 0
+    assert contest.table() == [(1, "P2", 2, 1), (2, "P1", 1, 2)]
+    assert record_of(contest.state)["rounds"][0]["hints"][f"p{contest.player('P1').id}"] == 1
