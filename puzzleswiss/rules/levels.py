@@ -4,9 +4,9 @@ Their *slowness* is the log of time over estimate: a part for all genres, plus o
 attempt moves a normal belief about both, as in a Kalman filter.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from math import erfc, exp, log, pi, sqrt
+from math import erfc, exp, inf, log, pi, sqrt
 from typing import NamedTuple
 
 # These are guesses, in units of slowness. No children's times stand behind them.
@@ -19,6 +19,8 @@ AWAY, AWAY_DENSITY = 0.25, 0.3
 HINTED_WEIGHT = 0.5
 #: Level 1 takes this many times the estimate, and each level is this much quicker than the last.
 FIRST_LEVEL, LEVEL_STEP = 16, 1.2
+#: Before this many attempts, a change of level is mostly luck.
+SETTLED = 5
 
 
 class Observation(NamedTuple):
@@ -68,6 +70,12 @@ class Speed:
             speed.learn(observation)
         return speed
 
+    @property
+    def level(self) -> float:
+        """Over the genres that they have played."""
+        offset = sum(each.mean for each in self.offsets.values()) / max(1, len(self.offsets))
+        return Belief(self.overall.mean + offset, 0).level
+
     def at(self, genre: str) -> Belief:
         offset = self.offsets.get(genre, _NEW_GENRE)
         return Belief(self.overall.mean + offset.mean, self.overall.variance + offset.variance)
@@ -75,15 +83,16 @@ class Speed:
     def learn(self, seen: Observation) -> None:
         mean, variance = self.at(seen.genre)
         spread = sqrt(variance + LUCK**2)
+        surprise = (log(max(1, seen.ms) / seen.estimate_ms) - mean) / spread
         # One freak time, such as a slip in a correction, must not undo a term's evidence.
-        z = max(-3, min(3, (log(max(1, seen.ms) / seen.estimate_ms) - mean) / spread))
+        z = max(-3, min(3, surprise))
         if seen.is_solved and not seen.had_hints:
             pull, shrink = z, 1.0
-            if_present, if_away = _density(z) / spread, AWAY_DENSITY * _below(z)
+            if_present, if_away = _density(max(z, surprise)) / spread, AWAY_DENSITY * _below(z)
         else:  # alone, they would have been slower than this
             pull = _density(z) / _below(-z)
             shrink = pull * (pull - z)
-            if_present, if_away = _below(-z), 1.0
+            if_present, if_away = _below(-surprise), 1.0
         weight = HINTED_WEIGHT if seen.had_hints else 1.0
         if not seen.is_timed:
             weight *= (1 - AWAY) * if_present / ((1 - AWAY) * if_present + AWAY * if_away)
@@ -98,25 +107,48 @@ class Speed:
         self.attempts += 1
 
 
+class Trend(NamedTuple):
+    level: int
+    #: In whole levels, where there are two points to compare.
+    change: int | None
+    points: list[tuple[int, float]]
+
+
 class Growth(NamedTuple):
     speed: Speed
     #: The time of each attempt, and the overall level after it.
-    trend: list[tuple[int, float]]
-    #: By genre, the greatest climb so far. No bad day takes it away.
-    gained: dict[str, float]
+    history: list[tuple[int, float]]
+    #: By genre, the greatest climb so far, or None before a solve. No bad day takes it away.
+    gained: dict[str, float | None]
+
+    @property
+    def stars(self) -> dict[str, int]:
+        """One for a genre's first solve, and one for each level gained."""
+        return {genre: 1 + int(climb) for genre, climb in self.gained.items() if climb is not None}
+
+    def trend(self, since: float = 0, until: float = inf) -> Trend | None:
+        """From the level that they brought into this period. None if they did nothing in it."""
+        so_far = [point for point in self.history if point[0] <= until]
+        earlier = sum(at < since for at, _ in so_far)
+        if earlier == len(so_far):
+            return None
+        points = so_far[max(earlier, SETTLED) - 1 :]
+        change = int(points[-1][1] - points[0][1]) if len(points) > 1 else None
+        return Trend(round(so_far[-1][1]), change, points)
 
 
-def growth(observations: Iterable[Observation], pace: float) -> Growth:
-    grown, lowest = Growth(Speed.of((), pace), [], {}), dict[str, float]()
+def growth(observations: Sequence[Observation], pace: float) -> Growth:
+    # Starting from their own first attempt, finding out that they are slow is not a fall.
+    own_pace = exp(Speed.of(observations[:1], pace).overall.mean)
+    speed, lowest = Speed.of((), own_pace), dict[str, float]()
+    grown = Growth(speed, [], {})
     for seen in observations:
-        genre = seen.genre
-        lowest.setdefault(genre, grown.speed.at(genre).proven_level)
-        grown.speed.learn(seen)
-        level = grown.speed.at(genre).proven_level
-        lowest[genre] = min(lowest[genre], level)
-        climb = level - lowest[genre] if seen.is_solved else 0
-        grown.gained[genre] = max(grown.gained.get(genre, 0), climb)
-        grown.trend.append((seen.at, grown.speed.overall.level))
+        speed.learn(seen)
+        grown.history.append((seen.at, speed.level))
+        level, best = speed.at(seen.genre).proven_level, grown.gained.setdefault(seen.genre, None)
+        lowest[seen.genre] = min(lowest.get(seen.genre, level), level)
+        if seen.is_solved:
+            grown.gained[seen.genre] = max(best or 0, level - lowest[seen.genre])
     return grown
 
 

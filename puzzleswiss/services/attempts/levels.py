@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVarTuple
 
-from sqlalchemy import ColumnElement, func, or_, select, update
+from sqlalchemy import ColumnElement, Select, func, or_, select, update
 
-from puzzleswiss.genres import GENRES, AgeGroup, PuzzleError, estimate
+from puzzleswiss.genres import GENRES, LEVELS, AgeGroup, PuzzleError, estimate
 from puzzleswiss.genres.kinds import KINDS, PuzzleKind
 from puzzleswiss.genres.solver import Budget, OutOfBudget
 from puzzleswiss.models.attempt import Attempt
@@ -16,24 +16,37 @@ from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest, Puzzle
 from puzzleswiss.models.play import SEAT_AND_ATTEMPT, Round, Seat
 from puzzleswiss.models.player import Player
+from puzzleswiss.models.school_class import Pupil
 from puzzleswiss.rules.levels import Growth, Observation, Speed, growth
+from puzzleswiss.rules.timeline import NORMAL_TIME_PERCENT
+
+Row = TypeVarTuple("Row")
 
 #: What to expect of a pupil whose age nobody has given. A few attempts outweigh it.
 USUAL_AGE: AgeGroup = "10-12"
-#: Older attempts have faded, so choosing a puzzle does not read them.
-LATEST = 60
+#: Older attempts have faded, so seeding does not read them.
+LATEST = 30
 #: A puzzle suits a pupil who will finish it within this time, four times in five.
 PRACTICE_MS, LIKELY = 300_000, 0.8
+#: However quick they are elsewhere, a pupil meets a genre's easy techniques first.
+SOLVES_PER_LEVEL = 2
 #: For a teacher's own puzzle, which may need a long search.
 MEASURING_STEPS = 20_000
 MEASURED_AT_ONCE = 20
 
+#: Two columns for a query that has been through ``ended``. A guest is their player id, negated.
+OWNER = func.coalesce(Attempt.pupil_id, Player.pupil_id, -Player.id)
+ENDED_AT = func.coalesce(Round.closed_at, Attempt.solved_at, Attempt.left_at)
+
 
 def suited_kind(pupil_id: int, genre: str, within_ms: int = PRACTICE_MS) -> PuzzleKind:
     """The longest kind that this pupil is likely to finish in the time, or else the easiest."""
-    seen = _observations(_of_pupils([pupil_id]), LATEST)[pupil_id]
+    seen = _observations(of_pupils([pupil_id]))[pupil_id]
     belief = Speed.of(seen, estimate.PACE[USUAL_AGE]).at(genre)
-    kinds = sorted((k for k in KINDS.values() if k.genre == genre), key=estimate.typical_seconds)
+    solved = sum(each.genre == genre and each.is_solved for each in seen)
+    ready_for = LEVELS[: 1 + solved // SOLVES_PER_LEVEL]
+    kinds = [kind for kind in KINDS.values() if kind.genre == genre and kind.level in ready_for]
+    kinds.sort(key=estimate.typical_seconds)
     likely = [
         kind
         for kind in kinds
@@ -43,14 +56,14 @@ def suited_kind(pupil_id: int, genre: str, within_ms: int = PRACTICE_MS) -> Puzz
 
 
 def growth_of(pupil_ids: Collection[int]) -> dict[int, Growth]:
-    seen = _observations(_of_pupils(pupil_ids))
+    seen = _observations(of_pupils(pupil_ids))
     return {id_: growth(seen[id_], estimate.PACE[USUAL_AGE]) for id_ in pupil_ids}
 
 
 def speeds_in(contest_id: int, age: AgeGroup) -> dict[int, Speed]:
     """By player. A pupil brings their whole record, and a guest has this contest."""
     entered = select(Player.id, Player.pupil_id).filter_by(contest_id=contest_id)
-    is_theirs = _of_pupils(entered.with_only_columns(Player.pupil_id))
+    is_theirs = of_pupils(entered.with_only_columns(Player.pupil_id))
     is_here = Attempt.player_id.in_(entered.with_only_columns(Player.id))
     seen = _observations(is_theirs | is_here, LATEST)
     return {
@@ -93,54 +106,58 @@ def _typical_ms(genre_key: str, level: str | None, text: str) -> int:
     return 1000 * estimate.typical_seconds(kind)
 
 
-def _of_pupils(pupil_ids: Any) -> ColumnElement[bool]:
+def of_pupils(pupil_ids: Any) -> ColumnElement[bool]:
     entries = select(Player.id).join(Contest).where(~Contest.is_rehearsal)
     entries = entries.where(Player.pupil_id.in_(pupil_ids)).correlate(None)
     return Attempt.pupil_id.in_(pupil_ids) | Attempt.player_id.in_(entries)
 
 
+def ended(attempts: Select[*Row], whose: ColumnElement[bool]) -> Select[*Row]:
+    """Those that were begun and are over: outside a round, or in one that counts."""
+    counts = Round.closed_at.is_not(None) & ~Round.is_void & Seat.id.is_not(None)
+    return (
+        attempts.outerjoin(Player, Player.id == Attempt.player_id)
+        .outerjoin(Round, Round.id == Attempt.round_id)
+        .outerjoin(Seat, SEAT_AND_ATTEMPT)
+        .where(whose, ENDED_AT.is_not(None), Attempt.round_id.is_(None) | counts)
+        .where(or_(Attempt.started_at.is_not(None), Attempt.solve_ms.is_not(None)))
+    )
+
+
 def _observations(
     whose: ColumnElement[bool], latest: int | None = None
 ) -> dict[int, list[Observation]]:
-    """Oldest first, by pupil id. A guest's key is their player id, negated."""
-    owner = func.coalesce(Attempt.pupil_id, Player.pupil_id, -Player.id)
-    at = func.coalesce(Round.closed_at, Attempt.solved_at, Attempt.left_at)
-    counted = Round.closed_at.is_not(None) & ~Round.is_void & Seat.id.is_not(None)
-    found = (
-        select(
-            owner.label("owner"),
-            at.label("at"),
-            Attempt.puzzle_id,
-            Attempt.solve_ms,
-            Attempt.hints,
-            Attempt.started_at,
-            Attempt.worked_at,
-            func.coalesce(Round.cut_ms - Round.opens_ms, Round.length_ms).label("round_ms"),
-            Round.length_ms,
-            func.row_number()
-            .over(partition_by=owner, order_by=(at.desc(), Attempt.id.desc()))
-            .label("age"),
-        )
-        .select_from(Attempt)
-        .outerjoin(Player, Player.id == Attempt.player_id)
-        .outerjoin(Round, Round.id == Attempt.round_id)
-        .outerjoin(Seat, SEAT_AND_ATTEMPT)
-        .where(whose, at.is_not(None), ~Attempt.saw_solution)
-        .where(Attempt.round_id.is_(None) | counted)
-        .where(or_(Attempt.started_at.is_not(None), Attempt.solve_ms.is_not(None)))
-        .subquery()
+    """Oldest first, by ``OWNER``."""
+    newest_first = (ENDED_AT.desc(), Attempt.id.desc())
+    columns = select(
+        OWNER.label("owner"),
+        ENDED_AT.label("at"),
+        *(Attempt.puzzle_id, Attempt.solve_ms, Attempt.hints),
+        *(Attempt.started_at, Attempt.worked_at),
+        *(Round.length_ms, Round.opens_ms, Round.cut_ms),
+        func.coalesce(Seat.time_percent, Pupil.time_percent, Player.time_percent).label("percent"),
+        func.row_number().over(partition_by=OWNER, order_by=newest_first).label("age"),
     )
+    attempts = columns.select_from(Attempt).outerjoin(Pupil, Pupil.id == Attempt.pupil_id)
+    found = ended(attempts, whose).where(~Attempt.saw_solution).subquery()
     rows = select(found, Puzzle.genre, Puzzle.estimate_ms, Puzzle.level, Puzzle.text)
     rows = rows.join(Puzzle, Puzzle.id == found.c.puzzle_id).where(Puzzle.genre.in_(GENRES))
     if latest:
         rows = rows.where(found.c.age <= latest)
     seen = defaultdict(list)
-    for row in db.session.connection().execute(rows.order_by(found.c.age.desc())):
-        key, when, _, solve_ms, hints, began, worked, round_ms, length, _, genre, ms, *puzzle = row
-        spent = solve_ms
-        if spent is None:
-            spent = min(round_ms, length, when - began) if length else worked - began
-        ms = ms or _typical_ms(genre, *puzzle)
-        is_solved, is_timed = solve_ms is not None, length is not None
-        seen[key].append(Observation(genre, ms, spent, is_solved, hints > 0, is_timed, when))
+    for row in db.session.connection().execute(rows.order_by(found.c.age.desc())).all():
+        ms = row.estimate_ms or _typical_ms(row.genre, row.level, row.text)
+        how = (row.solve_ms is not None, row.hints > 0, row.length_ms is not None)
+        seen[row.owner].append(Observation(row.genre, ms, _time_of(row), *how, row.at))
     return seen
+
+
+def _time_of(row: Any) -> Any:
+    """The solving time, or else the time that they had. Extra time is scaled as in a round."""
+    scale = NORMAL_TIME_PERCENT / row.percent
+    if row.length_ms is None:
+        return scale * (row.worked_at - row.started_at if row.solve_ms is None else row.solve_ms)
+    if row.solve_ms is not None:
+        return row.solve_ms
+    open_ms = row.length_ms if row.cut_ms is None else row.cut_ms - row.opens_ms
+    return min(row.length_ms, scale * open_ms, scale * (row.at - row.started_at))

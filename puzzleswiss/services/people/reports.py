@@ -130,13 +130,16 @@ def by_genre(outings: Iterable[Outing]) -> dict[str, Tally]:
     return {genre: _tally(attempts[genre]) for genre in ALL_GENRES if genre in attempts}
 
 
-def league(class_id: int, outings: Iterable[Outing]) -> list[LeagueRow]:
-    """Every pupil of the class by points in all. Equal points share a place."""
+def league(class_id: int, outings: Iterable[Outing], best: int | None = None) -> list[LeagueRow]:
+    """Every pupil by points, in all contests or their ``best`` few. Equal points share a place."""
     own: dict[int | None, list[Outing]] = defaultdict(list)
     for outing in outings:
         own[outing.player.pupil_id].append(outing)
     pupils = classes.pupils_of(class_id)
-    points = {pupil.id: sum(outing.points for outing in own[pupil.id]) for pupil in pupils}
+    points = {
+        pupil.id: sum(sorted((outing.points for outing in own[pupil.id]), reverse=True)[:best])
+        for pupil in pupils
+    }
     ranked = sorted(pupils, key=lambda pupil: (-points[pupil.id], pupil.name.casefold()))
     rows: list[LeagueRow] = []
     for position, pupil in enumerate(ranked, start=1):

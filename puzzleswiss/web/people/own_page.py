@@ -5,6 +5,7 @@ from markupsafe import Markup
 from werkzeug import Response
 
 from puzzleswiss.models.school_class import Pupil
+from puzzleswiss.services.attempts import levels
 from puzzleswiss.services.contests import cards
 from puzzleswiss.services.people import bests
 from puzzleswiss.web import identity
@@ -21,6 +22,7 @@ def show() -> str:
         "people/own_page/show.html",
         pupil=pupil,
         contests=_contests(pupil),
+        growth=levels.growth_of([pupil.id])[pupil.id],
         bests=bests.of_pupil(pupil.id),
     )
 

@@ -1,19 +1,23 @@
 """Reports on a class, a pupil, a contest and a player, and the class league."""
 
-from datetime import date
+from datetime import date, datetime, time
+from zoneinfo import ZoneInfo
 
-from flask import Blueprint, Response, render_template
+from flask import Blueprint, Response, abort, render_template
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
 
 from puzzleswiss.messages import N_
+from puzzleswiss.services.attempts import levels
 from puzzleswiss.services.contests.state import state_of
 from puzzleswiss.services.errors import FieldError, NotFound
-from puzzleswiss.services.people import classes, reports
+from puzzleswiss.services.people import classes, reports, sticking
 from puzzleswiss.services.typed_text import plain_digits
 from puzzleswiss.web import downloads
+from puzzleswiss.web.arrival import now
+from puzzleswiss.web.contests.contest_form import own_time_zone
 from puzzleswiss.web.contests.result_rows import Cell
-from puzzleswiss.web.forms import Query, Text
+from puzzleswiss.web.forms import Number, Query, Text
 from puzzleswiss.web.identity import organiser, own_contest
 from puzzleswiss.web.tables import page_of
 
@@ -23,6 +27,7 @@ bp = Blueprint("reports", __name__, url_prefix="/teacher")
 class Term(Query):
     first = Text(_l("First day"))
     last = Text(_l("Last day"))
+    best = Number(_l("Best contests to count"), least=1, most=999, optional=True)
 
     def days(self) -> tuple[date | None, date | None]:
         first, last = _typed_date(self.first), _typed_date(self.last)
@@ -30,20 +35,38 @@ class Term(Query):
             raise FieldError("last", N_("The last day cannot come before the first."))
         return first, last
 
+    def span(self, time_zone: str) -> tuple[int, int]:
+        """Its first and last instants."""
+        (first, last), zone = self.days(), ZoneInfo(time_zone)
+        since = datetime.combine(first or date.min, time.min, zone)
+        until = datetime.combine(last or date.max, time.max, zone)
+        return int(1000 * since.timestamp()), int(1000 * until.timestamp())
+
 
 @bp.get("/classes/<int:class_id>/report")
 def school_class(class_id: int) -> tuple[str, int]:
     found = classes.owned(organiser().id, class_id)
-    term, outings = Term(), []
-    with term.refusals():
-        outings = reports.outings_of_class(found, *term.days())
+    term, outings, trends, snags, table = Term(), [], {}, [], []
+    pupils = classes.pupils_of(class_id)
+    if term.validate():
+        with term.refusals():
+            outings = reports.outings_of_class(found, *term.days())
+            table = reports.league(class_id, outings, term.best.data)
+            since, until = term.span(_time_zone(outings))
+            until = min(until, found.archived_at or until)
+            growth = levels.growth_of([pupil.id for pupil in pupils])
+            trends = {id_: t for id_, each in growth.items() if (t := each.trend(since, until))}
+            snags = sticking.snags(list(growth), since, until)
     page = render_template(
         "people/reports/class.html",
         school_class=found,
         term=term,
         contests=len({outing.contest.id for outing in outings}),
         tallies=reports.by_genre(outings),
-        league=reports.league(class_id, outings),
+        league=table,
+        pupils=pupils,
+        trends=trends,
+        snags=snags,
     )
     return page, term.status
 
@@ -51,14 +74,17 @@ def school_class(class_id: int) -> tuple[str, int]:
 @bp.get(f"/classes/<int:class_id>/league.{downloads.SPREADSHEET}")
 def league(class_id: int, kind: str) -> Response:
     found = classes.owned(organiser().id, class_id)
-    outings = reports.outings_of_class(found, *Term().days())
+    term = Term()
+    if not term.validate():
+        abort(400)
+    outings = reports.outings_of_class(found, *term.days())
     titles = {
         each.id: f"{each.name} ({reports.local_day(each.started_at, each.time_zone)})"
         for each in (outing.contest for outing in outings)
     }
     headings = [_("Place"), _("Name"), _("Points"), _("Contests"), _("Puzzles"), _("Solved")]
     rows: list[list[Cell]] = [[*headings, *titles.values()]]
-    for row in reports.league(class_id, outings):
+    for row in reports.league(class_id, outings, term.best.data):
         totals = [row.points, len(row.points_in), row.tally.puzzles, row.tally.solved]
         rows.append([row.place, row.pupil.name, *totals, *map(row.points_in.get, titles)])
     return downloads.spreadsheet(kind, f"{found.name} {_('League')}", rows)
@@ -74,6 +100,9 @@ def pupil(pupil_id: int) -> str:
         pupil=found,
         school_class=their_class,
         outings=own,
+        growth=levels.growth_of([pupil_id])[pupil_id],
+        snags=sticking.snags([pupil_id], 0, now()),
+        time_zone=_time_zone(everyone),
         tallies=reports.by_genre(own),
         usual=reports.by_genre(everyone),
     )
@@ -104,6 +133,10 @@ def player(contest_id: int, player_id: int) -> str:
         tallies=reports.by_genre(each for each in everyone if each.player.id == player_id),
         usual=reports.by_genre(everyone),
     )
+
+
+def _time_zone(outings: list[reports.Outing]) -> str:
+    return str(outings[-1].contest.time_zone) if outings else own_time_zone()
 
 
 def _typed_date(field: Text) -> date | None:
