@@ -26,11 +26,13 @@ from puzzleswiss.services.contests.changes import Act
 from puzzleswiss.services.contests.state import load_state
 from puzzleswiss.services.desk import controls, lineup, players, publishing
 from puzzleswiss.services.finals import entries, finals, schools
-from puzzleswiss.services.people import accounts, class_import, classes
+from puzzleswiss.services.people import accounts, class_import, classes, sharing, staff
 from tests.school import CHEAP_HASH, SMALL_SUDOKU
 
 #: Their password is ``tests.school.PASSWORD``. The owner also hosts the final and has all the rest.
 OWNER, VISITOR, RIVAL = "Teacher", "Visitor", "Rival"
+#: One teaches the owner's class too. The other did, and made the contest that is in play.
+COLLEAGUE, FORMER = "Colleague", "Former"
 CLASS = ("Ada Lovelace", "Ben Okafor", "Cleo Marsh", "Dev Patel", "Elif Kaya", "Finn Walsh")
 CHESS_CLUB = ("Hana Sato", "Ivo Novak", "Jade Moreau", "Kofi Mensah", "Lena Fischer")
 TEAMS = {
@@ -115,6 +117,7 @@ class FullServer:
             "school_id": ids.school,
             "item_id": ids.go_problem,
             "upload_id": ids.upload,
+            "teacher_id": self.teachers[RIVAL],
             "kind": "csv",
             "genre_key": "sudoku",
         }
@@ -134,6 +137,7 @@ class FullServer:
             "projector": {"key": keys.projector},
             "public": {"key": keys.results},
             "puzzles": {"number": 3},
+            "staff": {"token": keys.reset},
             "questions": {"item_id": ids.question},
         }
         return usual | special.get(endpoint.partition(".")[0], {}) | special.get(endpoint, {})
@@ -152,16 +156,19 @@ class FullServer:
     def _accounts(self):
         self.teachers = {
             name: accounts.add_organiser(name, CHEAP_HASH, self.now()).id
-            for name in (OWNER, VISITOR, RIVAL)
+            for name in (OWNER, VISITOR, RIVAL, COLLEAGUE, FORMER)
         }
         self.ids.owner = self.teachers[OWNER]
         self.keys.account_invitation = accounts.invite(self.now())
+        self.keys.reset = staff.make_reset_link(self.ids.owner, self.teachers[RIVAL], self.now())
 
     def _class(self):
         pupils = [rosters.Pupil(self.spell(name), name.split()[0]) for name in CLASS]
         listed = class_import.ClassList(self.spell("Otters"), self.spell("Hill School"), pupils)
         [self.ids.school_class] = class_import.save(self.ids.owner, [listed], [], self.now())
         self.ids.pupil = classes.pupils_of(self.ids.school_class)[0].id
+        for name in (COLLEAGUE, FORMER):
+            sharing.share(self.ids.owner, self.ids.school_class, self.teachers[name])
 
     def _bank(self):
         def hold(**texts):
@@ -220,14 +227,18 @@ class FullServer:
     def _contests(self):
         ids, now = self.ids, self.now()
 
-        def create(name, **settings):
-            return contests.create(ids.owner, QUICK | settings | {"name": self.spell(name)}, now)
+        def create(name, by=ids.owner, **settings):
+            return contests.create(by, QUICK | settings | {"name": self.spell(name)}, now)
 
+        former = self.teachers[FORMER]
         ids.lobby = create("Friday puzzles")
         for name in ("Sam Whitlock", "Tara Quill"):
             self.codes["lobby"] = enrolment.join(ids.lobby, self.spell(name), now).code
         ids.finished = create("Autumn cup", rounds=1, class_id=ids.school_class)
-        ids.playing = create("Winter cup", rounds=3, class_id=ids.school_class, naming="initial")
+        ids.playing = create(
+            "Winter cup", former, rounds=3, class_id=ids.school_class, naming="initial"
+        )
+        sharing.withdraw(ids.owner, ids.school_class, former)
         guest_id = players.add(ids.finished, self.spell("Uma Brandt"), self._act())
         for contest_id in (ids.finished, ids.playing):
             for player_id in load_state(contest_id).players:

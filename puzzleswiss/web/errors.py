@@ -15,7 +15,7 @@ from puzzleswiss.web.polling import is_htmx
 EXPLANATIONS = {
     400: N_("That did not arrive properly. Go back and try again."),
     403: N_("This page is not for you."),
-    404: N_("There is no such page. It may have been deleted."),
+    404: N_("There is no such page. It may have been deleted, or is no longer shared with you."),
     405: N_("That button does not work from here. Go back and try again."),
     413: N_("That is too big to send. Go back and send less."),
     429: N_("That was a lot of wrong tries. Wait a minute, then try again."),

@@ -111,10 +111,14 @@ def authenticate(name: str, password: str) -> Organiser | None:
 
 
 def set_password(organiser: Organiser, password: str) -> None:
-    """Also signs the organiser out everywhere."""
-    password_hash = hash_password(password)
+    replace_password(organiser, hash_password(password))
+
+
+def replace_password(organiser: Organiser, password_hash: str) -> None:
+    """Also signs the organiser out everywhere, and voids a link that would reset it."""
     with writing():
         organiser.password_hash = password_hash
+        organiser.reset_hash = organiser.reset_expires_at = None
         db.session.execute(delete(SignIn).filter_by(organiser_id=organiser.id))
 
 

@@ -8,8 +8,9 @@ from sqlalchemy import ColumnElement, Select, delete, exists, func, select
 from puzzleswiss.messages import N_, Nn_, UserError
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
+from puzzleswiss.models.organiser import Organiser
 from puzzleswiss.models.player import Player
-from puzzleswiss.models.school_class import Membership, Pupil, SchoolClass
+from puzzleswiss.models.school_class import CoTeacher, Membership, Pupil, SchoolClass
 from puzzleswiss.services import access
 from puzzleswiss.services.contests import enrolment, naming
 from puzzleswiss.services.contests.cards import fresh_codes
@@ -83,6 +84,13 @@ def members_of(class_id: int) -> dict[Pupil, Membership]:
     return dict(db.session.execute(rows.order_by(Membership.id)).all())
 
 
+def teachers_of(school_class: SchoolClass) -> list[Organiser]:
+    """Its main teacher, and then those with whom it is shared."""
+    shared = select(Organiser).join(CoTeacher).filter_by(class_id=school_class.id)
+    others = db.session.scalars(shared.order_by(Organiser.name_key)).all()
+    return [db.session.get_one(Organiser, school_class.organiser_id), *others]
+
+
 def label_of(school_class: SchoolClass) -> str:
     name, school = school_class.name, school_class.school
     return f"{name} ({school})" if school else name
@@ -110,11 +118,15 @@ def rename(class_id: int, typed_name: str, now: int) -> None:
 
 def refuse_taken_name(school_class: SchoolClass) -> None:
     """An archived class leaves its name free for next year's."""
-    name = school_class.name
-    for other, _ in owned_by(school_class.organiser_id):
-        is_alike = (name_key(other.name), other.school) == (name_key(name), school_class.school)
-        if is_alike and other is not school_class and school_class.archived_at is None:
-            raise FieldError("class_name", N_("The name %(name)s is already taken."), name=name)
+    name, teachers = school_class.name, teachers_of(school_class)
+    fault = N_("The name %(name)s is already taken.")
+    if len(teachers) > 1:
+        fault = N_("%(teacher)s already has a class called %(name)s. One needs another name.")
+    for teacher in teachers:
+        for other, _ in owned_by(teacher.id):
+            is_alike = (name_key(other.name), other.school) == (name_key(name), school_class.school)
+            if is_alike and other is not school_class and school_class.archived_at is None:
+                raise FieldError("class_name", fault, name=name, teacher=teacher.name)
 
 
 def refuse_if_archived(school_class: SchoolClass) -> None:

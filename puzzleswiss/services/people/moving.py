@@ -4,7 +4,8 @@ import re
 from collections.abc import Container
 
 from puzzleswiss.messages import N_, UserError
-from puzzleswiss.models.school_class import SchoolClass
+from puzzleswiss.models.base import db
+from puzzleswiss.models.school_class import CoTeacher, SchoolClass
 from puzzleswiss.services.people import classes
 from puzzleswiss.services.typed_text import tidy_name
 
@@ -51,6 +52,8 @@ def set_archived(class_id: int, is_archived: bool, now: int) -> None:
 
 def _new_class(like: SchoolClass, typed_name: str, now: int) -> int:
     new = classes.create(like.organiser_id, tidy_name(typed_name, "class_name"), like.school, now)
+    for teacher in classes.teachers_of(like)[1:]:
+        db.session.add(CoTeacher(class_id=new.id, organiser_id=teacher.id))
     classes.refuse_taken_name(new)
     return new.id
 

@@ -15,6 +15,7 @@ from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Membership, Pupil, SchoolClass
+from puzzleswiss.services import access
 from puzzleswiss.services.contests.state import ContestState, PlayerInfo, load_state
 from puzzleswiss.services.people import classes
 
@@ -102,7 +103,7 @@ def outings_of_class(
             Contest.started_at.is_not(None),
             ~Contest.is_rehearsal,
             # The host of a final keeps its table from the other teachers too.
-            ~Contest.hides_table | (Contest.organiser_id == school_class.organiser_id),
+            ~Contest.hides_table | access.may(school_class.organiser_id, "run", Contest),
         )
         .order_by(Contest.started_at, Contest.id)
     ).all()

@@ -118,6 +118,14 @@ def with_entries(
     return replace(person, players=in_lock_order, entrants=[*person.entrants, *entrants])
 
 
+def other_teachers(organiser_id: int, person: Person) -> list[str]:
+    """Those who lose the pupil too, if they are erased."""
+    pupil_id = person.pupil.id if person.pupil else None
+    theirs = db.session.scalars(select(SchoolClass).join(Membership).filter_by(pupil_id=pupil_id))
+    teachers = {teacher for each in theirs.all() for teacher in classes.teachers_of(each)}
+    return sorted(teacher.name for teacher in teachers if teacher.id != organiser_id)
+
+
 def export(person: Person) -> dict[str, Any]:
     """It names no other player. Columns are copied wholesale, so a new one cannot be forgotten."""
     return {
@@ -177,7 +185,9 @@ def _record(pupil: Pupil) -> dict[str, Any]:
     return _columns(pupil) | {
         "other_codes": codes_of(pupil)[1:],
         "classes": [
-            _columns(place) | {"class": where.name, "school": where.school}
+            _columns(place)
+            | {"class": where.name, "school": where.school}
+            | {"teachers": [teacher.name for teacher in classes.teachers_of(where)]}
             for place, where in db.session.execute(places.order_by(Membership.id))
         ],
         "signed_in_at": [_instant(at) for at in db.session.scalars(sign_ins)],

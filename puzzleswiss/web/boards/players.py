@@ -25,6 +25,7 @@ from puzzleswiss.web.boards.board_forms import (
     render,
 )
 from puzzleswiss.web.forms import EditForm, Form, Id, Number, Text
+from puzzleswiss.web.identity import organiser
 from puzzleswiss.web.refusals import refusal_flashed
 
 bp = Blueprint("board_players", __name__, url_prefix="/teacher/boards/<int:tournament_id>/players")
@@ -73,7 +74,7 @@ def index(tournament_id: int) -> ResponseReturnValue:
         players=sorted(event.swiss.players, key=lambda player: name_key(player.name)),
         choices=partial(players.attendance_choices, event),
         shown_names=shown_names(tournament_id),
-        classes=entering.class_choices(tournament.organiser_id),
+        classes=entering.class_choices(organiser().id),
         warning=board_forms.rounds_warning(event),
     )
 

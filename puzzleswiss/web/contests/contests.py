@@ -4,6 +4,8 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
+from puzzleswiss.models.base import db
+from puzzleswiss.models.school_class import SchoolClass
 from puzzleswiss.services.contests import contests
 from puzzleswiss.services.finals import finals
 from puzzleswiss.services.people import classes
@@ -11,7 +13,7 @@ from puzzleswiss.services.privacy import retention
 from puzzleswiss.services.typed_text import MAX_NAME_LENGTH
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.contests.contest_form import ContestForm, own_time_zone
-from puzzleswiss.web.identity import organiser, own_contest
+from puzzleswiss.web.identity import may, organiser, own_contest
 from puzzleswiss.web.picker import Redrawn
 
 bp = Blueprint("contests", __name__, url_prefix="/teacher")
@@ -71,6 +73,8 @@ def settings(contest_id: int) -> ResponseReturnValue:
     form = ContestForm.showing(
         contests.settings_of(contest), {} if has_own_field else _classes(contest.class_id)
     )
+    if not may("keep", contest):  # another class would take it from its teachers
+        form.class_id.choices = [(str(contest.class_id), "")]
     if form.validate_on_submit():
         form.keep_others_changes()
         with form.refusals():
@@ -83,7 +87,7 @@ def settings(contest_id: int) -> ResponseReturnValue:
 
 @bp.route("/contests/<int:contest_id>/delete", methods=["GET", "POST"])
 def delete(contest_id: int) -> ResponseReturnValue:
-    contest = own_contest(contest_id)
+    contest = own_contest(contest_id, "manage")
     if request.method != "POST":
         return render_template("contests/delete.html", contest=contest)
     contests.remove(contest_id)
@@ -92,10 +96,10 @@ def delete(contest_id: int) -> ResponseReturnValue:
 
 
 def _classes(chosen_id: int | None = None) -> dict[int, str]:
-    """An archived class stays a choice for the contests that it has."""
-    archived = classes.owned_by(organiser().id, archived=True) if chosen_id else []
-    found = classes.owned_by(organiser().id) + [row for row in archived if row[0].id == chosen_id]
-    return {each.id: classes.label_of(each) for each, _size in found}
+    """A contest's own class stays a choice, even if it is archived or a colleague's."""
+    found = [each for each, _size in classes.owned_by(organiser().id)]
+    found += [db.session.get_one(SchoolClass, chosen_id)] if chosen_id else []
+    return {each.id: classes.label_of(each) for each in found}
 
 
 def _to_desk(contest_id: int) -> ResponseReturnValue:

@@ -2,7 +2,7 @@
 
 import re
 
-from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
@@ -98,8 +98,7 @@ def change_password() -> ResponseReturnValue:
 @bp.post("/teacher/account/invite")
 @login_required
 def invite() -> str:
-    if not identity.organiser().is_owner:
-        abort(403)
+    identity.owner()
     return _account_page(NewPassword(), url_for(".welcome", token=accounts.invite(now())))
 
 
@@ -116,7 +115,7 @@ def _account_page(form: NewPassword, invitation: str = "") -> str:
     return render_template(
         "people/accounts/account.html",
         organiser=organiser,
-        everyone=accounts.organisers() if organiser.is_owner else [],
+        everyone=accounts.organisers() if identity.may("manage", organiser) else [],
         invitation_days=accounts.INVITATION_DAYS,
         form=form,
         invitation=invitation,

@@ -6,6 +6,7 @@ from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
 
 from puzzleswiss.models.school_class import Pupil, SchoolClass
+from puzzleswiss.services import access
 from puzzleswiss.services.codes import spaced
 from puzzleswiss.services.contests import cards
 from puzzleswiss.services.people import classes
@@ -75,7 +76,7 @@ def login_cards(class_id: int) -> str:
 
 @bp.route("/<int:class_id>/delete", methods=["GET", "POST"])
 def delete(class_id: int) -> ResponseReturnValue:
-    school_class = classes.owned(organiser().id, class_id)
+    school_class = access.get(organiser().id, "manage", SchoolClass, class_id)
     if request.method != "POST":
         return render_template("people/classes/delete.html", school_class=school_class)
     classes.remove(class_id, now())

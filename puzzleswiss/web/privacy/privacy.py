@@ -103,8 +103,12 @@ def _export(person: Person) -> Response:
 def _erase(person: Person) -> ResponseReturnValue:
     owner, form = organiser().id, AlsoErased()
     if not form.is_submitted():
-        lookalikes = personal_data.lookalikes(owner, person)
-        return render_template("privacy/erase.html", person=person, lookalikes=lookalikes)
+        return render_template(
+            "privacy/erase.html",
+            person=person,
+            lookalikes=personal_data.lookalikes(owner, person),
+            colleagues=personal_data.other_teachers(owner, person),
+        )
     erasure.erase(
         personal_data.with_entries(owner, person, form.player.data, form.entrant.data), act()
     )

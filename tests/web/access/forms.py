@@ -39,7 +39,7 @@ TYPED = {
 }
 FORM_OR_LINK = re.compile(r'<form.*?</form>|<\w+ [^<>]*(?:href|hx-get)="[^"]*\?[^<>]*>', re.DOTALL)
 #: In these lists, the option that is already chosen would change nothing.
-LAST_OPTION = re.compile(r"game\d+|player\d+|other|encoding")
+LAST_OPTION = re.compile(r"game\d+|player\d+|other|teacher|encoding")
 #: Fields that a page offers only in a state that no scene has. Each makes one more form.
 RARE_FIELDS = {
     "board_rounds.pair": "repeats",

@@ -18,13 +18,13 @@ from puzzleswiss.services.contests.state import load_state
 from puzzleswiss.services.desk import controls, corrections, lineup, projector, walk
 from puzzleswiss.services.finals import entries, finals, schools
 from puzzleswiss.services.people import classes, moving
-from tests.full_server import OWNER, QUICK, RIVAL, VISITOR, FullServer
+from tests.full_server import COLLEAGUE, FORMER, OWNER, QUICK, RIVAL, VISITOR, FullServer
 from tests.school import School
 
 STRANGER, PUPIL, OTHER_PUPIL = "stranger", "pupil", "another contest's pupil"
 #: Ends every name on the server, so that any page that forgets to escape one is caught.
 MARKUP = "\"'><x-y>&lt;%s{{"
-ROLES = (STRANGER, PUPIL, OTHER_PUPIL, RIVAL, VISITOR, OWNER)
+ROLES = (STRANGER, PUPIL, OTHER_PUPIL, RIVAL, VISITOR, FORMER, COLLEAGUE, OWNER)
 
 
 def spell(name):
@@ -53,7 +53,7 @@ class Site:
         self.projector_code = projector.code_for(self.server.keys.projector)
         self.cookies, self.tokens = {}, {}
         self.sign_in(STRANGER, self.school.browser())
-        for name in (OWNER, VISITOR, RIVAL):
+        for name in self.server.teachers:
             self.sign_in(name, self.school.teacher(name))
         roles = {"solving": PUPIL, "lobby": OTHER_PUPIL}
         for stage, code in self.server.codes.items():

@@ -12,7 +12,7 @@ from puzzleswiss.services.codes import spaced
 from puzzleswiss.services.contests import contests
 from puzzleswiss.services.finals import finals, schools
 from puzzleswiss.services.people import class_import
-from tests.full_server import CHESS_CLUB, CLASS, OWNER, QUICK, RIVAL, TEAMS, VISITOR
+from tests.full_server import CHESS_CLUB, CLASS, COLLEAGUE, OWNER, QUICK, RIVAL, TEAMS, VISITOR
 from tests.web.access.replayed_site import OTHER_PUPIL, PUPIL, ROLES, STRANGER, reader_of
 from tests.web.access.who_may import (
     AUDIENCES,
@@ -35,6 +35,9 @@ def secrets(site):
     known = dict.fromkeys([*surnames, *others, *vars(site.server.keys).values()], ())
     known |= {"Winter cup": (PUPIL,), "County final": (VISITOR, RIVAL)}
     known |= dict.fromkeys(["Friday puzzles", "Whitlock", "Quill"], (OTHER_PUPIL,))
+    shared = [name.split()[1] for name in CLASS] + ["Brandt", "Rahman", "Otters", "Autumn cup"]
+    for each in (*shared, "Winter cup", site.server.keys.projector, site.server.keys.results):
+        known[each] += (COLLEAGUE,)
     for teacher, (_school, *team) in TEAMS.items():
         known |= {name.split()[1]: (teacher,) for name in team}
     own = {site.server.codes["solving"]: PUPIL, site.server.codes["lobby"]: OTHER_PUPIL}
@@ -42,14 +45,30 @@ def secrets(site):
     for row in site.scenes["usual"].rows[db.metadata.tables["player"]]:
         code = row["code"]
         holders = (own.get(code), teacher_of.get(row["school_id"]))
+        holders += (COLLEAGUE,) if row["contest_id"] in shared_contests(site) else ()
         known |= {code: holders, spaced(code): holders, row["session_key"]: ()}
     return known
+
+
+def shared_contests(site):
+    return site.ids.playing, site.ids.finished
+
+
+def is_within_reach(site, role, values, fields):
+    """A visitor has one of the schools. A colleague has the class, and none of the bank."""
+    ids = site.ids
+    if role == COLLEAGUE:
+        has_contest = values.get("contest_id", ids.playing) in shared_contests(site)
+        return has_contest and not ("contest_id" in values and "item" in fields)
+    return role != VISITOR or values.get("school_id", ids.school) == ids.school
 
 
 def leaks(secrets, reply, role, url):
     """What the reply gives away. A page may repeat its own address."""
     shown = (each for each, holders in secrets.items() if role not in holders and each not in url)
-    return [each for each in shown if each in reply.text]
+    # This one of the owner's questions was set in the class's contest.
+    text = reply.text.replace("homemade stool", "") if role == COLLEAGUE else reply.text
+    return [each for each in shown if each in text]
 
 
 def is_refusal(reply, url):
@@ -131,12 +150,11 @@ def test_each_post_is_taken_from_its_audience_alone(site, forms, secrets, role):
             continue
         rule, values = site.rule_of("POST", form.action)
         audience, url = audience_of(rule), form.action
-        is_theirs = values.get("school_id", site.ids.school) == site.ids.school
         if role == form.role and form.changes:  # finding the form has shown that already
             assert role in audience.roles, url
             continue
         reply = form.send(site, role)
-        if role not in audience.roles or (role == VISITOR and not is_theirs):
+        if role not in audience.roles or not is_within_reach(site, role, values, form.fields):
             found = list(faults_in_refusal(site, secrets, reply, role, url))
             # A pupil's post for a round that is not theirs leads back to their own page.
             if not is_refusal(reply, url) and (audience, reply.location) != (ITS_PUPILS, "/play"):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tests.full_server import OWNER, RIVAL, VISITOR
+from tests.full_server import COLLEAGUE, FORMER, OWNER, RIVAL, VISITOR
 from tests.web.access.replayed_site import OTHER_PUPIL, PUPIL, ROLES
 
 
@@ -20,10 +20,12 @@ LINK_HOLDERS = Audience("whoever has the link", ROLES)
 PUPILS = Audience("any pupil", (PUPIL, OTHER_PUPIL), (PUPIL, OTHER_PUPIL))
 ITS_PUPILS = Audience("the contest's pupils", (PUPIL,), (PUPIL,))
 CARD_HOLDERS = Audience("whoever gave a class card", (PUPIL,), (PUPIL,))
-TEACHERS = Audience("any teacher", (OWNER, VISITOR, RIVAL), (VISITOR, RIVAL))
+_GUESTS = (VISITOR, RIVAL, FORMER, COLLEAGUE)
+TEACHERS = Audience("any teacher", (OWNER, *_GUESTS), _GUESTS)
+ITS_TEACHERS = Audience("all who teach the class", (OWNER, COLLEAGUE), (COLLEAGUE,))
 ITS_SCHOOL = Audience("the school's teacher and the host", (OWNER, VISITOR), (VISITOR,))
 ITS_OWNER = Audience("the teacher who made it", (OWNER,))
-SERVER_OWNER = Audience("the first account", (OWNER,))
+SERVER_OWNER = Audience("an owner of the server", (OWNER,))
 
 #: Blueprints and their views. A view's GET and POST have one audience.
 _TABLE = {
@@ -42,6 +44,7 @@ _TABLE = {
     },
     LINK_HOLDERS: {
         "accounts": "welcome",
+        "staff": "reset",
         "board_hall": "boards enter player projector table",
         "final_links": "division invitation results",
         "join": "card name",
@@ -69,8 +72,28 @@ _TABLE = {
         "final_lists": "choose",
         "schools": "cards certificates check_in check_out export poll pupils results",
     },
-    ITS_OWNER: {
+    ITS_TEACHERS: {
         "answers": "accept",
+        "class_import": "begin",
+        "classes": "cards delete_pupil pupil reissue show",
+        "contests": "copy settings",
+        "controls": "add_round add_time announce end_round ends_when_solved finish hold "
+        "last_round pause reach_round resume skip_break timed_from_opening",
+        "desk": "live poll poll_more poll_players start",
+        "merging": "link merge",
+        "moving": "archive move move_up restore",
+        "players": "admit bring_back cards edit index lock readmit reissue remove "
+        "remove_many withdraw",
+        "privacy": "erase_player erase_pupil export_player export_pupil sign_everyone_out",
+        "puzzles": "another choices choose easier index mix",
+        "reports": "contest league player pupil school_class",
+        "results": "certificates hide_table index make_link printable record spreadsheet "
+        "withdraw_link",
+        "rounds": "correct index log replay undo_void void",
+        "sharing": "teachers withdraw",
+        "walk": "page show stop",
+    },
+    ITS_OWNER: {
         "bank": "answer encoding item make_problem",
         "board_lists": "add from_class",
         "board_players": "index player remove",
@@ -78,31 +101,17 @@ _TABLE = {
         "board_rounds": "finish pair poll save sheet show swap take_back",
         "board_trf": "review",
         "boards": "delete settings",
-        "class_import": "begin",
-        "classes": "cards delete delete_pupil pupil reissue show",
-        "contests": "copy delete settings",
-        "controls": "add_round add_time announce end_round ends_when_solved finish hold "
-        "last_round pause reach_round resume skip_break timed_from_opening",
-        "desk": "live poll poll_more poll_players start",
+        "classes": "delete",
+        "contests": "delete",
         "finals": "add_division add_school announce delete export hide_tables live pause poll "
         "publish results settings setup start",
-        "merging": "link merge",
-        "moving": "archive move move_up restore",
-        "players": "admit bring_back cards edit index lock readmit reissue remove "
-        "remove_many withdraw",
-        "privacy": "erase_entrant erase_player erase_pupil export_entrant export_player "
-        "export_pupil sign_everyone_out",
-        "puzzles": "another choices choose easier index mix",
+        "privacy": "erase_entrant export_entrant",
         "questions": "edit",
-        "reports": "contest league player pupil school_class",
-        "results": "certificates hide_table index make_link printable record spreadsheet "
-        "withdraw_link",
-        "rounds": "correct index log replay undo_void void",
         "school_hosting": "delete excuse index invite readmit rename withdraw",
-        "walk": "page show stop",
+        "sharing": "hand_over_class hand_over_contest share",
         "worksheets": "from_bank",
     },
-    SERVER_OWNER: {"accounts": "invite", "status": "index"},
+    SERVER_OWNER: {"accounts": "invite", "staff": "close make_link role show", "status": "index"},
 }
 AUDIENCES = {
     f"{blueprint}.{view}".lstrip("."): audience
