@@ -97,15 +97,24 @@ def prepare(extras: Iterable[str] = ()) -> Path:
     if installed_from == fingerprint() and wanted == installed:
         return python
     if install(wanted):
+        make_path_relative()
         stamp.write_text(" ".join([fingerprint(), *wanted]), encoding="utf-8")
     elif installed_from and not extras:
         say("The update failed, so PuzzleSwiss starts with the packages that it already has.")
     else:
         sys.exit(
-            "PuzzleSwiss could not install its packages; the cause is above. Check the internet\n"
-            "connection and try again. If your school uses a proxy, set HTTPS_PROXY to its address."
+            "PuzzleSwiss could not install its packages; the cause is above.\n"
+            "If it is the internet and your school uses a proxy, set HTTPS_PROXY to its address.\n"
+            "If a package could not be built on Windows, use the zip for Windows instead."
         )
     return python
+
+
+def make_path_relative() -> None:
+    """pip notes this folder in UTF-8. Windows reads that in a code page, and dies of an Á or Ł."""
+    for packages in ("Lib/site-packages", "lib/*/site-packages"):
+        for note in (ROOT / ".venv").glob(f"{packages}/*puzzleswiss.pth"):
+            note.write_text(os.path.relpath(ROOT, note.parent) + "\n", encoding="ascii")
 
 
 def make_venv() -> None:

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -44,8 +45,7 @@ class Config:
     def from_environment(cls, data_dir: Path | None = None) -> "Config":
         """Raises SetupError for a malformed setting, without repeating any password in it."""
         given = read_environment()
-        usual = given.puzzleswiss_data or user_data_path("puzzleswiss", appauthor=False)
-        folder = (data_dir or usual).expanduser()
+        folder = (data_dir or given.puzzleswiss_data or usual_folder()).expanduser()
         return cls(
             data_dir=folder,
             redis_url=given.redis_url,
@@ -54,6 +54,20 @@ class Config:
             database_url=given.database_url or _sqlite_url(folder),
             secret_key=given.secret_key or _stored_secret(folder),
         )
+
+
+def usual_folder() -> Path:
+    """The same for every version, and wherever the program is."""
+    usual = user_data_path("puzzleswiss", appauthor=False)
+    if sys.platform != "win32":
+        return usual
+    # The Microsoft Store's Python gets a hidden AppData of its own, which is erased with it.
+    in_the_open = Path.home() / "PuzzleSwiss data"
+    if "WindowsApps" in sys.base_prefix and not in_the_open.exists():
+        if usual.exists():
+            usual.resolve().rename(in_the_open)
+        return in_the_open
+    return in_the_open if in_the_open.exists() else usual
 
 
 def adopt_secret(config: Config, secret_key: str) -> bool:

@@ -15,6 +15,7 @@ from puzzleswiss.cli.options import data_option, explaining_storage_errors, prep
 from puzzleswiss.config import Config
 from puzzleswiss.network import local_addresses, url_of
 from puzzleswiss.services.people import accounts
+from puzzleswiss.storage import local_disk
 from puzzleswiss.web.servers.server import CannotListen, listen, make_server
 
 EVERY_NETWORK = "0.0.0.0"
@@ -36,6 +37,8 @@ def serve(host: str, port: int, data_dir: Path | None, no_browser: bool) -> None
     with explaining_storage_errors():
         config = Config.from_environment(data_dir)
         config = replace(config, listens_everywhere=host == EVERY_NETWORK)
+        if config.database_url.startswith("sqlite"):
+            local_disk.insist_on(config.data_dir)
         app = create_running_app(config)
     server = make_server(app)
 
@@ -49,7 +52,7 @@ def serve(host: str, port: int, data_dir: Path | None, no_browser: bool) -> None
 
 def _greet(app: Flask, config: Config, host: str, port: int) -> str:
     here = url_of("127.0.0.1" if config.listens_everywhere else host, port)
-    reachable = local_addresses() if config.listens_everywhere else [host]
+    reachable = [each.ip for each in local_addresses()] if config.listens_everywhere else [host]
     for_pupils = [config.public_url] if config.public_url else [url_of(a, port) for a in reachable]
     with app.app_context():
         is_new = not accounts.has_organisers()
@@ -74,4 +77,4 @@ def _greet(app: Flask, config: Config, host: str, port: int) -> str:
 def _has_desktop() -> bool:
     # Without one, webbrowser would start a text browser in this very terminal.
     has_display = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ)
-    return sys.stdout.isatty() and bool(has_display)
+    return sys.platform == "win32" or (sys.stdout.isatty() and bool(has_display))

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from importlib import import_module
-
-import rustworkx
+from importlib.util import find_spec
 
 # The lower vertex comes first in an edge, and is the key in a matching.
 Edges = list[tuple[int, int, int]]
@@ -11,6 +10,7 @@ Matching = dict[int, int]
 
 # rustworkx counts in 128 bits, and needs headroom for sums of doubled weights.
 WEIGHT_BITS = 120
+HAS_RUSTWORKX = find_spec("rustworkx") is not None  # not on Windows on Arm
 
 
 def best_matching(edges: Edges, *, most_pairs: bool) -> Matching:
@@ -19,11 +19,13 @@ def best_matching(edges: Edges, *, most_pairs: bool) -> Matching:
         return {}
     firsts, seconds, weights = zip(*edges, strict=True)
     vertices = sorted({*firsts, *seconds})
-    if max(max(weights), -min(weights)).bit_length() > WEIGHT_BITS:
+    if not HAS_RUSTWORKX or max(max(weights), -min(weights)).bit_length() > WEIGHT_BITS:
         networkx = import_module("networkx")  # far slower, but its integers have no limit
         wide = networkx.Graph()
         wide.add_weighted_edges_from(edges)
         return {min(pair): max(pair) for pair in networkx.max_weight_matching(wide, most_pairs)}
+    import rustworkx
+
     index = {vertex: position for position, vertex in enumerate(vertices)}.__getitem__
     graph: rustworkx.PyGraph[int, int] = rustworkx.PyGraph()
     graph.add_nodes_from(vertices)

@@ -90,7 +90,7 @@ def public_url(path: str = "") -> str:
         return config.public_url + path
     is_local = here.hostname in ("localhost", "127.0.0.1", "0.0.0.0", "::1")
     if config.listens_everywhere and is_local and (addresses := local_addresses()):
-        return url_of(addresses[0], here.port or 80) + path
+        return url_of(addresses[0].ip, here.port or 80) + path
     return request.host_url.rstrip("/") + path
 
 

@@ -10,6 +10,7 @@ from typing import Any
 from flask import Flask, Request, request
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from itsdangerous import BadData
+from werkzeug import Response
 
 COOKIE = "puzzleswiss"
 SIGNED_IN_FOR = timedelta(days=14)
@@ -32,6 +33,15 @@ class CookieSessions(SecureCookieSessionInterface):
 
     def open_session(self, app: Flask, request: Request) -> SecureCookieSession:
         return self.session_class(deepcopy(self.read(request.cookies.get(COOKIE, ""))))
+
+    def save_session(self, app: Flask, session: Any, response: Response) -> None:
+        """Flask gives only a date, which a device whose own is wrong takes to have passed."""
+        super().save_session(app, session, response)
+        if session.permanent and session.modified:
+            max_age = f"; Max-Age={SIGNED_IN_FOR.total_seconds():.0f}"
+            cookies = response.headers.getlist("Set-Cookie")
+            cookies[-1] += max_age
+            response.headers.setlist("Set-Cookie", cookies)
 
     def get_cookie_secure(self, app: Flask) -> bool:
         # A classroom's own network has no TLS, and there a Secure cookie would never come back.

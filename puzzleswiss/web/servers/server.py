@@ -46,6 +46,7 @@ class BoundedHead(HttpToolsProtocol):
 
 SETTINGS: dict[str, Any] = {
     "http": BoundedHead,
+    "loop": f"{__package__}.windows_loop:new_loop" if sys.platform == "win32" else "auto",
     "ws": "none",
     "lifespan": "off",
     "interface": "asgi3",
