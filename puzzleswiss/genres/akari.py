@@ -75,7 +75,7 @@ class Akari(shading.ShadingGenre[AkariPuzzle]):
     example = "4x4:2e1b0f"
     example_hint = N_("The 2 in the corner has only two cells beside it, so both hold a lamp.")
     default_size = 7
-    offers = dict.fromkeys((5, 6, 7, 8, 10), LEVELS)
+    offers = {4: LEVELS[:1]} | dict.fromkeys((5, 6, 7, 8, 10), LEVELS)
     presets: Mapping[AgeGroup, tuple[int, Level]] = {
         "7-9": (6, "easy"),
         "10-12": (7, "medium"),

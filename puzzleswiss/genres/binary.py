@@ -65,7 +65,7 @@ class Binary(shading.ShadingGenre[BinaryPuzzle]):
     example = "4x4:aaCcBBCb"
     example_hint = N_("The top row starts with two 0s, so the next cell must be 1.")
     default_size = 8
-    offers = dict.fromkeys((6, 8, 10), LEVELS)
+    offers = {4: LEVELS[:1]} | dict.fromkeys((6, 8, 10), LEVELS)
     presets: Mapping[AgeGroup, tuple[int, Level]] = {
         "7-9": (6, "easy"),
         "10-12": (6, "medium"),

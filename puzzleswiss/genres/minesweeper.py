@@ -74,6 +74,7 @@ class Minesweeper(shading.ShadingGenre[MinesweeperPuzzle]):
     example_hint = N_("No mine touches the 0, so start by marking the cells around it as safe.")
     default_size = 6
     offers: Mapping[int, tuple[Level, ...]] = {
+        3: LEVELS[:1],
         4: LEVELS[:2],
         **dict.fromkeys((5, 6, 7, 8, 10), LEVELS),
     }

@@ -55,7 +55,14 @@ class Nonogram(shading.ShadingGenre[NonogramPuzzle]):
     example = "5x5:2/4/4/4/2/1.1/5/5/3/1"
     example_hint = N_("The second row has a block of 5 and only five cells, so shade them all.")
     default_size = 10
-    offers: Mapping[int, tuple[Level, ...]] = {5: LEVELS[:2], 6: LEVELS, 8: LEVELS, 10: LEVELS}
+    offers: Mapping[int, tuple[Level, ...]] = {
+        3: LEVELS[:1],
+        4: LEVELS[:1],
+        5: LEVELS[:2],
+        6: LEVELS,
+        8: LEVELS,
+        10: LEVELS,
+    }
     presets: Mapping[AgeGroup, tuple[int, Level]] = {
         "7-9": (5, "easy"),
         "10-12": (8, "easy"),

@@ -68,7 +68,7 @@ class Tents(shading.ShadingGenre[TentsPuzzle]):
         "The tree in the top row has 0s to its right and below it, so its tent is on its left."
     )
     default_size = 8
-    offers = dict.fromkeys((5, 6, 7, 8, 10), LEVELS)
+    offers = {4: LEVELS[:1]} | dict.fromkeys((5, 6, 7, 8, 10), LEVELS)
     presets: Mapping[AgeGroup, tuple[int, Level]] = {
         "7-9": (6, "easy"),
         "10-12": (8, "medium"),

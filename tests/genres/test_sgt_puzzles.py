@@ -26,7 +26,7 @@ def sgt_solve(genre, game_id):
         (key, size, level)
         for key, genre in grid_genres().items()
         for size, levels in genre.offers.items()
-        if genre.tatham_name and (key, size) != ("masyu", 4)
+        if genre.tatham_name and (key, size) not in (("masyu", 4), ("binary", 4))
         for level in levels
     ],
 )

@@ -116,7 +116,9 @@ class RoundInfo:
         return self.genre.parse(self.puzzle_text)
 
     def puzzle_of(self, player_id: int) -> Any:
-        seat = self.seats[player_id]
+        """Their own copy. Someone who sat the round out sees the puzzle that most had."""
+        if (seat := self.seats.get(player_id)) is None:
+            return self.puzzle
         text, number = key = self.texts[seat.puzzle_id], seat.copy_number
         if key not in self._copies:
             puzzle = self.puzzle if text == self.puzzle_text else self.genre.parse(text)
@@ -124,7 +126,8 @@ class RoundInfo:
         return self._copies[key]
 
     def level_of(self, player_id: int) -> str | None:
-        return self.levels[self.seats[player_id].puzzle_id]
+        seat = self.seats.get(player_id)
+        return self.levels[seat.puzzle_id] if seat else self.level
 
     @cached_property
     def _copies(self) -> dict[tuple[str, int], Any]:

@@ -77,10 +77,15 @@ def implausibly_fast(work: Mapping[int, Work], round_: RoundInfo | None = None) 
     if round_ and round_.genre is QUESTION:  # a pupil may simply know the answer
         return []
     times = {id_: each.solve_ms for id_, each in work.items() if each.solve_ms is not None}
-    least_ms: float = FASTEST_PLAUSIBLE_MS
-    if len(times) >= TIMES_FOR_A_MEDIAN:
-        least_ms = max(least_ms, median(times.values()) / FASTEST_PLAUSIBLE_RATIO)
-    fast = [id_ for id_, ms in times.items() if ms < least_ms and not work[id_].is_corrected]
+    estimates = round_.estimate_ms if round_ else {}  # friendly pairs have different puzzles
+    paces = {id_: ms / estimates.get(id_, 1) for id_, ms in times.items()}
+    usual = median(paces.values()) if len(times) >= TIMES_FOR_A_MEDIAN else 0
+    fast = [
+        id_
+        for id_, ms in times.items()
+        if (ms < FASTEST_PLAUSIBLE_MS or paces[id_] < usual / FASTEST_PLAUSIBLE_RATIO)
+        and not work[id_].is_corrected
+    ]
     return sorted(fast, key=times.__getitem__)
 
 

@@ -17,7 +17,7 @@ def review_round(round_id: int) -> str:
     round_ = me.state.round_by_id(round_id)
     if not round_.is_closed:
         raise UserError(N_("The solution is shown when the round has ended."))
-    puzzle = round_.puzzle_of(me.player.id) if me.player.id in round_.seats else round_.puzzle
+    puzzle = round_.puzzle_of(me.player.id)
     progress = me.progress_in(round_id)
     review = round_.genre.review(puzzle, progress.entries or "", say)
     return render_template(
