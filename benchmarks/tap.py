@@ -28,9 +28,9 @@ TAPS = 20
 # A message posted from an animation frame arrives when that frame has been painted.
 WATCH = """() => {
     window.delays = [];
-    // A digit shows on the click, a line when the finger lifts, and shading when it lands.
+    // A digit or a line shows when the finger lifts, and shading when it lands.
     const has = name => document.querySelector(".board").classList.contains(name);
-    const type = has("by-type") ? "click" : has("b-lines") ? "pointerup" : "pointerdown";
+    const type = has("by-type") || has("b-lines") ? "pointerup" : "pointerdown";
     addEventListener(type, event => {
         const channel = new MessageChannel();
         channel.port1.onmessage = () => delays.push(performance.now() - event.timeStamp);

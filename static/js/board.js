@@ -43,7 +43,7 @@
     var gesture = data(board, "gesture"), words = data(board, "tools").split("|");
     var tracks = data(table, "tracks").split(" ").map(Number), isLines = /b-lines/.test(board.className);
     var slots = {}, marks = {}, pictures = {}, tools = [], work = {}, pending = {};
-    var tinted = [], selected, drag;
+    var tinted = [], selected, drag, touched, isTapped;
     if (memory.puzzle !== data(board, "puzzle")) memory = { puzzle: data(board, "puzzle"), done: [], undone: [], far: "" };
 
     // Work
@@ -261,7 +261,7 @@
       var point = pointed(event), node = nearestNode(point);
       drag = { start: node, node: node, point: point, event: event, isSecond: event.button === 2 };
       if (!isLines) stroke(node, node);
-      table.setPointerCapture(event.pointerId);
+      if (event.pointerType !== "touch") table.setPointerCapture(event.pointerId);
     }
 
     function slide(event) {
@@ -293,7 +293,8 @@
       if (event.type === "pointercancel") restore(pending);
       else if (!drag.hasMoved && !crossOff(drag.event) && name) {
         if (isLines) set(name, drag.isSecond ? flipped(name, 2) : next(name));
-        focusIn(cellOf(slots[name][0]));
+        touched = cellOf(slots[name][0]);
+        if (event.pointerType !== "touch") focusIn(touched);
       }
       drag = null;
       commit();
@@ -311,7 +312,23 @@
       return best;
     }
 
+    // A finger's tap is taken as it lifts, since the click and focus that a browser makes of it
+    // cost more than all the rest. The focus follows when a key is pressed.
+    function tap(event) {
+      var cell = cellOf(event.target), tool = event.target.closest("[type=button]");
+      isTapped = event.pointerType === "touch" && (cell || tool);
+      if (!isTapped) return;
+      if (tool) tool.click();
+      else if (pad && crossOff(event)) commit();
+      else if (pad && data(cell, "digit") !== null) select(touched = cell);
+    }
+
     // Keys
+
+    function wake(event) {
+      if (touched && focusIn(touched) && !table.contains(event.target)) onKey(event);
+      touched = null;
+    }
 
     function moveFocus(cell, step, draws) {
       var spot = spotOf(cell), node = draws && nearestNode(spot), far = 1, other;
@@ -329,7 +346,7 @@
     }
 
     function onKey(event) {
-      var cell = cellOf(event.target), code = event.keyCode, key = latin(event.key), name = nameIn(cell);
+      var cell = cellOf(document.activeElement), code = event.keyCode, key = latin(event.key), name = nameIn(cell);
       var erases = code === 8 || code === 46, clues = all("[data-note]", cell);
       if (event.altKey || event.ctrlKey || event.metaKey) return;
       if (ARROWS[code]) {
@@ -385,7 +402,7 @@
 
     board.className += " b-scripted";
     table.addEventListener("keydown", onKey);
-    current = { board: board, travel: travel, clear: clear, load: notesField && load };
+    current = { board: board, wake: wake, rest: function () { touched = null; }, travel: travel, clear: clear, load: notesField && load };
     if (gesture === "move") return offerRedo();
 
     all("input", table).forEach(function (input) {
@@ -439,6 +456,11 @@
       table.onpointermove = slide;
       table.onpointerup = table.onpointercancel = release;
     }
+    board.addEventListener("pointerup", tap);
+    board.addEventListener("touchend", function (event) {
+      if (isTapped && event.cancelable) event.preventDefault();
+      isTapped = false;
+    });
     load();
   }
 
@@ -451,6 +473,8 @@
     return current && document.body.contains(current.board);
   }
 
+  document.addEventListener("keydown", function (event) { if (isPlaying()) current.wake(event); }, true);
+  document.addEventListener("focusin", function () { if (current) current.rest(); });
   document.addEventListener("keydown", function (event) {
     var isTyping = /text|search/.test(event.target.type) && !cellOf(event.target);
     if (!isPlaying() || isTyping || event.altKey || !(event.ctrlKey || event.metaKey)) return;

@@ -23,10 +23,8 @@
   // Every slot and note, by the name that an edit of it has.
   function read(form) {
     var values = {};
-    each(form.querySelectorAll("[name^=c]"), function (control) {
-      if (/^c\d/.test(control.name) && (control.type !== "radio" || control.checked)) {
-        values[control.name] = control.value || ".";
-      }
+    each(form.querySelectorAll(":checked,[name^=c]:not([type=radio])"), function (control) {
+      if (/^c\d/.test(control.name)) values[control.name] = control.value || ".";
     });
     return withNotes(values, form.notes ? form.notes.value : "");
   }
