@@ -35,6 +35,8 @@ class GridGenre(ABC, Generic[P]):
     paper_rules: tuple[str, ...] = ()
     example: str
     example_hint: str
+    #: Where one technique holds several ideas: each sentence's heading in the lesson, in order.
+    ideas: Mapping[str, str] = {}
     default_size: int
     offers: Mapping[int, tuple[Level, ...]]
     presets: Mapping[AgeGroup, tuple[int, Level]]

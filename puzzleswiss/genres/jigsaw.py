@@ -12,7 +12,7 @@ from puzzleswiss.genres.board import Board, places
 from puzzleswiss.genres.deduction import Finding, Logic, Technique, needs, one_of, solves
 from puzzleswiss.genres.digits import DigitGenre, relabelled
 from puzzleswiss.genres.geometry import Line, Turn, neighbours
-from puzzleswiss.genres.latin import Square, square, union_of
+from puzzleswiss.genres.latin import LAST_GAP_IDEAS, Square, square, union_of
 from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
 from puzzleswiss.genres.regions import Regions
 from puzzleswiss.genres.solver import Breaches, Budget, Cells, Contradiction, OutOfBudget, Values
@@ -86,6 +86,7 @@ class Jigsaw(DigitGenre[JigsawPuzzle]):
     )
     example = "4j:3_1_2b3b1f3,ba___abb_b_b_"
     example_hint = N_("The top row already has 1, 2 and 3, so its empty cell must be 4.")
+    ideas = LAST_GAP_IDEAS
     default_size = 6
     offers: Mapping[int, tuple[Level, ...]] = {
         size: tuple(levels) for size, levels in GIVENS.items()

@@ -34,14 +34,8 @@ MOST_RUNS = 10
 _SUMS = "-123456789abcdefghijABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _ACROSS = Nn_("Across: %(num)d cell makes %(total)d.", "Across: %(num)d cells make %(total)d.")
 _DOWN = Nn_("Down: %(num)d cell makes %(total)d.", "Down: %(num)d cells make %(total)d.")
-_ONE_WAY_EACH = N_(
-    "The sum across can only be finished with %(across)s, and the sum down with %(down)s."
-    " This cell is in both, so it is %(digit)d."
-)
-_SUITS_BOTH = N_(
-    "The sum across allows %(across)s here, and the sum down allows %(down)s."
-    " Only %(digit)d suits both."
-)
+_ONE_WAY_EACH = N_("Across needs %(across)s. Down needs %(down)s. Only %(digit)d is in both.")
+_SUITS_BOTH = N_("Across allows %(across)s. Down allows %(down)s. Only %(digit)d suits both.")
 _DIFFERENCE = N_(
     "The marked sums still need %(across)d across and %(down)d down. They share all their empty"
     " cells but this one, so it is the difference, %(digit)d."

@@ -30,6 +30,11 @@ _LAST_GAP = (
     N_("This row has one empty cell, and only the %(digit)d is missing."),
     N_("This column has one empty cell, and only the %(digit)d is missing."),
 )
+LAST_GAP_IDEAS = {
+    _LAST_GAP[1]: N_("Finish a row"),
+    _LAST_GAP[2]: N_("Finish a column"),
+    _LAST_GAP[0]: N_("Finish a box"),
+}
 _ONLY_NUMBER = N_("Every other number is ruled out for this cell, so it must be %(digit)d.")
 _LOCKED_IN_BOX = N_(
     "This box must have its %(digit)d in this line, so the rest of the line has no %(digit)d."

@@ -1,10 +1,10 @@
 """A genre's lesson: three nearly finished puzzles, each of which turns on one idea.
 
-A genre declares nothing for it. The puzzles are picked from its own, made with fixed seeds.
+A genre need declare nothing for it. The puzzles are picked from its own, made with fixed seeds.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 from random import Random
@@ -38,6 +38,7 @@ class Part(NamedTuple):
     step: Step
     #: How many steps finish the puzzle.
     length: int
+    heading: str
 
 
 @cached({}, condition=Condition())  # a whole class opens it at once
@@ -56,10 +57,18 @@ def lesson(genre: Genre[Any]) -> tuple[Part, ...]:
         step = alike[0].step
         return LEVELS.index(step.level or "easy"), not step.clues, -len(alike)
 
+    def bulk(part: Part) -> tuple[int, int, int]:
+        words = len(str(part.step.text).split())
+        return words, genre.size(part.puzzle), abs(part.length - IDEAL_STEPS)
+
+    def order(part: Part) -> tuple[int, int, str, int]:
+        """Easy and short first, with the ideas of one technique together."""
+        name = part.step.technique
+        shortest = min(each.length for each in chosen if each.step.technique == name)
+        return rank([part])[0], shortest, name, [name, *_ideas(genre).values()].index(part.heading)
+
     def best(alike: list[Part]) -> Iterator[Part]:
-        for part in sorted(
-            alike, key=lambda p: (genre.size(p.puzzle), abs(p.length - IDEAL_STEPS))
-        ):
+        for part in sorted(alike, key=bulk):
             # What was only ruled out on the way here is not on the board, so nothing may need it.
             move = _next_move(genre, hints.walkthrough(genre, part.puzzle, part.entries))
             if len(move) <= LONGEST_MOVE and str(move[-1].text) == str(part.step.text):
@@ -73,7 +82,7 @@ def lesson(genre: Genre[Any]) -> tuple[Part, ...]:
     names = [part.step.technique for part in ideas]
     new_names_first = sorted(range(len(ideas)), key=lambda at: names[:at].count(names[at]))
     chosen = [ideas[at] for at in sorted(new_names_first[:PARTS])]
-    return tuple(sorted(chosen, key=lambda part: (rank([part])[0], part.length)))
+    return tuple(sorted(chosen, key=order))
 
 
 def guide(genre: Genre[Any], puzzle: Any, entries: str) -> Frame | None:
@@ -118,4 +127,9 @@ def _endings(genre: Genre[Any], size: int) -> Iterator[Part]:
             end = next(at for at, board in enumerate(boards) if genre.check(puzzle, board))
             for at in range(end)[-MOST_STEPS:]:
                 if step := _to_enter(genre, steps[at]):
-                    yield Part(puzzle, boards[at], step, end - boards.index(boards[at]))
+                    heading = _ideas(genre).get(step.text.template, step.technique)
+                    yield Part(puzzle, boards[at], step, end - boards.index(boards[at]), heading)
+
+
+def _ideas(genre: Genre[Any]) -> Mapping[str, str]:
+    return genre.ideas if isinstance(genre, GridGenre) else {}

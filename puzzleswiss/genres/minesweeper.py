@@ -24,19 +24,19 @@ _ZERO = N_("No mine touches a 0, so all around it is safe.")
 _FULL = N_("This %(count)d already has all its mines, so its other cells are safe.")
 _TIGHT = N_("This %(count)d needs a mine in every cell that is left around it.")
 _SHARED_FULL = N_(
-    "The mines that the %(other)d still needs all touch the %(count)d too. They are enough for"
-    " the %(count)d, so its other cells are safe."
+    "The mines that the %(other_clue)d still needs all touch the %(clue)d too. They are enough"
+    " for the %(clue)d, so its other cells are safe."
 )
 _SHARED_TIGHT = N_(
-    "The mines that the %(count)d shares with the %(other)d are not enough for it. It needs all"
-    " its other cells as well."
+    "The mines that the %(clue)d shares with the %(other_clue)d are not enough for it. It needs"
+    " all its other cells as well."
 )
 _OVERLAP = N_(
-    "The %(count)d only gets enough if it shares all the mines that the %(other)d still needs,"
-    " and has mines in all its other cells."
+    "The %(clue)d only gets enough if it shares all the mines that the %(other_clue)d still"
+    " needs, and has mines in all its other cells."
 )
 _THREE = N_(
-    "The %(count)d shares cells with both the other marked numbers. Compare the mines that it"
+    "The %(clue)d shares cells with both the other marked numbers. Compare the mines that it"
     " still needs with theirs together: only this way fits."
 )
 
@@ -218,7 +218,7 @@ def _compared(cells: int, needed: int, others: int, theirs: int) -> dict[int, in
 def _resting_on(why: str, keep: dict[int, int], *numbers: _Number) -> Finding:
     slots: Iterable[int] = (cell for number in numbers for cell in members(number.around))
     spots = [number.spot for number in numbers]
-    return Finding(why, keep, slots, spots, count=numbers[0].mines, other=numbers[1].mines)
+    return Finding(why, keep, slots, spots, clue=numbers[0].mines, other_clue=numbers[1].mines)
 
 
 def _pairs(numbers: list[_Number], nested: bool, on: int, off: int) -> Iterator[Finding]:

@@ -38,12 +38,10 @@ _JUST_FIT = N_("The stars of the marked cells only fit without touching if you u
 _IN_LINE = N_("This region’s places are all in one line, so the rest of that line is empty.")
 _IN_REGION = N_("This line’s places are all in one region, so the rest of that region is empty.")
 _IN_BAND = N_(
-    "These %(count)d regions use up all the stars of %(count)d lines, so the rest of those lines"
-    " is empty."
+    "These regions use up all the stars of as many lines, so the rest of those lines is empty."
 )
 _OWN_BAND = N_(
-    "These %(count)d lines use up all the stars of %(count)d regions, so the rest of those regions"
-    " is empty."
+    "These lines use up all the stars of as many regions, so the rest of those regions is empty."
 )
 _EACH = Nn_(
     "Put %(num)d star in every row and every column.",
@@ -315,8 +313,8 @@ class _Sky:
                     if len(inside) == count < len(met):
                         keep = shading.setting(band & ~sum(inside), OFF)
                         why = _IN_BAND if count > 1 else _IN_LINE
-                        yield Finding(why, keep, members(sum(inside)), count=count)
+                        yield Finding(why, keep, members(sum(inside)))
                     elif len(met) == count > len(inside):
                         keep = shading.setting(sum(met) & ~band, OFF)
                         why = _OWN_BAND if count > 1 else _IN_REGION
-                        yield Finding(why, keep, members(band), count=count)
+                        yield Finding(why, keep, members(band))

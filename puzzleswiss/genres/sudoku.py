@@ -9,7 +9,7 @@ from puzzleswiss.genres.board import Board
 from puzzleswiss.genres.deduction import Logic, needs, solves
 from puzzleswiss.genres.digits import DigitGenre, puzzlink_digits, relabelled, square_size
 from puzzleswiss.genres.geometry import Turn
-from puzzleswiss.genres.latin import square
+from puzzleswiss.genres.latin import LAST_GAP_IDEAS, square
 from puzzleswiss.genres.protocol import AgeGroup, Level, PuzzleError
 from puzzleswiss.genres.solver import Breaches, Values
 from puzzleswiss.messages import N_, Message
@@ -47,6 +47,7 @@ class Sudoku(DigitGenre[SudokuPuzzle]):
     )
     example = "2x2:1_2a4b1b1b4b1"
     example_hint = N_("The top row already has 1, 2 and 4, so its empty cell must be 3.")
+    ideas = LAST_GAP_IDEAS
     default_size = 9
     offers: Mapping[int, tuple[Level, ...]] = {
         size: tuple(levels) for size, levels in GIVENS.items()

@@ -159,16 +159,21 @@ def test_lessons_are_offered_before_their_round_and_give_way_to_it(school):
     contest = mixed(school, "sudoku", "tents")
     pupil = contest.pupil("P1")
     assert "Learn Sudoku" in pupil.text and "Learn Akari" not in pupil.text
-    assert pupil.follow("Learn Tents").page.select_one("noscript meta[http-equiv=refresh]")
+    assert not pupil.follow("Learn Tents").page.select_one("meta[http-equiv=refresh]")
     poll = pupil.page.select_one(".poll")["hx-get"]
     assert "HX-Redirect" not in pupil.client.get(poll, headers={"HX-Request": "true"}).headers
 
     contest.start()
     assert pupil.client.get(poll, headers={"HX-Request": "true"}).headers["HX-Redirect"] == "/play"
-    assert "Round 1 is open!" in pupil.reload().text and pupil.path == "/play"
+    assert "Round 1 is open!" in pupil.press("Check").text and pupil.path == "/play"
 
     contest.wait_for_close()
     assert "Learn Tents" in pupil.reload().text and "Learn Sudoku" not in pupil.text
+    refresh = pupil.follow("Learn Tents").page.select_one("noscript meta[http-equiv=refresh]")
+    school.wait(1000 * int(refresh["content"]) - 2000)
+    assert pupil.reload().path != "/play"
+    school.wait(2000)
+    assert pupil.reload().path == "/play"
 
 
 def test_the_review_carries_on_from_where_the_pupil_got_stuck(school):

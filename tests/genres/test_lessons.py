@@ -13,6 +13,7 @@ def test_a_lesson_is_three_short_puzzles_that_each_open_with_their_idea(key):
 
     assert len({(part.puzzle, part.entries) for part in parts}) == 3
     assert len({part.step.text.template for part in parts}) >= 2
+    assert len({part.heading for part in parts}) == 3
     for part in parts:
         assert str(guide(genre, part.puzzle, part.entries).text).endswith(str(part.step.text))
         entries, moves = part.entries, 0

@@ -17,10 +17,12 @@ COUNT = "%(num)d"
 # A number that names something, as in "round 3", or that comes before a unit, counts nothing.
 NAMING_NUMBER = re.compile(
     r"\b(round|row|line|column|number|player|board|move|this|marked|other|block of) %\(\w+\)d"
-    r"|%\(digit\)d",
+    r"|%\((digit|clue|other_clue)\)d",
     re.I,
 )
-COUNTED_WORD = re.compile(r"%\(\w+\)d (?!ms\b|MB\b)(\w+ )?(\w+s|are|more|deep)\b")
+COUNTED_WORD = re.compile(
+    r"%\(\w+\)d (?!(ms|MB|megapixels)\b)(\w+ )?(?!(across|this)\b)(\w+s|are|more|deep)\b"
+)
 
 
 def is_source_folder(path):

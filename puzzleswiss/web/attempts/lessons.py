@@ -8,6 +8,7 @@ from werkzeug import Response
 
 from puzzleswiss.genres import ALL_GENRES, GENRES, Genre, frames, lessons
 from puzzleswiss.genres.plan import PuzzlePlan
+from puzzleswiss.services.attempts.work import has_slots
 from puzzleswiss.services.contests import puzzles
 from puzzleswiss.services.contests.situation import Situation
 from puzzleswiss.services.contests.state import ContestState
@@ -54,7 +55,7 @@ def part(genre_key: str, number: int) -> Response:
         guide=guide,
         is_news=is_news,
         pace=me and pace_ms(me),
-        refresh_seconds=_refresh_seconds(me),
+        refresh_seconds=_refresh_seconds(me, may_lose_moves=guide is not None and has_slots(genre)),
     )
     if not is_news:
         return html_response(html)
@@ -82,8 +83,12 @@ def _is_called(me: Situation | None) -> bool:
     return me is not None and me.stage in ("ready", "solving")
 
 
-def _refresh_seconds(me: Situation | None) -> int | None:
+def _refresh_seconds(me: Situation | None, may_lose_moves: bool) -> int | None:
+    """A reload drops unchecked moves, so a board in use is reloaded only when the round is due."""
     if me is None or me.stage == "finished" or session.get(play.NO_REFRESH_FOR) == me.player.id:
         return None
     is_due = me.stage == "waiting" and me.ms_left is not None
-    return min(LONGEST_REFRESH_SECONDS, (me.ms_left or 0) // 1000 + 1 if is_due else 60)
+    due_in = (me.ms_left or 0) // 1000 + 1 if is_due else None
+    if may_lose_moves:
+        return due_in
+    return min(LONGEST_REFRESH_SECONDS, due_in or LONGEST_REFRESH_SECONDS)

@@ -22,8 +22,13 @@ bp.add_app_template_global(next_edit_at)
 
 
 @bp.app_template_global()
-def save_ms() -> int:
-    """How long after an edit the page sends it. Leaving the page sends it at once."""
+def save_ms(is_player: bool = True) -> int:
+    """How long after an edit the page sends it. Leaving the page sends it at once.
+
+    Only a contest's players make a crowd. Others wait for the reply to see what breaks a rule.
+    """
+    if not is_player:
+        return USUAL_SAVE_MS
     for_server = SAVE_MS_PER_ONLINE_PLAYER * presence.crowd(runtime().config.clock())
     return min(SLOWEST_SAVE_MS, max(USUAL_SAVE_MS, for_server))
 
