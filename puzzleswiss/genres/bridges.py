@@ -60,7 +60,11 @@ class Bridges(shading.ShadingGenre[BridgesPuzzle]):
     )
     example = "4x4m2:4b3d2f1"
     example_hint = N_("The 4 in the corner has only two neighbours, so each gets two bridges.")
-    ideas = {_ONLY: N_("One neighbour"), _TIGHT: N_("Just enough room"), _LAST: N_("Last way")}
+    ideas: Mapping[str, str] = {
+        _ONLY: N_("One neighbour"),
+        _TIGHT: N_("Just enough room"),
+        _LAST: N_("Last way"),
+    }
     default_size = 7
     offers = {4: LEVELS[:1], 5: LEVELS[:2]} | dict.fromkeys((6, 7, 9, 10), LEVELS)
     presets: Mapping[AgeGroup, tuple[int, Level]] = {

@@ -54,7 +54,7 @@ class Nonogram(shading.ShadingGenre[NonogramPuzzle]):
     )
     example = "5x5:2/4/4/4/2/1.1/5/5/3/1"
     example_hint = N_("The second row has a block of 5 and only five cells, so shade them all.")
-    ideas = {_ALL_NEEDED: N_("Just enough room"), _FINISHED: N_("All found")}
+    ideas: Mapping[str, str] = {_ALL_NEEDED: N_("Just enough room"), _FINISHED: N_("All found")}
     default_size = 10
     offers: Mapping[int, tuple[Level, ...]] = {
         3: LEVELS[:1],

@@ -51,7 +51,7 @@ class Shikaku(shading.ShadingGenre[ShikakuPuzzle]):
     )
     example = "3x3:3c4b2a"
     example_hint = N_("The 4 needs a square of four cells, and only one has no other number in it.")
-    ideas = {_LAST_WAY: N_("Use the borders")}
+    ideas: Mapping[str, str] = {_LAST_WAY: N_("Use the borders")}
     default_size = 7
     offers = {3: LEVELS[:1], 4: LEVELS[:2]} | dict.fromkeys((5, 6, 7, 8, 10), LEVELS)
     presets: Mapping[AgeGroup, tuple[int, Level]] = {
