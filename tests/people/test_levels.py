@@ -136,8 +136,12 @@ def test_a_league_of_best_contests_does_not_reward_attendance(school):
     assert shown(teacher, ".explained tbody td > b") == ["6", "6", "5", "4"]
     rows = csv_rows(teacher.follow("CSV"))
     assert [row[:3] for row in rows[1:3]] == [["1", BEN, "6"], ["1", ZOE, "6"]]
-    teacher.open(f"/teacher/classes/{class_id}/report?best=0")
-    assert teacher.status == 422 and teacher.page.select_one(".problem")
+    for wrong in ("0", "1.5", "many"):
+        teacher.open(f"/teacher/classes/{class_id}/report?best={wrong}")
+        assert teacher.status == 422 and teacher.page.select_one(".problem")
+        assert teacher.open(f"/teacher/classes/{class_id}/league.csv?best={wrong}").status == 400
+    teacher.open(f"/teacher/classes/{class_id}/report?first=1000-01-01&last=9999-12-31")
+    assert len(shown(teacher, "#levels tbody tr")) == 4
 
 
 def test_a_pupil_who_has_outgrown_a_puzzle_is_offered_a_harder_one(school):

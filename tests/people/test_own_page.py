@@ -39,11 +39,11 @@ def test_the_page_learns_of_a_contest_that_opens(lesson):
 def test_a_best_time_is_ones_own_and_goes_with_a_void(school, lesson):
     contest = lesson.started()
     contest.play_round({ADA: 5})
-    [best] = lesson.types(ADA).open("/me").page.select("tbody tr")
+    [best] = lesson.types(ADA).open("/me").page.select("#bests tbody tr")
     assert "0:05" in words(best) or "5.0" in words(best)
-    assert not lesson.types(ALAN).page.select("tbody tr")
+    assert not lesson.types(ALAN).page.select("#bests tbody tr")
     school.call(corrections.void, contest.id, contest.state.rounds[0].id, school.act())
-    assert not lesson.types(ADA).page.select("tbody tr")
+    assert not lesson.types(ADA).page.select("#bests tbody tr")
 
 
 def test_practice_needs_no_contest_and_follows_the_card(lesson):
