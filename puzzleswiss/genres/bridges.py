@@ -121,8 +121,6 @@ class Bridges(shading.ShadingGenre[BridgesPuzzle]):
 
     def logic(self, puzzle: BridgesPuzzle) -> Logic:
         sea, start = _sea(puzzle), [NONE] * len(self.spots(puzzle))
-        if ANY_COUNT not in puzzle.cells and sum(sea.counts.values()) % 2:
-            return shading.unsolvable(puzzle)  # Every bridge has two ends.
         for slot in sea.links(sea.slots):
             start[slot] = NONE | ONE | TWO
         techniques = [
@@ -134,7 +132,7 @@ class Bridges(shading.ShadingGenre[BridgesPuzzle]):
             Technique(N_("Stay connected"), "hard", sea.groups),
             Technique(N_("Only way out"), "hard", sea.exits),
         ]
-        return Logic(start, techniques)
+        return Logic(start, techniques, pruning=[*techniques, Technique("", "hard", sea.balance)])
 
     def attempt(self, size: int, level: Level, rng: Random) -> BridgesPuzzle | None:
         counts = {(rng.randrange(size), rng.randrange(size)): 0}
@@ -324,6 +322,21 @@ class _Sea:
         for lane, side in only_ways(lanes_at, self.ends):
             if cells[lane] & NONE:
                 yield self._finding(_EXIT, {lane: ONE | TWO}, *sorted(side))
+
+    def balance(self, cells: Cells) -> Iterable[Finding]:
+        """For the search: every bridge has two ends, so what linked islands lack must pair up."""
+        lacks = {need.island: need.lacking for need in self._needs(cells)}
+        while lacks:
+            sides, is_two_sided = {min(lacks): 1}, True
+            for here in (todo := list(sides)):
+                for lane in (at for at in self.lanes[here] if cells[at].bit_count() > 1):
+                    there = self.ends[lane][self.ends[lane][0] == here]
+                    todo += [] if there in sides else [there]
+                    is_two_sided &= sides.setdefault(there, -sides[here]) != sides[here]
+            excess = sum(side * lacks.pop(island, 0) for island, side in sides.items())
+            if sides.keys() <= self.counts.keys() and (excess if is_two_sided else excess % 2):
+                raise Contradiction
+        return ()
 
 
 class _Need(NamedTuple):

@@ -17,6 +17,8 @@ Sweep = Callable[[Cells], bool]
 
 OFF, ON = 1 << 0, 1 << 1
 EITHER = OFF | ON
+#: The failed guesses after which a search first starts again.
+FIRST_PATIENCE = 10
 
 T = TypeVar("T")
 
@@ -91,21 +93,39 @@ def search(
     obeys_rules: Callable[[list[int]], bool],
     budget: Budget | None = None,
 ) -> Iterator[list[int]]:
-    """Every solution, one by one. The rules have the last word, so techniques may be partial."""
-    stack = [list(start)] if all(start) else []
+    """Every solution, one by one. The rules have the last word, so techniques may be partial.
+
+    Guesses in a loose corner would repeat, under each of them, a failure somewhere else. So the
+    slots where guesses fail are guessed first, and the search starts again, ever more patiently.
+    """
+    root, patience = list(start), FIRST_PATIENCE
+    blame, liked = [0.0] * len(root), [0] * len(root)
+    found: set[tuple[int, ...]] = set()
+    stack, failures = [root] if all(root) else [], 0
     while stack:
+        if failures > patience:
+            stack, failures, patience = [root], 0, patience * 3 // 2
+            blame = [each / 2 for each in blame]
         cells = stack.pop()
+        before = list(cells)
         if budget is not None:
             budget.spend()
         try:
             deduce(cells, pruning, budget)
         except Contradiction:
+            failures += 1
+            changed = [slot for slot, mask in enumerate(cells) if mask != before[slot]]
+            for slot in changed:
+                blame[slot] += 1 / len(changed)
             continue
-        choices = [(mask.bit_count(), cell) for cell, mask in enumerate(cells) if mask & (mask - 1)]
-        if choices:
-            cell = min(choices)[1]
-            stack.extend([*cells[:cell], bit, *cells[cell + 1 :]] for bit in bits(cells[cell]))
-        elif obeys_rules(values := values_of(cells)):
+        liked = [old if mask & (mask - 1) else mask for old, mask in zip(liked, cells, strict=True)]
+        if unsettled := [slot for slot, mask in enumerate(cells) if mask & (mask - 1)]:
+            slot = min(unsettled, key=lambda at: cells[at].bit_count() / (blame[at] + 0.05))
+            # The value that it last had is tried first, so that a new start loses little.
+            guesses = sorted(bits(cells[slot]), key=liked[slot].__eq__)
+            stack.extend([*cells[:slot], bit, *cells[slot + 1 :]] for bit in guesses)
+        elif tuple(cells) not in found and obeys_rules(values := values_of(cells)):
+            found.add(tuple(cells))
             yield values
 
 
