@@ -14,9 +14,7 @@ from puzzleswiss.genres.solver import (
     OFF,
     ON,
     Breaches,
-    Budget,
     Contradiction,
-    Sweep,
     Values,
     bits,
 )
@@ -134,16 +132,12 @@ class Network:
         doors = Technique(N_("Only way out"), "hard", on_sets(self.doors))
         easy = [technique for technique in own if technique.level == "easy"]
         quick, slow = [*easy, follow, closed, too_soon], [t for t in own if t not in easy]
-        return Logic([EITHER] * len(self.ends), [*quick, *slow, doors], pruning=quick)
+        return Logic([EITHER] * len(self.ends), [*quick, *slow, doors])
 
 
 class LoopGenre(ShadingGenre[P]):
     family = "lines"
     puzzlink_variants = ("f",)
-
-    def pruning(self, logic: Logic, budget: Budget | None) -> Sequence[Sweep]:
-        """All techniques between guesses, though only the quick ones follow up a trial."""
-        return [*logic.techniques, super().pruning(logic, budget)[-1]]
 
 
 def only_ways(

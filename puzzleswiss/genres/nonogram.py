@@ -10,9 +10,19 @@ from puzzleswiss.genres import codecs, shading
 from puzzleswiss.genres.board import Board, art
 from puzzleswiss.genres.deduction import Finding, Logic, Technique, members
 from puzzleswiss.genres.geometry import TURNS, Turn, columns, rows
+from puzzleswiss.genres.look_ahead import LookAhead
 from puzzleswiss.genres.nonogram_drawings import DRAWINGS
 from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level, Picture, PuzzleError
-from puzzleswiss.genres.solver import EITHER, OFF, ON, Breaches, Contradiction, Values
+from puzzleswiss.genres.solver import (
+    EITHER,
+    OFF,
+    ON,
+    Breaches,
+    Budget,
+    Contradiction,
+    Sweep,
+    Values,
+)
 from puzzleswiss.messages import N_
 
 Blocks = tuple[int, ...]
@@ -98,6 +108,10 @@ class Nonogram(shading.ShadingGenre[NonogramPuzzle]):
             ],
             pruning=[every_way],
         )
+
+    def pruning(self, logic: Logic, budget: Budget | None) -> Sequence[Sweep]:
+        techniques = super().pruning(logic, budget)
+        return [*techniques, LookAhead(techniques, budget)]
 
     def attempt(self, size: int, level: Level, rng: Random) -> NonogramPuzzle | None:
         shaded = set(rng.sample(range(size * size), round(size * size * SHADED_SHARE[level])))

@@ -5,12 +5,12 @@ from functools import lru_cache, reduce
 from operator import or_
 from typing import NamedTuple, Protocol, TypeVar
 
-from puzzleswiss.genres import codecs, solver
+from puzzleswiss.genres import codecs
 from puzzleswiss.genres.board import Clue
 from puzzleswiss.genres.deduction import Finder, Finding, Logic, Technique, members
 from puzzleswiss.genres.geometry import Spot, columns, rows
 from puzzleswiss.genres.grid import GridGenre
-from puzzleswiss.genres.solver import EITHER, OFF, ON, Budget, Cells, Contradiction, Sweep
+from puzzleswiss.genres.solver import EITHER, OFF, ON, Cells, Contradiction
 from puzzleswiss.messages import N_, Message
 
 SMALLEST, LARGEST = 2, 50
@@ -58,49 +58,6 @@ class ShadingGenre(GridGenre[P]):
 
     def symbols(self, puzzle: P) -> str:
         return "01"
-
-    def pruning(self, logic: Logic, budget: Budget | None) -> Sequence[Sweep]:
-        techniques = super().pruning(logic, budget)
-        return [*techniques, _LookAhead(techniques, budget)]
-
-
-class _LookAhead:
-    """Rules out each value that soon fails, which keeps a search of a large grid shallow.
-
-    A loose puzzle gains nothing from it, so it rests for longer after each fruitless sweep.
-    """
-
-    def __init__(self, techniques: Sequence[Sweep], budget: Budget | None) -> None:
-        self.techniques = techniques
-        self.budget = budget
-        self.rest = self.rested = 0
-
-    def __call__(self, cells: Cells) -> bool:
-        if self.rested < self.rest:
-            self.rested += 1
-            return False
-        changed = self._sweep(cells)
-        self.rest, self.rested = 0 if changed else 2 * self.rest + 1, 0
-        return changed
-
-    def _sweep(self, cells: Cells) -> bool:
-        changed = False
-        # A value that followed harmlessly from another cannot fail by itself.
-        harmless: set[tuple[int, int]] = set()
-        for cell in range(len(cells)):
-            for value in reversed(list(solver.bits(cells[cell]))):
-                if not value & cells[cell] or value == cells[cell] or (cell, value) in harmless:
-                    continue
-                trial = [*cells[:cell], value, *cells[cell + 1 :]]
-                try:
-                    solver.deduce(trial, self.techniques, self.budget)
-                except Contradiction:
-                    changed, self.rest = True, 0
-                    cells[cell] ^= value
-                    solver.deduce(cells, self.techniques, self.budget)
-                else:
-                    harmless.update(enumerate(trial))
-        return changed
 
 
 def miscounted(
