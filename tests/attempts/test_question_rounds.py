@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from PIL import Image
 from sqlalchemy import select
 
 from puzzleswiss.models.attempt import GivenAnswer
@@ -11,7 +12,7 @@ from puzzleswiss.services.contests.record import record_of
 from puzzleswiss.services.desk import controls, corrections
 from puzzleswiss.services.privacy import erasure, personal_data
 from tests.browser import words
-from tests.questions import ANSWER, SHOWS, TEXT, WHY, add, choose
+from tests.questions import ANSWER, SHOWS, TEXT, WHY, add, choose, picture
 
 ASKED, TOLD = ("is left?", SHOWS, "data:image/png"), (ANSWER, WHY)
 
@@ -151,6 +152,24 @@ def test_answers_are_exported_erased_and_deleted_with_their_contest(school, cont
     assert kept(school) == ["other"]
     school.call(contests.remove, contest.id)
     assert kept(school) == []
+
+
+def test_undo_also_takes_an_accepted_answer_back_from_an_erased_pupil(school, teacher, contest):
+    give(contest.start(), ("P1", "MOST"), ("P2", "most"), ("P1", "mine"), ("P1", ANSWER))
+    contest.wait_for_close()
+    teacher.open(f"{contest.url}/rounds").press("Accept this", within=teacher.row("MOST"))
+    own = (school.organiser(), contest.id, contest.player("P1").id)
+    school.call(lambda: erasure.erase(personal_data.as_player(*own), school.act()))
+    assert kept(school) == ["most", "most", ""]
+
+    teacher.open(f"{contest.url}/rounds").press("Undo")
+    assert contest.state.rounds[0].solve_ms[own[2]] == 4000
+
+
+def test_a_bank_page_carries_small_copies_of_photographs(school):
+    photo = picture(Image.effect_noise((1000, 750), 20), "JPEG")
+    page = add(school.teacher(), picture=photo).open("/teacher/bank").page
+    assert 1000 < len(page.select_one(".question img")["src"]) < 20_000
 
 
 def test_a_question_can_be_replayed_or_give_way_to_a_grid(school, teacher, contest):

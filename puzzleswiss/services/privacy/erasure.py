@@ -10,7 +10,7 @@ from contextlib import closing
 from sqlalchemy import delete, select, update
 
 from puzzleswiss.fide import Tiebreak
-from puzzleswiss.models.attempt import Attempt, GivenAnswer
+from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.board import BoardTournament, Entrant
 from puzzleswiss.models.contest import Contest, LogEntry
@@ -20,6 +20,7 @@ from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Membership, PupilSignIn
 from puzzleswiss.rules.short_names import shortenings
 from puzzleswiss.rules.timeline import NORMAL_TIME_PERCENT
+from puzzleswiss.services.attempts import given
 from puzzleswiss.services.boards import event as boards
 from puzzleswiss.services.boards.players import withdraw
 from puzzleswiss.services.codes import new_key, spaced
@@ -112,8 +113,7 @@ def _erase_player(contest: Contest, player: Player, now: int) -> None:
         db.session.execute(update(table).filter_by(player_id=player.id).values(BLANK_SEAT))
     db.session.execute(delete(Attempt).filter_by(player_id=player.id, round_id=None))
     db.session.execute(update(Attempt).filter_by(player_id=player.id).values(BLANK_WORK))
-    attempts = select(Attempt.id).filter_by(player_id=player.id)
-    db.session.execute(delete(GivenAnswer).where(GivenAnswer.attempt_id.in_(attempts)))
+    given.forget_erased(contest.id)
     if was_playing:
         pair_again_if_unopened(contest, now)
 

@@ -16,6 +16,7 @@ from puzzleswiss.genres.question import QUESTION
 from puzzleswiss.models.bank import BankItem
 from puzzleswiss.services.bank import bank, bank_go
 from puzzleswiss.services.bank.bank_reading import Reading
+from puzzleswiss.services.bank.pictures import thumbnail
 from puzzleswiss.services.errors import NotFound
 from puzzleswiss.web.arrival import accepts_upload, now
 from puzzleswiss.web.bank import forms
@@ -28,6 +29,7 @@ from puzzleswiss.web.tables import page_of
 
 bp = Blueprint("bank", __name__, url_prefix="/teacher/bank")
 bp.add_app_template_global(right_lines)
+bp.add_app_template_global(thumbnail)
 
 MAX_UPLOAD_BYTES = 10_000_000
 MAX_ANSWER_BYTES = 2_000_000
