@@ -137,6 +137,10 @@ def test_a_rectangle_replaces_the_borders_inside_it(bench):
     assert bench.work == {(1, 2): "1"}
     bench.drag((1, 1), (7, 7), (3, 3))
     assert bench.work == dict.fromkeys([(1, 4), (3, 4), (4, 1), (4, 3)], "1")
+    bench.tap((7, 7), (7, 7), (1, 1))
+    assert len(bench.work) == 4
+    bench.tap((5, 1))
+    assert set(bench.work) == {(1, 2), (3, 2), (5, 2), (6, 1), (1, 4), (3, 4), (4, 3)}
 
 
 def test_a_long_bridge_is_one_control_and_islands_and_ships_are_ticked_off(bench):

@@ -122,7 +122,7 @@ class Shikaku(shading.ShadingGenre[ShikakuPuzzle]):
             self.slots(puzzle, _choices, beside),
             [Clue(spot, text, kind="plain") for spot, text in numbers.items()],
             gesture="frame",
-            help=N_("Drag from one corner cell of a rectangle to the other, or tap its borders."),
+            help=N_("Drag across a rectangle, or tap two opposite corners, or tap its borders."),
             ruling="faint",
         )
 

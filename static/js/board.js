@@ -43,7 +43,7 @@
     var gesture = data(board, "gesture"), words = data(board, "tools").split("|");
     var tracks = data(table, "tracks").split(" ").map(Number), isLines = /b-lines/.test(board.className);
     var slots = {}, marks = {}, pictures = {}, tools = [], work = {}, pending = {};
-    var tinted = [], selected, drag, touched, isTapped;
+    var tinted = [], selected, drag, touched, isTapped, corner;
     if (memory.puzzle !== data(board, "puzzle")) memory = { puzzle: data(board, "puzzle"), done: [], undone: [], far: "" };
 
     // Work
@@ -256,6 +256,21 @@
       }
     }
 
+    function holdCorner(node) {
+      if (corner) at(corner[0], corner[1]).classList.remove("b-held");
+      if ((corner = node)) at(node[0], node[1]).classList.add("b-held");
+    }
+
+    // Taps in the middle of two cells frame them. The same cell again lets go, or ticks its number.
+    function tapCorner(first) {
+      var node = drag.node, off = Math.max(Math.abs(drag.point[0] - node[0]), Math.abs(drag.point[1] - node[1]));
+      if (gesture !== "frame" || drag.isSecond || !at(node[0], node[1]) || off > (first ? 1 : 0.55)) return false;
+      if (!first) holdCorner(node);
+      else if ("" + first !== "" + node) frame(first, node);
+      else crossOff(drag.event);
+      return true;
+    }
+
     function press(event) {
       if (!event.isPrimary || event.button % 2 || !cellOf(event.target)) return;
       var point = pointed(event), node = nearestNode(point);
@@ -288,10 +303,11 @@
 
     function release(event) {
       if (!drag || !event.isPrimary) return;
-      var name = nearestSlot(drag.point);
+      var name = nearestSlot(drag.point), first = corner;
+      holdCorner(null);
       // The browser has taken the touch over, to scroll or zoom.
       if (event.type === "pointercancel") restore(pending);
-      else if (!drag.hasMoved && !crossOff(drag.event) && name) {
+      else if (!drag.hasMoved && !tapCorner(first) && !crossOff(drag.event) && name) {
         if (isLines) set(name, drag.isSecond ? flipped(name, 2) : next(name));
         touched = cellOf(slots[name][0]);
         if (event.pointerType !== "touch") focusIn(touched);

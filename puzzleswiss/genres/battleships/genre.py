@@ -143,7 +143,9 @@ class Battleships(shading.ShadingGenre[BattleshipsPuzzle]):
         shown = solver.thin(
             shown, lambda rest, _: solves(self.logic(showing([first, *rest])), level)
         )
-        puzzle = showing([first, *shown])
+        # With no spare parts, a large medium puzzle takes as long as a hard one.
+        spare = rng.sample(list(parts), (size - 6) // 2) if level == "medium" and size > 7 else []
+        puzzle = showing([first, *shown, *spare])
         return None if self.check(puzzle, "") else puzzle
 
     def draw(self, puzzle: BattleshipsPuzzle) -> Board:

@@ -226,8 +226,10 @@ class _Drawing:
             parts = [clue.picture] if clue.picture else []
         elif clue.kind == "corner":
             # It has a white ground, since a dash of a ring or cage would turn − into =.
-            ground = f'<path d="M-9-9h{3 * len(clue.text) + 1.4:g}v5.8H-9z" fill="#fff"/>'
-            parts = [ground + art.number(clue.text + " ", size=5.2, x=-8.4, y=-5.8)]
+            size = 6.4 if self.board.width > 6 else 5.2  # small cells need a larger share
+            wide, high = 0.58 * size * len(clue.text) + 1.4, size + 0.4
+            ground = f'<path d="M-9-9h{wide:.1f}v{high:g}H-9z" fill="#fff"/>'
+            parts = [ground + art.number(clue.text + " ", size=size, x=-8.4, y=size / 2 - 8.5)]
         elif max(across, down) > CELL:
             parts = list(_numbers(clue, across, down))
         else:
