@@ -5,6 +5,7 @@ yet: ``FullServer(server.call)``, which takes a few seconds, since rounds open i
 """
 
 import time
+from datetime import date
 from types import SimpleNamespace
 
 from flask import current_app
@@ -26,6 +27,7 @@ from puzzleswiss.services.contests.changes import Act
 from puzzleswiss.services.contests.state import load_state
 from puzzleswiss.services.desk import controls, lineup, players, publishing
 from puzzleswiss.services.finals import entries, finals, schools
+from puzzleswiss.services.homework import setting
 from puzzleswiss.services.people import accounts, class_import, classes, sharing, staff
 from tests.school import CHEAP_HASH, SMALL_SUDOKU
 
@@ -61,6 +63,7 @@ class FullServer:
         steps = (self._accounts, self._class, self._bank, self._boards, self._final, self._contests)
         for step in steps:
             call(step)
+        call(self._homework)
         self._play()
         call(self._note_keys)
 
@@ -116,6 +119,7 @@ class FullServer:
             "final_id": ids.final,
             "school_id": ids.school,
             "item_id": ids.go_problem,
+            "homework_id": ids.homework,
             "upload_id": ids.upload,
             "teacher_id": self.teachers[RIVAL],
             "kind": "csv",
@@ -145,6 +149,7 @@ class FullServer:
     def _query(self, endpoint):
         return {
             "bank.delete": f"?item={self.ids.sudoku}",
+            "homework.from_bank": f"?item={self.ids.sudoku}",
             "privacy.find": "?q=Ada",
             "worksheets.fresh": f"?kind={SMALL_KIND}&count=2",
             "worksheets.from_bank": f"?item={self.ids.sudoku}&item={self.ids.go_problem}",
@@ -186,6 +191,12 @@ class FullServer:
         questions.add(self.ids.owner, question, self.now())
         self.ids.question = bank.items_of(self.ids.owner)[-1].id
         self.ids.upload = hold(unmarked_go_problem=UNMARKED_GO_PROBLEM)
+
+    def _homework(self):
+        ids, due = self.ids, date.fromtimestamp(self.now() / 1000 + 3 * 86_400)
+        terms = setting.Terms(ids.school_class, self.spell("Weekend"), due, "UTC", True)
+        items = [ids.question, ids.sudoku, ids.go_problem]
+        ids.homework = setting.from_bank(terms, ids.owner, items, self.now())
 
     def _boards(self):
         """One tournament that has not begun, and one with round 1 played and round 2 paired."""

@@ -7,7 +7,7 @@ from puzzleswiss.models.base import NEVER_REUSE_IDS, Millis, Row, belongs_to
 from puzzleswiss.models.contest import Puzzle
 from puzzleswiss.models.player import Player
 
-Purpose = Literal["round", "extra", "practice"]
+Purpose = Literal["round", "extra", "practice", "homework"]
 Verdict = Literal["counted", "wrong", "too_late", "paused"]
 
 
@@ -27,8 +27,9 @@ class Attempt(Row):
     pupil_id: Mapped[int | None] = _may_belong_to("pupil")
     visitor: Mapped[str | None] = mapped_column(index=True)
     round_id: Mapped[int | None] = _may_belong_to("round")
+    homework_id: Mapped[int | None] = _may_belong_to("homework")
     #: Outside a round: the name that its page had before it was stored, the key of its kind of
-    #: puzzle, and its place among its owner's puzzles of that kind.
+    #: puzzle, and its place among its owner's puzzles of that kind or in its homework.
     handle: Mapped[str | None] = mapped_column(unique=True)
     kind: Mapped[str | None]
     number: Mapped[int | None]
@@ -60,6 +61,9 @@ class Attempt(Row):
     solved_at: Mapped[Millis | None]
     #: The time that counts: without pauses, scaled for extra time, or as corrected.
     solve_ms: Mapped[int | None]
+    #: Only for homework, which is put down and taken up: the time so far, and when it was counted.
+    spent_ms: Mapped[int | None]
+    pressed_at: Mapped[Millis | None]
     is_corrected: Mapped[bool] = mapped_column(default=False)
 
     puzzle: Mapped[Puzzle] = relationship()

@@ -24,7 +24,18 @@ from puzzleswiss.web import (
 )
 
 #: Every module in these that has a ``bp`` is a blueprint.
-ROOMS = ("people", "attempts", "contests", "desk", "finals", "boards", "bank", "privacy", "site")
+ROOMS = (
+    "people",
+    "attempts",
+    "contests",
+    "desk",
+    "finals",
+    "boards",
+    "bank",
+    "homework",
+    "privacy",
+    "site",
+)
 
 
 def init_app(app: Flask, config: Config) -> None:

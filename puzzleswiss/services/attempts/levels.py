@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, TypeVarTuple
 
-from sqlalchemy import ColumnElement, Select, func, or_, select, update
+from sqlalchemy import ColumnElement, Select, case, func, or_, select, update
 
 from puzzleswiss.genres import GENRES, LEVELS, AgeGroup, PuzzleError, estimate
 from puzzleswiss.genres.kinds import KINDS, PuzzleKind
@@ -34,14 +34,20 @@ SOLVES_PER_LEVEL = 2
 MEASURING_STEPS = 20_000
 MEASURED_AT_ONCE = 20
 
+#: Homework is never given up, so it counts as unsolved once it has taken long.
+_STRUGGLED_AT = case((Attempt.spent_ms >= PRACTICE_MS, Attempt.pressed_at))
 #: Two columns for a query that has been through ``ended``. A guest is their player id, negated.
 OWNER = func.coalesce(Attempt.pupil_id, Player.pupil_id, -Player.id)
-ENDED_AT = func.coalesce(Round.closed_at, Attempt.solved_at, Attempt.left_at)
+ENDED_AT = func.coalesce(Round.closed_at, Attempt.solved_at, Attempt.left_at, _STRUGGLED_AT)
 
 
-def suited_kind(pupil_id: int, genre: str, within_ms: int = PRACTICE_MS) -> PuzzleKind:
+def suited_kind(
+    pupil_id: int, genre: str, within_ms: int = PRACTICE_MS, if_unknown: PuzzleKind | None = None
+) -> PuzzleKind:
     """The longest kind that this pupil is likely to finish in the time, or else the easiest."""
     seen = _observations(of_pupils([pupil_id]))[pupil_id]
+    if if_unknown and not seen:
+        return if_unknown
     belief = Speed.of(seen, estimate.PACE[USUAL_AGE]).at(genre)
     solved = sum(each.genre == genre and each.is_solved for each in seen)
     ready_for = LEVELS[: 1 + solved // SOLVES_PER_LEVEL]
@@ -133,7 +139,7 @@ def _observations(
         OWNER.label("owner"),
         ENDED_AT.label("at"),
         *(Attempt.puzzle_id, Attempt.solve_ms, Attempt.hints),
-        *(Attempt.started_at, Attempt.worked_at),
+        *(Attempt.started_at, Attempt.worked_at, Attempt.spent_ms),
         *(Round.length_ms, Round.opens_ms, Round.cut_ms),
         func.coalesce(Seat.time_percent, Pupil.time_percent, Player.time_percent).label("percent"),
         func.row_number().over(partition_by=OWNER, order_by=newest_first).label("age"),
@@ -147,7 +153,8 @@ def _observations(
     seen = defaultdict(list)
     for row in db.session.connection().execute(rows.order_by(found.c.age.desc())).all():
         ms = row.estimate_ms or _typical_ms(row.genre, row.level, row.text)
-        how = (row.solve_ms is not None, row.hints > 0, row.length_ms is not None)
+        is_timed = row.length_ms is not None or row.spent_ms is not None
+        how = (row.solve_ms is not None, row.hints > 0, is_timed)
         seen[row.owner].append(Observation(row.genre, ms, _time_of(row), *how, row.at))
     return seen
 
@@ -155,6 +162,8 @@ def _observations(
 def _time_of(row: Any) -> Any:
     """The solving time, or else the time that they had. Extra time is scaled as in a round."""
     scale = NORMAL_TIME_PERCENT / row.percent
+    if row.spent_ms is not None:
+        return scale * row.spent_ms
     if row.length_ms is None:
         return scale * (row.worked_at - row.started_at if row.solve_ms is None else row.solve_ms)
     if row.solve_ms is not None:

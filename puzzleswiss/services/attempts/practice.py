@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, delete, exists, select
 from sqlalchemy.exc import IntegrityError
 
-from puzzleswiss.genres import GENRES
+from puzzleswiss.genres import GENRES, Genre
 from puzzleswiss.genres.kinds import KINDS, PuzzleKind, fingerprint
 from puzzleswiss.messages import Message
 from puzzleswiss.models.attempt import Attempt, Purpose
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Puzzle
+from puzzleswiss.models.homework import HomeworkPuzzle
 from puzzleswiss.services.attempts import coaching, store, work
 from puzzleswiss.services.attempts.store import AttemptRow
 from puzzleswiss.services.contests import supply
@@ -111,32 +112,48 @@ def press(task: Task, form: Mapping[str, str], now: int) -> tuple[AttemptRow, Me
 
 
 def tidy(now: int) -> None:
-    """Drop what visitors have left behind, and the puzzles that no attempt has any more."""
+    """Drop what visitors have left behind, and the puzzles that nothing needs any more."""
     is_old = Attempt.visitor.is_not(None) & (Attempt.worked_at < now - VISITORS_KEPT_MS)
     is_unused = Puzzle.contest_id.is_(None) & ~exists().where(Attempt.puzzle_id == Puzzle.id)
+    is_unused &= ~exists().where(HomeworkPuzzle.puzzle_id == Puzzle.id)
     with writing():
         db.session.execute(delete(Attempt).where(is_old))
         db.session.execute(delete(Puzzle).where(is_unused))
 
 
-def _press(task: Task, attempt: AttemptRow, form: Mapping[str, str], now: int) -> Message | None:
-    if attempt.solved_at is not None:
-        return None
-    genre, puzzle = GENRES[task.series.kind.genre], task.puzzle
+def play(
+    attempt: AttemptRow,
+    genre: Genre[Any],
+    puzzle: Any,
+    form: Mapping[str, str],
+    has_hints: bool,
+    now: int,
+) -> Message | None:
+    """Keep the work, and take Hint and Check. The caller times a puzzle that this solves."""
     seen = work.take(attempt, genre, puzzle, form, now)
-    if "another" in form:
-        attempt.left_at = now
-    elif "solution" in form:
-        attempt.saw_solution = True
-    elif "hint" in form and coaching.may_have_hints(task.series.purpose, genre):
+    if "hint" in form and has_hints:
         return coaching.give_hint(attempt, genre, puzzle, form, now) or seen.notice
-    elif work.is_check(form):
+    if work.is_check(form):
         attempt.checks += 1
         attempt.verdict = "wrong"
         if work.solves(attempt, genre, puzzle, seen.entries):
             attempt.verdict, attempt.solved_at = "counted", now
-            attempt.solve_ms = min(max(0, now - (attempt.started_at or now)), LONGEST_SOLVE_MS)
     return seen.notice
+
+
+def _press(task: Task, attempt: AttemptRow, form: Mapping[str, str], now: int) -> Message | None:
+    if attempt.solved_at is not None:
+        return None
+    genre = GENRES[task.series.kind.genre]
+    has_hints = coaching.may_have_hints(task.series.purpose, genre)
+    notice = play(attempt, genre, task.puzzle, form, has_hints, now)
+    if "another" in form:
+        attempt.left_at = now
+    elif "solution" in form:
+        attempt.saw_solution = True
+    elif attempt.solved_at is not None:
+        attempt.solve_ms = min(max(0, now - (attempt.started_at or now)), LONGEST_SOLVE_MS)
+    return notice
 
 
 def _begin(task: Task) -> AttemptRow:
@@ -157,7 +174,7 @@ def _begin(task: Task) -> AttemptRow:
         )
     alike = Attempt.visitor.is_not(None) if owner.visitor else _is_owned_by(owner)
     oldest = select(Attempt.puzzle_id).where(alike, Attempt.handle.is_not(None))
-    oldest = oldest.order_by(Attempt.id.desc()).offset(MAX_KEPT)
+    oldest = oldest.filter_by(homework_id=None).order_by(Attempt.id.desc()).offset(MAX_KEPT)
     db.session.execute(delete(Puzzle).where(Puzzle.id.in_(oldest)))
     if (attempt := store.hold_named(task.handle)) is None:
         raise NotFound

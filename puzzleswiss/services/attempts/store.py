@@ -34,6 +34,8 @@ class AttemptRow:
     left_at: int | None = None
     solved_at: int | None = None
     solve_ms: int | None = None
+    spent_ms: int | None = None
+    pressed_at: int | None = None
 
 
 class Found(NamedTuple):

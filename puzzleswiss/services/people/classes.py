@@ -18,6 +18,7 @@ from puzzleswiss.services.contests.changes import Act, changing
 from puzzleswiss.services.contests.naming import Names
 from puzzleswiss.services.desk import players
 from puzzleswiss.services.errors import FieldError, NotFound
+from puzzleswiss.services.homework import roll
 from puzzleswiss.services.typed_text import MAX_LISTED_NAME_LENGTH, name_key, tidy_name
 
 MAX_PUPILS = 2000
@@ -159,7 +160,7 @@ def add_pupils(
 ) -> None:
     """New pupils, or some from other classes. The caller is editing the class.
 
-    They are expected in its open contests too. A namesake gets a number.
+    They are expected in its open contests, and get its open homework. A namesake gets a number.
     """
     present = pupils_of(class_id)
     if len(present) + len(pupils) > MAX_PUPILS:
@@ -186,6 +187,7 @@ def add_pupils(
         place = Membership(class_id=class_id, pupil_id=pupil.id, listed_name=listed_name)
         place.counts_from = now if pupil in known else None
         db.session.add(place)
+    roll.assign(class_id, now)
     still_open = select(Contest.id).filter_by(class_id=class_id, finished_at=None)
     for contest_id in db.session.scalars(still_open.order_by(Contest.id)).all():
         with changing(contest_id, now) as contest:

@@ -17,6 +17,7 @@ from puzzleswiss.services.contests import cards, enrolment, naming
 from puzzleswiss.services.contests.changes import Act, changing
 from puzzleswiss.services.contests.state import PlayerInfo
 from puzzleswiss.services.errors import NotFound
+from puzzleswiss.services.homework import roll
 from puzzleswiss.services.people import classes
 
 BOTH_PLAYED = N_("Both took part in %(contest)s. One pupil cannot have two places in a contest.")
@@ -34,6 +35,7 @@ def merge(kept_id: int, other_id: int, act: Act) -> None:
             with changing(player.contest_id, act.now) as contest:
                 _give(contest, player, kept_id)
         _continue_series(kept_id, other_id)
+        roll.keep_better_work(kept_id, other_id)
         # The place that has counted for longer stands for both.
         for place in db.session.scalars(select(Membership).filter_by(pupil_id=other_id)).all():
             own = select(Membership).filter_by(pupil_id=kept_id, class_id=place.class_id)

@@ -12,6 +12,7 @@ from puzzleswiss.models.base import Row, db
 from puzzleswiss.models.board import BoardCard, BoardTournament, Entrant
 from puzzleswiss.models.contest import Contest, LogEntry
 from puzzleswiss.models.final import ExcusedSeat, School
+from puzzleswiss.models.homework import Assignment, Homework
 from puzzleswiss.models.play import SEAT_AND_ATTEMPT, Round, Seat
 from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Membership, Pupil, PupilSignIn, SchoolClass
@@ -133,6 +134,7 @@ def export(person: Person) -> dict[str, Any]:
         "pupil": _record(person.pupil) if person.pupil else None,
         "contests": [_contest_entry(player) for player in person.players],
         "practice": _practice(person),
+        "homework": _homework(person.pupil) if person.pupil else [],
         "board_tournaments": [_tournament_entry(entrant) for entrant in person.entrants],
     }
 
@@ -229,8 +231,21 @@ def _practice(person: Person) -> list[dict[str, Any]]:
     is_own: Any = Attempt.player_id.in_([player.id for player in person.players])
     if person.pupil:
         is_own |= Attempt.pupil_id == person.pupil.id
-    found = select(Attempt).where(is_own, Attempt.round_id.is_(None)).order_by(Attempt.id)
+    found = select(Attempt).filter_by(round_id=None, homework_id=None)
+    found = found.where(is_own).order_by(Attempt.id)
     return [_columns(attempt) for attempt in db.session.scalars(found)]
+
+
+def _homework(pupil: Pupil) -> list[dict[str, Any]]:
+    """Also that of classes which they have left."""
+    own = select(Assignment, Homework).filter_by(pupil_id=pupil.id).join(Homework)
+    work = select(Attempt).filter_by(pupil_id=pupil.id).order_by(Attempt.number)
+    return [
+        _columns(homework)
+        | _columns(assignment)
+        | {"work": list(map(_columns, db.session.scalars(work.filter_by(homework_id=homework.id))))}
+        for assignment, homework in db.session.execute(own.order_by(Homework.id)).all()
+    ]
 
 
 def _tournament_entry(entrant: Entrant) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from puzzleswiss.models.base import GRACE_DAYS, db, writing
 from puzzleswiss.models.board import BoardTournament, Entrant
 from puzzleswiss.models.contest import Contest, LogEntry
 from puzzleswiss.models.final import Final
+from puzzleswiss.models.homework import Homework
 from puzzleswiss.models.organiser import Organiser
 from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Membership, SchoolClass
@@ -182,6 +183,9 @@ def _class_uses(organiser_id: int) -> dict[int, list[int]]:
     alone = alone.join(Attempt, Attempt.pupil_id == member).group_by(Membership.class_id)
 
     uses: dict[int, list[int]] = defaultdict(list)
+    homework = select(Homework.class_id, Homework.due_at).where(Homework.class_id.in_(own))
+    for class_id, due_at in db.session.execute(homework):
+        uses[class_id].append(due_at)
     for class_id, contest_id in in_contests:
         uses[class_id].append(contests.get(contest_id, 0))
     for class_id, *times in (*db.session.execute(at_boards.distinct()), *db.session.execute(alone)):

@@ -32,6 +32,7 @@ from puzzleswiss.services.attempts.store import AttemptRow
 from puzzleswiss.services.contests import puzzles
 from puzzleswiss.services.contests.situation import Situation
 from puzzleswiss.services.contests.state import RoundInfo
+from puzzleswiss.services.homework import solving
 from puzzleswiss.web.arrival import accepts_upload, now
 from puzzleswiss.web.attempts.coaching import news
 from puzzleswiss.web.attempts.saving import BOARD_BYTES, saved
@@ -69,7 +70,7 @@ def check() -> Response:
     """Takes every button of the board's form."""
     me, form = situation_if_any(), request.form
     task = _posted_task(me)
-    if _is_in_contest(me, task):
+    if _is_barred(me, task):
         return _current(me, task.series) if is_htmx() else redirect(series_url(task.series), 303)
     attempt, notice = practice.press(task, form, now())
     is_review = "solution" in form
@@ -98,7 +99,7 @@ def save() -> Response:
     task = _posted_task(me)
     attempt = practice.press(task, form, now())[0]
     genre, puzzle = GENRES[task.series.kind.genre], task.puzzle
-    if _is_in_contest(me, task) or not coaching.may_have_hints(task.series.purpose, genre):
+    if _is_barred(me, task) or not coaching.may_have_hints(task.series.purpose, genre):
         return saved(attempt)
     return saved(attempt, coach=news(genre, puzzle, coaching.shown(attempt, genre, puzzle)))
 
@@ -162,15 +163,20 @@ def _contests_puzzles(me: Situation | None) -> Collection[str]:
     return me.state.memo["fingerprints"] if me else ()
 
 
-def _is_in_contest(me: Situation | None, task: Task) -> bool:
-    """It may have become a round's puzzle since its page was drawn, and then gets no help."""
-    return fingerprint(task.series.kind.genre, task.text) in _contests_puzzles(me)
+def _barred(me: Situation | None, series: Series) -> Collection[str]:
+    pupil_id = series.owner.pupil_id or (me and me.player.pupil_id)
+    return {*_contests_puzzles(me), *(solving.without_hints(pupil_id) if pupil_id else ())}
+
+
+def _is_barred(me: Situation | None, task: Task) -> bool:
+    """It may have become a round's puzzle or homework since its page was drawn: no help then."""
+    return fingerprint(task.series.kind.genre, task.text) in _barred(me, task.series)
 
 
 def _current(
     me: Situation | None, series: Series, number: int | None = None, is_review: bool = False
 ) -> Response:
-    found = practice.current(series, _contests_puzzles(me), now(), number)
+    found = practice.current(series, _barred(me, series), now(), number)
     task, attempt = found or (None, AttemptRow())
     return _draw(me, series, task, attempt, is_review)
 

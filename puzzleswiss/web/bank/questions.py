@@ -16,6 +16,7 @@ from puzzleswiss.genres.question import Question
 from puzzleswiss.services.bank import bank, pictures, questions
 from puzzleswiss.services.bank.question_import import QuestionReading
 from puzzleswiss.services.desk import lineup
+from puzzleswiss.services.homework import setting
 from puzzleswiss.web.arrival import LARGEST_UPLOAD_BYTES, accepts_upload, now
 from puzzleswiss.web.bank.bank import MAX_UPLOAD_BYTES, list_url
 from puzzleswiss.web.encoding_field import EncodingField, readers_language
@@ -98,6 +99,7 @@ def edit(item_id: int) -> ResponseReturnValue:
         with form.refusals():
             old, edited = questions.edit(who, item_id, form.edits(form.changes()))
             lineup.follow_edit(who, old, edited, act())
+            setting.follow_edit(who, old, edited)
             flash(_("The question was saved."))
             return redirect(back, 303)
     page = render_template("bank/question.html", form=form, item=item, question=question, back=back)

@@ -210,7 +210,8 @@ def test_shared_screens_show_no_code_and_no_name_that_was_to_be_shortened(site, 
 
 def test_a_pupil_sees_no_grid_before_start_and_no_solution_before_the_close(site):
     for rule in site.server.rules:
-        if "GET" in rule.methods and reader_of(rule.rule) == PUPIL:
+        is_homework = rule.endpoint == "own_homework.puzzle"  # it has no Start
+        if "GET" in rule.methods and reader_of(rule.rule) == PUPIL and not is_homework:
             url = site.server.url(rule, round_id=site.ids.open_round)
             for role in ("ready", "outside"):
                 assert not A_CELL.search(site.send(role, "GET", url).text), url

@@ -25,7 +25,7 @@ def test_a_form_sent_again_changes_nothing_and_answers_alike(site, forms, got_re
         fields = {"csrf_token": site.tokens[form.role]} | form.fields
         second = client.post(form.action, data=fields)
         changed = [table.name for table, now in site.rows().items() if now != rows[table]]
-        is_check = form.endpoint == "practice.check" and work.is_check(form.fields)
+        is_check = form.endpoint.endswith(".check") and work.is_check(form.fields)
         if is_check or form.endpoint == "play.check":  # every Check is counted, and is free
             changed = [name for name in changed if name != "attempt"]
         faults += [f"{form} changed {name}" for name in changed]

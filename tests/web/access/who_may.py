@@ -53,7 +53,7 @@ _TABLE = {
     },
     PUPILS: {"join": "unregister", "play": "page poll refreshing table"},
     ITS_PUPILS: {"play": "check save start", "review": "round"},
-    CARD_HOLDERS: {"join": "enter", "own_page": "poll show"},
+    CARD_HOLDERS: {"join": "enter", "own_homework": "check puzzle save", "own_page": "poll show"},
     TEACHERS: {
         "accounts": "account change_password",
         "bank": "add delete index preview save",
@@ -61,6 +61,7 @@ _TABLE = {
         "classes": "index",
         "contests": "dashboard new sizes",
         "finals": "index",
+        "homework": "from_bank new",
         "privacy": "find",
         "questions": "from_sheet new",
         "retention": "delete keep settings",
@@ -73,6 +74,7 @@ _TABLE = {
         "schools": "cards certificates check_in check_out export poll pupils results",
     },
     ITS_TEACHERS: {
+        "homework": "delete index pupil show spreadsheet",
         "answers": "accept",
         "class_import": "begin",
         "classes": "cards delete_pupil pupil reissue show",

@@ -1,0 +1,44 @@
+"""Who has which homework, as pupils come, go and are merged."""
+
+from sqlalchemy import Select, select
+
+from puzzleswiss.models.attempt import Attempt
+from puzzleswiss.models.base import db
+from puzzleswiss.models.homework import Assignment, Homework
+from puzzleswiss.models.school_class import Membership, pupil_ids_of
+
+
+def current() -> Select[Homework, Assignment]:
+    """Those of pupils who are still in the class."""
+    is_member = (Membership.class_id == Homework.class_id) & (
+        Membership.pupil_id == Assignment.pupil_id
+    )
+    return select(Homework, Assignment).join_from(Homework, Assignment).join(Membership, is_member)
+
+
+def assign(class_id: int, now: int) -> None:
+    """Give every pupil all that is not due yet. The caller is writing."""
+    still_open = select(Homework).filter_by(class_id=class_id).where(Homework.due_at >= now)
+    for homework in db.session.scalars(still_open).all():
+        have_it = select(Assignment.pupil_id).filter_by(homework_id=homework.id)
+        lacking = pupil_ids_of(class_id).where(Membership.pupil_id.not_in(have_it))
+        db.session.add_all(
+            Assignment(
+                homework_id=homework.id,
+                pupil_id=pupil_id,
+                kind=None if homework.is_own_level else homework.kind,
+                needs_kind=homework.is_own_level,
+            )
+            for pupil_id in db.session.scalars(lacking).all()
+        )
+
+
+def keep_better_work(*pupil_ids: int) -> None:
+    """Before records are merged: of two attempts at one task, the one that got further stays."""
+    both = select(Attempt).where(Attempt.pupil_id.in_(pupil_ids), Attempt.homework_id.is_not(None))
+    best_first = both.order_by(Attempt.solved_at.nulls_last(), Attempt.spent_ms.desc())
+    seen = set()
+    for attempt in db.session.scalars(best_first).all():
+        if (attempt.homework_id, attempt.number) in seen:
+            db.session.delete(attempt)
+        seen.add((attempt.homework_id, attempt.number))

@@ -1,0 +1,89 @@
+"""A pupil's own homework. The cookie says whose it is, never the address."""
+
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask_babel import gettext as _
+from htmx_flask import make_response
+from werkzeug import Response
+
+from puzzleswiss.messages import N_, Message, UserError
+from puzzleswiss.services.attempts import coaching, work
+from puzzleswiss.services.homework import sheets, solving
+from puzzleswiss.services.homework.solving import Task
+from puzzleswiss.web import identity
+from puzzleswiss.web.arrival import accepts_upload, now
+from puzzleswiss.web.attempts.coaching import news
+from puzzleswiss.web.attempts.saving import BOARD_BYTES, saved
+from puzzleswiss.web.forms import Form, Hidden, Id
+from puzzleswiss.web.language import say
+from puzzleswiss.web.polling import html_response, is_htmx
+from puzzleswiss.web.second_press import handles_repeats
+from puzzleswiss.web.servers.lanes import lane
+
+bp = Blueprint("own_homework", __name__, url_prefix="/me/homework")
+bp.add_app_template_global(sheets.of_pupil, "homework_of")
+
+
+class Posted(Form):
+    homework = Id()
+    number = Id()
+    handle = Hidden()
+
+
+@bp.get("/<int:homework_id>/<int:number>")
+@lane("leisure")
+def puzzle(homework_id: int, number: int) -> Response:
+    return _draw(homework_id, number)
+
+
+@bp.post("/check")
+@lane("leisure")
+@handles_repeats
+@accepts_upload(BOARD_BYTES)
+def check() -> Response:
+    """Takes every button of the board's form."""
+    (homework_id, task), form = _posted_task(), request.form
+    attempt, notice = solving.press(task, form, now())
+    if not is_htmx():
+        if notice or "save" in form:
+            flash(say(notice) if notice else _("Saved."), "bad" if notice else "good")
+        return redirect(url_for(".puzzle", homework_id=homework_id, number=task.number), 303)
+    if work.is_check(form) and attempt.solved_at is None:  # the board stays, with its Undo
+        html = render_template("attempts/practice/_feedback.html", attempt=attempt, notice=notice)
+        response: Response = make_response(html, retarget="#feedback", reswap="innerHTML")
+        response.headers["X-Version"] = str(attempt.version)
+        return response
+    return _draw(homework_id, task.number, notice)
+
+
+@bp.post("/save")
+@lane("leisure")
+@handles_repeats
+@accepts_upload(BOARD_BYTES)
+def save() -> Response:
+    task = _posted_task()[1]
+    attempt = solving.press(task, request.form.to_dict() | {"save": "1"}, now())[0]
+    if not task.has_hints:
+        return saved(attempt)
+    shown = coaching.shown(attempt, task.genre, task.puzzle)
+    return saved(attempt, coach=news(task.genre, task.puzzle, shown))
+
+
+def _posted_task() -> tuple[int, Task]:
+    pupil_id, form = identity.pupil().id, Posted()
+    task = solving.task_of(sheets.one(form.homework.data, pupil_id), form.number.data)
+    if task is None or task.handle != form.handle.data:
+        raise UserError(N_("This page was somebody else’s. Reload it to get your own."))
+    return form.homework.data, task
+
+
+def _draw(homework_id: int, number: int, notice: Message | None = None) -> Response:
+    pupil_id = identity.pupil().id
+    sheet = sheets.one(homework_id, pupil_id)
+    shown: dict[str, object] = {}
+    if task := solving.task_of(sheet, number):
+        shown["attempt"] = attempt = solving.attempt_at(task)
+        if task.has_hints and attempt.solved_at is None:
+            shown["coaching"] = coaching.shown(attempt, task.genre, task.puzzle)
+    template = "homework/_task.html" if is_htmx() else "homework/task.html"
+    html = render_template(template, sheet=sheet, number=number, task=task, notice=notice, **shown)
+    return html_response(html)
