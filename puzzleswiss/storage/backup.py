@@ -19,22 +19,25 @@ from puzzleswiss.storage import copying, schema, sqlite_files
 DATABASE_MEMBER = "puzzleswiss.sqlite3"
 
 
-def back_up(engine: Engine, secret_key: str, file: Path) -> None:
-    """Save one consistent moment. The file appears whole or not at all; the source is only read.
-
-    It is put together in memory, so that a backup that is killed leaves no database lying about.
-    """
+def packed(engine: Engine, secret_key: str) -> bytes:
+    """Put together in memory, so that a backup that is killed leaves no database lying about."""
     content = BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(DATABASE_MEMBER, _snapshot(engine))
         archive.writestr(SECRET_FILE, secret_key)
+    return content.getvalue()
+
+
+def back_up(engine: Engine, secret_key: str, file: Path) -> None:
+    """Save one consistent moment. The file appears whole or not at all."""
+    content = packed(engine, secret_key)
     draft = Path(f"{file}.unfinished")
     try:
         draft.unlink(missing_ok=True)
         draft.touch(mode=0o600, exist_ok=False)
         try:
             with draft.open("wb") as stream:
-                stream.write(content.getbuffer())
+                stream.write(content)
                 stream.flush()
                 os.fsync(stream.fileno())
             draft.replace(file)

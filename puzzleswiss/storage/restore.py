@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from sqlalchemy import Connection, Engine, func, inspect, select, update
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
@@ -46,7 +46,7 @@ class HoldsData(SetupError):
 
 
 @contextmanager
-def opened(file: Path) -> Iterator[Backup]:
+def opened(file: Path | IO[bytes]) -> Iterator[Backup]:
     """Takes a backup, or a bare SQLite database such as the copy made before a migration.
 
     It is opened in memory, so that a restore that is killed leaves no database lying about.
@@ -54,7 +54,9 @@ def opened(file: Path) -> Iterator[Backup]:
     load_all()
     with sqlite_files.in_memory() as (database, engine):
         try:
-            secret_key = _unpack(file, database)
+            secret_key = (
+                _unpack_file(file, database) if isinstance(file, Path) else _unpack(file, database)
+            )
             sqlite_files.check_connected(database)
             _bring_up_to_date(engine)
         except DAMAGE as error:
@@ -69,9 +71,15 @@ def opened(file: Path) -> Iterator[Backup]:
 
 
 def restore(backup: Backup, engine: Engine, *, overwrite: bool) -> Path | None:
-    """Replace all rows in one transaction. Returns where an SQLite database's old data is kept."""
+    """Returns where an SQLite database's old data is kept."""
     kept = _make_way(engine, overwrite)
     schema.migrate(engine, keep_copy=kept is None)
+    replace_rows(backup, engine)
+    return kept
+
+
+def replace_rows(backup: Backup, engine: Engine) -> None:
+    """All of them, in one transaction."""
     with backup.engine.connect() as source, schema.changing_schema(engine) as target:
         tables = [each for each in copying.tables_of(source) if each.name in db.metadata.tables]
         newest = target.scalar(select(func.max(Contest.revision)))
@@ -81,24 +89,28 @@ def restore(backup: Backup, engine: Engine, *, overwrite: bool) -> Path | None:
         for model in Expiring.__subclasses__():  # its owner gets the whole time to keep it
             target.execute(update(model).values(days_expired=0))
         if newest is not None:  # a server left running must not trust the states it has cached
-            target.execute(update(Contest).values(revision=Contest.revision + newest + 1))
-    return kept
+            restored = target.scalar(select(func.max(Contest.revision))) or 0
+            target.execute(update(Contest).values(revision=max(newest, restored) + 1))
 
 
-def _unpack(file: Path, database: sqlite3.Connection) -> str | None:
-    with file.open("rb") as stream:
-        if stream.read(len(SQLITE_HEADER)) != SQLITE_HEADER:
-            with zipfile.ZipFile(stream) as archive, archive.open(SECRET_FILE) as secret:
-                _limit_size(archive.getinfo(DATABASE_MEMBER).file_size)
-                _load(archive.read(DATABASE_MEMBER), database)
-                return secret.read(MAX_SECRET_BYTES).decode()
+def _unpack_file(file: Path, database: sqlite3.Connection) -> str | None:
     _limit_size(file.stat().st_size)
     if Path(f"{file}-wal").exists():  # the log of a server that was killed holds data too
         with closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", uri=True)) as source:
             _load(source.serialize(), database)
-    else:
-        _load(file.read_bytes(), database)
-    return None
+        return None
+    with file.open("rb") as stream:
+        return _unpack(stream, database)
+
+
+def _unpack(stream: IO[bytes], database: sqlite3.Connection) -> str | None:
+    if stream.read(len(SQLITE_HEADER)) == SQLITE_HEADER:
+        _load(SQLITE_HEADER + stream.read(), database)
+        return None
+    with zipfile.ZipFile(stream) as archive, archive.open(SECRET_FILE) as secret:
+        _limit_size(archive.getinfo(DATABASE_MEMBER).file_size)
+        _load(archive.read(DATABASE_MEMBER), database)
+        return secret.read(MAX_SECRET_BYTES).decode()
 
 
 def _load(content: bytes, database: sqlite3.Connection) -> None:

@@ -2,12 +2,11 @@
 
 from datetime import datetime
 from typing import Any
-from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 import segno
 from babel import dates
-from flask import Flask, get_template_attribute, request
+from flask import Flask, get_template_attribute
 from flask_babel import get_locale
 from markupsafe import Markup
 
@@ -16,9 +15,8 @@ from puzzleswiss.genres.board import Marks, render
 from puzzleswiss.genres.families import by_family
 from puzzleswiss.genres.question import QUESTION
 from puzzleswiss.messages import N_
-from puzzleswiss.network import local_addresses, url_of
 from puzzleswiss.services.codes import spaced
-from puzzleswiss.services.runtime import runtime
+from puzzleswiss.web.address import public_url
 from puzzleswiss.web.language import decimal_mark, say
 from puzzleswiss.web.tables import rows_around
 
@@ -81,17 +79,6 @@ def board(
         return Markup(asked(puzzle, entries, playable))
     drawn = render(genre.board(puzzle, entries), say, playable=playable, notes=notes, marks=marks)
     return Markup(drawn)
-
-
-def public_url(path: str = "") -> str:
-    """An address that works from other devices, even if this browser says "localhost"."""
-    config, here = runtime().config, urlsplit(request.host_url)
-    if config.public_url:
-        return config.public_url + path
-    is_local = here.hostname in ("localhost", "127.0.0.1", "0.0.0.0", "::1")
-    if config.listens_everywhere and is_local and (addresses := local_addresses()):
-        return url_of(addresses[0].ip, here.port or 80) + path
-    return request.host_url.rstrip("/") + path
 
 
 def qr_code(text: str, label: str) -> Markup:

@@ -25,6 +25,10 @@ class CookieSessions(SecureCookieSessionInterface):
         self._app = app
         self._remembered = lru_cache(REMEMBERED_COOKIES)(self._verified)
 
+    def change_key(self, secret_key: str) -> None:
+        self._app.secret_key = secret_key
+        self._remembered.cache_clear()
+
     def read(self, cookie: str) -> Mapping[str, Any]:
         """What it holds, which must not be changed. Nothing, if it is forged or has expired."""
         is_short = len(cookie) <= LONGEST_REMEMBERED_COOKIE

@@ -19,9 +19,10 @@ from puzzleswiss.services.homework.sheets import Sheet
 from puzzleswiss.services.people import classes
 from puzzleswiss.services.privacy.erasure import drop_remains
 from puzzleswiss.web import downloads
+from puzzleswiss.web.address import public_url
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.bank.puzzle_names import kind_name
-from puzzleswiss.web.formatting import local_time, public_url
+from puzzleswiss.web.formatting import local_time
 from puzzleswiss.web.homework import forms
 from puzzleswiss.web.identity import organiser
 from puzzleswiss.web.language import say

@@ -9,7 +9,7 @@ from puzzleswiss.models.base import GRACE_DAYS
 from puzzleswiss.models.organiser import USUAL_RETENTION_DAYS
 from puzzleswiss.services.privacy import erasure, personal_data, retention
 from puzzleswiss.services.privacy.personal_data import Person
-from puzzleswiss.storage import sqlite_files
+from puzzleswiss.storage import kept_backups, sqlite_files
 from puzzleswiss.web import downloads
 from puzzleswiss.web.forms import Form, Ids
 from puzzleswiss.web.identity import act, organiser, own_contest, pupil_if_any, situation_if_any
@@ -44,6 +44,7 @@ def notice() -> str:
         cookie_days=SIGNED_IN_FOR.days,
         language_days=REMEMBERED_FOR.days,
         copies=sqlite_files.COPIES_KEPT,
+        daily_copies=kept_backups.KEPT,
         grace_days=GRACE_DAYS,
     )
 

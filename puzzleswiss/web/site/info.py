@@ -12,6 +12,11 @@ def rules() -> str:
     return render_template("site/info/rules.html")
 
 
+@bp.get("/guide")
+def guide() -> str:
+    return render_template("site/info/guide.html")
+
+
 @bp.get("/healthz")
 def healthz() -> tuple[dict[str, bool], int]:
     alive = {"database": health.database_is_alive(), "worker": health.worker_is_alive()}

@@ -113,6 +113,9 @@ def find_forms(site):
     lists = next(f for f in found.values() if f.rule == "/teacher/classes/import" and f.files)
     collect(lists.scene, lists.role, lists.action, lists.send(site, edits={"pasted": TWO_CLASSES}))
     forms = list(found.values())
+    # Only a laptop on two networks offers this one.
+    place = "POST", "/teacher/network", "network.index", "/teacher/network"
+    forms.append(Form("usual", OWNER, *place, {"address": "10.0.0.7"}, ["address"], []))
     for endpoint, name in RARE_FIELDS.items():
         form = next(form for form in forms if form.endpoint == endpoint and form.changes)
         value = site.ids.withdrawn_player if name == "as_player" else 1

@@ -33,7 +33,7 @@ _TABLE = {
         "": "asset",
         "accounts": "sign_in sign_out",
         "device_check": "poll send start verdicts",
-        "info": "healthz rules",
+        "info": "guide healthz rules",
         "join": "enter_code home sign_out",
         "language": "choose",
         "lessons": "call part",
@@ -62,6 +62,7 @@ _TABLE = {
         "contests": "dashboard new sizes",
         "finals": "index",
         "homework": "from_bank new",
+        "network": "for_it index",
         "privacy": "find",
         "questions": "from_sheet new",
         "retention": "delete keep settings",
@@ -113,7 +114,12 @@ _TABLE = {
         "sharing": "hand_over_class hand_over_contest share",
         "worksheets": "from_bank",
     },
-    SERVER_OWNER: {"accounts": "invite", "staff": "close make_link role show", "status": "index"},
+    SERVER_OWNER: {
+        "accounts": "invite",
+        "backups": "download index",
+        "staff": "close make_link role show",
+        "status": "index",
+    },
 }
 AUDIENCES = {
     f"{blueprint}.{view}".lstrip("."): audience
@@ -126,6 +132,8 @@ BY_RULE = {"/teacher/classes/import": TEACHERS, "/teacher/boards/trf": TEACHERS,
 
 #: Posts that store nothing. Every other post must change the data when its audience sends it.
 STORES_NOTHING = {
+    "backups.index",  # without a backup; a restore would sign every role out
+    "network.index",
     "device_check.send",
     "join.enter",
     "language.choose",

@@ -1,0 +1,45 @@
+"""The backups that the server makes by itself, in the data folder."""
+
+import re
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from sqlalchemy import Engine
+
+from puzzleswiss.config import Config
+from puzzleswiss.storage.backup import back_up
+
+# They hold pupils who have been erased since. One is made each day, and pushes the oldest out.
+KEPT = 7
+NAME = re.compile(r"(\d+)-(daily|before-restore)-(\d+)\.zip")
+
+
+class Kept(NamedTuple):
+    #: Counts up, since the computer's date may be wrong.
+    number: int
+    occasion: str
+    made_at: int
+    file: Path
+
+
+def newest_first(config: Config) -> list[Kept]:
+    named = ((NAME.fullmatch(file.name), file) for file in _folder(config).glob("*.zip"))
+    found = [Kept(int(name[1]), name[2], int(name[3]), file) for name, file in named if name]
+    return sorted(found, reverse=True)
+
+
+def keep(
+    engine: Engine, config: Config, occasion: Literal["daily", "before-restore"], now: int
+) -> None:
+    earlier = newest_first(config)
+    number = earlier[0].number + 1 if earlier else 1
+    _folder(config).mkdir(mode=0o700, exist_ok=True)
+    back_up(engine, config.secret_key, _folder(config) / f"{number}-{occasion}-{now}.zip")
+    for surplus in earlier[KEPT - 1 :]:
+        surplus.file.unlink(missing_ok=True)
+    for cut_short in _folder(config).glob("*.unfinished"):
+        cut_short.unlink(missing_ok=True)
+
+
+def _folder(config: Config) -> Path:
+    return config.data_dir / "backups"
