@@ -1,1 +1,1 @@
-"""What people do. Only these modules commit. Each takes the time as an argument."""
+"""What people do. Only these modules commit."""

@@ -81,7 +81,7 @@ def make_server(app: Flask) -> uvicorn.Server:
     """Run it with ``run([listener])``."""
     allow_open_files(CONNECTIONS)
     prepare_to_serve(app)
-    return uvicorn.Server(uvicorn.Config(Front(app), **SETTINGS))  # type: ignore[arg-type]
+    return uvicorn.Server(uvicorn.Config(Front(app), **SETTINGS))
 
 
 def allow_open_files(wanted: int) -> int:
