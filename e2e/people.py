@@ -107,10 +107,15 @@ def solve(page, server, name):
 
 
 def final_table(page):
-    """Place, name, points and Buchholz, as a pupil sees them. Ties are in the order of names."""
+    """Place, name, points and Buchholz, as a pupil sees them. No place is 0. Ties are by name."""
     page.get_by_role("heading", name="Final table").wait_for()
     rows = [row.locator("td, th").all_inner_texts() for row in page.locator("tbody tr").all()]
     return sorted(
-        (int(place), name.removesuffix("you").strip(), int(points), int(buchholz))
+        (
+            0 if place == "–" else int(place),
+            name.removesuffix("you").strip(),
+            int(points),
+            int(buchholz),
+        )
         for place, name, points, buchholz, *_ in rows
     )

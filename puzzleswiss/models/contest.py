@@ -51,6 +51,8 @@ class Contest(Expiring):
     is_locked: Mapped[bool] = mapped_column(default=False)
     is_held: Mapped[bool] = mapped_column(default=False)
     hides_table: Mapped[bool] = mapped_column(default=False)
+    #: Otherwise pupils and the projector see only its upper half.
+    shows_whole_table: Mapped[bool] = mapped_column(default=False)
     announcement: Mapped[str] = mapped_column(default="")
     #: The round whose solution the teacher is showing on the wall, and the step.
     wall_round_id: Mapped[int | None]

@@ -37,12 +37,26 @@ def page_of(rows: Sequence[T], name_of: Callable[[T], str]) -> Page[T]:
     return Page(rows[(number - 1) * PAGE_LENGTH : number * PAGE_LENGTH], number, pages, query)
 
 
+def rows_for(state: ContestState, player_id: int) -> list[Standing[int]]:
+    """All that this pupil may see of the table."""
+    if state.contest.hides_table:
+        return []
+    own = None if player_id in state.named_rows else state.standing_of(player_id)
+    return [*state.named_rows.values(), *([own] if own else [])]
+
+
 def rows_around(state: ContestState, player_id: int) -> list[Standing[int] | None]:
-    """A short table whole; of a long one the top and the player's neighbours. None is a gap."""
-    table = state.table
-    if len(table) <= PAGE_LENGTH:
-        return list(table)
-    own = state.positions.get(player_id, 0)
-    first, end = max(TOP_ROWS, own - NEIGHBOURS), max(TOP_ROWS, own + NEIGHBOURS + 1)
-    gap = [None] if first > TOP_ROWS else []
-    return [*table[:TOP_ROWS], *gap, *table[first:end]]
+    """Of a long table, only the top and the player's neighbours. None is a gap."""
+    rows, own = rows_for(state, player_id), state.positions.get(player_id, 0)
+    if len(rows) > PAGE_LENGTH:
+        rows = rows[:TOP_ROWS] + [
+            row
+            for row in state.table[max(TOP_ROWS, own - NEIGHBOURS) : own + NEIGHBOURS + 1]
+            if row.player == player_id or row.player in state.named_rows
+        ]
+    shown: list[Standing[int] | None] = []
+    expected = 0
+    for row in rows:
+        shown += [row] if state.positions[row.player] == expected else [None, row]
+        expected = state.positions[row.player] + 1
+    return shown

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from puzzleswiss.services.contests import enrolment
+from puzzleswiss.services.desk import publishing
 
 
 @pytest.fixture
@@ -52,7 +53,7 @@ def test_a_round_without_script(school, contest):
     contest.wait_for_close()
     assert "You won!" in pupil.reload().text
     own_row = pupil.page.select_one("tr[aria-current]")
-    assert own_row.get_text(" ").split() == ["1", "P1", "you", "2", "0", "2", "1:01.5", "P2"]
+    assert own_row.get_text(" ").split() == ["1", "P1", "you", "2", "0", "2", "1:01.5"]
 
 
 def test_an_answer_after_the_deadline_is_told_so(school, contest):
@@ -134,6 +135,7 @@ def test_a_poll_of_a_deleted_contest_moves_the_whole_page(school, contest):
 def test_a_long_table_shows_the_top_and_the_pupils_neighbours(school):
     contest = school.contest(players=60).start()
     contest.wait_for_close()
+    school.call(publishing.set_table_whole, contest.id, True, school.now)
     state = contest.state
     name = state.players[state.table[30].player].name
     pupil = contest.pupil(name)

@@ -37,7 +37,7 @@ def test_downloads_hold_the_table_and_no_formula(school):
     rows = csv_rows(results(school, contest).follow("CSV"))
     assert rows[0][:6] == ["Place", "Name", "Points", "Buchholz", "Solved", "Round 1: points"]
     assert rows[1][:7] == ["1", "'=Zoë()", "6", "9", "3", "2", "10.0"]
-    assert rows[4][:7] == ["4", "Dev Rao", "0", "15", "0", "0", ""]
+    assert rows[4][:7] == ["", "Dev Rao", "0", "15", "0", "0", ""]
     data = results(school, contest).follow("Excel").response.data
     table = list(load_workbook(io.BytesIO(data)).active.values)
     assert [row[:4] for row in table[1:]] == contest.table()

@@ -36,7 +36,7 @@ def test_the_desk_shows_who_is_waiting_solving_done_and_offline(school):
 
     assert activities(desk) == {
         "P1": "done 0:45.0",
-        "P2": "solving",
+        "P2": "solving 0%",
         "P3": "waiting",
         "P4": "offline",
         "P5": "offline",

@@ -98,7 +98,7 @@ def test_in_extra_time_the_desk_shows_the_others_as_out_of_time(school):
     for pupil in pupils:
         pupil.reload()
     pair = words(school.teacher().open(contest.url).page.select_one(".pairs"))
-    assert "P1 not solved" in pair and "P2 solving" in pair
+    assert "P1 not solved" in pair and "P2 stuck" in pair
 
 
 def test_the_wall_invites_nobody_once_the_last_round_has_opened(school):

@@ -97,7 +97,9 @@ def test_an_older_round_cannot_be_replayed(contest, rounds):
 
 
 def change(rounds, name):
-    return rounds.open(rounds.follow("Rounds").follow("Round 1").row(name).a["href"])
+    return rounds.open(
+        rounds.follow("Rounds").follow("Round 1").row(name).select_one("a.button")["href"]
+    )
 
 
 def test_correcting_a_result(contest, rounds):

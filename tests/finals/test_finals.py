@@ -66,7 +66,7 @@ def test_a_whole_final(school):
         ["1", "Oak", "10", "20", "6 + 4"],
         ["2", "Elm", "5", "25", "5 + 0"],
         ["1", "Elm", "2", "0", "2"],
-        ["2", "Oak", "0", "2", "0"],
+        ["–", "Oak", "0", "2", "0"],
     ]
     assert [row[0] for row in downloaded(final.host)] == ["School", *["Elm"] * 3, *["Oak"] * 3]
     rows = downloaded(oak.follow("Results"))

@@ -6,12 +6,15 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from sqlalchemy import and_, bindparam, func, select
+from sqlalchemy.orm import aliased
 
 from puzzleswiss.models.attempt import Attempt, Verdict
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.play import Round
+from puzzleswiss.rules.race import Race, Runner, race
 from puzzleswiss.rules.table import Game
+from puzzleswiss.rules.timeline import comparable_ms
 from puzzleswiss.services.contests import presence
 from puzzleswiss.services.contests.state import (
     ContestState,
@@ -48,10 +51,23 @@ class Progress(NamedTuple):
     hint_stage: int | None = None
 
 
+class Rival(NamedTuple):
+    """All that is read of the opponent's attempt, so that no page can give away a cell."""
+
+    started_at: int | None = None
+    solve_ms: int | None = None
+    hints: int | None = None
+
+
+_rival = aliased(Attempt)
+_RIVAL = [getattr(_rival, name) for name in Rival._fields]
+_IS_RIVAL = and_(_rival.player_id == bindparam("rival"), _rival.round_id == bindparam("round"))
+_RIVAL_ALONE = select(*_RIVAL).where(_IS_RIVAL)
 _PROGRESS = [getattr(Attempt, name) for name in Progress._fields]
 _LATEST_ROUND = select(func.max(Round.id)).where(Round.contest_id == bindparam("contest"))
 _REVISION_AND_PROGRESS = (
-    select(Contest.revision, Attempt.round_id, *_PROGRESS)
+    select(Contest.revision, Attempt.round_id, *_PROGRESS, *_RIVAL)
+    .select_from(Contest)
     .outerjoin(
         Attempt,
         and_(
@@ -59,6 +75,7 @@ _REVISION_AND_PROGRESS = (
             Attempt.round_id == _LATEST_ROUND.scalar_subquery(),
         ),
     )
+    .outerjoin(_rival, _IS_RIVAL)
     .where(Contest.id == bindparam("contest"))
 )
 
@@ -70,6 +87,8 @@ class Situation:
     #: In the latest round.
     progress: Progress
     now: int
+    #: None if it was not read along with ``progress``.
+    rival: Rival | None = None
 
     @property
     def round(self) -> RoundInfo | None:
@@ -112,6 +131,32 @@ class Situation:
         return "ready" if self.progress.started_at is None else "solving"
 
     @cached_property
+    def race(self) -> Race | None:
+        """None without an opponent, or outside the round."""
+        round_, seat = self.round, self.seat
+        is_on = self.stage in ("ready", "solving", "done")
+        if not is_on or round_ is None or seat is None or seat.opponent is None:
+            return None
+        ids = {"rival": seat.opponent, "round": round_.id}
+        rival = self.rival or Rival(*(runtime().direct.first(_RIVAL_ALONE, ids) or ()))
+        if rival.solve_ms is None and self.progress.solve_ms is None:  # most polls
+            return "waiting" if rival.started_at is None else "started"
+        timeline, opens_ms = self.state.timeline, round_.times.opens_ms or 0
+
+        def runner(attempt: Progress | Rival, percent: int) -> Runner:
+            running_ms = None
+            if attempt.started_at is not None:
+                from_opening = self.state.contest.timed_from_opening
+                since = opens_ms if from_opening else timeline.reading(attempt.started_at)
+                running_ms = comparable_ms(timeline.reading(self.now) - since, percent)
+            return Runner(running_ms, attempt.solve_ms, bool(attempt.hints))
+
+        # After an outage the close may yet count two times as equal.
+        had_outage = any(timeline.reading(end) >= opens_ms for _, end in timeline.outages)
+        other = runner(rival, round_.seats[seat.opponent].time_percent)
+        return race(runner(self.progress, seat.time_percent), other, not had_outage)
+
+    @cached_property
     def last_games(self) -> tuple[Game[int], Game[int] | None] | None:
         """The player's and the opponent's side of the round just closed, if it counts."""
         row, closed = self.state.standing_of(self.player.id), self.state.last_closed
@@ -122,8 +167,12 @@ class Situation:
         return own, other.games[-1] if other else None
 
     def progress_in(self, round_id: int) -> Progress:
-        own_seat = select(*_PROGRESS).filter_by(player_id=self.player.id, round_id=round_id)
-        return Progress(*(db.session.execute(own_seat).first() or ()))
+        return progress_of(self.player.id, round_id)
+
+
+def progress_of(player_id: int, round_id: int) -> Progress:
+    own_seat = select(*_PROGRESS).filter_by(player_id=player_id, round_id=round_id)
+    return Progress(*(db.session.execute(own_seat).first() or ()))
 
 
 def situation_of(
@@ -134,20 +183,27 @@ def situation_of(
     With ``may_lag``, a crowded lobby may be a moment out of date. Every join changes it, and
     reading all its players again for every poll would leave no time for the joins.
     """
-    row = runtime().direct.first(
-        _REVISION_AND_PROGRESS, {"contest": contest_id, "player": player_id}
-    )
+    process = runtime()
+    known: ContestState | None = process.states.get(contest_id)
+    latest = known.latest if known else None
+    seat = latest.seats.get(player_id) if latest else None
+    # The opponent as last known, so that one query reads both.
+    ids = {"contest": contest_id, "player": player_id, "round": latest and latest.id}
+    row = process.direct.first(_REVISION_AND_PROGRESS, ids | {"rival": seat and seat.opponent})
     if row is None:
         return None
-    revision, round_id, *progress = row
+    revision, round_id, *progress = row[: -len(_RIVAL)]
     state = _recent_lobby(contest_id, player_id) if may_lag and round_id is None else None
-    state = state or state_of(contest_id, revision)
+    if state is None:
+        is_fresh = known is not None and known.contest.revision >= revision
+        state = known if known and is_fresh else state_of(contest_id, revision)
     player = state.players.get(player_id)
     if player is None or player.session_key != session_key:
         return None
     # The shared state may be a moment newer than the row, and have a newer round.
     is_current = state.latest is not None and state.latest.id == round_id
-    return Situation(state, player, Progress(*progress) if is_current else Progress(), now)
+    rival = Rival._make(row[-len(_RIVAL) :]) if state is known else None
+    return Situation(state, player, Progress(*progress) if is_current else Progress(), now, rival)
 
 
 def _recent_lobby(contest_id: int, player_id: int) -> ContestState | None:

@@ -208,6 +208,21 @@ class ContestState:
         return {row.player: index for index, row in enumerate(self.table)}
 
     @cached_property
+    def named_rows(self) -> dict[int, Standing[int]]:
+        """By player, the rows that every pupil may see: those with points in the upper half.
+
+        Players who share a place are named together, if most of them are in that half.
+        """
+        if self.contest.shows_whole_table:
+            return {row.player: row for row in self.table}
+        last = {row.place: position for position, row in enumerate(self.table, start=1)}
+        return {
+            row.player: row
+            for row in self.table
+            if row.points and row.place + last[row.place] <= len(self.table) + 1
+        }
+
+    @cached_property
     def memo(self) -> dict[Hashable, Any]:
         """For what others work out from this revision, and want to keep for as long as it lasts."""
         return {}

@@ -17,6 +17,11 @@ def set_table_hidden(contest_id: int, is_hidden: bool, act: Act) -> None:
             log(contest, act, "hide_table" if is_hidden else "show_table")
 
 
+def set_table_whole(contest_id: int, is_whole: bool, now: int) -> None:
+    with changing(contest_id, now) as contest:
+        contest.shows_whole_table = is_whole
+
+
 def make_link(contest_id: int, now: int) -> None:
     with changing(contest_id, now) as contest:
         contest.results_key = contest.results_key or new_key()

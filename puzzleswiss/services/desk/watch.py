@@ -8,6 +8,8 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import func, select
 
+from puzzleswiss.genres.board import BLANK
+from puzzleswiss.genres.grid import GridGenre
 from puzzleswiss.genres.question import QUESTION
 from puzzleswiss.models.attempt import Attempt, Verdict
 from puzzleswiss.models.base import db
@@ -27,7 +29,11 @@ FASTEST_PLAUSIBLE_MS = 3000
 FASTEST_PLAUSIBLE_RATIO = 4
 TIMES_FOR_A_MEDIAN = 5
 
-Activity = Literal["waiting", "solving", "done", "unsolved", "offline", "withdrawn"]
+#: A player is stuck whose grid has not changed for this long, or after this many wrong Checks.
+STUCK_MS = 60_000
+STUCK_CHECKS = 3
+
+Activity = Literal["waiting", "solving", "stuck", "done", "unsolved", "offline", "withdrawn"]
 
 
 class Work(NamedTuple):
@@ -39,6 +45,8 @@ class Work(NamedTuple):
     checks: int = 0
     verdict: Verdict | None = None
     is_corrected: bool = False
+    entries: str = ""
+    worked_at: int | None = None
 
 
 def work_in(round_id: int) -> dict[int, Work]:
@@ -131,7 +139,47 @@ class Watch:
         is_closing = self.state.phase(self.now) == "closing"
         if seat and is_closing and not self.state.ms_left(self.now, seat.time_percent):
             return "unsolved"
-        return "waiting" if work.started_at is None else "solving"
+        if work.started_at is None:
+            return "waiting"
+        return "stuck" if self._is_stuck(player, work) else "solving"
+
+    def percent_right(self, player_id: int) -> int | None:
+        """How much of the solution is on the player's grid. None where there is no grid."""
+        round_, entries = self.state.rounds[-1], self.work[player_id].entries
+        genre, puzzle = round_.genre, round_.puzzle_of(player_id)
+        if not isinstance(genre, GridGenre):
+            return None
+        if not entries:
+            return 0
+        if (key := ("to fill", genre.key, puzzle)) not in self.state.memo:
+            solution, given = (
+                genre.solution(puzzle),
+                {*genre.fixed(puzzle), *genre.followers(puzzle)},
+            )
+            may_skip = "0" if genre.check(puzzle, solution.replace("0", BLANK)) else BLANK
+            free = [(slot, value) for slot, value in enumerate(solution) if slot not in given]
+            self.state.memo[key] = free, may_skip
+        free, may_skip = self.state.memo[key]
+        # A slot that may stay blank counts only when it is filled wrongly.
+        marks = [
+            entries[slot] == value
+            for slot, value in free
+            if value != may_skip or entries[slot] not in (BLANK, may_skip)
+        ]
+        return 100 * sum(marks) // max(1, len(marks))
+
+    @property
+    def stuck(self) -> list[int]:
+        return [id_ for id_ in self.state.rounds[-1].seats if self.activity(id_) == "stuck"]
+
+    def _is_stuck(self, player: PlayerInfo, work: Work) -> bool:
+        if player.is_computer or self.state.timeline.is_paused(self.now):
+            return False
+        if work.verdict == "wrong" and work.checks >= STUCK_CHECKS:
+            return True
+        changed_at = max(work.started_at or 0, work.worked_at or 0, self._running_since)
+        # Until the page has been heard from, its work may be going on unsent.
+        return self._last_seen.get(player.id, 0) - changed_at >= STUCK_MS
 
     @property
     def offline_count(self) -> int:

@@ -27,7 +27,7 @@ from puzzleswiss.web.language import say
 from puzzleswiss.web.polling import answer_poll, is_htmx, live_fragment, with_countdown
 from puzzleswiss.web.second_press import handles_repeats
 from puzzleswiss.web.servers.lanes import lane
-from puzzleswiss.web.tables import page_of
+from puzzleswiss.web.tables import page_of, rows_for
 
 #: It holds a player's id, so that the next pupil at this device does not miss a round.
 NO_REFRESH_FOR = "no_refresh_for"
@@ -143,7 +143,7 @@ def coaching_of(me: Situation) -> coaching.Coaching | None:
 @bp.get("/table")
 def table() -> str:
     me = situation()
-    rows = [] if me.state.contest.hides_table else me.state.table
+    rows = rows_for(me.state, me.player.id)
     found = page_of(rows, lambda row: me.state.players[row.player].shown_name)
     return render_template("attempts/play/table.html", me=me, state=me.state, page=found)
 

@@ -46,7 +46,7 @@ class Seen(NamedTuple):
             shown = (contest.revision, situation.progress.verdict)
         return cls(
             stage=digest(player.id, stage, round_ and round_.id, shown),
-            bar=str(contest.revision),
+            bar=f"{contest.revision}{situation.race or ''}",
             feedback=str(situation.progress.checks or 0),
         )
 

@@ -26,12 +26,11 @@ from puzzleswiss.genres.estimate import typical_seconds
 from puzzleswiss.genres.kinds import PuzzleKind, fingerprint
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.messages import N_, Message, UserError
-from puzzleswiss.services.attempts import coaching, levels, practice, work
+from puzzleswiss.services.attempts import coaching, extras, levels, practice, work
 from puzzleswiss.services.attempts.practice import Owner, Series, Task
 from puzzleswiss.services.attempts.store import AttemptRow
 from puzzleswiss.services.contests import puzzles
 from puzzleswiss.services.contests.situation import Situation
-from puzzleswiss.services.contests.state import RoundInfo
 from puzzleswiss.services.homework import solving
 from puzzleswiss.web.arrival import accepts_upload, now
 from puzzleswiss.web.attempts.coaching import news
@@ -43,6 +42,7 @@ from puzzleswiss.web.second_press import handles_repeats
 from puzzleswiss.web.servers.lanes import lane
 
 bp = Blueprint("practice", __name__, url_prefix="/practice")
+bp.add_app_template_global(extras.stars_of)
 
 MAX_NUMBER = 10**9
 
@@ -117,11 +117,12 @@ def series_url(series: Series, **more: Any) -> str:
 
 
 @bp.app_template_global()
-def extra_kind(contest: Any, round_: RoundInfo) -> PuzzleKind:
+def extra_kind(me: Situation) -> PuzzleKind:
     """Like the puzzle just solved, or after a question as planned, and ready at once."""
-    if not round_.genre.offers:
-        return puzzles.planned_kind(contest, round_.number).quick()
-    size = round_.genre.size(round_.puzzle)
+    round_ = me.round
+    if not (round_ and me.seat and round_.genre.offers):
+        return puzzles.planned_kind(me.state.contest, round_.number if round_ else 1).quick()
+    size = round_.genre.size(round_.puzzle_of(me.player.id))
     return PuzzleKind.nearest(round_.genre.key, size, round_.level).quick()
 
 
@@ -176,6 +177,10 @@ def _is_barred(me: Situation | None, task: Task) -> bool:
 def _current(
     me: Situation | None, series: Series, number: int | None = None, is_review: bool = False
 ) -> Response:
+    if me and series.purpose == "extra" and number is None:
+        first = extra_kind(me)
+        first = PuzzleKind.nearest(series.kind.genre, first.size, first.level).quick()
+        series = series._replace(kind=extras.next_kind(me.player.id, first))
     found = practice.current(series, _barred(me, series), now(), number)
     task, attempt = found or (None, AttemptRow())
     return _draw(me, series, task, attempt, is_review)

@@ -51,7 +51,8 @@ def copy(contest_id: int) -> ResponseReturnValue:
     if form.validate_on_submit():
         with form.refusals():
             puzzles = contests.chosen_puzzles(contest_id) if form.same_puzzles.data else []
-            return _to_desk(contests.create(organiser().id, form.settings(now()), now(), puzzles))
+            settings = form.settings(now()) | {"shows_whole_table": original.shows_whole_table}
+            return _to_desk(contests.create(organiser().id, settings, now(), puzzles))
     has_chosen = bool(contests.chosen_puzzles(contest_id))
     page = render_template("contests/copy.html", form=form, has_chosen=has_chosen)
     return page, form.status

@@ -6,10 +6,18 @@ from typing import NamedTuple
 from flask_babel import gettext as _
 from flask_babel import ngettext
 
+from puzzleswiss.messages import N_
 from puzzleswiss.rules.table import Game, Standing
+from puzzleswiss.services.contests.honours import honours_of
 from puzzleswiss.services.contests.state import ContestState
+from puzzleswiss.web.language import say
 
 PRIZE_PLACES = 3
+HONOURS = {
+    "improved": N_("Most improved"),
+    "persistent": N_("Never gave up"),
+    "closest": N_("Closest duel"),
+}
 
 Cell = str | int | float | None
 
@@ -21,6 +29,7 @@ class Award(NamedTuple):
     place: int | None
     detail: str = ""
     school: str | None = None
+    honours: str = ""
 
 
 def result_rows(state: ContestState, player_ids: Container[int] | None = None) -> list[list[Cell]]:
@@ -50,7 +59,8 @@ def result_rows(state: ContestState, player_ids: Container[int] | None = None) -
     for row in _standings_of(state, player_ids):
         solved = sum(game is not None and game.solve_ms is not None for game in row.games)
         games = [cell for game in row.games for cell in cells_of(game)]
-        rows.append([row.place, name_of(row.player), row.points, row.buchholz, solved, *games])
+        place = row.place if row.points else None
+        rows.append([place, name_of(row.player), row.points, row.buchholz, solved, *games])
     if state.contest.final_id and player_ids is None:
         schools = [state.players[row.player].school_name for row in state.table]
         for cells, school in zip(rows, [_("School"), *schools], strict=True):
@@ -61,7 +71,7 @@ def result_rows(state: ContestState, player_ids: Container[int] | None = None) -
 def awards(
     state: ContestState, player_ids: Container[int] | None = None, *, everyone: bool = False
 ) -> list[Award]:
-    """Certificates for those of these players who won a prize, or for all of them who played.
+    """Certificates for those of these players who won a prize or an honour, or for all who played.
 
     Nobody has a place until the contest has finished.
     """
@@ -70,13 +80,15 @@ def awards(
         player = state.players[row.player]
         has_won = is_decided and row.place <= PRIZE_PLACES and row.points > 0
         is_gone = player.status == "removed" or player.is_erased
-        if is_gone or not any(row.games) or not (has_won or everyone):
+        titles = " · ".join(say(HONOURS[title]) for title in honours_of(state).of(row.player))
+        if is_gone or not any(row.games) or not (has_won or titles or everyone):
             continue
         if row.points and is_decided:
             points = ngettext("%(num)d point", "%(num)d points", row.points)
-            found.append(Award(player.name, row.place, points, player.school_name))
+            place = row.place if has_won or not titles else None  # it would dim the honour
+            found.append(Award(player.name, place, points, player.school_name, titles))
         else:
-            found.append(Award(player.name, None, school=player.school_name))
+            found.append(Award(player.name, None, school=player.school_name, honours=titles))
     return found
 
 

@@ -4,6 +4,7 @@ from flask import Blueprint, Response, flash, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
+from puzzleswiss.services.contests.honours import honours_of
 from puzzleswiss.services.contests.record import record_of
 from puzzleswiss.services.contests.state import state_of
 from puzzleswiss.services.desk import publishing
@@ -11,17 +12,23 @@ from puzzleswiss.services.finals import finals
 from puzzleswiss.services.privacy import retention
 from puzzleswiss.web import downloads
 from puzzleswiss.web.arrival import now
-from puzzleswiss.web.contests.result_rows import awards, result_rows
+from puzzleswiss.web.contests.result_rows import HONOURS, awards, result_rows
 from puzzleswiss.web.contests.tiebreaks import Tiebreaks
 from puzzleswiss.web.forms import Form, Id
 from puzzleswiss.web.identity import act, own_contest
 from puzzleswiss.web.tables import page_of
 
 bp = Blueprint("results", __name__, url_prefix="/teacher/contests/<int:contest_id>")
+bp.add_app_template_global(honours_of)
+bp.record_once(lambda setup: setup.app.jinja_env.globals.update(HONOURS=HONOURS))
 
 
 class Secrecy(Form):
     hidden = Id()
+
+
+class Extent(Form):
+    whole = Id()
 
 
 @bp.get("/results")
@@ -73,6 +80,13 @@ def record(contest_id: int) -> Response:
 def hide_table(contest_id: int) -> ResponseReturnValue:
     own_contest(contest_id)
     publishing.set_table_hidden(contest_id, bool(Secrecy().hidden.data), act())
+    return _to_results(contest_id)
+
+
+@bp.post("/results/whole")
+def whole_table(contest_id: int) -> ResponseReturnValue:
+    own_contest(contest_id)
+    publishing.set_table_whole(contest_id, bool(Extent().whole.data), now())
     return _to_results(contest_id)
 
 

@@ -24,7 +24,9 @@ class Tiebreaks:
         return " + ".join(str(0 if other is None else self._points[other]) for other in opponents)
 
     def reason(self, row: Standing[int]) -> str:
-        if others := self._with_place[row.place] - 1:
+        if not row.points:
+            text = _("No points, so no place.")
+        elif others := self._with_place[row.place] - 1:
             text = ngettext(
                 "Shared with %(num)d other player: same points, same Buchholz.",
                 "Shared with %(num)d other players: same points, same Buchholz.",

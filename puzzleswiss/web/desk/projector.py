@@ -6,6 +6,7 @@ from flask_babel import lazy_gettext as _l
 from markupsafe import Markup
 from werkzeug import Response
 
+from puzzleswiss.services.attempts import extras
 from puzzleswiss.services.codes import UNKNOWN_CODE, read_code
 from puzzleswiss.services.contests.state import ContestState, PlayerInfo, state_of
 from puzzleswiss.services.desk import projector, walk, watch
@@ -62,6 +63,7 @@ def _wall(key: str) -> tuple[ContestState, Markup]:
         phase=phase,
         ms_left=watch.room_ms_left(state, now()),
         solved=watch.solved_count(round_.id) if round_ else 0,
+        goal=extras.class_goal(state) if round_ else None,
         pairs=_pairs(state),
         walked=walk.on_wall(state, contest, now()),
         is_new_genre=round_ and all(each.genre is not round_.genre for each in state.rounds[:-1]),

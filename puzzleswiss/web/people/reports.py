@@ -86,7 +86,8 @@ def league(class_id: int, kind: str) -> Response:
     rows: list[list[Cell]] = [[*headings, *titles.values()]]
     for row in reports.league(class_id, outings, term.best.data):
         totals = [row.points, len(row.points_in), row.tally.puzzles, row.tally.solved]
-        rows.append([row.place, row.pupil.name, *totals, *map(row.points_in.get, titles)])
+        place = row.place if row.points else None
+        rows.append([place, row.pupil.name, *totals, *map(row.points_in.get, titles)])
     return downloads.spreadsheet(kind, f"{found.name} {_('League')}", rows)
 
 

@@ -83,6 +83,7 @@ _TABLE = {
         "controls": "add_round add_time announce end_round ends_when_solved finish hold "
         "last_round pause reach_round resume skip_break timed_from_opening",
         "desk": "live poll poll_more poll_players start",
+        "grids": "poll show",
         "merging": "link merge",
         "moving": "archive move move_up restore",
         "players": "admit bring_back cards edit index lock readmit reissue remove "
@@ -91,7 +92,7 @@ _TABLE = {
         "puzzles": "another choices choose easier index mix",
         "reports": "contest league player pupil school_class",
         "results": "certificates hide_table index make_link printable record spreadsheet "
-        "withdraw_link",
+        "whole_table withdraw_link",
         "rounds": "correct index log replay undo_void void",
         "sharing": "teachers withdraw",
         "walk": "page show stop",

@@ -1,0 +1,50 @@
+"""Extra puzzles: how hard the next one is, the stars they earn, and the goal of the class."""
+
+from typing import NamedTuple
+
+from sqlalchemy import func, select
+
+from puzzleswiss.genres.estimate import typical_seconds
+from puzzleswiss.genres.kinds import KINDS, PuzzleKind
+from puzzleswiss.models.attempt import Attempt
+from puzzleswiss.models.base import db
+from puzzleswiss.models.player import Player
+from puzzleswiss.services.contests.state import ContestState
+
+_IS_EXTRA = Attempt.purpose == "extra"
+_EARNS_STAR = _IS_EXTRA & Attempt.solved_at.is_not(None) & ~Attempt.saw_solution
+
+
+class Goal(NamedTuple):
+    solved: int
+    target: int
+
+
+def next_kind(player_id: int, first: PuzzleKind) -> PuzzleKind:
+    """From ``first``, a step up for each star in this genre, and down for each puzzle given up."""
+    alike = (kind for kind in KINDS.values() if kind.genre == first.genre)
+    harder = [kind for kind in alike if typical_seconds(kind) > typical_seconds(first)]
+    ladder, step = [first, *sorted(harder, key=typical_seconds)], 0
+    ended = select(_EARNS_STAR).where(
+        _IS_EXTRA,
+        Attempt.player_id == player_id,
+        Attempt.kind.startswith(f"{first.genre}-"),
+        Attempt.solved_at.is_not(None) | Attempt.left_at.is_not(None),
+    )
+    for has_star in db.session.scalars(ended.order_by(Attempt.id)):
+        step = min(step + 1, len(ladder) - 1) if has_star else max(step - 1, 0)
+    return ladder[step]
+
+
+def stars_of(player_id: int) -> int:
+    own = select(func.count()).where(_EARNS_STAR, Attempt.player_id == player_id)
+    return db.session.scalar(own) or 0
+
+
+def class_goal(state: ContestState) -> Goal:
+    """A puzzle for each player and round. Anyone's extra puzzle makes up for one left unsolved."""
+    rounds = [round_.id for round_ in state.rounds if not round_.is_void]
+    in_round = Attempt.round_id.in_(rounds) & Attempt.solve_ms.is_not(None)
+    players = select(Player.id).filter_by(contest_id=state.contest.id)
+    solved = select(func.count()).where(Attempt.player_id.in_(players), in_round | _EARNS_STAR)
+    return Goal(db.session.scalar(solved) or 0, len(state.table) * (state.contest.rounds or 0))
