@@ -12,6 +12,7 @@ from puzzleswiss.services.attempts import play
 from puzzleswiss.services.contests import contests, progress, puzzles, supply
 from puzzleswiss.services.contests.record import record_of
 from puzzleswiss.services.desk import controls, corrections, lineup
+from tests.questions import add, choose
 
 PLAN = PuzzlePlan(genres=("jigsaw",), size=5, level="easy").as_data()
 
@@ -129,3 +130,42 @@ def test_hints_are_given_only_while_a_friendly_round_runs(school):
     assert ask_for_hint(contest, "P2") == 0
     assert contest.table() == [(1, "P2", 2, 1), (2, "P1", 1, 2)]
     assert record_of(contest.state)["rounds"][0]["hints"][f"p{contest.player('P1').id}"] == 1
+
+
+def test_an_outage_does_not_level_a_duel_that_a_hint_has_decided(school):
+    def times(with_hint):
+        contest = friendly(school, players=2, rounds=1).start()
+        for name in ("P1", "P2"):
+            school.call(play.start, contest.turn(name))
+        if with_hint:
+            ask_for_hint(contest, "P1")
+        school.wait(20_000)
+        school.sleep(10_000)
+        for name in ("P1", "P2"):
+            school.call(play.check, contest.turn(name), contest.answer(name))
+            school.wait(1000)
+        contest.wait_for_close()
+        return set(contest.state.latest.solve_ms.values())
+
+    assert (len(times(with_hint=False)), len(times(with_hint=True))) == (1, 2)
+
+
+def test_a_question_is_for_everybody_and_has_no_hints(school):
+    contest = friendly(school)
+    choose(add(school.teacher()), contest)
+    contest.start()
+    assert contest.state.latest.genre.key == "question"
+    assert len(dealt(contest.state.latest)) == 1
+    assert ask_for_hint(contest, "P1") == 0
+    contest.wait_for_close()
+    record = record_of(contest.state)
+    assert standings_from_record(record) == record["standings"]
+
+
+def test_the_form_sets_the_style_and_a_copy_keeps_it(school):
+    contest, teacher = school.contest(), school.teacher()
+    assert contest.state.contest.style == "classic"
+    teacher.open(f"{contest.url}/settings").press("Save changes", style="friendly")
+    code = contest.state.contest.code
+    copied = school.call(lambda: contests.settings_for_copy(contests.by_code(code)))
+    assert copied["style"] == "friendly"

@@ -141,7 +141,7 @@ def deal_again(contest: Contest, puzzle: Puzzle) -> None:
     seated = select(Seat.pair_number, Attempt).join_from(Seat, Attempt, SEAT_AND_ATTEMPT)
     rows = db.session.execute(seated.where(Seat.round_id == round_.id).order_by("pair_number"))
     tables = [[row[1] for row in table] for _, table in groupby(rows.all(), lambda row: row[0])]
-    dealt = deal(contest, round_, [[each.player_id for each in table] for table in tables])
+    dealt = deal(contest, round_, [[each.player_id or 0 for each in table] for table in tables])
     for table, (puzzle_id, copies) in zip(tables, dealt, strict=True):
         for attempt, number in zip(table, copies, strict=False):
             attempt.puzzle_id, attempt.copy_number = puzzle_id, number
