@@ -37,7 +37,7 @@ def pages(browser, contest):
         page.close()
 
 
-def test_each_pair_plays_at_its_level_and_a_hint_scores_one(school, contest, pages):
+def test_each_pair_plays_at_its_level_and_a_hint_scores_one(school, contest, pages, routed):
     def everyone_starts():
         for page in pages.values():
             page.goto("http://127.0.0.1/play")
@@ -77,7 +77,7 @@ def test_each_pair_plays_at_its_level_and_a_hint_scores_one(school, contest, pag
     solve(SLOW, 200)
     contest.wait_for_close()
 
-    teacher = RoutedPage(pages[QUICK], None).open(school.teacher(), f"{contest.url}/results")
+    teacher = routed.open(school.teacher(), f"{contest.url}/results")
     rows = [row.locator("td, th").all_inner_texts() for row in teacher.locator("tbody tr").all()]
     assert sorted(tuple(cell.split()[0] for cell in row[:4]) for row in rows) == [
         ("1", QUICK, "4", "4"),
