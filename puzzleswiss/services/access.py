@@ -42,8 +42,9 @@ def may(teacher_id: int, right: Right, kind: type[Guarded]) -> ColumnElement[boo
 
 def get(teacher_id: int, right: Right, kind: type[T], row_id: int) -> T:
     """What the teacher has no right to is not found."""
-    row = db.session.scalar(select(kind).filter_by(id=row_id).where(may(teacher_id, right, kind)))
-    if row is None:
+    guarded: type[Guarded] = kind
+    found = select(guarded).filter_by(id=row_id).where(may(teacher_id, right, guarded))
+    if not isinstance(row := db.session.scalar(found), kind):
         raise NotFound
     return row
 

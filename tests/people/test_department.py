@@ -168,6 +168,7 @@ def test_a_reset_link_works_once_and_signs_out_everywhere(school, staffroom):
     assert school.call(lambda: accounts.authenticate("Kim", NEW_PASSWORD).name) == "Kim"
 
 
+@pytest.mark.both_databases
 def test_closing_accounts_loses_nothing(school):
     server = FullServer.in_school(school)
     ids, gone = server.teachers, ("organiser", "sign_in", "invitation", "co_teacher")
