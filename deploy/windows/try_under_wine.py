@@ -29,6 +29,10 @@ CONNECTIONS = 600  # more than select() can watch on Windows
 PATIENCE_SECONDS = 180
 #: Packages written in Rust need this DLL, which Windows has and Wine 8 lacks. It is not in the zip.
 STAND_IN = "LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
+UNUSED_BY_A_CONTEST = (
+    "import PIL.Image, chardet, python_calamine, rustworkx, puzzleswiss.network as network; "
+    "print([each.kind for each in network.local_addresses()])"
+)
 
 browser = build_opener(ProxyHandler({}), HTTPCookieProcessor())
 
@@ -119,6 +123,8 @@ def try_out(archive: Path, players: str, drive: Path) -> None:
         boundary, body = encode_multipart(fields)
         kind = {"Content-Type": f'multipart/form-data; boundary="{boundary}"'}
         check(b"is restored" in read(Request(backups, body, kind)), "the backup is restored")
+    run("wine", "program/python.exe", "-c", UNUSED_BY_A_CONTEST, cwd=second)
+    print("ok: the other compiled packages load, and the adapters are listed")
     run("wine", "cmd", "/c", "PuzzleSwiss.cmd", "simulate", "--players", players, cwd=second)
     print("ok: a contest is played to the end, and no answer is lost")
 

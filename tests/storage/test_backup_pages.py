@@ -8,7 +8,7 @@ import pytest
 
 from puzzleswiss.app import create_migrated_app
 from puzzleswiss.config import DAY_MS, Config
-from puzzleswiss.services.contests import contests, enrolment
+from puzzleswiss.services.contests import contests, enrolment, outages
 from puzzleswiss.services.people import accounts
 from puzzleswiss.storage import kept_backups
 from puzzleswiss.worker.jobs import back_up
@@ -51,6 +51,16 @@ def test_a_restore_brings_back_the_data_and_can_be_undone(school):
 
     owner.open("/teacher/backups").press(RESTORE, kept="1", sure="y")
     assert "Winter cup" in owner.open("/teacher").text
+
+
+def test_a_contest_in_the_backup_waits_for_its_teacher_with_its_pupils_signed_in(school):
+    owner, contest = school.teacher(), school.contest(2, rounds=1).start()
+    pupil, backup = contest.pupil("P1"), download(owner)
+    contest.wait_for_close()
+    assert "is restored" in upload(owner, backup).text
+    school.call(outages.keep_alive, school.now)
+    assert contest.state.timeline.is_stopped
+    assert pupil.open("/play").path == "/play" and "P1" in pupil.text
 
 
 def test_a_refused_restore_changes_nothing(school):
