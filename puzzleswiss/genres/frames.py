@@ -24,7 +24,7 @@ class Frame(NamedTuple):
 
 
 def has_steps(genre: Genre[Any]) -> bool:
-    """Otherwise it has no hints, no lesson and no walk through its solution."""
+    """Otherwise it has no hints and no lesson."""
     return isinstance(genre, GridGenre | Go)
 
 
@@ -62,8 +62,8 @@ def of_hint(genre: Genre[Any], puzzle: Any, entries: str) -> tuple[Frame, ...]:
 @lru_cache(maxsize=256)
 def of_solution(genre: Genre[Any], puzzle: Any, entries: str = "") -> tuple[Frame, ...]:
     """From where the pupil got stuck. Work that is right is told from the start."""
-    if not has_steps(genre):
-        return ()
+    if not has_steps(genre):  # A question is only asked, and then answered.
+        return Frame("", {}, N_("Where would you start?")), Frame(genre.solution(puzzle), {}, "")
     entries = "" if genre.check(puzzle, entries) else entries
     walk = hints.walkthrough(genre, puzzle, entries)
     if walk.mistake:

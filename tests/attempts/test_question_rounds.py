@@ -166,6 +166,16 @@ def test_undo_also_takes_an_accepted_answer_back_from_an_erased_pupil(school, te
     assert contest.state.rounds[0].solve_ms[own[2]] == 4000
 
 
+def test_a_closed_question_goes_on_the_wall_and_then_its_answer(school, teacher, contest):
+    wall = school.browser().open(f"/projector/{contest.start().state.contest.projector_key}")
+    assert "is left?" not in wall.text and "Explain" not in teacher.open(contest.url).text
+    contest.wait_for_close()
+    teacher.open(contest.url).press("Explain round 1 on the wall")
+    assert "is left?" in wall.reload().text and ANSWER not in wall.text
+    teacher.press("Next")
+    assert all(each in wall.reload().text for each in ("is left?", *TOLD))
+
+
 def test_a_bank_page_carries_small_copies_of_photographs(school):
     photo = picture(Image.effect_noise((1000, 750), 20), "JPEG")
     page = add(school.teacher(), picture=photo).open("/teacher/bank").page

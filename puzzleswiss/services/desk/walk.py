@@ -17,7 +17,6 @@ def can_walk(state: ContestState, round_: RoundInfo, now: int) -> bool:
     return (
         round_.is_closed
         and state.phase(now) in ("waiting", "finished")
-        and frames.has_steps(round_.genre)
         and all(each.is_closed or _print(each) != _print(round_) for each in state.rounds)
     )
 
