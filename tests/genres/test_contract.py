@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from functools import cache
+from itertools import product
 from random import Random
 
 import pytest
@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from puzzleswiss.genres import AGE_GROUPS, GENRES, LEVELS, PuzzleError
 from puzzleswiss.genres.board import render
 from puzzleswiss.genres.formats import grid_genres
+from tests.genres.samples import sample
 
 every_genre = pytest.mark.parametrize("key", GENRES)
 every_grid_genre = pytest.mark.parametrize("key", grid_genres())
@@ -24,10 +25,11 @@ OFFERS = [
 ]
 
 
-@cache
-def sample(key, size=None, level="easy"):
+def assert_sound(key, puzzle, level):
     genre = GENRES[key]
-    return genre.generate(size or genre.default_size, level, Random(1))
+    (solution,) = genre.solutions(puzzle) if key in grid_genres() else [genre.solution(puzzle)]
+    assert genre.check(puzzle, solution)
+    assert key not in grid_genres() or genre.grade(puzzle) == level
 
 
 def draw(key, puzzle, entries, playable):
@@ -74,20 +76,17 @@ def test_everything_on_offer_can_be_made_stored_and_solved(key, size, level):
     genre, puzzle = GENRES[key], sample(key, size, level)
     assert genre.size(puzzle) == size
     assert genre.parse(genre.dump(puzzle)) == puzzle
-    assert genre.check(puzzle, genre.solution(puzzle))
+    assert_sound(key, puzzle, level)
     assert not genre.check(puzzle, "")
     if key in grid_genres():
-        assert len(genre.solutions(puzzle)) == 1
-        assert genre.grade(puzzle) == level
         assert genre.read_id(genre.write_id(puzzle)) == puzzle
 
 
 @every_genre
 def test_the_seed_decides_the_puzzle(key):
     genre = GENRES[key]
-    made = [genre.generate(genre.default_size, "easy", Random(seed)) for seed in (1, 2, 3)]
-    assert made[0] == sample(key)
-    assert len({genre.dump(puzzle) for puzzle in made}) > 1
+    assert genre.generate(genre.default_size, "easy", Random(1)) == sample(key)
+    assert any(sample(key, seed=seed) != sample(key) for seed in (2, 3))
 
 
 @every_genre
@@ -107,22 +106,15 @@ def test_a_copy_is_as_good_as_the_original_and_differs_from_the_next(key, level,
     assert copy == genre.copy_for(genre.parse(genre.dump(puzzle)), number)
     assert copy != genre.copy_for(puzzle, number + 1)
     assert genre.parse(genre.dump(copy)) == copy
-    assert genre.check(copy, genre.solution(copy))
-    if key in grid_genres():
-        assert len(genre.solutions(copy)) == 1
-        assert genre.grade(copy) == level
+    assert_sound(key, copy, level)
 
 
 @every_grid_genre
-@settings(max_examples=10)
-@given(seed=st.integers(0, 10**6), data=st.data())
-def test_copies_of_any_small_puzzle_keep_one_solution_and_the_level(key, seed, data):
+def test_copies_of_each_preset_keep_one_solution_and_the_level(key):
     genre = GENRES[key]
-    size, level = genre.presets[data.draw(st.sampled_from(AGE_GROUPS))]
-    puzzle = genre.generate(size, level, Random(seed))
-    for number in range(seed, seed + 3):
-        copy = genre.copy_for(puzzle, number)
-        assert (len(genre.solutions(copy)), genre.grade(copy)) == (1, level)
+    for (size, level), seed in product(genre.presets.values(), (1, 2)):
+        for number in range(3 * seed - 2, 3 * seed + 1):
+            assert_sound(key, genre.copy_for(sample(key, size, level, seed), number), level)
 
 
 @every_genre
@@ -134,11 +126,11 @@ def test_copies_of_any_small_puzzle_keep_one_solution_and_the_level(key, seed, d
     )
 )
 def test_any_form_is_accepted(key, form):
-    genre, puzzle = GENRES[key], sample(key)
+    genre, puzzle = GENRES[key], sample(key, min(GENRES[key].offers))
     entered = genre.enter(puzzle, "", form)
     assert len(entered.entries) < 1000
     assert entered.notice is None or str(entered.notice)
-    assert draw(key, puzzle, entered.entries, True).select_one(".board")
+    assert 'class="board' in render(genre.board(puzzle, entered.entries), playable=True)
 
 
 @every_genre

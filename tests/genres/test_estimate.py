@@ -5,6 +5,7 @@ import pytest
 from benchmarks.estimate import TIMES, spearman
 from puzzleswiss.genres import AGE_GROUPS, GENRES, estimate
 from puzzleswiss.genres.kinds import PuzzleKind
+from tests.genres.samples import sample
 from tests.genres.test_steps import SUDOKU, sudoku
 from tests.reference_data import needs_reference_data
 
@@ -23,7 +24,7 @@ def test_it_ranks_and_scales_with_real_times():
 @every_genre
 def test_copies_take_about_as_long_as_each_other(key):
     genre = GENRES[key]
-    puzzle = genre.generate(genre.default_size, "medium", Random(1))
+    puzzle = sample(genre.key, level="medium")
     times = [estimate.seconds(genre, genre.copy_for(puzzle, number)) for number in range(3)]
     assert max(times) < 1.1 * min(times)
 

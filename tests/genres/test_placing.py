@@ -13,6 +13,7 @@ from puzzleswiss.genres.formats import Refused, read_puzzles
 from puzzleswiss.genres.hints import rule_breakers
 from puzzleswiss.genres.minesweeper import MinesweeperPuzzle
 from puzzleswiss.genres.starbattle import StarBattlePuzzle
+from tests.genres.samples import sample
 
 MINES, SHIPS, STARS = (GENRES[key] for key in ("minesweeper", "battleships", "starbattle"))
 
@@ -169,7 +170,7 @@ def test_too_few_regions_leave_no_solution():
 
 
 def test_a_board_with_two_stars_says_so():
-    puzzle = STARS.generate(9, "medium", Random(1))
+    puzzle = sample("starbattle", 9, "medium")
     assert STARS.solution(puzzle).count("1") == 18
     assert "2 stars" in str(STARS.rules_for(puzzle)[0]) and "2 stars" in render(STARS.board(puzzle))
 

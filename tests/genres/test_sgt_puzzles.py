@@ -9,6 +9,7 @@ import pytest
 
 from puzzleswiss.genres import GENRES
 from puzzleswiss.genres.formats import grid_genres
+from tests.genres.samples import sample
 from tests.servers import require
 
 SEARCH_PATH = os.pathsep.join([os.environ.get("PATH", ""), "/usr/games"])
@@ -32,7 +33,7 @@ def sgt_solve(genre, game_id):
 )
 def test_sgt_solves_a_generated_puzzle_and_a_copy(key, size, level):
     genre, rng = GENRES[key], Random(f"{key} {size} {level}")
-    puzzle = genre.generate(size, level, rng)
+    puzzle = sample(key, size, level)
     for number in (0, rng.randrange(1, 8)):
         game_id = genre.write_id(genre.copy_for(puzzle, number))
         result = sgt_solve(genre, game_id)

@@ -11,6 +11,7 @@ from puzzleswiss.genres.deduction import members
 from puzzleswiss.genres.formats import grid_genres
 from puzzleswiss.genres.geometry import Spot
 from puzzleswiss.genres.hints import hint, rule_breakers, walkthrough
+from tests.genres.samples import sample
 from tests.genres.test_puzzle_command import FIENDISH
 
 every_grid_genre = pytest.mark.parametrize("key", grid_genres())
@@ -22,7 +23,7 @@ SUDOKU = GENRES["sudoku"]
 def small(key, level, seed=0):
     genre = GENRES[key]
     size = min(size for size, levels in genre.offers.items() if level in levels)
-    return genre.copy_for(genre.generate(size, level, Random(seed)), seed)
+    return genre.copy_for(sample(key, size, level, seed), seed)
 
 
 def sudoku(text):
