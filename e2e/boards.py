@@ -37,6 +37,10 @@ class Bench:
         for place in places:
             self.page.mouse.click(*self.pixel(place), button=button)
 
+    def touch(self, *places):
+        for place in places:
+            self.page.touchscreen.tap(*self.pixel(place))
+
     def drag(self, first, *rest, button="left"):
         self.page.mouse.move(*self.pixel(first))
         self.page.mouse.down(button=button)

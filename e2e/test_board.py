@@ -45,6 +45,24 @@ def test_a_digit_replaces_the_last_from_pad_keys_or_paste(bench):
     assert bench.work == {(1, 5): "2"}
 
 
+def test_a_fingers_tap_counts_once_and_the_keys_carry_on_from_it(bench):
+    bench.show(example("sudoku")).touch((1, 5))
+    for name in ("Pencil", "3", "Pencil", "2", "1", "Undo"):
+        bench.page.get_by_role("button", name=name, exact=True).tap()
+    assert (bench.work, bench.notes) == ({(1, 5): "2"}, {"p2d3"})
+    bench.press("4")
+    assert bench.work == {(1, 5): "4"}
+
+    bench.show(example("skyscrapers")).touch((-1, 1))
+    assert len(bench.notes) == 1
+
+    bench.show(example("nonogram")).touch((1, 1), (3, 3))
+    bench.press("ArrowRight", "Space")
+    bench.touch((5, 5))
+    bench.press("x")
+    assert bench.work == {(1, 1): "1", (3, 3): "1", (3, 5): "1", (5, 5): "0"}
+
+
 def test_pencil_marks_are_notes_that_wait_under_a_digit(bench):
     bench.show(example("sudoku"), notes="p2d1").tap((1, 5))
     bench.button("Pencil")

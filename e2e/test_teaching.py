@@ -23,6 +23,7 @@ def test_a_clash_is_marked_as_the_pupil_works_and_goes_when_mended(routed, schoo
     row_and_column = {*puzzle.givens[slot // 4 * 4 :][:4], *puzzle.givens[slot % 4 :: 4]}
 
     enter(page, slot, max(row_and_column))
+    page.keyboard.press("Enter")  # Check, before the save is due
     expect(page.locator(".live .is-clash")).to_have_count(1)
     expect(page.locator(f"[name=c{slot}]")).to_be_focused()
     page.click("text=Hint")
@@ -36,7 +37,8 @@ def test_a_clash_is_marked_as_the_pupil_works_and_goes_when_mended(routed, schoo
 def test_a_lesson_answers_each_move_by_itself(routed, school):
     page, part = routed.open(school.browser(), "/learn/sudoku/1"), lesson(SUDOKU)[0]
     ((slot, digit),) = part.step.decides.items()
-    enter(page, slot, int(digit) % 4 + 1)
+    page.click(f".b-pad >> text={int(digit) % 4 + 1}")  # goes into the framed cell
+    expect(page.locator(f"[name=c{slot}]")).to_have_value(str(int(digit) % 4 + 1))
     expect(page.locator(".live .is-wrong")).to_have_count(1)
 
     for slot, digit in enumerate(SUDOKU.solution(part.puzzle)):

@@ -186,7 +186,7 @@
     }
 
     function enter(digit, isPencil) {
-      if (!selected) focusIn(cellOf(table.querySelector("input")));
+      if (!selected) focusIn(table.querySelector("[data-next]") || table.querySelector("[data-digit='']") || cellOf(table.querySelector("input")));
       var name = nameIn(selected);
       if (!name) return;
       // Erase takes the digit first, and then the pencil marks under it.

@@ -139,7 +139,7 @@
     function send() {
       timer = clearTimeout(timer);
       if (isSending) return;
-      var sent = copyOf(unsent);
+      var sent = copyOf(unsent), versionThen = version;
       var request = new XMLHttpRequest();
       isSending = true;
       request.open("POST", form.getAttribute("data-save"));
@@ -152,7 +152,8 @@
         notice();
         failure = work ? 0 : status >= 400 && status < 500 && status !== 408 && status !== 429 ? 2 : 1;
         keep(work && sent);
-        if (work) {
+        // A reply that a Check has overtaken tells of older work.
+        if (work && (version === versionThen || work.version >= version)) {
           version = form.version.value = work.version;
           setClock(work.at);
           show(asStored(work.entries, work.notes));
@@ -183,7 +184,9 @@
         if (isOwn && stored === version + 1) {
           version = stored;
           keep(submitted);
-          if (!edits.value) timer = clearTimeout(timer);
+          // Only a save's reply brings the marks up to date.
+          if (form.querySelector("#coach")) sendSoon();
+          else if (!edits.value) timer = clearTimeout(timer);
         }
         if (!isSending && (stored ? stored > version : version)) sendSoon();
       },

@@ -169,6 +169,8 @@ class _Drawing:
                 yield f' data-digit="{escape(clues[0].text)}"'
             if slot.follows is not None:
                 yield f' data-follows="c{slot.follows}"'
+        if self.live and self.marks.get(spot) == "decided":
+            yield " data-next"  # The pad writes here until a cell is chosen.
         yield ">"
         if spot in self.letters:
             yield _stand_in(self.letters[spot] + " ")
