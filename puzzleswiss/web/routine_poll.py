@@ -6,6 +6,7 @@ any poll that cannot be answered here, for whatever reason.
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from flask import Flask
@@ -54,17 +55,24 @@ class RoutinePolls:
         return [body]
 
     def _situation(self, environ: dict[str, Any]) -> Situation | None:
-        cookie = parse_cookie(environ).get(sessions.COOKIE, "")
+        cookie = _session_cookie(environ.get("HTTP_COOKIE", ""))
         if (player := self._sessions.read(cookie).get("player")) is None:
             return None
         contest_id, player_id, session_key = player
         with self._app.app_context(), suppress(SQLAlchemyError, NotFound):
-            runtime().right_of_way.give_way()
-            now = runtime().config.clock()
+            process = runtime()
+            process.right_of_way.give_way()
+            now = process.config.clock()
             if me := situation_of(contest_id, player_id, session_key, now, may_lag=True):
                 presence.note(contest_id, player_id, now)
             return me
         return None
+
+
+@lru_cache(maxsize=4096)
+def _session_cookie(header: str) -> str:
+    """A browser sends the same header with every poll."""
+    return parse_cookie(header).get(sessions.COOKIE, "")
 
 
 def init_app(app: Flask) -> None:

@@ -137,8 +137,9 @@ class Situation:
         is_on = self.stage in ("ready", "solving", "done")
         if not is_on or round_ is None or seat is None or seat.opponent is None:
             return None
-        ids = {"rival": seat.opponent, "round": round_.id}
-        rival = self.rival or Rival(*(runtime().direct.first(_RIVAL_ALONE, ids) or ()))
+        if (rival := self.rival) is None:
+            ids = {"rival": seat.opponent, "round": round_.id}
+            rival = Rival(*(runtime().direct.first(_RIVAL_ALONE, ids) or ()))
         if rival.solve_ms is None and self.progress.solve_ms is None:  # most polls
             return "waiting" if rival.started_at is None else "started"
         timeline, opens_ms = self.state.timeline, round_.times.opens_ms or 0

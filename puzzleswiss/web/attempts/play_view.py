@@ -1,5 +1,7 @@
 """Which parts of the play page a browser must replace, and how often it should ask."""
 
+from collections.abc import Hashable
+from functools import lru_cache
 from typing import NamedTuple
 
 from puzzleswiss.services.attempts.work import has_slots
@@ -12,6 +14,8 @@ SLOWEST_PACE_MS = 10_000
 PACE_MS_PER_PLAYER = 8
 #: Keeps all of a server's contests together to about 250 polls a second.
 PACE_MS_PER_ONLINE_PLAYER = 4
+
+_digest = lru_cache(maxsize=4096)(digest)
 
 
 class Seen(NamedTuple):
@@ -32,7 +36,7 @@ class Seen(NamedTuple):
     def of(cls, situation: Situation) -> "Seen":
         state, stage, round_ = situation.state, situation.stage, situation.round
         contest, player = state.contest, situation.player
-        shown: object
+        shown: Hashable
         if stage == "solving" and round_ and not has_slots(round_.genre):
             shown = situation.progress.entries  # another device may have moved
         elif stage in (
@@ -41,11 +45,11 @@ class Seen(NamedTuple):
         ):  # a grid in use goes only with its stage
             shown = None
         elif stage == "lobby":  # every join raises the revision, but changes only the bar
-            shown = (player.shown_name, contest.round_ms, contest.puzzle_plan)
+            shown = (player.shown_name, contest.round_ms, repr(contest.puzzle_plan))
         else:
             shown = (contest.revision, situation.progress.verdict)
         return cls(
-            stage=digest(player.id, stage, round_ and round_.id, shown),
+            stage=_digest(player.id, stage, round_ and round_.id, shown),
             bar=f"{contest.revision}{situation.race or ''}",
             feedback=str(situation.progress.checks or 0),
         )

@@ -123,7 +123,7 @@ def extra_kind(me: Situation) -> PuzzleKind:
     if not (round_ and me.seat and round_.genre.offers):
         return puzzles.planned_kind(me.state.contest, round_.number if round_ else 1).quick()
     size = round_.genre.size(round_.puzzle_of(me.player.id))
-    return PuzzleKind.nearest(round_.genre.key, size, round_.level).quick()
+    return PuzzleKind.nearest(round_.genre.key, size, round_.level_of(me.player.id)).quick()
 
 
 @bp.app_template_global()
