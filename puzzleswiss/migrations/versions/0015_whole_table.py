@@ -8,5 +8,7 @@ down_revision = "0014"
 
 
 def upgrade() -> None:
-    whole = sa.Column("shows_whole_table", sa.Boolean(), nullable=False, server_default=sa.false())
+    whole = sa.Column[bool](
+        "shows_whole_table", sa.Boolean(), nullable=False, server_default=sa.false()
+    )
     op.add_column("contest", whole)

@@ -153,7 +153,9 @@ class Situation:
             return Runner(running_ms, attempt.solve_ms, bool(attempt.hints))
 
         # After an outage the close may yet count two times as equal.
-        had_outage = any(timeline.reading(end) >= opens_ms for _, end in timeline.outages)
+        had_outage = any(
+            timeline.reading(end or self.now) >= opens_ms for _, end in timeline.outages
+        )
         other = runner(rival, round_.seats[seat.opponent].time_percent)
         return race(runner(self.progress, seat.time_percent), other, not had_outage)
 
