@@ -27,21 +27,23 @@ def contest(school):
 
 
 @pytest.fixture
-def pages(browser, contest):
+def pages():
     pages = {}
-    for name in (QUICK, SLOW, PLAIN):
-        pages[name] = browser.new_page(viewport=PHONE, java_script_enabled=name != PLAIN)
-        RoutedPage(pages[name], None).open(contest.pupil(name))
     yield pages
     for page in pages.values():
         page.close()
 
 
-def test_each_pair_plays_at_its_level_and_a_hint_scores_one(school, contest, pages, routed):
+def test_each_pair_plays_at_its_level_and_a_hint_scores_one(
+    browser, school, contest, pages, routed
+):
     def everyone_starts():
-        for page in pages.values():
-            page.goto("http://127.0.0.1/play")
-            press_start(page)
+        """On new pages: the old ones may be reloading themselves, since the clock has jumped."""
+        for name in (QUICK, SLOW, PLAIN):
+            if name in pages:
+                pages[name].close()
+            pages[name] = browser.new_page(viewport=PHONE, java_script_enabled=name != PLAIN)
+            press_start(RoutedPage(pages[name], None).open(contest.pupil(name)))
 
     def cells(name):
         return pages[name].locator("#grid .board td input").all()
