@@ -169,6 +169,7 @@ def test_hints_are_counted_and_off_means_off(school, group):
     assert group.row(BEN).endswith(" 0")
 
 
+@pytest.mark.both_databases
 def test_practice_does_not_offer_what_is_set_without_hints(school, group, monkeypatch):
     kind = KINDS["sudoku-4-easy"]
     ada = group.card(ADA).open("/practice/sudoku?size=4&level=easy")
@@ -189,6 +190,7 @@ def test_without_hints_no_picture_is_set_that_a_visitor_could_look_up(group):
     assert drawn and fingerprint(kind.genre, task.genre.dump(task.puzzle)) not in drawn
 
 
+@pytest.mark.both_databases
 def test_each_pupil_gets_their_own_level_and_keeps_it(group):
     group.set(count="3")
     for number in (1, 2, 3):
@@ -231,6 +233,7 @@ def test_pupils_come_and_go(school, group):
     assert "My homework" not in group.card(BEN).text and "1/2" in group.row(ADA)
 
 
+@pytest.mark.both_databases
 def test_merging_keeps_the_work_that_got_further(school, group):
     group.set()
     group.opens(ADA).press("Save")

@@ -11,6 +11,7 @@ from werkzeug import Response
 
 from puzzleswiss.genres import GENRES
 from puzzleswiss.genres.board import BLANK, Marks
+from puzzleswiss.messages import N_
 from puzzleswiss.models.homework import Homework
 from puzzleswiss.services.attempts import work
 from puzzleswiss.services.bank import bank
@@ -46,8 +47,8 @@ def is_only_in_school() -> bool:
 @bp.app_template_global()
 def homework_state(sheet: Sheet) -> str:
     if sheet.finished_at:
-        return _("Finished late") if sheet.is_late(now()) else _("Done")
-    return _("Started") if sheet.attempts else _("Not started")
+        return say(N_("Finished late") if sheet.is_late(now()) else N_("Done"))
+    return say(N_("Started") if sheet.attempts else N_("Not started"))
 
 
 @bp.get("/classes/<int:class_id>/homework")
