@@ -1,6 +1,6 @@
 """Who may do what. Every check of a teacher's rights is a call of ``may``."""
 
-from typing import Literal, TypeVar
+from typing import Literal, TypeVar, cast
 
 from sqlalchemy import ColumnElement, select
 
@@ -42,7 +42,7 @@ def may(teacher_id: int, right: Right, kind: type[Guarded]) -> ColumnElement[boo
 
 def get(teacher_id: int, right: Right, kind: type[T], row_id: int) -> T:
     """What the teacher has no right to is not found."""
-    guarded: type[Guarded] = kind
+    guarded = cast("type[Guarded]", kind)
     found = select(guarded).filter_by(id=row_id).where(may(teacher_id, right, guarded))
     if not isinstance(row := db.session.scalar(found), kind):
         raise NotFound
