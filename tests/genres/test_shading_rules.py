@@ -150,9 +150,8 @@ def test_unique_rule_removes_solutions_with_twin_lines():
     loose = genre.solutions(OPEN, limit=100)
     strict = binary("." * 16, unique=True)
     assert len(loose) == 90
-    assert (
-        genre.solutions(strict, limit=100) == [g for g in loose if genre.check(strict, g)] != loose
-    )
+    kept = sorted(grid for grid in loose if genre.check(strict, grid))
+    assert sorted(genre.solutions(strict, limit=100)) == kept != sorted(loose)
 
 
 def test_search_of_a_large_grid_stops_at_its_budget():

@@ -87,9 +87,7 @@ def test_every_technique_keeps_the_answer_of_a_puzzle_with_several(genre):
 
 def test_the_first_steps_of_a_kakuro_are_told_as_a_child_would():
     steps = walkthrough(KAKURO, KAKURO.parse(KAKURO.example)).steps
-    assert str(steps[0].text).startswith(
-        "The sum across can only be finished with 1 and 2, and the sum down with 1 and 3."
-    )
+    assert str(steps[0].text).startswith("Across needs 1 and 2. Down needs 1 and 3.")
     assert str(steps[-1].text).startswith("This sum is 7. Its other cells make ")
 
 
