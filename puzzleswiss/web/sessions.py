@@ -7,10 +7,9 @@ from datetime import timedelta
 from functools import lru_cache
 from typing import Any
 
-from flask import Flask, Request, request
+from flask import Flask, Request, Response, request
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from itsdangerous import BadData
-from werkzeug import Response
 
 COOKIE = "puzzleswiss"
 SIGNED_IN_FOR = timedelta(days=14)
