@@ -64,7 +64,7 @@ def test_a_round_is_solved_by_keyboard(routed, school, key):
     solution = GENRES[key].solution(puzzle)
 
     def cycle_to(value):
-        for _ in range(2):
+        for _ in range(3):  # round to blank again, if the value is none of the choices
             if focused(page, "value") != value:
                 page.keyboard.press("Space")
 
@@ -73,6 +73,8 @@ def test_a_round_is_solved_by_keyboard(routed, school, key):
     else:
         has_radios = page.locator("#grid [type=radio]").count()
         fill_cells(page, solution, cycle_to if has_radios else page.keyboard.type)
+    while page.locator(".board :focus").count():  # a fleet's ships can be ticked off by key too
+        page.keyboard.press("Tab")
     press_check(page)
 
 

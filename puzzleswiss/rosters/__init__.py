@@ -6,7 +6,7 @@
 
 from puzzleswiss.rosters.layout import Layout, guess_layout
 from puzzleswiss.rosters.pupils import Pupil, Roster, apply_layout, tell_apart
-from puzzleswiss.rosters.reading import read_prose, read_roster, read_table
+from puzzleswiss.rosters.reading import read_roster, read_table
 from puzzleswiss.rosters.table import MAX_BYTES, RosterError, Table
 
 __all__ = [
@@ -18,7 +18,6 @@ __all__ = [
     "Table",
     "apply_layout",
     "guess_layout",
-    "read_prose",
     "read_roster",
     "read_table",
     "tell_apart",

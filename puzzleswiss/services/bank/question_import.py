@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from puzzleswiss.genres.question import Question
 from puzzleswiss.messages import N_, Message, UserError
 from puzzleswiss.models.bank import BankItem
-from puzzleswiss.rosters import RosterError, Table, read_prose
+from puzzleswiss.rosters import RosterError, Table
+from puzzleswiss.rosters.reading import read_prose
 from puzzleswiss.services.bank import bank, questions
 
 MAX_ROWS = 1000
