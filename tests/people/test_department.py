@@ -7,7 +7,7 @@ from sqlalchemy import func, select
 
 from puzzleswiss.config import DAY_MS
 from puzzleswiss.models.base import GRACE_DAYS, db
-from puzzleswiss.services.people import accounts, classes, staff
+from puzzleswiss.services.people import accounts, classes, merging, moving, staff
 from puzzleswiss.services.privacy import retention
 from tests import questions
 from tests.class_lists import codes, import_class
@@ -80,6 +80,38 @@ def test_co_teachers_move_up_with_the_class_and_can_leave(staffroom):
     kim = staffroom.kim.open(staffroom.url).follow("Move up a year").press("Move up a year")
     assert "6B" in staffroom.main.open("/teacher/classes").text
     assert "6B" not in kim.follow("Teachers").press("Leave this class").text
+
+
+def test_withdrawing_reaches_last_years_class_and_names_what_is_left(school, staffroom):
+    main, kim, old = staffroom.main, staffroom.kim, staffroom.url
+    ada, ben = school.call(lambda: [each.id for each in classes.pupils_of(staffroom.class_id)[:2]])
+    school.call(moving.move, staffroom.class_id, [ada], "Club", school.now, stay=True)
+    staffroom.url = main.open(old).follow("Move up a year").press("Move up a year").path
+    staffroom.withdraw()
+    assert "still sees some of these pupils in: Club." in main.text
+    pages = (f"{old}/cards", f"/teacher/pupils/{ben}/report", f"/teacher/pupils/{ada}/report")
+    assert [kim.open(page).status for page in pages] == [404, 404, 200]
+
+
+def test_withdrawing_from_a_club_leaves_the_past_of_a_class_that_they_teach(school, staffroom):
+    main, old = staffroom.main, staffroom.url
+    ada = school.call(lambda: classes.pupils_of(staffroom.class_id)[0].id)
+    club = school.call(moving.move, staffroom.class_id, [ada], "Club", school.now, stay=True)
+    main.open(old).follow("Move up a year").press("Move up a year")
+    staffroom.url = f"/teacher/classes/{club}"
+    staffroom.withdraw()
+    assert staffroom.kim.open(old).status == 200
+
+
+def test_a_link_to_a_colleagues_pupil_is_shown_and_kept(school, staffroom):
+    contest = school.contest(2, "Lou")
+    ada = school.call(lambda: classes.pupils_of(staffroom.class_id)[0].id)
+    guest = min(contest.state.players)
+    school.call(merging.link_guest, contest.id, guest, ada, school.now)
+    lou = school.teacher("Lou").open(f"{contest.url}/players/{guest}/link")
+    assert lou.page.select_one("option[selected]").text == "A colleague’s pupil"
+    assert lou.press("Save changes").status == 200
+    assert contest.state.players[guest].pupil_id == ada
 
 
 def test_nobody_gets_two_classes_of_one_name(school, staffroom):

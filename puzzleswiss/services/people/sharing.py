@@ -1,12 +1,12 @@
 """Sharing a class with colleagues, and handing a class or a contest over."""
 
-from sqlalchemy import ColumnElement, delete, update
+from sqlalchemy import ColumnElement, delete, select, update
 
 from puzzleswiss.messages import N_, UserError
 from puzzleswiss.models.base import Expiring, db, writing
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.organiser import Organiser
-from puzzleswiss.models.school_class import CoTeacher, SchoolClass
+from puzzleswiss.models.school_class import CoTeacher, Membership, SchoolClass, pupil_ids_of
 from puzzleswiss.services import access
 from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.people import classes
@@ -34,8 +34,35 @@ def withdraw(by_id: int, class_id: int, teacher_id: int) -> None:
         school_class = _locked(by_id, "run" if by_id == teacher_id else "manage", class_id)
         if teacher_id == school_class.organiser_id:
             raise NotFound
-        db.session.execute(delete(CoTeacher).filter_by(class_id=class_id, organiser_id=teacher_id))
-        _give_contests(school_class, teacher_id)
+        earlier = [] if by_id == teacher_id else _earlier_years(by_id, class_id, teacher_id)
+        for each in (school_class, *earlier):
+            places = delete(CoTeacher).filter_by(class_id=each.id, organiser_id=teacher_id)
+            db.session.execute(places)
+            _give_contests(each, teacher_id)
+
+
+def other_ways_in(by_id: int, class_id: int, teacher_id: int) -> list[SchoolClass]:
+    """The other classes of both teachers that have pupils of this one."""
+    have_them = select(Membership.class_id).where(Membership.pupil_id.in_(pupil_ids_of(class_id)))
+    found = select(SchoolClass).where(SchoolClass.id.in_(have_them), SchoolClass.id != class_id)
+    found = found.where(*(access.may(each, "run", SchoolClass) for each in (by_id, teacher_id)))
+    return list(db.session.scalars(found.order_by(SchoolClass.id)))
+
+
+def _earlier_years(by_id: int, class_id: int, teacher_id: int) -> list[SchoolClass]:
+    """An archived class is out of sight, yet opens the cards and records of its pupils.
+
+    It stays shared if the colleague teaches all the pupils concerned in a current class anyway.
+    """
+    others = [each.id for each, _ in classes.owned_by(teacher_id) if each.id != class_id]
+    taught = select(Membership.pupil_id).where(Membership.class_id.in_(others)).correlate(None)
+    lost = set(db.session.scalars(pupil_ids_of(class_id).where(Membership.pupil_id.not_in(taught))))
+    return [
+        each
+        for each in other_ways_in(by_id, class_id, teacher_id)
+        if each.archived_at and access.allows(by_id, "manage", each)
+        if lost.intersection(db.session.scalars(pupil_ids_of(each.id)))
+    ]
 
 
 def hand_over_class(by_id: int, class_id: int, to_id: int, *, stay: bool) -> None:

@@ -73,7 +73,10 @@ def link(contest_id: int, player_id: int) -> ResponseReturnValue:
     if not merging.may_link(player):
         return redirect(back, 303)
     form = Link(other=player.pupil_id or "")
-    form.other.choices = [("", _("Nobody: a guest")), *_choices(player.name).items()]
+    choices = _choices(player.name)
+    if player.pupil_id:  # the contest may have been handed over
+        choices.setdefault(str(player.pupil_id), _("A colleague’s pupil"))
+    form.other.choices = [("", _("Nobody: a guest")), *choices.items()]
     if form.validate_on_submit():
         with form.refusals():
             merging.link_guest(contest_id, player_id, int(form.other.data or 0) or None, now())

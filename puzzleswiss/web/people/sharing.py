@@ -77,6 +77,9 @@ def withdraw(class_id: int) -> ResponseReturnValue:
     flash(_("Your changes are saved."))
     if form.teacher.data == own_id:
         return redirect(url_for("classes.index"), 303)
+    if others := sharing.other_ways_in(own_id, class_id, form.teacher.data or 0):
+        names = ", ".join(map(classes.label_of, others))
+        flash(_("Your colleague still sees some of these pupils in: %(names)s.", names=names))
     return redirect(url_for(".teachers", class_id=class_id), 303)
 
 
