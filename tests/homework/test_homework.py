@@ -255,7 +255,8 @@ def test_a_page_left_open_by_a_classmate_changes_nothing(group):
 def test_the_download_keeps_names_as_text(school, group):
     school.call(classes.add_pupil, group.class_id, "=Eve", school.now)
     group.set(count="1")
-    group.solves(ADA)
+    group.solves(ADA, ms=MINUTE - 400)
+    assert "1:00" in group.row(ADA)
     text = group.teacher.open(group.url).follow("Download (CSV)").response.text
     ada, _, eve = csv.DictReader(io.StringIO(text.lstrip("\ufeff")))
     assert (ada["Status"], ada["Seconds"], ada["Puzzle 1: Solved"]) == ("Done", "60", "1")
@@ -269,6 +270,8 @@ def test_export_retention_erasure_and_deleting(school, group):
     owner, ada = school.organiser(), group.pupil_id(ADA)
     data = school.call(lambda: personal_data.export(personal_data.as_pupil(owner, ada)))
     assert data["homework"][0]["work"][0]["spent_ms"] == MINUTE and data["practice"] == []
+    report = group.teacher.open(f"/teacher/pupils/{ada}/report").text
+    assert f"Level {data['pupil']['level']}" in report and data["pupil"]["stars"] == {"sudoku": 1}
     assert school.call(retention.expired, owner, school.now + 600 * DAY_MS) == []
     act, ben = school.act(), group.opens(BEN, 2)
     school.call(lambda: erasure.erase(personal_data.as_pupil(owner, ada), act))

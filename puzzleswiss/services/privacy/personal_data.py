@@ -17,7 +17,7 @@ from puzzleswiss.models.play import SEAT_AND_ATTEMPT, Round, Seat
 from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Membership, Pupil, PupilSignIn, SchoolClass
 from puzzleswiss.services import access
-from puzzleswiss.services.attempts import given
+from puzzleswiss.services.attempts import given, levels
 from puzzleswiss.services.contests.cards import codes_of
 from puzzleswiss.services.contests.state import load_state
 from puzzleswiss.services.errors import NotFound
@@ -184,7 +184,11 @@ def _own_pupil(organiser_id: int, pupil_id: int | None) -> Person | None:
 def _record(pupil: Pupil) -> dict[str, Any]:
     places = select(Membership, SchoolClass).filter_by(pupil_id=pupil.id).join(SchoolClass)
     sign_ins = select(PupilSignIn.signed_in_at).filter_by(pupil_id=pupil.id)
+    growth = levels.growth_of([pupil.id])[pupil.id]
     return _columns(pupil) | {
+        "level": trend.level if (trend := growth.trend()) else None,
+        "level_by_genre": {genre: round(growth.speed.at(genre).level) for genre in growth.gained},
+        "stars": growth.stars,
         "other_codes": codes_of(pupil)[1:],
         "classes": [
             _columns(place)

@@ -148,6 +148,11 @@ def _mistakes(task: solving.Task, entries: str) -> Marks:
     return task.genre.review(task.puzzle, entries, say).marks
 
 
+def _seconds(ms: int) -> int:
+    """Rounded up, as on the page."""
+    return -(-ms // 1000)
+
+
 def _rows(homework: Homework) -> Iterator[list[str | int | None]]:
     numbers = range(1, homework.puzzle_count + 1)
     totals = [_("Name"), _("Puzzle"), _("Status"), _("Solved"), _("Finished at")]
@@ -162,10 +167,10 @@ def _rows(homework: Homework) -> Iterator[list[str | int | None]]:
         at, kind = sheet.finished_at, kind_name(*sheet.kind) if sheet.kind else None
         row: list[str | int | None] = [sheet.pupil.name, kind, homework_state(sheet), sheet.solved]
         row.append(f"{local_time(at, homework.time_zone):%Y-%m-%d %H:%M}" if at else None)
-        row += [sheet.spent_ms // 1000, sheet.hints]
+        row += [_seconds(sheet.spent_ms), sheet.hints]
         for one in map(sheet.attempts.get, numbers):
             if one:
-                row += [int(one.solved_at is not None), (one.spent_ms or 0) // 1000, one.hints]
+                row += [int(one.solved_at is not None), _seconds(one.spent_ms or 0), one.hints]
             else:
                 row += [0, None, None]
         yield row
