@@ -41,8 +41,8 @@ class RoutinePolls:
 
     def __call__(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
         is_poll = environ.get("PATH_INFO") == PATH and environ["REQUEST_METHOD"] == "GET"
-        me = environ[ALREADY_READ] = self._situation(environ) if is_poll else None
-        if me is None or environ.get("QUERY_STRING") != f"seen={Seen.of(me)}":
+        me = self._without_news(environ) if is_poll else None
+        if me is None:
             return self._next(environ, start_response)
         ms_left = me.ms_left
         body = clock_face(ms_left).encode()
@@ -54,7 +54,7 @@ class RoutinePolls:
         start_response("200 OK", headers)
         return [body]
 
-    def _situation(self, environ: dict[str, Any]) -> Situation | None:
+    def _without_news(self, environ: dict[str, Any]) -> Situation | None:
         cookie = _session_cookie(environ.get("HTTP_COOKIE", ""))
         if (player := self._sessions.read(cookie).get("player")) is None:
             return None
@@ -65,7 +65,9 @@ class RoutinePolls:
             now = process.config.clock()
             if me := situation_of(contest_id, player_id, session_key, now, may_lag=True):
                 presence.note(contest_id, player_id, now)
-            return me
+                environ[ALREADY_READ] = me
+                if environ.get("QUERY_STRING") == f"seen={Seen.of(me)}":
+                    return me
         return None
 
 
