@@ -132,6 +132,21 @@ def test_hints_are_given_only_while_a_friendly_round_runs(school):
     assert record_of(contest.state)["rounds"][0]["hints"][f"p{contest.player('P1').id}"] == 1
 
 
+def test_a_hint_is_given_as_the_reason_and_is_no_cause_for_suspicion(school):
+    contest = friendly(school, players=2).start()
+    ask_for_hint(contest, "P1")
+    school.wait(1000)
+    school.call(play.check, contest.turn("P1"), contest.answer("P1"))
+    assert "With a hint, a solved puzzle scores 1 point." in contest.pupil("P1").text
+    teacher = school.teacher().open(contest.url)
+    assert "P1 done 0:01.0 · with a hint" in teacher.text
+    assert "Surprisingly fast" not in teacher.text
+    assert "Hints: 1" in teacher.follow("P1").text
+    contest.wait_for_close()
+    assert "with a hint" in contest.pupil("P1").text
+    assert "with a hint" not in contest.pupil("P2").text
+
+
 def test_an_outage_does_not_level_a_duel_that_a_hint_has_decided(school):
     def times(with_hint):
         contest = friendly(school, players=2, rounds=1).start()

@@ -47,6 +47,7 @@ class Work(NamedTuple):
     is_corrected: bool = False
     entries: str = ""
     worked_at: int | None = None
+    hints: int = 0
 
 
 def work_in(round_id: int) -> dict[int, Work]:
@@ -92,7 +93,7 @@ def implausibly_fast(work: Mapping[int, Work], round_: RoundInfo | None = None) 
         id_
         for id_, ms in times.items()
         if (ms < FASTEST_PLAUSIBLE_MS or paces[id_] < usual / FASTEST_PLAUSIBLE_RATIO)
-        and not work[id_].is_corrected
+        and not (work[id_].is_corrected or work[id_].hints)
     ]
     return sorted(fast, key=times.__getitem__)
 
