@@ -40,6 +40,9 @@ def test_no_page_of_a_pupil_names_the_lower_half_until_the_teacher_opens_it(scho
     (a, b), (c, d), (e, last) = pairs(contest)
     contest.play_round({a: 10, b: 90, c: 20, d: 95, e: 30})
     pupil = contest.pupil(last)
+    link = school.teacher().open(contest.url + "/results").press("Make a link")
+    public = school.browser().open(link.page.select_one("#public-link")["href"])
+    assert [name in public.text for name in (a, c, e, b, d, last)] == [True] * 3 + [False] * 3
     for text in (words(pupil.page.select_one("#table")), pupil.open("/play/table").text):
         assert all(name in text for name in (a, c, e, last))
         assert b not in text and d not in text
@@ -52,6 +55,7 @@ def test_no_page_of_a_pupil_names_the_lower_half_until_the_teacher_opens_it(scho
     teacher = school.teacher().open(contest.url + "/results").press("Show the whole table")
     assert words(teacher.page.select("tbody .rank")[-1]) == "–"
     assert len(pupil.open("/play/table").page.select("tbody th")) == 6
+    assert len(public.reload().page.select("tbody th")) == 6
     teacher.open(contest.url + "/copy")
     teacher.press(words(teacher.page.select("main form button")[-1]))
     assert not teacher.response.request.path.startswith(contest.url)

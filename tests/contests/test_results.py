@@ -66,6 +66,7 @@ def test_a_long_table_is_paged_but_printed_whole(school):
     contest.play_round({})
     teacher = results(school, contest)
     assert len(teacher.page.select("tbody tr")) == 50
+    teacher.press("Show the whole table")
     link = teacher.press("Make a link").page.select_one("#public-link")["href"]
     assert len(teacher.follow("Print").page.select("tbody tr")) == 52
     visitor = school.browser().open(link)
@@ -75,7 +76,7 @@ def test_a_long_table_is_paged_but_printed_whole(school):
 
 def test_the_public_link_keeps_names_and_a_hidden_table_secret(school):
     contest = played(school, naming="nickname")
-    teacher = results(school, contest).press("Make a link")
+    teacher = results(school, contest).press("Show the whole table").press("Make a link")
     link = teacher.page.select_one("#public-link")["href"]
     teacher.post(f"{contest.url}/results/link")
     visitor, nickname = school.browser().open(link), contest.player("Zoë Quist").shown_name

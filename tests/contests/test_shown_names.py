@@ -45,7 +45,7 @@ def edit(teacher, contest, player, **fields):
 
 
 def public_page(school, teacher, contest):
-    teacher.post(f"{contest.url}/results/link")
+    teacher.open(f"{contest.url}/results").press("Show the whole table").press("Make a link")
     return school.browser().open(f"/results/{contest.state.contest.results_key}")
 
 

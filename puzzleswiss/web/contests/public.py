@@ -12,7 +12,8 @@ bp = Blueprint("public", __name__)
 @bp.get("/results/<key>")
 def results(key: str) -> str:
     state = publishing.published(key)
-    page = page_of(state.table, lambda row: state.players[row.player].shown_name)
+    rows = list(state.named_rows.values())  # a link for parents soon reaches the pupils
+    page = page_of(rows, lambda row: state.players[row.player].shown_name)
     return render_template(
         "contests/results/public.html", state=state, page=page, tiebreaks=Tiebreaks(state)
     )
