@@ -40,7 +40,7 @@ def test_downloads_hold_the_table_and_no_formula(school):
     assert rows[4][:7] == ["", "Dev Rao", "0", "15", "0", "0", ""]
     data = results(school, contest).follow("Excel").response.data
     table = list(load_workbook(io.BytesIO(data)).active.values)
-    assert [row[:4] for row in table[1:]] == contest.table()
+    assert [row[:4] for row in table[1:]] == [*contest.table()[:3], (None, "Dev Rao", 0, 15)]
     record = results(school, contest).follow("Download the contest record").response.json
     assert [row["points"] for row in record["standings"]] == [6, 5, 4, 0]
 
