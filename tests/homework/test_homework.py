@@ -252,6 +252,13 @@ def test_a_page_left_open_by_a_classmate_changes_nothing(group):
     assert group.count(Attempt) == 0
 
 
+def test_deleting_a_pupil_says_that_their_homework_goes(school, group):
+    page, ada = f"/teacher/classes/pupils/{group.pupil_id(ADA)}/delete", group.pupil_id(ADA)
+    assert "homework and practice for good" in group.teacher.open(page).text
+    school.call(moving.move, group.class_id, [ada], "Club", school.now, stay=True)
+    assert "for good" not in group.teacher.open(page).text
+
+
 def test_the_download_keeps_names_as_text(school, group):
     school.call(classes.add_pupil, group.class_id, "=Eve", school.now)
     group.set(count="1")
