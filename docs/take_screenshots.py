@@ -1,18 +1,19 @@
 """Retakes the pictures in docs/images: ``python -m docs.take_screenshots``.
 
 It plays a lesson for 31 made-up pupils on a server of its own. It needs the browser tests'
-dependencies, Chromium and ImageMagick.
+dependencies and Chromium.
 """
 
 import base64
 import re
-import subprocess
 import tempfile
 from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
 from random import Random
 from urllib.parse import urlsplit
 
+from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 import run
@@ -76,7 +77,6 @@ class Lesson:
         for name in ("Classes", "New contest"):
             self.press(name)
         self.teacher.get_by_label("Name of the contest").fill("6B Puzzle Cup")
-        self.teacher.get_by_label("Size").select_option("6")
 
     def open_lobby(self):
         self.press("Open the lobby")
@@ -113,10 +113,11 @@ class Lesson:
             started = now - ms + self.dice.randint(1000, 6000)
             solved = started + self.dice.randint(55_000, 310_000)
             play.start(play.Turn(state.contest.id, player.id, round_.id, started))
-            if solved < now:
-                solution = round_.genre.solution(round_.puzzle_of(player.id))
-                form = {f"c{cell}": digit for cell, digit in enumerate(solution)}
-                play.check(play.Turn(state.contest.id, player.id, round_.id, solved), form)
+            solution = round_.genre.solution(round_.puzzle_of(player.id))
+            filled = len(solution) * (now - started) // (solved - started)
+            form = {f"c{cell}": digit for cell, digit in enumerate(solution[:filled])}
+            turn = play.Turn(state.contest.id, player.id, round_.id, min(solved, now))
+            (play.check if solved < now else play.save)(turn, form)
 
     def play_whole_rounds(self, count):
         for _ in range(count):
@@ -138,9 +139,10 @@ class Lesson:
         return phone
 
 
-def save(name, picture, *options):
-    command = ["convert", "png:-", *options, "+dither", "-colors", "128", "-strip"]
-    subprocess.run([*command, f"png8:{IMAGES / name}.png"], input=picture, check=True)
+def save(name, picture):
+    Image.open(BytesIO(picture)).convert("RGB").quantize(256, Image.Quantize.FASTOCTREE).save(
+        IMAGES / f"{name}.png", optimize=True
+    )
 
 
 def shoot(name, page, height=720):
