@@ -85,6 +85,17 @@ class GivenAnswer(Row):
     is_accepted: Mapped[bool] = mapped_column(default=False)
 
 
+class GivenHint(Row):
+    """A hint in a friendly round, for the contest record."""
+
+    __tablename__ = "given_hint"
+    __table_args__ = NEVER_REUSE_IDS
+
+    attempt_id: Mapped[int] = belongs_to("attempt")
+    #: On the player's own timer, as ``Attempt.solve_ms`` is.
+    asked_ms: Mapped[int]
+
+
 def is_of_pupil(pupil_id: int) -> ColumnElement[bool]:
     """A pupil's own practice, and all that they did as a player."""
     players = select(Player.id).filter_by(pupil_id=pupil_id)

@@ -50,7 +50,8 @@ class Host:
             return load_state(contest_id)
 
     def record(self, contest_id: int) -> dict[str, Any]:
-        return record_of(self.state(contest_id))
+        with self.app.app_context():
+            return record_of(load_state(contest_id))
 
     def close(self) -> None:
         """Let go of the database, whose file Windows will not delete while it is open."""

@@ -227,7 +227,8 @@ class Lesson(RuleBasedStateMachine):
     @invariant()
     def the_table_is_that_of_the_record(self):
         fresh = self.school.call(load_state, self.contest.id)
-        assert record_of(self.state)["standings"] == standings_from_record(record_of(fresh))
+        shared, record = (self.school.call(record_of, state) for state in (self.state, fresh))
+        assert shared["standings"] == standings_from_record(record)
         for round_ in fresh.counted_rounds:
             assert round_.solve_ms == {
                 id_: self.times.get((round_.id, id_)) for id_ in round_.seats

@@ -88,7 +88,7 @@ def test_guests_get_puzzles_that_follow_their_results_also_in_a_replay(school):
     assert not seen & dealt(contest.state.latest)
 
     contest.wait_for_round().play_round({quick[0]: 50, slow[0]: 40})
-    record = json.loads(json.dumps(record_of(contest.state)))
+    record = json.loads(json.dumps(school.call(record_of, contest.state)))
     assert standings_from_record(record) == record["standings"]
     played = record["rounds"][1]
     assert [each["players"] for each in played["puzzles"]] == played["pairs"]
@@ -129,7 +129,21 @@ def test_hints_are_given_only_while_a_friendly_round_runs(school):
     contest.play_round({"P1": 10, "P2": 90})
     assert ask_for_hint(contest, "P2") == 0
     assert contest.table() == [(1, "P2", 2, 1), (2, "P1", 1, 2)]
-    assert record_of(contest.state)["rounds"][0]["hints"][f"p{contest.player('P1').id}"] == 1
+
+
+@pytest.mark.both_databases
+def test_the_record_holds_each_hint_once(school):
+    contest = friendly(school, players=2, rounds=1).start()
+    school.call(play.start, contest.turn("P1"))
+    for seen in ("0.0", "0.0", "1.0", "1.1", "1.2"):  # a second press, and the hint's later stages
+        school.wait(2000)
+        school.call(play.save, contest.turn("P1"), {"hint": seen})
+    contest.play_round({"P1": 20, "P2": 90})
+    record = school.call(record_of, contest.state)
+    helped, unaided = (f"p{contest.player(name).id}" for name in ("P1", "P2"))
+    assert record["rounds"][0]["hints"] == {helped: 2, unaided: 0}
+    assert record["rounds"][0]["hint_ms"] == {helped: [2000, 10_000], unaided: []}
+    assert standings_from_record(record) == record["standings"]
 
 
 def test_a_hint_is_given_as_the_reason_and_is_no_cause_for_suspicion(school):
@@ -173,7 +187,7 @@ def test_a_question_is_for_everybody_and_has_no_hints(school):
     assert len(dealt(contest.state.latest)) == 1
     assert ask_for_hint(contest, "P1") == 0
     contest.wait_for_close()
-    record = record_of(contest.state)
+    record = school.call(record_of, contest.state)
     assert standings_from_record(record) == record["standings"]
 
 

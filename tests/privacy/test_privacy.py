@@ -187,7 +187,7 @@ def test_the_notice_is_public_and_knows_every_table(school):
     assert "400 days after their last use" in school.browser().open("/").follow("Privacy").text
     # A new table may need a line in the notice, and a place in export, erasure and retention.
     assert set(db.metadata.tables) == {
-        "given_answer",
+        *("given_answer", "given_hint"),
         "co_teacher",
         *(
             "organiser",

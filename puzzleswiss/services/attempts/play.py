@@ -8,7 +8,7 @@ from sqlalchemy import update
 
 from puzzleswiss.genres.question import QUESTION
 from puzzleswiss.messages import Message
-from puzzleswiss.models.attempt import GivenAnswer
+from puzzleswiss.models.attempt import GivenAnswer, GivenHint
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.rules.timeline import NORMAL_TIME_PERCENT, comparable_ms
@@ -45,6 +45,7 @@ class _Desk:
         self.turn, self.attempt = turn, copy(found.attempt)
         self.contest_changes: dict[str, object] = {}
         self.answer: GivenAnswer | None = None
+        self.hint: GivenHint | None = None
         self.state = state = state_of(turn.contest_id, found.revision)
         self.round = state.round_by_id(turn.round_id)
         if turn.player_id not in self.round.seats:
@@ -94,7 +95,7 @@ def _at_desk(turn: Turn, press: Callable[[_Desk], Message | None]) -> Outcome:
     is_simple = desk.state.contest.revision == found.revision and not desk.contest_changes
     if (
         is_simple
-        and desk.answer is None
+        and not (desk.answer or desk.hint)
         and (
             desk.attempt == found.attempt
             or store.write_if_unchanged(
@@ -110,6 +111,8 @@ def _at_desk(turn: Turn, press: Callable[[_Desk], Message | None]) -> Outcome:
         store.write_held(desk.attempt)
         if desk.answer:
             given.keep(desk.answer)
+        if desk.hint:
+            db.session.add(desk.hint)
         if desk.contest_changes:
             own_contest = update(Contest).filter_by(id=turn.contest_id)
             db.session.execute(own_contest.values(desk.contest_changes))
@@ -133,7 +136,11 @@ def _save(desk: _Desk, form: Mapping[str, str]) -> Message | None:
     notice = work.take(attempt, genre, puzzle, form, now).notice
     is_asking = "hint" in form and not desk.is_over and not desk.is_paused
     if is_asking and coaching.may_have_hints("round", genre, desk.state.contest.style):
-        return coaching.give_hint(attempt, genre, puzzle, form, now) or notice
+        before = attempt.hints
+        notice = coaching.give_hint(attempt, genre, puzzle, form, now) or notice
+        if attempt.hints > before:
+            asked_ms = _solve_ms(desk, attempt.started_at)
+            desk.hint = GivenHint(attempt_id=attempt.id, asked_ms=asked_ms)
     return notice
 
 

@@ -1,7 +1,12 @@
 """A contest as the JSON record described in docs/rules.md."""
 
+from collections import defaultdict
 from typing import Any
 
+from sqlalchemy import select
+
+from puzzleswiss.models.attempt import Attempt, GivenHint
+from puzzleswiss.models.base import db
 from puzzleswiss.rules.record import RECORD_FORMAT
 from puzzleswiss.services.contests.state import ContestState, RoundInfo
 
@@ -46,6 +51,8 @@ def _round(state: ContestState, round_: RoundInfo) -> dict[str, Any]:
     }
     if state.contest.style == "friendly":
         entry["hints"] = {_id(player_id): round_.hints.get(player_id, 0) for player_id in seeding}
+        asked = hint_times(round_.id)
+        entry["hint_ms"] = {_id(player_id): asked[player_id] for player_id in seeding}
         entry["puzzles"] = [
             {
                 "players": [_id(player_id) for player_id in table],
@@ -57,6 +64,16 @@ def _round(state: ContestState, round_: RoundInfo) -> dict[str, Any]:
     if round_.times.length_ms != state.contest.round_ms:
         entry["round_ms"] = round_.times.length_ms
     return entry
+
+
+def hint_times(round_id: int) -> defaultdict[int, list[int]]:
+    """By player, when each hint was asked for."""
+    hints = select(Attempt.player_id, GivenHint.asked_ms).join_from(Attempt, GivenHint)
+    in_round = hints.where(Attempt.round_id == round_id).order_by(GivenHint.id)
+    times = defaultdict[Any, list[int]](list)
+    for player_id, asked_ms in db.session.execute(in_round):
+        times[player_id].append(asked_ms)
+    return times
 
 
 def _id(player_id: int) -> str:

@@ -19,6 +19,7 @@ from puzzleswiss.models.school_class import Membership, Pupil, PupilSignIn, Scho
 from puzzleswiss.services import access
 from puzzleswiss.services.attempts import given, levels
 from puzzleswiss.services.contests.cards import codes_of
+from puzzleswiss.services.contests.record import hint_times
 from puzzleswiss.services.contests.state import load_state
 from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.people import classes
@@ -221,6 +222,7 @@ def _contest_entry(player: Player) -> dict[str, Any]:
             | _columns(attempt)
             | {"number": round_.number}
             | {"answers": [_columns(answer) for answer in given.of_attempt(attempt.id)]}
+            | {"hint_ms": hint_times(round_.id)[player.id]}
             for attempt, round_, seat in seats
         ],
         "excused_rounds": [_columns(seat) for seat in excused],
