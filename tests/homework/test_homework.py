@@ -3,6 +3,7 @@
 import csv
 import io
 from datetime import UTC, datetime, timedelta
+from random import Random
 
 import pytest
 from sqlalchemy import func, select
@@ -183,7 +184,7 @@ def test_practice_does_not_offer_what_is_set_without_hints(school, group, monkey
 
 
 def test_without_hints_no_picture_is_set_that_a_visitor_could_look_up(group):
-    kind = next(k for k in KINDS.values() if k.genre == "nonogram")
+    kind = next(k for k in KINDS.values() if k.pictures(Random(1)))
     group.set(genre=kind.genre, size=kind.size, level=kind.level, count="1", has_hints=None)
     task = group.task(ADA)
     drawn = {fingerprint(kind.genre, task.genre.dump(p)) for p in task.genre.pictures(*kind[1:])}
