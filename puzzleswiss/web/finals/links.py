@@ -57,9 +57,8 @@ def division(key: str, contest_id: int) -> str:
         raise NotFound
     state = state_of(contest_id).public
     is_shown = state.counted_rounds and not state.contest.hides_table
-    page = page_of(
-        state.table if is_shown else [], lambda row: state.players[row.player].shown_name
-    )
+    rows = list(state.named_rows.values()) if is_shown else []
+    page = page_of(rows, lambda row: state.players[row.player].shown_name)
     return render_template(
         "finals/public.html",
         final=final,
