@@ -73,7 +73,7 @@ def test_a_whole_final(school):
     assert [row[:5] for row in rows[1:]] == [
         ["Oak", "Juniors", "1", "Ada Archer", "6"],
         ["Oak", "Juniors", "3", "Ben Booth", "4"],
-        ["Oak", "Seniors", "2", "Eve Ennis", "0"],
+        ["Oak", "Seniors", "", "Eve Ennis", "0"],
     ]
     assert "Cleo C." in rows[1] and "Carver" not in str(rows)
     oak.open(f"{final.urls['Oak']}/results").follow("Certificates")
