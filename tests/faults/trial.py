@@ -30,6 +30,7 @@ def play_through(site, faults, seed, *, rounds=3, timed_ms=None):
         rounds=rounds,
         round_ms=timed_ms or 120_000,
         break_ms=1000,
+        shows_whole_table=True,
         ends_when_solved=timed_ms is None,
         puzzle_plan=PuzzlePlan(size=4, level="easy").as_data(),
     )

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import delete, func, select, update
 
 from puzzleswiss.genres.kinds import PuzzleKind
-from puzzleswiss.messages import N_, UserError
+from puzzleswiss.messages import N_, Nn_, UserError
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest, Puzzle
 from puzzleswiss.models.homework import Homework, HomeworkPuzzle
@@ -63,7 +63,13 @@ def from_genre(terms: Terms, kind: PuzzleKind, count: int, is_own_level: bool, n
 def from_bank(terms: Terms, organiser_id: int, item_ids: Sequence[int], now: int) -> int:
     """It keeps its own copies, so deleting them from the bank takes nothing away."""
     if not 1 <= len(item_ids) <= MAX_PUZZLES:
-        raise UserError(N_("Tick from 1 to %(most)d puzzles that have answers."), most=MAX_PUZZLES)
+        raise UserError(
+            Nn_(
+                "Tick up to %(num)d puzzle that has an answer.",
+                "Tick from 1 to %(num)d puzzles that have answers.",
+            ),
+            num=MAX_PUZZLES,
+        )
     with writing():
         homework = _create(terms, None, len(item_ids), False, now)
         for number, item_id in enumerate(item_ids, 1):

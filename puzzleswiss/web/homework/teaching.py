@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
+from flask_babel import ngettext
 from werkzeug import Response
 
 from puzzleswiss.genres import GENRES
@@ -79,7 +80,14 @@ def from_bank() -> ResponseReturnValue:
     items = [usable[each] for each in form.item.data if each in usable]
     if not 1 <= len(items) <= setting.MAX_PUZZLES:
         most = setting.MAX_PUZZLES
-        flash(_("Tick from 1 to %(most)d puzzles that have answers.", most=most), "bad")
+        flash(
+            ngettext(
+                "Tick up to %(num)d puzzle that has an answer.",
+                "Tick from 1 to %(num)d puzzles that have answers.",
+                most,
+            ),
+            "bad",
+        )
         return redirect(url_for("bank.index"), 303)
     if len(items) < len(form.item.data):
         form.form_errors.append(_("Puzzles that were deleted or have no answer are left out."))
