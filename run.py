@@ -204,7 +204,8 @@ def command_for(arguments: Sequence[str]) -> list[str]:
     first = arguments[0] if arguments else "-"
     if first == "test":
         # A file's tests share servers and browsers, so each file stays in one process.
-        parallel = ["-n", "auto", "--maxprocesses", "4", "--dist", "loadfile"]
+        # Much of their time is waiting, so even two cores have room for three.
+        parallel = ["-n", "3", "--dist", "loadfile"]
         return ["-m", "pytest", *parallel, *arguments[1:]]
     if first.startswith("-") and first != "--version":
         return ["-m", "puzzleswiss", "serve", *arguments]

@@ -113,7 +113,7 @@ def test_the_pins_suit_other_pythons(python):
         ("--port 9000", "-m puzzleswiss serve --port 9000"),
         ("--version", "-m puzzleswiss --version"),
         ("roster show a.csv", "-m puzzleswiss roster show a.csv"),
-        ("test -x", "-m pytest -n auto --maxprocesses 4 --dist loadfile -x"),
+        ("test -x", "-m pytest -n 3 --dist loadfile -x"),
     ],
 )
 def test_the_first_word_chooses_the_command(arguments, expected):

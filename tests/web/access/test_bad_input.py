@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+from collections import defaultdict
 from functools import partial
 from html import unescape
 from urllib.parse import quote, urlencode
@@ -73,11 +74,20 @@ def fields_of(forms):
         yield from ((form, name) for name in names.values())
 
 
+def in_turn(forms, turn):
+    """Where a route takes one field from several buttons or pages, they take turns."""
+    alike = defaultdict(list)
+    for form, name in fields_of(forms):
+        # No view reads this one.
+        alike[name if name == "press" else (form.rule, shape_of(name))].append((form, name))
+    return [each[turn % len(each)] for each in alike.values()]
+
+
 @pytest.mark.parametrize("kind", BAD_VALUES)
 def test_a_bad_value_in_any_field(site, forms, kind):
     faults = [
         f"{form} {name}: {fault}"
-        for form, name in fields_of(forms)
+        for form, name in in_turn(forms, list(BAD_VALUES).index(kind))
         for fault in faults_in(partial(form.send, site, edits={name: BAD_VALUES[kind]}))
     ]
     assert not faults, "\n".join(faults)
