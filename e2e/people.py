@@ -117,5 +117,5 @@ def final_table(page):
             int(points),
             int(buchholz),
         )
-        for place, name, points, buchholz, *_ in rows
+        for place, name, points, buchholz, *_ in (row for row in rows if row != ["⋮"])
     )

@@ -42,8 +42,8 @@ class Audit:
 
     def look(self, visitor, label="", viewport=NARROW):
         """Audit the page at which this visitor stands."""
-        html = visitor.response.text
-        if visitor.response.mimetype != "text/html" or not html.lstrip().startswith("<!doctype"):
+        html = visitor.response.text if visitor.response.mimetype == "text/html" else ""
+        if not html.lstrip().startswith("<!doctype"):
             return
         if (key := (visitor.text, viewport["width"])) in self.seen:
             return

@@ -56,6 +56,6 @@ def test_an_uploaded_problem_is_played_and_reviewed(people, server):
 
     for page in pupils.values():
         page.get_by_role("link", name="See the solution").click()
-        page.get_by_role("link", name="Next").click()
+        page.locator("#viewer").get_by_role("link", name="Next").click()
         expect(page.locator("#viewer")).to_contain_text("The stone had one liberty.")
         expect(page.locator("#viewer")).to_contain_text("Captured by Black: 1.")

@@ -103,7 +103,7 @@ def test_a_table_that_changes_keeps_the_focus_and_its_scrolling(routed, school):
     table.evaluate("table => table.scrollLeft = 40")
     before = table.evaluate(place)
 
-    school.call(players.rename, contest.id, contest.player("P4").id, "Zoë", school.act())
+    school.call(players.rename, contest.id, contest.player("P2").id, "Zoë", school.act())
     routed.poll()
 
     expect(table).to_contain_text("Zoë")

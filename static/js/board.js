@@ -257,7 +257,7 @@
     }
 
     function holdCorner(node) {
-      if (corner) at(corner[0], corner[1]).classList.remove("b-held");
+      if (corner) at(corner[0], corner[1]).classList.toggle("b-held", false);
       if ((corner = node)) at(node[0], node[1]).classList.add("b-held");
     }
 

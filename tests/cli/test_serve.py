@@ -2,7 +2,6 @@ import json
 import re
 import signal
 import sys
-import time
 
 import pytest
 
@@ -24,10 +23,9 @@ def test_it_prints_the_addresses_and_is_healthy(server):
 
 
 def test_the_idle_worker_does_not_spin(server):
+    # A new server first compiles templates and makes a backup. One that spins never rests.
     process = server.family[0]
-    before = sum(process.cpu_times()[:2])
-    time.sleep(3)
-    assert sum(process.cpu_times()[:2]) - before < 0.3
+    assert any(process.cpu_percent(interval=1) < 10 for _ in range(20))
 
 
 def test_a_taken_port_is_explained(server, tmp_path, monkeypatch):

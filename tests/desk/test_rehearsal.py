@@ -32,7 +32,7 @@ def test_a_teacher_rehearses_alone_in_two_minutes(school):
         pass_time(school, 2000)
     assert phase(contest) == "finished"
     assert all(any(round_.solve_ms.values()) for round_ in contest.state.rounds)
-    assert "Your place" in teacher.open("/play").text
+    assert "Well played!" in teacher.open("/play").text
 
 
 def test_the_job_rests_unless_a_computer_has_a_move(school):
