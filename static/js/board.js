@@ -331,7 +331,8 @@
     // A finger's tap is taken as it lifts, since the click and focus that a browser makes of it
     // cost more than all the rest. The focus follows when a key is pressed.
     function tap(event) {
-      var cell = cellOf(event.target), tool = event.target.closest("[type=button]");
+      var cell = cellOf(event.target), tool = event.target;
+      while (tool && tool.type !== "button") tool = tool.parentNode;
       isTapped = event.pointerType === "touch" && (cell || tool);
       if (!isTapped) return;
       if (tool) tool.click();
