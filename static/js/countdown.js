@@ -49,7 +49,7 @@
       endsAt = left ? elapsed() + Number(left) : null;
       lastSeconds = null;
     }
-    if (endsAt === null || / still/.test(clock.className)) return;
+    if (!clock || endsAt === null || / still/.test(clock.className)) return;
     var seconds = Math.max(0, Math.ceil((endsAt - elapsed()) / 1000));
     var warning = clock.getAttribute("data-last-minute");
     if (clock.textContent !== face(seconds)) clock.textContent = face(seconds);
