@@ -44,3 +44,7 @@ class UserError(ValueError):
     def __init__(self, template: str, /, **values: object) -> None:
         self.message = Message(template, **values)
         super().__init__(str(self.message))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Unpickle without ``__init__``, whose arguments differ from one subclass to the next."""
+        return ValueError.__new__, (type(self), *self.args), vars(self)
