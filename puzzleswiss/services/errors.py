@@ -1,8 +1,18 @@
+from typing import TypeVar
+
 from puzzleswiss.messages import UserError
+
+T = TypeVar("T")
 
 
 class NotFound(LookupError):
     """The thing is gone, or is somebody else's. People are not told which."""
+
+
+def required(found: T | None) -> T:
+    if found is None:
+        raise NotFound
+    return found
 
 
 class FieldError(UserError):

@@ -7,7 +7,7 @@ from hashlib import blake2b
 from typing import Any
 
 import wtforms
-from flask import abort, request
+from flask import abort, render_template, request
 from flask_wtf import FlaskForm
 from wtforms.validators import StopValidation
 from wtforms.widgets import HiddenInput, TextInput
@@ -53,6 +53,9 @@ class Form(FlaskForm):
     @property
     def status(self) -> int:
         return 422 if self.errors else 200
+
+    def render(self, template: str, **context: object) -> tuple[str, int]:
+        return render_template(template, form=self, **context), self.status
 
 
 class Query(Form):

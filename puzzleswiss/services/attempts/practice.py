@@ -19,7 +19,7 @@ from puzzleswiss.models.homework import HomeworkPuzzle
 from puzzleswiss.services.attempts import coaching, store, work
 from puzzleswiss.services.attempts.store import AttemptRow
 from puzzleswiss.services.contests import supply
-from puzzleswiss.services.errors import NotFound
+from puzzleswiss.services.errors import required
 
 #: The newest are kept: of each pupil or player, and of all visitors together.
 MAX_KEPT = 2000
@@ -176,9 +176,7 @@ def _begin(task: Task) -> AttemptRow:
     oldest = select(Attempt.puzzle_id).where(alike, Attempt.handle.is_not(None))
     oldest = oldest.filter_by(homework_id=None).order_by(Attempt.id.desc()).offset(MAX_KEPT)
     db.session.execute(delete(Puzzle).where(Puzzle.id.in_(oldest)))
-    if (attempt := store.hold_named(task.handle)) is None:
-        raise NotFound
-    return attempt
+    return required(store.hold_named(task.handle))
 
 
 def _is_owned_by(owner: Owner) -> ColumnElement[bool]:

@@ -13,7 +13,7 @@ from puzzleswiss.models.board import BoardCard, BoardTournament, Entrant, Game
 from puzzleswiss.services import access
 from puzzleswiss.services.boards.event import changing, load
 from puzzleswiss.services.codes import new_key, unused_code
-from puzzleswiss.services.errors import FieldError, NotFound
+from puzzleswiss.services.errors import FieldError, required
 
 BOARD_CODE_LENGTH = 7
 
@@ -85,7 +85,4 @@ def by_code(code: str) -> BoardTournament | None:
 
 
 def by_public_key(key: str) -> BoardTournament:
-    tournament = db.session.scalar(select(BoardTournament).filter_by(public_key=key))
-    if tournament is None:
-        raise NotFound
-    return tournament
+    return required(db.session.scalar(select(BoardTournament).filter_by(public_key=key)))

@@ -15,7 +15,7 @@ from puzzleswiss.services.contests import progress, puzzles, seeding, supply
 from puzzleswiss.services.contests.changes import Act, changing, log
 from puzzleswiss.services.contests.schedule import coming_round, round_of
 from puzzleswiss.services.contests.state import load_state, state_of
-from puzzleswiss.services.errors import NotFound
+from puzzleswiss.services.errors import required
 from puzzleswiss.services.finals import excusals
 
 NOT_PLAYED = N_("That round has not been played yet.")
@@ -108,9 +108,7 @@ def correct(contest_id: int, round_id: int, player_id: int, solve_ms: int | None
     with changing(contest_id, act.now) as contest:
         round_ = round_of(contest, round_id)
         seated = select(Attempt).filter_by(round_id=round_id, player_id=player_id)
-        attempt = db.session.scalar(seated.join(Seat, SEAT_AND_ATTEMPT))
-        if attempt is None:
-            raise NotFound
+        attempt = required(db.session.scalar(seated.join(Seat, SEAT_AND_ATTEMPT)))
         if round_.closed_at is None:
             raise UserError(N_("Results can be corrected once the round has ended."))
         if attempt.solve_ms == solve_ms:

@@ -8,7 +8,7 @@ from puzzleswiss.config import DAY_MS
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.services.codes import ALPHABET
-from puzzleswiss.services.errors import NotFound
+from puzzleswiss.services.errors import required
 
 PROJECTOR_CODE_LENGTH = 8
 CODE_OUTLASTS_CONTEST_MS = DAY_MS
@@ -30,7 +30,4 @@ def by_code(code: str, now: int) -> Contest | None:
 
 
 def by_key(projector_key: str) -> Contest:
-    contest = db.session.scalar(select(Contest).filter_by(projector_key=projector_key))
-    if contest is None:
-        raise NotFound
-    return contest
+    return required(db.session.scalar(select(Contest).filter_by(projector_key=projector_key)))

@@ -7,7 +7,7 @@ from puzzleswiss.models.contest import Contest
 from puzzleswiss.services.codes import new_key
 from puzzleswiss.services.contests.changes import Act, changing, log
 from puzzleswiss.services.contests.state import ContestState, state_of
-from puzzleswiss.services.errors import NotFound
+from puzzleswiss.services.errors import required
 
 
 def set_table_hidden(contest_id: int, is_hidden: bool, act: Act) -> None:
@@ -33,9 +33,6 @@ def withdraw_link(contest_id: int, now: int) -> None:
 
 
 def published(key: str) -> ContestState:
-    found = db.session.execute(
-        select(Contest.id, Contest.revision).filter_by(results_key=key)
-    ).first()
-    if found is None:
-        raise NotFound
+    linked = select(Contest.id, Contest.revision).filter_by(results_key=key)
+    found = required(db.session.execute(linked).first())
     return state_of(found.id, found.revision).public

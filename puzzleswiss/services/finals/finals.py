@@ -16,7 +16,7 @@ from puzzleswiss.services.codes import new_key
 from puzzleswiss.services.contests import contests, progress, puzzles, seeding
 from puzzleswiss.services.contests.changes import Act, changing
 from puzzleswiss.services.contests.state import ContestState, state_of
-from puzzleswiss.services.errors import FieldError, NotFound
+from puzzleswiss.services.errors import FieldError, required
 from puzzleswiss.services.typed_text import name_key, tidy_name
 
 MAX_DIVISIONS = 12
@@ -58,22 +58,12 @@ def of_teacher(organiser_id: int) -> list[tuple[Final, School | None]]:
 
 def school_for(organiser_id: int, school_id: int) -> tuple[Final, School]:
     """A school that this organiser may act for: as its teacher, or as the final's host."""
-    row = db.session.execute(
-        select(Final, School)
-        .join(School)
-        .where(School.id == school_id)
-        .where(access.may(organiser_id, "run", School))
-    ).first()
-    if row is None:
-        raise NotFound
-    return row[0], row[1]
+    school = access.get(organiser_id, "run", School, school_id)
+    return db.session.get_one(Final, school.final_id), school
 
 
 def by_results_key(key: str) -> Final:
-    final = db.session.scalar(select(Final).filter_by(results_key=key))
-    if final is None:
-        raise NotFound
-    return final
+    return required(db.session.scalar(select(Final).filter_by(results_key=key)))
 
 
 def division_ids(final_id: int) -> list[int]:

@@ -15,7 +15,7 @@ from puzzleswiss.models.player import Player
 from puzzleswiss.services import access
 from puzzleswiss.services.contests import seeding
 from puzzleswiss.services.contests.changes import Act, changing, log
-from puzzleswiss.services.errors import FieldError, NotFound
+from puzzleswiss.services.errors import FieldError, NotFound, required
 from puzzleswiss.services.finals import finals
 from puzzleswiss.services.people import accounts
 from puzzleswiss.services.runtime import runtime
@@ -95,9 +95,7 @@ def open_token(school: School, now: int) -> str | None:
 def invited(token: str, now: int, *, lock: bool = False) -> tuple[Final, School]:
     query = select(School).filter_by(invitation_hash=accounts.token_hash(token))
     query = query.where(School.invitation_expires_at > now)
-    school = db.session.scalar(query.with_for_update() if lock else query)
-    if school is None:
-        raise NotFound
+    school = required(db.session.scalar(query.with_for_update() if lock else query))
     return db.session.get_one(Final, school.final_id), school
 
 

@@ -13,7 +13,7 @@ from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest, Puzzle
 from puzzleswiss.models.homework import Homework, HomeworkPuzzle
 from puzzleswiss.services.bank import bank
-from puzzleswiss.services.errors import FieldError, NotFound
+from puzzleswiss.services.errors import FieldError, required
 from puzzleswiss.services.homework import making, roll
 from puzzleswiss.services.people import classes
 from puzzleswiss.services.typed_text import tidy_name
@@ -32,8 +32,7 @@ class Terms(NamedTuple):
 
 
 def owned(organiser_id: int, homework_id: int) -> Homework:
-    if (homework := db.session.get(Homework, homework_id)) is None:
-        raise NotFound
+    homework = required(db.session.get(Homework, homework_id))
     classes.owned(organiser_id, homework.class_id)
     return homework
 
@@ -88,8 +87,7 @@ def change(
 ) -> None:
     homework_id = homework.id
     with classes.editing(homework.class_id, now):
-        if db.session.get(Homework, homework_id) is None:
-            raise NotFound
+        required(db.session.get(Homework, homework_id))
         if name is not None:
             homework.name = tidy_name(name)
         if due is not None:

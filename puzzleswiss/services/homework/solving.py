@@ -19,7 +19,7 @@ from puzzleswiss.models.contest import Puzzle
 from puzzleswiss.models.homework import Assignment, Homework, HomeworkPuzzle
 from puzzleswiss.services.attempts import coaching, practice, store
 from puzzleswiss.services.attempts.store import AttemptRow
-from puzzleswiss.services.errors import NotFound
+from puzzleswiss.services.errors import NotFound, required
 from puzzleswiss.services.homework import roll
 from puzzleswiss.services.homework.sheets import Sheet
 
@@ -126,6 +126,4 @@ def _begin(task: Task, at: int) -> AttemptRow:
         db.session.add(
             Attempt(**task.columns, **named, started_at=at, worked_at=at - 1, spent_ms=0)
         )
-    if (attempt := store.hold_named(task.handle)) is None:
-        raise NotFound
-    return attempt
+    return required(store.hold_named(task.handle))

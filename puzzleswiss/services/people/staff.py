@@ -16,7 +16,7 @@ from puzzleswiss.models.organiser import Invitation, Organiser, SignIn
 from puzzleswiss.models.school_class import CoTeacher, SchoolClass
 from puzzleswiss.services import access
 from puzzleswiss.services.codes import new_key
-from puzzleswiss.services.errors import NotFound
+from puzzleswiss.services.errors import NotFound, required
 from puzzleswiss.services.people import accounts, classes, sharing
 from puzzleswiss.services.typed_text import MAX_NAME_LENGTH, name_key
 
@@ -50,8 +50,7 @@ def reset_password(token: str, password: str, now: int) -> Organiser:
     password_hash = accounts.hash_password(password)
     with writing():
         _take_turn()
-        if (teacher := by_reset_token(token, now)) is None:
-            raise NotFound
+        teacher = required(by_reset_token(token, now))
         accounts.replace_password(teacher, password_hash)
     return teacher
 

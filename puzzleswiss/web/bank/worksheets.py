@@ -34,7 +34,7 @@ def fresh() -> ResponseReturnValue:
     if not form.count.validate(form):
         abort(400)
     if not (named or form.validate()):
-        return render_template("bank/worksheets/index.html", form=form), form.status
+        return form.render("bank/worksheets/index.html")
     kind, count = named or form.chosen_kind, int(form.count.data)
     texts = supply.several(kind, count)
     if len(texts) < count:

@@ -44,7 +44,7 @@ def new() -> ResponseReturnValue:
                 return list_entry.review(tournament_id, listed)
             return redirect(url_for("board_rounds.show", tournament_id=tournament_id), 303)
     classes = entering.class_choices(organiser_id)
-    return render_template("boards/new.html", form=form, classes=classes), form.status
+    return form.render("boards/new.html", classes=classes)
 
 
 @bp.route("/<int:tournament_id>/settings", methods=["GET", "POST"])

@@ -2,7 +2,7 @@
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 
-from flask import Blueprint, abort, redirect, render_template, url_for
+from flask import Blueprint, abort, redirect, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from wtforms import BooleanField, FileField
@@ -77,9 +77,8 @@ def _preview(form: Preview, data: bytes, tournament_id: int | None) -> ResponseR
         tiebreaks = stated_tiebreaks(trf)
         caveats = system_caveats(trf) + tiebreak_caveats(trf, tiebreaks)
     form.content.data, form.seen.data = urlsafe_b64encode(data).decode(), form.encoding.data
-    page = render_template(
+    return form.render(
         "boards/trf_preview.html",
-        form=form,
         new=new,
         tournament_id=tournament_id,
         trf=trf,
@@ -88,7 +87,6 @@ def _preview(form: Preview, data: bytes, tournament_id: int | None) -> ResponseR
         scores=trf.scores() if trf and takes_all else None,
         score=fide.format_points,
     )
-    return page, form.status
 
 
 def _accept(form: Preview, trf: fide.Tournament, tournament_id: int | None) -> ResponseReturnValue:

@@ -39,7 +39,7 @@ def new() -> ResponseReturnValue:
     if form.validate_on_submit():
         with form.refusals():
             return _to_desk(contests.create(organiser_id, form.settings(now()), now()))
-    return render_template("contests/new.html", form=form), form.status
+    return form.render("contests/new.html")
 
 
 @bp.route("/contests/<int:contest_id>/copy", methods=["GET", "POST"])
@@ -54,8 +54,7 @@ def copy(contest_id: int) -> ResponseReturnValue:
             settings = form.settings(now()) | {"shows_whole_table": original.shows_whole_table}
             return _to_desk(contests.create(organiser().id, settings, now(), puzzles))
     has_chosen = bool(contests.chosen_puzzles(contest_id))
-    page = render_template("contests/copy.html", form=form, has_chosen=has_chosen)
-    return page, form.status
+    return form.render("contests/copy.html", has_chosen=has_chosen)
 
 
 @bp.get("/contests/sizes")
@@ -82,8 +81,7 @@ def settings(contest_id: int) -> ResponseReturnValue:
             contests.edit(contest_id, form.settings(now()), now())
             flash(_("Your changes are saved."))
             return _to_desk(contest_id)
-    page = render_template("contests/settings.html", contest=contest, form=form)
-    return page, form.status
+    return form.render("contests/settings.html", contest=contest)
 
 
 @bp.route("/contests/<int:contest_id>/delete", methods=["GET", "POST"])

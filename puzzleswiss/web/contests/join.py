@@ -100,10 +100,7 @@ def name(code: str) -> ResponseReturnValue:
             identity.sign_out_pupil()
             return _sign_in(player)
     is_too_late = contest.is_running and state_of(contest.id).is_too_late_to_play(now())
-    page = render_template(
-        "contests/join/name.html", contest=contest, form=form, is_too_late=is_too_late
-    )
-    return page, form.status
+    return form.render("contests/join/name.html", contest=contest, is_too_late=is_too_late)
 
 
 @bp.route("/not-me", methods=["GET", "POST"])

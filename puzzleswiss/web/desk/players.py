@@ -54,7 +54,7 @@ def index(contest_id: int) -> ResponseReturnValue:
             return _back(contest_id)
     state, everyone = state_of(contest_id), _in_order(contest_id)
     page = page_of(everyone, lambda player: f"{player.name} {player.shown_name}")
-    html = render_template(
+    return form.render(
         "desk/players/index.html",
         contest=contest,
         everyone=everyone,
@@ -62,9 +62,7 @@ def index(contest_id: int) -> ResponseReturnValue:
         likely=guests.likely_pupils(state, page.rows),
         sharing=browsers.sharing(state),
         is_too_late=state.is_too_late_to_play(now()),
-        form=form,
     )
-    return html, form.status
 
 
 @bp.get("/cards", endpoint="cards")
@@ -96,15 +94,13 @@ def edit(contest_id: int, player_id: int) -> ResponseReturnValue:
             flash(_("Your changes are saved."))
             return _back(contest_id)
     state = state_of(contest_id)
-    html = render_template(
+    return form.render(
         "desk/players/edit.html",
         contest=contest,
         player=player,
         public_name=state.public.players[player_id].name,
         expected=guests.expected_pupils(state) if guests.is_guest(player) else [],
-        form=form,
     )
-    return html, form.status
 
 
 @bp.post("/<int:player_id>/admit")

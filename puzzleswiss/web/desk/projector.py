@@ -36,7 +36,7 @@ def enter_code() -> ResponseReturnValue:
         if contest:
             return redirect(url_for(".page", key=contest.projector_key), 303)
         form.code.errors = [say(UNKNOWN_CODE)]
-    return render_template("desk/projector/code.html", form=form), form.status
+    return form.render("desk/projector/code.html")
 
 
 @bp.get("/<key>")

@@ -86,16 +86,14 @@ def correct(contest_id: int, round_id: int, player_id: int) -> ResponseReturnVal
             values = (round_id, player_id, solve_ms)
             return carry_out(corrections.correct, contest_id, *values, back=back)
         form.seconds.errors = [_(corrections.IMPOSSIBLE_TIME)]
-    page = render_template(
+    return form.render(
         "desk/rounds/correct.html",
         contest=contest,
         round=round_,
         player=state.players[player_id],
         solve_ms=stored_ms,
-        form=form,
         back=back,
     )
-    return page, form.status
 
 
 @bp.get("/log")

@@ -29,14 +29,12 @@ def invitation(token: str) -> ResponseReturnValue:
         with form.refusals():
             _accept(token, form)
             return redirect(url_for("schools.pupils", school_id=school.id), 303)
-    page = render_template(
+    return form.render(
         "finals/invitation.html",
         final=final,
         school=school,
         makes_accounts=schools.makes_accounts(final),
-        form=form,
     )
-    return page, form.status
 
 
 @bp.get("/final/<key>")

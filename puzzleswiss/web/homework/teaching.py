@@ -69,7 +69,7 @@ def new() -> ResponseReturnValue:
             kind, is_own_level = form.chosen_kind, form.is_own_level.data
             terms = form.terms(say(GENRES[kind.genre].name))
             return _show(setting.from_genre(terms, kind, form.count.data, is_own_level, now()))
-    return render_template("homework/new.html", form=form), form.status
+    return form.render("homework/new.html")
 
 
 @bp.route("/homework/bank", methods=["GET", "POST"])

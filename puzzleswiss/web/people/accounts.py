@@ -49,7 +49,7 @@ def welcome(token: str) -> ResponseReturnValue:
             organiser = accounts.accept_invitation(token, form.name.data, form.password.data, now())
             identity.sign_in_organiser(organiser)
             return redirect(url_for("contests.dashboard"), 303)
-    return render_template("people/accounts/welcome.html", form=form), form.status
+    return form.render("people/accounts/welcome.html")
 
 
 @bp.route("/sign-in", methods=["GET", "POST"])
@@ -65,7 +65,7 @@ def sign_in() -> ResponseReturnValue:
             )
         form.password.errors = [_("That name and password do not match.")]
     is_new = not accounts.has_organisers()
-    return render_template("people/accounts/sign_in.html", form=form, is_new=is_new), form.status
+    return form.render("people/accounts/sign_in.html", is_new=is_new)
 
 
 @bp.post("/sign-out")

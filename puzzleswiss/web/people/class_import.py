@@ -75,8 +75,7 @@ def begin(class_id: int | None = None) -> ResponseReturnValue:
         size=rosters.MAX_BYTES // 1_000_000,
         num=MAX_PUPILS_AT_ONCE,
     )
-    page = render_template("people/classes/import.html", form=form, into=into, limits=limits)
-    return page, form.status
+    return form.render("people/classes/import.html", into=into, limits=limits)
 
 
 def _preview(

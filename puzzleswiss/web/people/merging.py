@@ -1,6 +1,6 @@
 """Merging two records of one pupil, and linking a guest's results to a pupil."""
 
-from flask import Blueprint, flash, redirect, render_template, url_for
+from flask import Blueprint, flash, redirect, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
@@ -60,10 +60,9 @@ def merge(pupil_id: int) -> ResponseReturnValue:
                 flash(_("The two records are now one."))
                 return redirect(url_for("classes.pupil", pupil_id=pupil_id), 303)
             other = choices[form.other.data]
-    page = render_template(
-        "people/classes/merge.html", school_class=school_class, pupil=pupil, form=form, other=other
+    return form.render(
+        "people/classes/merge.html", school_class=school_class, pupil=pupil, other=other
     )
-    return page, form.status
 
 
 @bp.route("/contests/<int:contest_id>/players/<int:player_id>/link", methods=["GET", "POST"])
@@ -82,10 +81,7 @@ def link(contest_id: int, player_id: int) -> ResponseReturnValue:
             merging.link_guest(contest_id, player_id, int(form.other.data or 0) or None, now())
             flash(_("Your changes are saved."))
             return redirect(back, 303)
-    page = render_template(
-        "people/classes/link.html", contest=contest, player=player, form=form, back=back
-    )
-    return page, form.status
+    return form.render("people/classes/link.html", contest=contest, player=player, back=back)
 
 
 def _choices(like: str) -> dict[str, str]:

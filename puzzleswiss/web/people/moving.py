@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from flask import Blueprint, flash, redirect, render_template, url_for
+from flask import Blueprint, flash, redirect, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
@@ -34,8 +34,7 @@ def move_up(class_id: int) -> ResponseReturnValue:
     if form.validate_on_submit():
         with form.refusals():
             return _saved(moving.move_up(class_id, form.class_name.data, now()))
-    page = render_template("people/classes/move_up.html", school_class=school_class, form=form)
-    return page, form.status
+    return form.render("people/classes/move_up.html", school_class=school_class)
 
 
 @bp.route("/move", methods=["GET", "POST"])
@@ -47,13 +46,9 @@ def move(class_id: int) -> ResponseReturnValue:
         with form.refusals():
             to = int(form.to.data) if form.to.data else form.class_name.data
             return _saved(moving.move(class_id, form.pupil.data, to, now(), stay=form.stay.data))
-    page = render_template(
-        "people/classes/move.html",
-        school_class=school_class,
-        pupils=classes.pupils_of(class_id),
-        form=form,
+    return form.render(
+        "people/classes/move.html", school_class=school_class, pupils=classes.pupils_of(class_id)
     )
-    return page, form.status
 
 
 @bp.post("/archive")

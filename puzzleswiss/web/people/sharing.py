@@ -92,8 +92,7 @@ def hand_over_class(class_id: int) -> ResponseReturnValue:
             sharing.hand_over_class(organiser().id, class_id, chosen[0], stay=form.stay.data)
             _say_handed_over(school_class.name, chosen[1])
             return redirect(url_for("classes.index"), 303)
-    page = render_template("people/sharing/class.html", school_class=school_class, form=form)
-    return page, form.status
+    return form.render("people/sharing/class.html", school_class=school_class)
 
 
 @bp.route("/contests/<int:contest_id>/hand-over", methods=["GET", "POST"])
@@ -107,7 +106,7 @@ def hand_over_contest(contest_id: int) -> ResponseReturnValue:
             sharing.hand_over_contest(organiser().id, contest_id, chosen[0])
             _say_handed_over(contest.name, chosen[1])
             return redirect(url_for("contests.dashboard"), 303)
-    return render_template("people/sharing/contest.html", contest=contest, form=form), form.status
+    return form.render("people/sharing/contest.html", contest=contest)
 
 
 def _say_handed_over(what: str, name: str) -> None:

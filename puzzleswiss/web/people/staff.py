@@ -59,10 +59,7 @@ def close(teacher_id: int) -> ResponseReturnValue:
             staff.close(identity.organiser().id, teacher_id, chosen[0])
             flash(_("The account is closed."))
             return redirect(url_for("accounts.account"), 303)
-    page = render_template(
-        "people/staff/close.html", teacher=teacher, form=form, held=staff.holdings(teacher_id)
-    )
-    return page, form.status
+    return form.render("people/staff/close.html", teacher=teacher, held=staff.holdings(teacher_id))
 
 
 @bp.route("/reset/<token>", methods=["GET", "POST"])
@@ -76,7 +73,7 @@ def reset(token: str) -> ResponseReturnValue:
             identity.sign_in_organiser(staff.reset_password(token, form.password.data, now()))
             flash(_("Your password is changed. Your other devices are signed out."))
             return redirect(url_for("contests.dashboard"), 303)
-    return render_template("people/staff/reset.html", teacher=teacher, form=form), form.status
+    return form.render("people/staff/reset.html", teacher=teacher)
 
 
 def _teacher(teacher_id: int) -> Organiser:

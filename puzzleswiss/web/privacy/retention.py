@@ -42,14 +42,12 @@ def settings() -> ResponseReturnValue:
         "The usual number is %(days)d: a school year and a month.", days=USUAL_RETENTION_DAYS
     )
     kept = retention.schedule(who.id)
-    page = render_template(
+    return form.render(
         "privacy/settings.html",
-        form=form,
         expired=[each for each in kept if each.expires_at <= now()],
         page=page_of([each for each in kept if each.expires_at > now()], lambda k: k.row.name),
         time_zone=own_time_zone(),
     )
-    return page, form.status
 
 
 @bp.post("/keep")

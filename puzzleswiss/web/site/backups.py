@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import IO
 
-from flask import Blueprint, current_app, flash, redirect, render_template, url_for
+from flask import Blueprint, current_app, flash, redirect, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
@@ -64,14 +64,13 @@ def index() -> ResponseReturnValue:
                 identity.sign_out_organiser()
                 flash(_("Sign in with a name and password from the backup."))
             return redirect(url_for(".index"), 303)
-    return render_template(
+    return form.render(
         "site/backups/index.html",
-        form=form,
         kept=kept_backups.newest_first(runtime().config),
         most_kept=kept_backups.KEPT,
         time_zone=_time_zone(),
         section="accounts",
-    ), form.status
+    )
 
 
 @bp.get("/download")
