@@ -1,23 +1,20 @@
-"""Template filters and globals for times, codes, addresses and puzzles."""
+"""Template filters and globals for times, codes, addresses and genres."""
 
 from datetime import datetime
-from typing import Any
 from zoneinfo import ZoneInfo
 
 import segno
 from babel import dates
-from flask import Flask, get_template_attribute
+from flask import Flask
 from flask_babel import get_locale
 from markupsafe import Markup
 
-from puzzleswiss.genres import AGE_GROUPS, ALL_GENRES, GENRES, Genre
-from puzzleswiss.genres.board import Marks, render
+from puzzleswiss.genres import AGE_GROUPS, ALL_GENRES, GENRES
 from puzzleswiss.genres.families import by_family
-from puzzleswiss.genres.question import QUESTION
 from puzzleswiss.messages import N_
 from puzzleswiss.services.codes import spaced
 from puzzleswiss.web.address import public_url
-from puzzleswiss.web.language import decimal_mark, say
+from puzzleswiss.web.language import decimal_mark
 from puzzleswiss.web.tables import rows_around
 
 LEVEL_NAMES = {"easy": N_("Easy"), "medium": N_("Medium"), "hard": N_("Hard")}
@@ -26,7 +23,7 @@ LEVEL_NAMES = {"easy": N_("Easy"), "medium": N_("Medium"), "hard": N_("Hard")}
 def init_app(app: Flask) -> None:
     for template_filter in (clock_face, solve_time, time_of_day, day, day_and_time, spaced):
         app.add_template_filter(template_filter)
-    for template_global in (board, by_family, public_url, qr_code, rows_around):
+    for template_global in (by_family, public_url, qr_code, rows_around):
         app.add_template_global(template_global)
     app.jinja_env.globals.update(
         AGE_GROUPS=AGE_GROUPS, ALL_GENRES=ALL_GENRES, GENRES=GENRES, LEVEL_NAMES=LEVEL_NAMES
@@ -64,21 +61,6 @@ def day(at: int, time_zone: str) -> str:
 def day_and_time(at: int, time_zone: str) -> str:
     pattern = str(dates.get_datetime_format("medium", locale=get_locale())).replace("'", "")
     return pattern.format(time_of_day(at, time_zone), day(at, time_zone))
-
-
-def board(
-    genre: Genre[Any],
-    puzzle: Any,
-    entries: str = "",
-    playable: bool = False,
-    notes: str = "",
-    marks: Marks | None = None,
-) -> Markup:
-    if genre is QUESTION:
-        asked = get_template_attribute("parts/question.html", "asked")
-        return Markup(asked(puzzle, entries, playable))
-    drawn = render(genre.board(puzzle, entries), say, playable=playable, notes=notes, marks=marks)
-    return Markup(drawn)
 
 
 def qr_code(text: str, label: str) -> Markup:

@@ -1,19 +1,20 @@
 """Makes pages quicker to draw, mostly by remembering what is the same for all in a language."""
 
 from collections.abc import Callable, Hashable, MutableMapping
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any
 
-from flask import Flask, current_app
+from flask import Flask, current_app, get_template_attribute
 from flask.templating import Environment
 from flask_babel import get_locale, get_translations
 from markupsafe import Markup
 
 from puzzleswiss.genres import Genre
-from puzzleswiss.genres.board import Marks
+from puzzleswiss.genres.board import Marks, render
+from puzzleswiss.genres.question import QUESTION
 from puzzleswiss.services.contests.state import ContestState
 from puzzleswiss.services.runtime import SharedCache
-from puzzleswiss.web import formatting
+from puzzleswiss.web.language import say
 
 #: Enough for every player of a large contest to have their own grid waiting.
 MAX_FRAGMENTS = 2500
@@ -65,7 +66,14 @@ def board(
     marks: Marks | None = None,
 ) -> Markup:
     """The templates' ``board``. One that is ready to be filled in is drawn once."""
-    draw = partial(formatting.board, genre, puzzle, entries, playable, notes, marks)
+
+    def draw() -> Markup:
+        if genre is QUESTION:
+            asked = get_template_attribute("parts/question.html", "asked")
+            return Markup(asked(puzzle, entries, playable))
+        model = genre.board(puzzle, entries)
+        return Markup(render(model, say, playable=playable, notes=notes, marks=marks))
+
     if entries or notes or marks or not playable:
         return draw()
     return same_for_all("board", genre.key, genre.dump(puzzle), caller=draw)

@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 
 from puzzleswiss.genres import GENRES
 from puzzleswiss.genres.plan import PuzzlePlan
-from puzzleswiss.web.formatting import board
+from puzzleswiss.web.fragments import board
 
 STRINGS_AND_PATTERNS = re.compile(r""""[^"\n]*"|'[^'\n]*'|(?<=[ (!])/[^ /\n][^/\n]*/""")
 NEWER_THAN_ES5 = re.compile(

@@ -1,6 +1,6 @@
 """Attempts outside a round. One is stored at its first post, so that looking writes nothing."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from copy import copy
 from hashlib import blake2b
@@ -99,14 +99,26 @@ def kind_under_way(pupil_id: int, genre: str) -> PuzzleKind | None:
 
 def press(task: Task, form: Mapping[str, str], now: int) -> tuple[AttemptRow, Message | None]:
     """Take any button of the board's form."""
-    if (found := store.read_named(task.handle)) is not None:
+    return change(task.handle, lambda: _add(task), lambda row: _press(task, row, form, now))
+
+
+def change(
+    handle: str, add: Callable[[], None], edit: Callable[[AttemptRow], Message | None]
+) -> tuple[AttemptRow, Message | None]:
+    """Edit the attempt of this name, which ``add`` stores if this is its first post."""
+    if (found := store.read_named(handle)) is not None:
         attempt = copy(found)
-        notice = _press(task, attempt, form, now)
+        notice = edit(attempt)
         if attempt == found or store.write_if_unchanged(attempt):
+            db.session.rollback()  # it has read the attempt as it was
             return attempt, notice
     with writing():
-        held = store.hold_named(task.handle) or _begin(task)
-        notice = _press(task, held, form, now)
+        if (held := store.hold_named(handle)) is None:
+            # Another request may have stored it first, or its owner may just have been deleted.
+            with suppress(IntegrityError), db.session.begin_nested():
+                add()
+            held = required(store.hold_named(handle))
+        notice = edit(held)
         store.write_held(held)
     return held, notice
 
@@ -156,27 +168,24 @@ def _press(task: Task, attempt: AttemptRow, form: Mapping[str, str], now: int) -
     return notice
 
 
-def _begin(task: Task) -> AttemptRow:
+def _add(task: Task) -> None:
     owner, purpose, kind = task.series
-    # Another request may have stored it first, or its owner may just have been deleted.
-    with suppress(IntegrityError), db.session.begin_nested():
-        db.session.add(
-            Attempt(
-                **owner._asdict(),
-                purpose=purpose,
-                handle=task.handle,
-                kind=kind.key,
-                number=task.number,
-                puzzle=Puzzle(genre=kind.genre, level=kind.level, text=task.text),
-                started_at=task.shown_at,
-                worked_at=task.shown_at - 1,
-            )
+    db.session.add(
+        Attempt(
+            **owner._asdict(),
+            purpose=purpose,
+            handle=task.handle,
+            kind=kind.key,
+            number=task.number,
+            puzzle=Puzzle(genre=kind.genre, level=kind.level, text=task.text),
+            started_at=task.shown_at,
+            worked_at=task.shown_at - 1,
         )
+    )
     alike = Attempt.visitor.is_not(None) if owner.visitor else _is_owned_by(owner)
     oldest = select(Attempt.puzzle_id).where(alike, Attempt.handle.is_not(None))
     oldest = oldest.filter_by(homework_id=None).order_by(Attempt.id.desc()).offset(MAX_KEPT)
     db.session.execute(delete(Puzzle).where(Puzzle.id.in_(oldest)))
-    return required(store.hold_named(task.handle))
 
 
 def _is_owned_by(owner: Owner) -> ColumnElement[bool]:

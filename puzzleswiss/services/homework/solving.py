@@ -2,24 +2,22 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from copy import copy
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from sqlalchemy import exists, select
-from sqlalchemy.exc import IntegrityError
 
 from puzzleswiss.genres import ALL_GENRES, Genre
 from puzzleswiss.genres.kinds import fingerprint
 from puzzleswiss.genres.question import QUESTION
 from puzzleswiss.messages import Message
 from puzzleswiss.models.attempt import Attempt
-from puzzleswiss.models.base import db, writing
+from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Puzzle
 from puzzleswiss.models.homework import Assignment, Homework, HomeworkPuzzle
 from puzzleswiss.services.attempts import coaching, practice, store
 from puzzleswiss.services.attempts.store import AttemptRow
-from puzzleswiss.services.errors import NotFound, required
+from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.homework import roll
 from puzzleswiss.services.homework.sheets import Sheet
 
@@ -58,6 +56,7 @@ def task_of(sheet: Sheet, number: int) -> Task | None:
     has_hints = homework.has_hints and coaching.may_have_hints("homework", genre)
     columns = {"homework_id": homework.id, "pupil_id": pupil_id, "kind": kind}
     columns |= {"puzzle_id": row.id, "copy_number": copy_number}
+    columns |= {"purpose": "homework", "handle": handle, "number": number}
     return Task(number, handle, genre, puzzle, has_hints, columns)
 
 
@@ -67,17 +66,13 @@ def attempt_at(task: Task) -> AttemptRow:
 
 def press(task: Task, form: Mapping[str, str], now: int) -> tuple[AttemptRow, Message | None]:
     """Take any button of the board's form, however late."""
-    if (found := store.read_named(task.handle)) is not None:
-        attempt = copy(found)
-        notice = _press(task, attempt, form, now)
-        if attempt == found or store.write_if_unchanged(attempt):
-            db.session.rollback()  # it has read the attempt as it was
-            return attempt, notice
-    with writing():
-        held = store.hold_named(task.handle) or _begin(task, _drawn_at(form, now))
-        notice = _press(task, held, form, now)
-        store.write_held(held)
-    return held, notice
+    at = _drawn_at(form, now)
+    first = {**task.columns, "started_at": at, "worked_at": at - 1, "spent_ms": 0}
+    return practice.change(
+        task.handle,
+        lambda: db.session.add(Attempt(**first)),
+        lambda attempt: _press(task, attempt, form, now),
+    )
 
 
 def without_hints(pupil_id: int) -> set[str]:
@@ -117,13 +112,3 @@ def _drawn_at(form: Mapping[str, str], now: int) -> int:
     with suppress(ValueError):
         return max(1, min(int(form.get("at", "")), now))
     return now
-
-
-def _begin(task: Task, at: int) -> AttemptRow:
-    # Another request may have stored it first, or the homework may just have been deleted.
-    with suppress(IntegrityError), db.session.begin_nested():
-        named = {"purpose": "homework", "handle": task.handle, "number": task.number}
-        db.session.add(
-            Attempt(**task.columns, **named, started_at=at, worked_at=at - 1, spent_ms=0)
-        )
-    return required(store.hold_named(task.handle))

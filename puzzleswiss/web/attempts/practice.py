@@ -75,19 +75,13 @@ def check() -> Response:
     attempt, notice = practice.press(task, form, now())
     is_review = "solution" in form
     if not is_htmx():
-        if notice or "save" in form:
-            flash(say(notice) if notice else _("Saved."), "bad" if notice else "good")
+        flash_outcome(notice)
         stays = "another" not in form and (is_review or attempt.solved_at is not None)
         more = {"n": task.number if stays else None, "solution": 1 if is_review else None}
         return redirect(series_url(task.series, **more), 303)
     if "another" in form:
         return _current(me, task.series)
-    if work.is_check(form) and attempt.solved_at is None:  # the board stays, with its Undo
-        html = render_template("attempts/practice/_feedback.html", attempt=attempt, notice=notice)
-        response: Response = make_response(html, retarget="#feedback", reswap="innerHTML")
-        response.headers["X-Version"] = str(attempt.version)
-        return response
-    return _draw(me, task.series, task, attempt, is_review, notice)
+    return wrong_check(attempt, notice) or _draw(me, task.series, task, attempt, is_review, notice)
 
 
 @bp.post("/save")
@@ -102,6 +96,22 @@ def save() -> Response:
     if _is_barred(me, task) or not coaching.may_have_hints(task.series.purpose, genre):
         return saved(attempt)
     return saved(attempt, coach=news(genre, puzzle, coaching.shown(attempt, genre, puzzle)))
+
+
+def flash_outcome(notice: Message | None) -> None:
+    """For a page without script, which is drawn again after every press."""
+    if notice or "save" in request.form:
+        flash(say(notice) if notice else _("Saved."), "bad" if notice else "good")
+
+
+def wrong_check(attempt: AttemptRow, notice: Message | None) -> Response | None:
+    """Its reply is only the feedback, so that the board stays, with its Undo."""
+    if not work.is_check(request.form) or attempt.solved_at is not None:
+        return None
+    html = render_template("attempts/practice/_feedback.html", attempt=attempt, notice=notice)
+    response: Response = make_response(html, retarget="#feedback", reswap="innerHTML")
+    response.headers["X-Version"] = str(attempt.version)
+    return response
 
 
 @bp.app_template_global()

@@ -1,20 +1,18 @@
 """A pupil's own homework. The cookie says whose it is, never the address."""
 
-from flask import Blueprint, flash, redirect, render_template, request, url_for
-from flask_babel import gettext as _
-from htmx_flask import make_response
+from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from puzzleswiss.messages import N_, Message, UserError
-from puzzleswiss.services.attempts import coaching, work
+from puzzleswiss.services.attempts import coaching
 from puzzleswiss.services.homework import sheets, solving
 from puzzleswiss.services.homework.solving import Task
 from puzzleswiss.web import identity
 from puzzleswiss.web.arrival import accepts_upload, now
 from puzzleswiss.web.attempts.coaching import news
+from puzzleswiss.web.attempts.practice import flash_outcome, wrong_check
 from puzzleswiss.web.attempts.saving import BOARD_BYTES, saved
 from puzzleswiss.web.forms import Form, Hidden, Id
-from puzzleswiss.web.language import say
 from puzzleswiss.web.polling import html_response, is_htmx
 from puzzleswiss.web.second_press import handles_repeats
 from puzzleswiss.web.servers.lanes import lane
@@ -41,18 +39,12 @@ def puzzle(homework_id: int, number: int) -> Response:
 @accepts_upload(BOARD_BYTES)
 def check() -> Response:
     """Takes every button of the board's form."""
-    (homework_id, task), form = _posted_task(), request.form
-    attempt, notice = solving.press(task, form, now())
+    homework_id, task = _posted_task()
+    attempt, notice = solving.press(task, request.form, now())
     if not is_htmx():
-        if notice or "save" in form:
-            flash(say(notice) if notice else _("Saved."), "bad" if notice else "good")
+        flash_outcome(notice)
         return redirect(url_for(".puzzle", homework_id=homework_id, number=task.number), 303)
-    if work.is_check(form) and attempt.solved_at is None:  # the board stays, with its Undo
-        html = render_template("attempts/practice/_feedback.html", attempt=attempt, notice=notice)
-        response: Response = make_response(html, retarget="#feedback", reswap="innerHTML")
-        response.headers["X-Version"] = str(attempt.version)
-        return response
-    return _draw(homework_id, task.number, notice)
+    return wrong_check(attempt, notice) or _draw(homework_id, task.number, notice)
 
 
 @bp.post("/save")
