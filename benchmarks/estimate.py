@@ -22,7 +22,7 @@ from typing import NamedTuple
 
 from puzzleswiss.genres import LEVELS, estimate
 from puzzleswiss.genres.effort import Look, Model, looks
-from puzzleswiss.genres.kinds import KINDS
+from puzzleswiss.genres.kinds import RUNGS
 from puzzleswiss.genres.sudoku import Sudoku
 
 TIMES = Path(__file__).resolve().parents[2] / "shared" / "data" / "sudoku-times" / "times.tsv"
@@ -87,7 +87,7 @@ def spearman(one: Sequence[float], other: Sequence[float]) -> float:
 
 
 def write_typical() -> None:
-    table = {key: estimate.measure(kind, 15) for key, kind in KINDS.items()}
+    table = {key: estimate.measure(kind, 15) for key, kind in RUNGS.items()}
     estimate.TYPICAL_FILE.write_text(json.dumps(table, indent=0) + "\n", "utf-8")
 
 

@@ -66,7 +66,7 @@ class Calcudoku(DigitGenre[CalcudokuPuzzle]):
     example = "3:_ba_5a,a3d2a3s2m6"
     example_hint = N_("A cage with one cell holds its own target, so the top left cell is 3.")
     default_size = 5
-    offers: Mapping[int, tuple[Level, ...]] = dict.fromkeys((4, 5, 6), LEVELS)
+    offers = {3: LEVELS[:1]} | dict.fromkeys((4, 5, 6), LEVELS)
     presets: Mapping[AgeGroup, tuple[int, Level]] = {
         "7-9": (4, "easy"),
         "10-12": (4, "medium"),

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from math import factorial
+from random import Random
 from typing import Any, Protocol, TypeVar
 
 from puzzleswiss.genres import codecs
 from puzzleswiss.genres.board import Choice, Clue, Slot
-from puzzleswiss.genres.grid import GridGenre
+from puzzleswiss.genres.grid import GridGenre, changed
 from puzzleswiss.messages import N_, Message
 
 SMALLEST, LARGEST = 3, 9
@@ -39,6 +40,8 @@ P = TypeVar("P", bound=DigitPuzzle)
 
 
 class DigitGenre(GridGenre[P]):
+    smallest_lesson = 4
+
     def shape(self, puzzle: P) -> tuple[int, int]:
         return puzzle.size, puzzle.size
 
@@ -64,6 +67,14 @@ class DigitGenre(GridGenre[P]):
         return [
             Clue(spots[at], str(given), kind="given") for at, given in self.fixed(puzzle).items()
         ]
+
+    def head_start(self, puzzle: P, rng: Random) -> P:
+        """With two fifths of its empty cells given too. The puzzle must store its givens."""
+        gaps = [cell for cell, digit in enumerate(puzzle.givens) if not digit]
+        left = set(rng.sample(gaps, len(gaps) * 3 // 5))
+        answer = enumerate(self.solution(puzzle))
+        givens = tuple(0 if cell in left else int(digit) for cell, digit in answer)
+        return changed(puzzle, givens=givens)
 
     def unusable_notice(self, puzzle: P, row: int, column: int) -> Message:
         return Message(NEEDS_A_DIGIT, row=row, column=column, size=puzzle.size)

@@ -37,7 +37,7 @@ def seconds(genre: Genre[Any], puzzle: Any, budget: Budget | None = None) -> flo
 def measure(kind: PuzzleKind, count: int) -> int:
     genre, rng = GENRES[kind.genre], Random(kind.key)
     drawn = [genre.parse(text) for text in kind.pictures(rng)]
-    puzzles = drawn or (genre.generate(kind.size, kind.level, rng) for _ in range(count))
+    puzzles = drawn or (kind.puzzle(rng) for _ in range(count))
     return round(median(seconds(genre, puzzle) for puzzle in puzzles))
 
 

@@ -17,7 +17,7 @@ from puzzleswiss.genres.solver import Breaches, Cells, Values
 from puzzleswiss.messages import N_
 
 # Easy puzzles keep spare givens, so that they are short as well as simple.
-EASY_GIVENS = {4: 3, 5: 7, 6: 13, 7: 22}
+EASY_GIVENS = {3: 2, 4: 3, 5: 7, 6: 13, 7: 22}
 
 #: The greater cell, then the smaller one.
 Sign = tuple[int, int]
@@ -67,7 +67,7 @@ class Futoshiki(DigitGenre[FutoshikiPuzzle]):
     example = "3:2R,0,0,0D,0,0,0,0R,0,"
     example_hint = N_("The sign beside the 2 points at a smaller number, so that number must be 1.")
     default_size = 5
-    offers: Mapping[int, tuple[Level, ...]] = dict.fromkeys((4, 5, 6, 7), LEVELS)
+    offers = {3: LEVELS[:1]} | dict.fromkeys((4, 5, 6, 7), LEVELS)
     presets: Mapping[AgeGroup, tuple[int, Level]] = {
         "7-9": (4, "easy"),
         "10-12": (5, "easy"),

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import islice
 from random import Random
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from puzzleswiss.genres import codecs, deduction, solver
 from puzzleswiss.genres.board import BLANK, Board, Choice, Slot, places
@@ -16,6 +16,9 @@ from puzzleswiss.genres.geometry import TURNS, Spot, Turn
 from puzzleswiss.genres.protocol import AgeGroup, Entered, Level, Picture, PuzzleError, Review
 from puzzleswiss.genres.solver import Breaches, Budget, Sweep, Values
 from puzzleswiss.messages import N_, Message
+
+#: Far more than the rarest kind needs. It only ends the search for one that does not exist.
+MOST_ATTEMPTS = 20_000
 
 P = TypeVar("P")
 
@@ -37,6 +40,8 @@ class GridGenre(ABC, Generic[P]):
     example_hint: str
     #: Where one technique holds several ideas: each sentence's heading in the lesson, in order.
     ideas: Mapping[str, str] = {}
+    #: Smaller grids have too few ideas for a lesson.
+    smallest_lesson = 0
     default_size: int
     offers: Mapping[int, tuple[Level, ...]]
     presets: Mapping[AgeGroup, tuple[int, Level]]
@@ -169,12 +174,11 @@ class GridGenre(ABC, Generic[P]):
         return replace(self.draw(puzzle), entries=entries)
 
     def generate(self, size: int, level: Level, rng: Random) -> P:
-        if level not in self.offers.get(size, ()):
-            raise PuzzleError(N_("This kind of puzzle does not come in that size and level."))
-        while True:
+        for _ in range(MOST_ATTEMPTS if level in self.offers.get(size, ()) else 0):
             puzzle = self.attempt(size, level, rng)
             if puzzle is not None and self.grade(puzzle) == level:
                 return puzzle
+        raise PuzzleError(N_("This kind of puzzle does not come in that size and level."))
 
     def copy_for(self, puzzle: P, number: int) -> P:
         distinct = list(dict.fromkeys(self.copies(puzzle)))
@@ -240,6 +244,11 @@ class GridGenre(ABC, Generic[P]):
     def grade(self, puzzle: P, budget: Budget | None = None) -> Level | None:
         """The level of a puzzle that has a solution; None if our techniques cannot finish it."""
         return deduction.grade(self.logic(puzzle), budget)
+
+
+def changed(puzzle: P, **fields: object) -> P:
+    """``replace``, for the bases, which know only that a puzzle is some dataclass."""
+    return cast(P, replace(cast(Any, puzzle), **fields))
 
 
 # A whole class asks for the same few at once, and an imported puzzle can be slow to solve.

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import lru_cache
 from hashlib import blake2b
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from puzzleswiss.genres import ALL_GENRES, GENRES, LEVELS, Level
 from puzzleswiss.genres.copies import PLAIN_COPIES, rival_copy
@@ -53,6 +53,9 @@ class PuzzleKind(NamedTuple):
         drawn = genre.pictures(self.size, self.level) if isinstance(genre, GridGenre) else ()
         return [genre.dump(puzzle) for puzzle in rng.sample(drawn, len(drawn))]
 
+    def puzzle(self, rng: Random) -> Any:
+        return GENRES[self.genre].generate(self.size, self.level, rng)
+
     def generate(self, rng: Random, used: Collection[str] = ()) -> str:
         """The text of a puzzle fit for a duel, whose fingerprint is not among ``used``."""
         genre = GENRES[self.genre]
@@ -60,18 +63,49 @@ class PuzzleKind(NamedTuple):
             if fingerprint(self.genre, text) not in used:
                 return text
         for _ in range(MAX_TRIES_FOR_A_NEW_PUZZLE):
-            puzzle = genre.generate(self.size, self.level, rng)
+            puzzle = self.puzzle(rng)
             text = genre.dump(puzzle)
             if fingerprint(self.genre, text) not in used and rival_copy(genre, puzzle):
                 break
         return text
 
 
+class HeadStart(PuzzleKind):
+    """The easiest kind, partly solved. It stands in where no smaller size makes sense."""
+
+    @property
+    def key(self) -> str:
+        return f"{super().key}-started"
+
+    def puzzle(self, rng: Random) -> Any:
+        genre: Any = GENRES[self.genre]
+        return genre.head_start(super().puzzle(rng), rng)
+
+    # As a tuple, it would pass for the kind that it eases.
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, HeadStart) and self.key == other.key
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+
+#: What menus offer.
 KINDS: dict[str, PuzzleKind] = {
     kind.key: kind
     for genre in GENRES.values()
     for size, levels in genre.offers.items()
     for kind in (PuzzleKind(genre.key, size, level) for level in levels)
+}
+#: The same, and below each genre's easiest preset an easier one still, for the weakest pupils.
+RUNGS: dict[str, PuzzleKind] = KINDS | {
+    kind.key: kind
+    for genre in GENRES.values()
+    if (size := min(genre.offers)) == genre.presets["7-9"][0]
+    for kind in [HeadStart(genre.key, size, "easy")]
 }
 
 

@@ -166,10 +166,12 @@ class Square(Units):
             return values_of(cells)
 
     def lopsided_filling(self, rng: Random) -> list[int]:
-        """A filling that every turn changes, so that turned copies have different answers."""
+        """A filling that turns change, so that turned copies have different answers."""
+        # Below size 4, every filling is its own mirror image in a diagonal.
+        wanted = len(TURNS) if self.size > 3 else 1
         while True:
             values = self.random_filling(rng)
-            if len({turn.grid(values, self.size, self.size) for turn in TURNS}) == len(TURNS):
+            if len({turn.grid(values, self.size, self.size) for turn in TURNS}) >= wanted:
                 return values
 
     def _last_gap(self, cells: Cells) -> Iterator[Finding]:

@@ -44,7 +44,8 @@ class Part(NamedTuple):
 @cached({}, condition=Condition())  # a whole class opens it at once
 def lesson(genre: Genre[Any]) -> tuple[Part, ...]:
     by_sentence: dict[tuple[str, str], list[Part]] = defaultdict(list)
-    for size in sorted(genre.offers)[:2]:
+    smallest = genre.smallest_lesson if isinstance(genre, GridGenre) else 0
+    for size in sorted(size for size in genre.offers if size >= smallest)[:2]:
         for part in _endings(genre, size):
             reason = part.step.text.values.get("reason", part.step.text)
             assert isinstance(reason, Message)

@@ -17,7 +17,7 @@ from puzzleswiss.genres.solver import Breaches, Cells, Contradiction, Values, bi
 from puzzleswiss.messages import N_, Message
 
 # Easy puzzles keep spare givens, so that they are short as well as simple.
-EASY_GIVENS = {4: 2, 5: 5, 6: 12}
+EASY_GIVENS = {3: 1, 4: 2, 5: 5, 6: 12}
 
 #: A line, with the clues at its start and at its end. 0 is no clue.
 View = tuple[Line, int, int]
@@ -58,7 +58,7 @@ class Skyscrapers(DigitGenre[SkyscrapersPuzzle]):
     example = "4:4/2/1/2/1/2/3/3/3/3/2/1/2/1/2/4"
     example_hint = N_("The 4 above the first column sees every building, so they go 1, 2, 3, 4.")
     default_size = 5
-    offers: Mapping[int, tuple[Level, ...]] = dict.fromkeys((4, 5, 6), LEVELS)
+    offers = {3: LEVELS[:1]} | dict.fromkeys((4, 5, 6), LEVELS)
     presets: Mapping[AgeGroup, tuple[int, Level]] = {
         "7-9": (4, "easy"),
         "10-12": (4, "medium"),

@@ -1,12 +1,14 @@
 """Go problems behind the genre protocol."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import reduce
 from random import Random
 
 from puzzleswiss.genres.board import Board
 from puzzleswiss.genres.go import generator, storage
 from puzzleswiss.genres.go.drawing import UNDO, draw
-from puzzleswiss.genres.go.position import IllegalMove
+from puzzleswiss.genres.go.position import IllegalMove, Position
 from puzzleswiss.genres.go.puzzle import PASS, GoPuzzle
 from puzzleswiss.genres.go.replies import reply
 from puzzleswiss.genres.go.review import review_sgf
@@ -50,6 +52,12 @@ class Go:
             fault = N_("Go problems are made at size %(size)d only, and easy, medium or hard.")
             raise PuzzleError(fault, size=generator.SIZE)
         return GoPuzzle(generator.generate(rng.choice(generator.THEMES[level]), rng))
+
+    def head_start(self, puzzle: GoPuzzle, rng: Random) -> GoPuzzle:
+        """A generated problem, played up to the move that captures."""
+        *moves, last = rng.choice(puzzle.task.right_lines)
+        board = reduce(Position.play, moves, puzzle.task.start).board
+        return GoPuzzle(replace(puzzle.task, board=board, right_lines=((last,),)))
 
     def dump(self, puzzle: GoPuzzle) -> str:
         return storage.dump(puzzle)
