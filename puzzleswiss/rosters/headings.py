@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from enum import Enum, auto
+from enum import Enum
 
 from puzzleswiss.rosters import vocabulary as terms
 from puzzleswiss.rosters.vocabulary import words_of
@@ -12,24 +12,26 @@ _LONGEST_HEADING = 80
 
 
 class Heading(Enum):
-    GIVEN = auto()
-    FAMILY = auto()
-    NAME = auto()
-    FULL = auto()
-    FULL_FAMILY_FIRST = auto()
-    PUPIL = auto()
-    PREFERRED_GIVEN = auto()
-    PREFERRED_FAMILY = auto()
-    SECOND_FAMILY = auto()
-    FAMILY_PREFIX = auto()
-    CLASS = auto()
-    GROUP = auto()
-    YEAR = auto()
-    SCHOOL = auto()
-    ROLE = auto()
-    STATUS = auto()
-    RATING = auto()
-    OTHER = auto()
+    """Each with its terms. Of two that have the same term, the later gets it."""
+
+    OTHER = terms.OTHER
+    GIVEN = terms.GIVEN
+    FAMILY = terms.FAMILY
+    NAME = terms.NAME
+    FULL = terms.FULL
+    FULL_FAMILY_FIRST = frozenset({"surnamefirstname"})
+    PUPIL = terms.PUPIL
+    PREFERRED_GIVEN = terms.NICKNAME
+    PREFERRED_FAMILY = frozenset({"preferredsurname"})
+    SECOND_FAMILY = terms.SECOND_FAMILY
+    FAMILY_PREFIX = terms.FAMILY_PREFIX
+    CLASS = terms.CLASS
+    GROUP = terms.GROUP
+    YEAR = terms.YEAR
+    SCHOOL = terms.SCHOOL
+    ROLE = terms.ROLE
+    STATUS = terms.STATUS
+    RATING = terms.RATING_BODY
 
 
 NAME_HEADINGS = {
@@ -42,28 +44,7 @@ NAME_HEADINGS = {
     Heading.PREFERRED_GIVEN,
     Heading.PREFERRED_FAMILY,
 }
-_MEANINGS = {
-    term: heading
-    for heading, group in {
-        Heading.OTHER: terms.OTHER,
-        Heading.GIVEN: terms.GIVEN,
-        Heading.FAMILY: terms.FAMILY,
-        Heading.NAME: terms.NAME,
-        Heading.FULL: terms.FULL,
-        Heading.PUPIL: terms.PUPIL,
-        Heading.PREFERRED_GIVEN: terms.NICKNAME,
-        Heading.SECOND_FAMILY: terms.SECOND_FAMILY,
-        Heading.FAMILY_PREFIX: terms.FAMILY_PREFIX,
-        Heading.CLASS: terms.CLASS,
-        Heading.GROUP: terms.GROUP,
-        Heading.YEAR: terms.YEAR,
-        Heading.SCHOOL: terms.SCHOOL,
-        Heading.ROLE: terms.ROLE,
-        Heading.STATUS: terms.STATUS,
-        Heading.RATING: terms.RATING_BODY,
-    }.items()
-    for term in group
-}
+_MEANINGS = {term: heading for heading in Heading for term in heading.value}
 _HALVES = {Heading.GIVEN, Heading.FAMILY, Heading.NAME}
 
 

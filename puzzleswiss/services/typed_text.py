@@ -48,18 +48,8 @@ def tidy_line(typed: str, field: str, max_length: int) -> str:
 
 
 def tidy_name(typed: str, field: str = "name", max_length: int = MAX_NAME_LENGTH) -> str:
-    name = tidy(typed)
-    if not name:
+    if not (name := tidy_line(typed, field, max_length)):
         raise FieldError(field, N_("Please type a name."))
-    if len(name) > max_length:
-        raise FieldError(
-            field,
-            Nn_(
-                "That name is too long. Use at most %(num)d letter.",
-                "That name is too long. Use at most %(num)d letters.",
-            ),
-            num=max_length,
-        )
     return name
 
 

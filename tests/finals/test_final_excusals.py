@@ -49,6 +49,7 @@ def test_a_round_that_is_paired_but_not_open_is_paired_again(final):
     assert seated_in(juniors) == ELM
     final.host.press("Cancel the excuse")
     assert seated_in(juniors) == OAK | ELM
+    assert "Cancelled a school’s excuse" in final.host.open(f"{juniors.url}/log").text
 
 
 def test_in_the_round_in_play_stranded_opponents_meet_each_other(school, final):

@@ -21,6 +21,10 @@ from puzzleswiss.services.typed_text import tidy_name
 MAX_PUZZLES = 20
 MAX_PER_CLASS = 500
 LATEST_DUE = timedelta(days=366)
+TICK_SOME = Nn_(
+    "Tick up to %(num)d puzzle that has an answer.",
+    "Tick from 1 to %(num)d puzzles that have answers.",
+)
 
 
 class Terms(NamedTuple):
@@ -62,13 +66,7 @@ def from_genre(terms: Terms, kind: PuzzleKind, count: int, is_own_level: bool, n
 def from_bank(terms: Terms, organiser_id: int, item_ids: Sequence[int], now: int) -> int:
     """It keeps its own copies, so deleting them from the bank takes nothing away."""
     if not 1 <= len(item_ids) <= MAX_PUZZLES:
-        raise UserError(
-            Nn_(
-                "Tick up to %(num)d puzzle that has an answer.",
-                "Tick from 1 to %(num)d puzzles that have answers.",
-            ),
-            num=MAX_PUZZLES,
-        )
+        raise UserError(TICK_SOME, num=MAX_PUZZLES)
     with writing():
         homework = _create(terms, None, len(item_ids), False, now)
         for number, item_id in enumerate(item_ids, 1):

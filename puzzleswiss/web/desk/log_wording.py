@@ -53,6 +53,7 @@ LOG_WORDING = {
     "erase": N_("Erased a pupil’s data"),
     "check_in": N_("Checked players in"),
     "excuse_school": N_("Excused a school from a round"),
+    "unexcuse_school": N_("Cancelled a school’s excuse"),
 }
 NOT_SOLVED = Message(N_("not solved"))
 DELETED_PLAYER = Message(N_("a deleted player"))

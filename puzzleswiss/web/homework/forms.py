@@ -14,7 +14,7 @@ from puzzleswiss.services.people import classes
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.contests.contest_form import own_time_zone, time_zones
 from puzzleswiss.web.formatting import local_time
-from puzzleswiss.web.forms import EditForm, Form, Ids, Number, Query, Text
+from puzzleswiss.web.forms import EditForm, Form, Ids, Number, Text
 from puzzleswiss.web.picker import Picker
 
 NO_DAY = _l("Choose a day from today to a year from now.")
@@ -66,7 +66,3 @@ class FromGenre(_New, Picker):
         _l("Give each pupil their own level"),
         description=_l("The size and level above are then for pupils with no results yet."),
     )
-
-
-class Ticked(Query):
-    item = Ids()

@@ -7,12 +7,11 @@ from urllib.parse import urlsplit
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
-from flask_babel import ngettext
 from werkzeug import Response
 
 from puzzleswiss.genres import GENRES
 from puzzleswiss.genres.board import BLANK, Marks
-from puzzleswiss.messages import N_
+from puzzleswiss.messages import N_, Message
 from puzzleswiss.models.homework import Homework
 from puzzleswiss.services.attempts import work
 from puzzleswiss.services.bank import bank
@@ -23,6 +22,7 @@ from puzzleswiss.services.privacy.erasure import drop_remains
 from puzzleswiss.web import downloads
 from puzzleswiss.web.address import public_url
 from puzzleswiss.web.arrival import now
+from puzzleswiss.web.bank.forms import Ticked
 from puzzleswiss.web.bank.puzzle_names import kind_name
 from puzzleswiss.web.formatting import local_time
 from puzzleswiss.web.homework import forms
@@ -75,19 +75,11 @@ def new() -> ResponseReturnValue:
 @bp.route("/homework/bank", methods=["GET", "POST"])
 def from_bank() -> ResponseReturnValue:
     who = organiser().id
-    form = forms.FromBank(who, "", item=forms.Ticked().item.data)
+    form = forms.FromBank(who, "", item=Ticked().item.data)
     usable = {item.id: item for item in bank.items_of(who) if item.has_answer}
     items = [usable[each] for each in form.item.data if each in usable]
     if not 1 <= len(items) <= setting.MAX_PUZZLES:
-        most = setting.MAX_PUZZLES
-        flash(
-            ngettext(
-                "Tick up to %(num)d puzzle that has an answer.",
-                "Tick from 1 to %(num)d puzzles that have answers.",
-                most,
-            ),
-            "bad",
-        )
+        flash(say(Message(setting.TICK_SOME, num=setting.MAX_PUZZLES)), "bad")
         return redirect(url_for("bank.index"), 303)
     if len(items) < len(form.item.data):
         form.form_errors.append(_("Puzzles that were deleted or have no answer are left out."))

@@ -7,7 +7,6 @@ from flask import Blueprint, current_app, flash, redirect, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
-from tzlocal import get_localzone_name
 from werkzeug import Response
 from wtforms import BooleanField, FileField
 from wtforms.validators import DataRequired
@@ -21,6 +20,7 @@ from puzzleswiss.storage import kept_backups
 from puzzleswiss.storage.backup import packed
 from puzzleswiss.web import identity, sessions
 from puzzleswiss.web.arrival import LARGEST_UPLOAD_BYTES, accepts_upload, now
+from puzzleswiss.web.contests.contest_form import own_time_zone
 from puzzleswiss.web.downloads import attachment
 from puzzleswiss.web.formatting import local_time
 from puzzleswiss.web.forms import Form, Id
@@ -68,7 +68,7 @@ def index() -> ResponseReturnValue:
         "site/backups/index.html",
         kept=kept_backups.newest_first(runtime().config),
         most_kept=kept_backups.KEPT,
-        time_zone=_time_zone(),
+        time_zone=own_time_zone(),
         section="accounts",
     )
 
@@ -77,7 +77,7 @@ def index() -> ResponseReturnValue:
 @lane("upload")
 def download() -> Response:
     identity.owner()
-    title = f"puzzleswiss-{local_time(now(), _time_zone()):%Y-%m-%d}"
+    title = f"puzzleswiss-{local_time(now(), own_time_zone()):%Y-%m-%d}"
     content = packed(db.engine, runtime().config.secret_key)
     return attachment(content, title, "zip", "application/zip")
 
@@ -91,7 +91,3 @@ def _use_key(secret_key: str | None) -> None:
         current_app.session_interface.change_key(secret_key)
     else:
         flash(_("Invitations to a final have changed. Send the unused ones again."))
-
-
-def _time_zone() -> str:
-    return get_localzone_name() or "UTC"
