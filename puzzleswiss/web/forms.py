@@ -181,6 +181,13 @@ class Ids(wtforms.Field):
         self.data = list(dict.fromkeys(map(whole_number, valuelist)))
 
 
+def posted(name: str, field: Any) -> Any:
+    """The value of a button's one hidden field, which needs no form of its own."""
+    form = wtforms.form.BaseForm({name: field})
+    form.process(request.form)
+    return form[name].data
+
+
 def whole_number(text: str) -> int:
     if not (text.isascii() and text.isdigit() and len(text) <= MAX_ID_DIGITS):
         abort(400)

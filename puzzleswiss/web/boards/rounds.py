@@ -22,7 +22,7 @@ from puzzleswiss.web.arrival import accepts_upload, now
 from puzzleswiss.web.boards import board_forms
 from puzzleswiss.web.boards.board_forms import AWAY_NAMES, ResultLists, own_tournament, render
 from puzzleswiss.web.errors import hold_until_signed_in
-from puzzleswiss.web.forms import Form, Id
+from puzzleswiss.web.forms import Form, Id, posted
 from puzzleswiss.web.language import say
 from puzzleswiss.web.polling import go_to
 from puzzleswiss.web.refusals import refusal_flashed
@@ -43,10 +43,6 @@ class Results(Form):
     game = ResultLists(board_forms.GAME_RESULTS)
     pair = Id(optional=True)
     by_script = BooleanField()
-
-
-class Finish(Form):
-    finished = Id()
 
 
 class Swap(Form):
@@ -115,7 +111,7 @@ def save(tournament_id: int, number: int) -> ResponseReturnValue:
 def finish(tournament_id: int) -> Response:
     own_tournament(tournament_id)
     with refusal_flashed():
-        pairing.set_finished(tournament_id, bool(Finish().finished.data), now())
+        pairing.set_finished(tournament_id, bool(posted("finished", Id())), now())
     return _back(tournament_id)
 
 

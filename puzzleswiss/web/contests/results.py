@@ -14,21 +14,13 @@ from puzzleswiss.web import downloads
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.contests.result_rows import HONOURS, awards, result_rows
 from puzzleswiss.web.contests.tiebreaks import Tiebreaks
-from puzzleswiss.web.forms import Form, Id
+from puzzleswiss.web.forms import Id, posted
 from puzzleswiss.web.identity import act, own_contest
 from puzzleswiss.web.tables import page_of
 
 bp = Blueprint("results", __name__, url_prefix="/teacher/contests/<int:contest_id>")
 bp.add_app_template_global(honours_of)
 bp.record_once(lambda setup: setup.app.jinja_env.globals.update(HONOURS=HONOURS))
-
-
-class Secrecy(Form):
-    hidden = Id()
-
-
-class Extent(Form):
-    whole = Id()
 
 
 @bp.get("/results")
@@ -79,14 +71,14 @@ def record(contest_id: int) -> Response:
 @bp.post("/results/hide")
 def hide_table(contest_id: int) -> ResponseReturnValue:
     own_contest(contest_id)
-    publishing.set_table_hidden(contest_id, bool(Secrecy().hidden.data), act())
+    publishing.set_table_hidden(contest_id, bool(posted("hidden", Id())), act())
     return _to_results(contest_id)
 
 
 @bp.post("/results/whole")
 def whole_table(contest_id: int) -> ResponseReturnValue:
     own_contest(contest_id)
-    publishing.set_table_whole(contest_id, bool(Extent().whole.data), now())
+    publishing.set_table_whole(contest_id, bool(posted("whole", Id())), now())
     return _to_results(contest_id)
 
 

@@ -8,7 +8,7 @@ from werkzeug import Response
 from puzzleswiss.services.contests import contests
 from puzzleswiss.services.contests.state import state_of
 from puzzleswiss.services.desk import controls
-from puzzleswiss.web.forms import Form, Id, Text
+from puzzleswiss.web.forms import Form, Id, Text, posted
 from puzzleswiss.web.identity import own_contest
 from puzzleswiss.web.refusals import carry_out
 
@@ -19,17 +19,10 @@ class Switch(Form):
     on = Id()
 
 
-class OfRound(Form):
+class MoreTime(Form):
     round = Id()
-
-
-class MoreTime(OfRound):
     #: The round's length as the page knew it, so that a stale page adds nothing.
     length = Id()
-
-
-class RoundNumber(Form):
-    number = Id()
 
 
 class Announcement(Form):
@@ -78,22 +71,22 @@ def hold(contest_id: int) -> Response:
 
 @bp.post("/skip-break")
 def skip_break(contest_id: int) -> Response:
-    return carry_out(controls.skip_break, contest_id, OfRound().round.data)
+    return carry_out(controls.skip_break, contest_id, posted("round", Id()))
 
 
 @bp.post("/add-round")
 def add_round(contest_id: int) -> Response:
-    return carry_out(controls.add_round, contest_id, RoundNumber().number.data)
+    return carry_out(controls.add_round, contest_id, posted("number", Id()))
 
 
 @bp.post("/reach-round")
 def reach_round(contest_id: int) -> Response:
-    return carry_out(contests.reach_round, contest_id, RoundNumber().number.data)
+    return carry_out(contests.reach_round, contest_id, posted("number", Id()))
 
 
 @bp.post("/last-round")
 def last_round(contest_id: int) -> Response:
-    return carry_out(controls.make_last_round, contest_id, RoundNumber().number.data)
+    return carry_out(controls.make_last_round, contest_id, posted("number", Id()))
 
 
 @bp.route("/finish", methods=["GET", "POST"])

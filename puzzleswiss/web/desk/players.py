@@ -12,7 +12,7 @@ from puzzleswiss.services.desk import guests, players
 from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.typed_text import is_found, name_key
 from puzzleswiss.web.arrival import now
-from puzzleswiss.web.forms import EditForm, Form, Id, Ids, Text
+from puzzleswiss.web.forms import EditForm, Form, Id, Ids, Text, posted
 from puzzleswiss.web.identity import act, own_contest
 from puzzleswiss.web.refusals import carry_out
 from puzzleswiss.web.tables import page_of
@@ -39,10 +39,6 @@ class Press(Form):
     back = Text()
     q = Text()
     page = Id(optional=True)
-
-
-class Ticked(Form):
-    player = Ids()
 
 
 @bp.route("", methods=["GET", "POST"])
@@ -138,7 +134,7 @@ def remove(contest_id: int, player_id: int) -> ResponseReturnValue:
 def remove_many(contest_id: int) -> ResponseReturnValue:
     contest, state = own_contest(contest_id), state_of(contest_id)
     if request.method == "POST":
-        ticked = [each for each in Ticked().player.data if each in state.players]
+        ticked = [each for each in posted("player", Ids()) if each in state.players]
         if ticked:
             return carry_out(players.remove, contest_id, ticked, back=_list_url(contest_id))
         flash(_("Tick at least one player."), "bad")

@@ -11,7 +11,7 @@ from puzzleswiss.genres import AgeGroup
 from puzzleswiss.services.finals import finals
 from puzzleswiss.services.finals.excusals import DivisionRound
 from puzzleswiss.web.desk.controls import Switch
-from puzzleswiss.web.forms import EditForm, Form, Id, Number, Text
+from puzzleswiss.web.forms import EditForm, Form, Number, Text
 
 
 class NewFinal(Form):
@@ -45,10 +45,6 @@ class Notice(Form):
     text = Text(lazy_gettext("Announcement for every screen"))
 
 
-class NewLink(Form):
-    replacing = Text()
-
-
 class Excusing(Switch):
     #: Such as "12:3 13:2", for round 3 of one division and round 2 of another.
     rounds = Text()
@@ -58,14 +54,6 @@ class Excusing(Switch):
         if not 0 < len(posted) <= finals.MAX_DIVISIONS:
             abort(400)
         return [DivisionRound(int(contest_id), int(number)) for contest_id, number in posted]
-
-
-class OnePupil(Form):
-    who = Id()
-
-
-class SomePupils(Form):
-    who = Text()
 
 
 class PupilChange(Form):

@@ -8,7 +8,8 @@ from puzzleswiss.services.finals import excusals, schools
 from puzzleswiss.services.finals.excusals import DivisionRound
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.finals.final_view import Visit
-from puzzleswiss.web.finals.forms import Excusing, NewLink, SchoolName
+from puzzleswiss.web.finals.forms import Excusing, SchoolName
+from puzzleswiss.web.forms import Text, posted
 from puzzleswiss.web.identity import act
 from puzzleswiss.web.language import say
 
@@ -23,7 +24,7 @@ def index(school_id: int) -> str:
 
 @bp.post("/invite")
 def invite(school_id: int) -> Response:
-    schools.invite(Visit.to(school_id, as_host=True).school, now(), NewLink().replacing.data)
+    schools.invite(Visit.to(school_id, as_host=True).school, now(), posted("replacing", Text()))
     return _back(school_id)
 
 

@@ -17,7 +17,7 @@ from puzzleswiss.web.finals.final_view import (
     rows_by_school,
     school_tables,
 )
-from puzzleswiss.web.finals.forms import OnePupil, SomePupils
+from puzzleswiss.web.forms import Id, Text, posted
 from puzzleswiss.web.identity import act
 from puzzleswiss.web.polling import answer_poll, live_fragment
 from puzzleswiss.web.refusals import refusal_flashed
@@ -40,14 +40,14 @@ def poll(school_id: int) -> Response:
 
 @bp.post("/check-in")
 def check_in(school_id: int) -> Response:
-    visit, who = Visit.to(school_id), SomePupils().who.data
+    visit, who = Visit.to(school_id), posted("who", Text())
     if who in ("all", "signed_in"):
         # Someone who was taken out after playing comes back only by their own button.
         wanted = {player.id for player, _ in visit.entrants() if player.status == "expected"}
         if who == "signed_in":
             wanted &= online_by_player(visit.divisions()).keys()
     else:
-        wanted = {OnePupil().who.data}
+        wanted = {posted("who", Id())}
     with refusal_flashed():
         entries.check_in(visit.school, wanted, act())
     return _back(school_id)
@@ -55,7 +55,7 @@ def check_in(school_id: int) -> Response:
 
 @bp.post("/check-out")
 def check_out(school_id: int) -> Response:
-    entries.check_out(Visit.to(school_id).school, OnePupil().who.data, act())
+    entries.check_out(Visit.to(school_id).school, posted("who", Id()), act())
     return _back(school_id)
 
 

@@ -11,7 +11,7 @@ from wtforms import BooleanField, SelectField
 from puzzleswiss.models.school_class import SchoolClass
 from puzzleswiss.services import access
 from puzzleswiss.services.people import accounts, classes, sharing
-from puzzleswiss.web.forms import Form, Id
+from puzzleswiss.web.forms import Form, Id, posted
 from puzzleswiss.web.identity import may, organiser, own_contest
 
 bp = Blueprint("sharing", __name__, url_prefix="/teacher")
@@ -38,10 +38,6 @@ class Colleague(Form):
 
 class ClassHeir(Colleague):
     stay = BooleanField(_l("I go on teaching this class too"), default=True)
-
-
-class Leaver(Form):
-    teacher = Id()
 
 
 @bp.app_template_global()
@@ -72,12 +68,12 @@ def share(class_id: int) -> ResponseReturnValue:
 
 @bp.post("/classes/<int:class_id>/withdraw")
 def withdraw(class_id: int) -> ResponseReturnValue:
-    own_id, form = organiser().id, Leaver()
-    sharing.withdraw(own_id, class_id, form.teacher.data or 0)
+    own_id, leaver_id = organiser().id, posted("teacher", Id())
+    sharing.withdraw(own_id, class_id, leaver_id)
     flash(_("Your changes are saved."))
-    if form.teacher.data == own_id:
+    if leaver_id == own_id:
         return redirect(url_for("classes.index"), 303)
-    if others := sharing.other_ways_in(own_id, class_id, form.teacher.data or 0):
+    if others := sharing.other_ways_in(own_id, class_id, leaver_id):
         names = ", ".join(map(classes.label_of, others))
         flash(_("Your colleague still sees some of these pupils in: %(names)s.", names=names))
     return redirect(url_for(".teachers", class_id=class_id), 303)

@@ -5,7 +5,7 @@ from flask_wtf.csrf import CSRFError
 from werkzeug import Response
 
 from puzzleswiss.web.arrival import now
-from puzzleswiss.web.forms import Form, Text
+from puzzleswiss.web.forms import Text, posted
 from puzzleswiss.web.polling import is_htmx
 
 bp = Blueprint("device_check", __name__, url_prefix="/check")
@@ -15,10 +15,6 @@ SAMPLE = "Zoë <Ї> & 123"
 POLLS = 5
 QUICK_MS = 300
 USABLE_MS = 1500
-
-
-class Sample(Form):
-    sample = Text()
 
 
 @bp.get("")
@@ -66,7 +62,7 @@ def poll() -> str:
 
 
 def _to_verdicts() -> Response:
-    arrived = Sample().sample.data == SAMPLE
+    arrived = posted("sample", Text()) == SAMPLE
     return redirect(url_for(".verdicts", form=int(arrived), sent=now()), 303)
 
 
