@@ -1,19 +1,21 @@
 """Akari: light every white cell with lamps that do not shine on each other."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import lru_cache, reduce
-from itertools import combinations, groupby
+from itertools import combinations
 from operator import and_
 from random import Random
 
-from puzzleswiss.genres import codecs, geometry, shading, solver
+from puzzleswiss.genres import codecs, counting, geometry, shading, solver
 from puzzleswiss.genres.bitgrid import bit_set
-from puzzleswiss.genres.board import Board, Choice, Clue, art
-from puzzleswiss.genres.deduction import Finding, Logic, Technique, members, solves
-from puzzleswiss.genres.geometry import Spot, Turn
-from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
+from puzzleswiss.genres.board import Board, Choice, Clue, art, places
+from puzzleswiss.genres.clued import Clued, SignGenre, Signs
+from puzzleswiss.genres.counting import Tally
+from puzzleswiss.genres.deduction import Finding, Logic, members
+from puzzleswiss.genres.geometry import Spot
+from puzzleswiss.genres.protocol import LEVELS, Level, by_age
+from puzzleswiss.genres.shading import technique
 from puzzleswiss.genres.solver import EITHER, OFF, ON, Breaches, Contradiction, Values
 from puzzleswiss.messages import N_, Message
 
@@ -44,26 +46,7 @@ _LAMP = (
 )
 
 
-@dataclass(frozen=True)
-class AkariPuzzle:
-    width: int
-    height: int
-    #: One character per cell: WHITE, WALL or a numbered wall's digit.
-    cells: str
-
-    def clues_beside(self, cell: int) -> list[str]:
-        beside = geometry.neighbours(self.width, self.height)[cell]
-        return [self.cells[other] for other in beside if self.cells[other].isdigit()]
-
-    def reach(self, cell: int) -> list[int]:
-        """How many cells a lamp here lights to the left, to the right, above and below."""
-        y, x = divmod(cell, self.width)
-        row, column = self.cells[cell - x : cell - x + self.width], self.cells[x :: self.width]
-        rays = (row[:x][::-1], row[x + 1 :], column[:y][::-1], column[y + 1 :])
-        return [len(ray) - len(ray.lstrip(WHITE)) for ray in rays]
-
-
-class Akari(shading.ShadingGenre[AkariPuzzle]):
+class Akari(SignGenre):
     key = "akari"
     name = N_("Akari")
     family = "placing"
@@ -74,56 +57,51 @@ class Akari(shading.ShadingGenre[AkariPuzzle]):
     )
     example = "4x4:2e1b0f"
     example_hint = N_("The 2 in the corner has only two cells beside it, so both hold a lamp.")
+    help = N_("Tap a cell for a lamp, again to mark it empty, and again to clear it.")
     default_size = 7
     offers = {4: LEVELS[:1]} | dict.fromkeys((5, 6, 7, 8, 10), LEVELS)
-    presets: Mapping[AgeGroup, tuple[int, Level]] = {
-        "7-9": (6, "easy"),
-        "10-12": (7, "medium"),
-        "13+": (10, "medium"),
-    }
+    presets = by_age((6, "easy"), (7, "medium"), (10, "medium"))
     tatham_name = "lightup"
+    id_signs, id_options = "B0-4", r"(?:[bsd]\d+|r)*"
     puzzlink_types = ("akari", "lightup")
 
-    def fixed(self, puzzle: AkariPuzzle) -> dict[int, int]:
+    def fixed(self, puzzle: Signs) -> dict[int, int]:
         return {cell: 0 for cell, kind in enumerate(puzzle.cells) if kind != WHITE}
 
-    def breaches(self, puzzle: AkariPuzzle, values: Values) -> Breaches:
+    def breaches(self, puzzle: Signs, values: Values) -> Breaches:
         may_be_lit: set[int] = set()
         for corridor in _corridors(puzzle):
             if len(lamps := [cell for cell in corridor if values[cell]]) > 1:
                 yield lamps
             if any(values[cell] != 0 for cell in corridor):
                 may_be_lit.update(corridor)
-        beside = geometry.neighbours(puzzle.width, puzzle.height)
-        for cell, kind in enumerate(puzzle.cells):
-            if kind.isdigit():
-                yield from shading.miscounted(beside[cell], values, int(kind))
-            elif kind == WHITE and cell not in may_be_lit:
-                yield (cell,)
+        yield from counting.miscounts(_Room(puzzle).numbers, values)
+        whites = (cell for cell, kind in enumerate(puzzle.cells) if kind == WHITE)
+        yield from ((cell,) for cell in whites if cell not in may_be_lit)
 
-    def logic(self, puzzle: AkariPuzzle) -> Logic:
+    def logic(self, puzzle: Signs) -> Logic:
         room = _Room(puzzle)
         easy = [
-            Technique(N_("Follow up"), "easy", shading.on_sets(room.shine), 0.1),
-            Technique(N_("Count"), "easy", shading.on_sets(room.count), 0.7),
-            Technique(N_("Only place"), "easy", shading.on_sets(room.only_source), 1.5),
+            technique(N_("Follow up"), "easy", room.shine, 0.1),
+            technique(N_("Count"), "easy", counting.count(room.numbers), 0.7),
+            technique(N_("Only place"), "easy", room.only_source, 1.5),
         ]
         return Logic(
             [EITHER if kind == WHITE else OFF for kind in puzzle.cells],
             [
                 *easy,
-                Technique(N_("Look ahead"), "medium", shading.on_sets(room.spoil_by_shining), 1.5),
-                Technique(N_("Look ahead"), "hard", shading.on_sets(room.spoil_by_finishing)),
+                technique(N_("Look ahead"), "medium", room.spoil_by_shining, 1.5),
+                technique(N_("Look ahead"), "hard", room.spoil_by_finishing),
             ],
             pruning=easy,
         )
 
-    def attempt(self, size: int, level: Level, rng: Random) -> AkariPuzzle | None:
+    def attempt(self, size: int, level: Level, rng: Random) -> Signs | None:
         area = size * size
         half = rng.sample(range((area + 1) // 2), round(area * WALL_SHARE / 2))
         walls = sorted({*half, *(area - 1 - cell for cell in half)})
         bare = "".join(WALL if cell in walls else WHITE for cell in range(area))
-        sight = _sight(AkariPuzzle(size, size, bare))
+        sight = _sight(Clued(size, size, bare))
         beside = geometry.neighbours(size, size)
         # Lamps beside walls are placed first, since the numbers can pin those down.
         order = rng.sample(list(sight), len(sight))
@@ -133,79 +111,55 @@ class Akari(shading.ShadingGenre[AkariPuzzle]):
             if not sight[bit] & lamps:
                 lamps |= bit
 
-        def numbering(numbered: list[int]) -> AkariPuzzle:
+        def numbering(numbered: list[int]) -> Signs:
             cells = list(bare)
             for wall in numbered:
                 cells[wall] = str((bit_set(beside[wall]) & lamps).bit_count())
-            return AkariPuzzle(size, size, "".join(cells))
+            return Clued(size, size, "".join(cells))
 
-        def is_enough(numbered: list[int]) -> bool:
-            return solves(self.logic(numbering(numbered)), level)
-
-        if not is_enough(walls):
-            return None
         rng.shuffle(walls)
-        keep = round(len(walls) * NUMBERED_SHARE[level])
-        return numbering(solver.thin(walls, lambda rest, _: is_enough(rest), keep))
+        return self.thinned(numbering, walls, level, len(walls) * NUMBERED_SHARE[level])
 
-    def draw(self, puzzle: AkariPuzzle) -> Board:
+    def draw(self, puzzle: Signs) -> Board:
         def choices(spot: Spot) -> tuple[Choice, Choice]:
             # Each cell holds the beams that a lamp there would cast, so lighting needs no script.
             cell = spot.row // 2 * puzzle.width + spot.column // 2
-            left, right, up, down = (20 * cells + 10 for cells in puzzle.reach(cell))
+            left, right, up, down = (20 * cells + 10 for cells in _reach(puzzle, cell))
             beams = f"M-{left}-10H{right}v20H-{left}zM-10-{up}h20V{down}h-20z"
             light = f'<path d="{beams}" fill="{art.SUN}" opacity=".3"/>'
             return Choice("1", N_("lamp"), light + _LAMP), art.CROSS
 
         def beside(cell: int) -> Iterator[Message]:
-            if clues := puzzle.clues_beside(cell):
+            near = geometry.neighbours(puzzle.width, puzzle.height)[cell]
+            if clues := [puzzle.cells[other] for other in near if puzzle.cells[other].isdigit()]:
                 yield Message(N_("Walls beside it: %(clues)s."), clues=", ".join(clues))
 
-        walls = [
-            Clue(spot, picture=art.fill(art.INK), words=N_("wall"), kind="plain")
-            for spot, kind in zip(self.spots(puzzle), puzzle.cells, strict=True)
-            if kind != WHITE
-        ]
+        walls = [Clue(spot, "", art.fill(art.INK), N_("wall"), "plain") for spot in puzzle.clues]
         numbers = [
-            Clue(spot, kind, art.number(kind, "#fff"))
-            for spot, kind in zip(self.spots(puzzle), puzzle.cells, strict=True)
-            if kind.isdigit()
+            Clue(at, n, art.number(n, "#fff")) for at, n in puzzle.clues.items() if n != WALL
         ]
-        return Board(
-            *self.shape(puzzle),
-            self.name,
-            self.slots(puzzle, choices, beside),
-            walls + numbers,
-            gesture="place",
-            help=N_("Tap a cell for a lamp, again to mark it empty, and again to clear it."),
-        )
+        slots = self.slots(puzzle, choices, beside)
+        return self.drawn(puzzle, slots, walls + numbers)
 
-    def turned(self, puzzle: AkariPuzzle, turn: Turn) -> AkariPuzzle:
-        shape = self.shape(puzzle)
-        return AkariPuzzle(*turn.shape(*shape), "".join(turn.grid(puzzle.cells, *shape)))
-
-    def read_id(self, game_id: str) -> AkariPuzzle:
-        width, height, _, description = shading.split_id(game_id, r"(?:[bsd]\d+|r)*")
-        return AkariPuzzle(width, height, codecs.read_gaps(description, "B0-4", width * height))
-
-    def write_id(self, puzzle: AkariPuzzle) -> str:
-        return f"{puzzle.width}x{puzzle.height}:{codecs.write_gaps(puzzle.cells)}"
-
-    def read_puzzlink(self, width: int, height: int, body: str) -> AkariPuzzle:
+    def read_puzzlink(self, width: int, height: int, body: str) -> Signs:
         shading.require_size(width, height)
-        return AkariPuzzle(width, height, codecs.read_small_numbers(body, width * height, WALL))
+        return Clued(width, height, codecs.read_small_numbers(body, width * height, WALL))
 
 
-def _corridors(puzzle: AkariPuzzle) -> Iterator[list[int]]:
-    """Each unbroken stretch of white cells, across or down."""
-    for line in shading.cell_lines(puzzle):
-        for kind, cells in groupby(line, puzzle.cells.__getitem__):
-            if kind == WHITE:
-                yield list(cells)
+def _reach(puzzle: Signs, cell: int) -> list[int]:
+    """How many cells a lamp here lights to the left, to the right, above and below."""
+    y, x = divmod(cell, puzzle.width)
+    row, column = puzzle.cells[cell - x : cell - x + puzzle.width], puzzle.cells[x :: puzzle.width]
+    rays = (row[:x][::-1], row[x + 1 :], column[:y][::-1], column[y + 1 :])
+    return [len(ray) - len(ray.lstrip(WHITE)) for ray in rays]
+
+
+def _corridors(puzzle: Signs) -> list[geometry.Line]:
+    return geometry.stretches(shading.cell_lines(puzzle), [kind == WHITE for kind in puzzle.cells])
 
 
 @lru_cache(maxsize=4)
-def _sight(puzzle: AkariPuzzle) -> dict[int, int]:
+def _sight(puzzle: Signs) -> dict[int, int]:
     """For each white cell's bit, the other cells that a lamp there would light."""
     sight: dict[int, int] = {}
     for corridor in map(bit_set, _corridors(puzzle)):
@@ -217,19 +171,17 @@ def _sight(puzzle: AkariPuzzle) -> dict[int, int]:
 class _Room:
     """The techniques, over bit sets."""
 
-    def __init__(self, puzzle: AkariPuzzle) -> None:
-        bare = AkariPuzzle(puzzle.width, puzzle.height, re.sub(r"\d", WALL, puzzle.cells))
+    def __init__(self, puzzle: Signs) -> None:
+        bare = Clued(puzzle.width, puzzle.height, re.sub(r"\d", WALL, puzzle.cells))
         self.sight = _sight(bare)
         self.whites = sum(self.sight)
         beside = geometry.neighbours(puzzle.width, puzzle.height)
+        spots = places.cells(puzzle.width, puzzle.height)
         self.numbers = [
-            (
-                bit_set(beside[cell]) & self.whites,
-                int(kind),
-                Spot.of_cell(*divmod(cell, puzzle.width)),
-            )
-            for cell, kind in enumerate(puzzle.cells)
-            if kind.isdigit()
+            Tally(free, int(n), [spots[at]], _ZERO if n == "0" else _FULL, _TIGHT)
+            for at, n in enumerate(puzzle.cells)
+            if n.isdigit()
+            for free in [bit_set(beside[at]) & self.whites]
         ]
 
     def dark_cells(self, on: int, off: int) -> list[tuple[int, int]]:
@@ -243,13 +195,6 @@ class _Room:
         for lamp in solver.bits(on):
             if lit := self.sight[lamp] & ~off:
                 yield Finding(_LIT, shading.setting(lit, OFF), members(lamp))
-
-    def count(self, on: int, off: int) -> Iterator[Finding]:
-        for cells, count, spot in self.numbers:
-            if found := shading.counted(
-                cells, count, on, off, spot, _FULL if count else _ZERO, _TIGHT
-            ):
-                yield found
 
     def only_source(self, on: int, off: int) -> Iterator[Finding]:
         for dark, sources in self.dark_cells(on, off):
@@ -266,10 +211,9 @@ class _Room:
     def spoil_by_finishing(self, on: int, off: int) -> Iterator[Finding]:
         """The same, where a number's last lamp also takes away that number's other places."""
         rivals = dict(self.sight)
-        for cells, count, _ in self.numbers:
-            if count - (cells & on).bit_count() == 1:
-                for bit in solver.bits(unknown := cells & ~(on | off)):
-                    rivals[bit] |= unknown ^ bit
+        for _, cells, needed in counting.needs(self.numbers, on, off):
+            for bit in solver.bits(cells if needed == 1 else 0):
+                rivals[bit] |= cells ^ bit
         return self._spoilers(on, off, rivals, _FINISHES_NUMBER, _FINISHES_CELL)
 
     def _spoilers(
@@ -283,10 +227,10 @@ class _Room:
                     spoilers |= reduce(and_, too_many)
             return spoilers & ~off
 
-        for cells, count, spot in self.numbers:
-            if spoilers := spoiling(cells & ~(on | off), count - (cells & on).bit_count()):
+        for (around, count, clues, *_), cells, needed in counting.needs(self.numbers, on, off):
+            if spoilers := spoiling(cells, needed):
                 keep = shading.setting(spoilers, OFF)
-                yield Finding(for_number, keep, members(cells), [spot], count=count)
+                yield Finding(for_number, keep, members(around), clues, count=count)
         for dark, sources in self.dark_cells(on, off):
             if spoilers := spoiling(sources, 1):
                 yield Finding(for_cell, shading.setting(spoilers, OFF), members(dark))

@@ -1,18 +1,20 @@
 """Binary puzzle: each line is half 0s and half 1s, and never has three alike together."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations
 from operator import and_
 from random import Random
 
-from puzzleswiss.genres import codecs, shading, solver
+from puzzleswiss.genres import codecs, counting, shading, solver
+from puzzleswiss.genres.bitgrid import bit_set
 from puzzleswiss.genres.board import BLANK, Board, Choice, Clue, art
+from puzzleswiss.genres.counting import Tally
 from puzzleswiss.genres.deduction import Finding, Logic, Technique, solves
 from puzzleswiss.genres.geometry import TURNS, Turn
-from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level, PuzzleError
+from puzzleswiss.genres.protocol import LEVELS, Level, PuzzleError, by_age
 from puzzleswiss.genres.solver import EITHER, OFF, ON, Breaches, Cells, Contradiction, Values
 from puzzleswiss.messages import N_
 
@@ -64,13 +66,11 @@ class Binary(shading.ShadingGenre[BinaryPuzzle]):
     )
     example = "4x4:aaCcBBCb"
     example_hint = N_("The top row starts with two 0s, so the next cell must be 1.")
+    gesture = "paint"
+    help = N_("Tap a cell for 0, again for 1, and again to clear it.")
     default_size = 8
     offers = {4: LEVELS[:1]} | dict.fromkeys((6, 8, 10), LEVELS)
-    presets: Mapping[AgeGroup, tuple[int, Level]] = {
-        "7-9": (6, "easy"),
-        "10-12": (6, "medium"),
-        "13+": (8, "medium"),
-    }
+    presets = by_age((6, "easy"), (6, "medium"), (8, "medium"))
     tatham_name = "unruly"
 
     def fixed(self, puzzle: BinaryPuzzle) -> dict[int, int]:
@@ -84,8 +84,9 @@ class Binary(shading.ShadingGenre[BinaryPuzzle]):
 
     def breaches(self, puzzle: BinaryPuzzle, values: Values) -> Breaches:
         lines = shading.cell_lines(puzzle)
+        halves = (Tally(bit_set(line), len(line) // 2) for line in lines)
+        yield from counting.miscounts(halves, values)
         for line in lines:
-            yield from shading.miscounted(line, values, len(line) // 2)
             for three in zip(line, line[1:], line[2:], strict=False):
                 if {values[cell] for cell in three} in ({0}, {1}):
                     yield three
@@ -136,15 +137,8 @@ class Binary(shading.ShadingGenre[BinaryPuzzle]):
             for cell, value in self.fixed(puzzle).items()
         ]
         extra = N_("Extra rule: no two rows are the same, and no two columns are the same.")
-        return Board(
-            *self.shape(puzzle),
-            self.name,
-            self.slots(puzzle, _CHOICES),
-            givens,
-            gesture="paint",
-            help=N_("Tap a cell for 0, again for 1, and again to clear it."),
-            task=[extra] if puzzle.unique else [],
-        )
+        slots = self.slots(puzzle, _CHOICES)
+        return replace(self.drawn(puzzle, slots, givens), task=[extra] if puzzle.unique else [])
 
     def turned(self, puzzle: BinaryPuzzle, turn: Turn) -> BinaryPuzzle:
         shape = self.shape(puzzle)

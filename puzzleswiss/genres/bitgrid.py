@@ -1,13 +1,25 @@
 """Sets of cells as the bits of one number, so that a technique can treat all cells at once."""
 
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
+from operator import or_
+from random import Random
 
 from puzzleswiss.genres import geometry
+from puzzleswiss.genres.solver import bits
 
 
 def bit_set(cells: Iterable[int]) -> int:
     return sum(1 << cell for cell in cells)
+
+
+def union(sets: Iterable[int]) -> int:
+    return reduce(or_, sets, 0)
+
+
+def any_of(cells: int, rng: Random) -> int:
+    """One of the cells, as a set of its own."""
+    return rng.choice(list(bits(cells)))
 
 
 def at_least_two(sets: Iterable[int]) -> int:

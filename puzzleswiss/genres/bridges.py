@@ -3,10 +3,8 @@
 A *lane* is the way between two islands that see each other. All its links hold the same value.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from random import Random
 from typing import NamedTuple
@@ -14,14 +12,15 @@ from typing import NamedTuple
 from puzzleswiss.genres import codecs, shading
 from puzzleswiss.genres.bitgrid import bit_set
 from puzzleswiss.genres.board import Board, Choice, Clue, art, places
+from puzzleswiss.genres.clued import EMPTY, Clued, SignGenre, Signs
 from puzzleswiss.genres.deduction import Finding, Logic, Technique
-from puzzleswiss.genres.geometry import Spot, Turn
+from puzzleswiss.genres.geometry import Spot
 from puzzleswiss.genres.loops import only_ways
-from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
+from puzzleswiss.genres.protocol import LEVELS, Level, by_age
 from puzzleswiss.genres.solver import Breaches, Cells, Contradiction, Values
 from puzzleswiss.messages import N_, Message
 
-WATER, ANY_COUNT = ".?"
+ANY_COUNT = "?"
 NONE, ONE, TWO = 1, 2, 4
 #: By a lane's candidates, the fewest and the most bridges that it may have.
 _LEAST, _MOST = (0, 0, 1, 0, 2, 0, 1, 0), (0, 0, 1, 1, 2, 2, 2, 2)
@@ -41,15 +40,7 @@ _SHUT = {
 _EXIT = N_("This is the only way left from these islands to the rest, so it needs a bridge.")
 
 
-@dataclass(frozen=True)
-class BridgesPuzzle:
-    width: int
-    height: int
-    #: One character per cell: WATER, a digit or ANY_COUNT.
-    cells: str
-
-
-class Bridges(shading.ShadingGenre[BridgesPuzzle]):
+class Bridges(SignGenre):
     key = tatham_name = "bridges"
     name = N_("Bridges")
     family = "lines"
@@ -65,32 +56,32 @@ class Bridges(shading.ShadingGenre[BridgesPuzzle]):
         _TIGHT: N_("Just enough room"),
         _LAST: N_("Last way"),
     }
+    gesture = "span"
+    help = N_("Drag from an island, or tap between two: one bridge, two, then none.")
+    ruling = "faint"
+    colour = "#eaf6ff"
     default_size = 7
     offers = {4: LEVELS[:1], 5: LEVELS[:2]} | dict.fromkeys((6, 7, 9, 10), LEVELS)
-    presets: Mapping[AgeGroup, tuple[int, Level]] = {
-        "7-9": (6, "easy"),
-        "10-12": (7, "medium"),
-        "13+": (9, "medium"),
-    }
+    presets = by_age((6, "easy"), (7, "medium"), (9, "medium"))
+    layout = staticmethod(places.links)
+    id_signs, id_options = "1-9?", r"(?:i\d+)?(?:e\d+)?(?:m\d+)?L?(?:d\d)?"
+    id_rules, id_variants = "m2", r"L|m(?!2(?!\d))"
     puzzlink_types = ("hashi", "hashikake", "bridges")
     marks_empty = False
     growths = ((1, 2),)
 
-    def symbols(self, puzzle: BridgesPuzzle) -> str:
+    def symbols(self, puzzle: Signs) -> str:
         return "012"
 
-    def spots(self, puzzle: BridgesPuzzle) -> Sequence[Spot]:
-        return places.links(puzzle.width, puzzle.height)
-
-    def fixed(self, puzzle: BridgesPuzzle) -> Mapping[int, int]:
+    def fixed(self, puzzle: Signs) -> Mapping[int, int]:
         used = {slot for slots in _sea(puzzle).slots.values() for slot in slots}
         return {slot: 0 for slot in range(len(self.spots(puzzle))) if slot not in used}
 
-    def followers(self, puzzle: BridgesPuzzle) -> Mapping[int, int]:
+    def followers(self, puzzle: Signs) -> Mapping[int, int]:
         lanes = _sea(puzzle).slots.items()
         return {slot: lane for lane, slots in lanes for slot in slots if slot != lane}
 
-    def breaches(self, puzzle: BridgesPuzzle, values: Values) -> Breaches:
+    def breaches(self, puzzle: Signs, values: Values) -> Breaches:
         """Too few bridges mark no slot, since a single bridge may yet be doubled."""
         sea = _sea(puzzle)
         built: dict[int, int] = {}
@@ -119,7 +110,7 @@ class Bridges(shading.ShadingGenre[BridgesPuzzle]):
                 yield sea.links(lane for at in group for lane in sea.lanes[at] if built.get(lane))
             full -= group
 
-    def logic(self, puzzle: BridgesPuzzle) -> Logic:
+    def logic(self, puzzle: Signs) -> Logic:
         sea, start = _sea(puzzle), [NONE] * len(self.spots(puzzle))
         for slot in sea.links(sea.slots):
             start[slot] = NONE | ONE | TWO
@@ -134,7 +125,7 @@ class Bridges(shading.ShadingGenre[BridgesPuzzle]):
         ]
         return Logic(start, techniques, pruning=[*techniques, Technique("", "hard", sea.balance)])
 
-    def attempt(self, size: int, level: Level, rng: Random) -> BridgesPuzzle | None:
+    def attempt(self, size: int, level: Level, rng: Random) -> Signs | None:
         counts = {(rng.randrange(size), rng.randrange(size)): 0}
         taken, wanted = set(counts), round(size * size * 0.2) + 2
         for _ in range(30 * wanted):
@@ -153,10 +144,10 @@ class Bridges(shading.ShadingGenre[BridgesPuzzle]):
             {0, size - 1} - set(at) for at in zip(*counts, strict=True)
         ):
             return None
-        cells = (str(counts.get(divmod(cell, size), WATER)) for cell in range(size * size))
-        return BridgesPuzzle(size, size, "".join(cells))
+        cells = (str(counts.get(divmod(cell, size), EMPTY)) for cell in range(size * size))
+        return Clued(size, size, "".join(cells))
 
-    def draw(self, puzzle: BridgesPuzzle) -> Board:
+    def draw(self, puzzle: Signs) -> Board:
         sea, spots = _sea(puzzle), self.spots(puzzle)
         ends = {spots[lane]: pair for lane, pair in sea.ends.items()}
 
@@ -169,38 +160,14 @@ class Bridges(shading.ShadingGenre[BridgesPuzzle]):
                 row, column = (half // 2 + 1 for half in island)
                 yield Message(words, count=sea.islands[island], row=row, column=column)
 
-        return Board(
-            *self.shape(puzzle),
-            self.name,
-            self.slots(puzzle, choices, joins),
-            [Clue(spot, text, art.island(text)) for spot, text in sea.islands.items()],
-            gesture="span",
-            help=N_("Drag from an island, or tap between two: one bridge, two, then none."),
-            ruling="faint",
-            colour="#eaf6ff",
-        )
+        slots = self.slots(puzzle, choices, joins)
+        clues = [Clue(spot, text, art.island(text)) for spot, text in sea.islands.items()]
+        return self.drawn(puzzle, slots, clues)
 
-    def turned(self, puzzle: BridgesPuzzle, turn: Turn) -> BridgesPuzzle:
-        shape = self.shape(puzzle)
-        return BridgesPuzzle(*turn.shape(*shape), "".join(turn.grid(puzzle.cells, *shape)))
-
-    def read_id(self, game_id: str) -> BridgesPuzzle:
-        options_pattern = r"(?:i\d+)?(?:e\d+)?(?:m\d+)?L?(?:d\d)?"
-        width, height, options, description = shading.split_id(game_id, options_pattern)
-        if re.search(r"L|m(?!2(?!\d))", options):
-            raise codecs.unsupported_variant()
-        return BridgesPuzzle(width, height, codecs.read_gaps(description, "1-9?", width * height))
-
-    def write_id(self, puzzle: BridgesPuzzle) -> str:
-        return f"{puzzle.width}x{puzzle.height}m2:{codecs.write_gaps(puzzle.cells)}"
-
-    def read_puzzlink(self, width: int, height: int, body: str) -> BridgesPuzzle:
+    def read_puzzlink(self, width: int, height: int, body: str) -> Signs:
         shading.require_size(width, height)
-        numbers, rest = codecs.read_number_list(body, width * height)
-        signs = {None: WATER, codecs.QUESTION_MARK: ANY_COUNT} | {n: str(n) for n in range(1, 10)}
-        if rest or not set(numbers) <= signs.keys():
-            raise codecs.damaged()
-        return BridgesPuzzle(width, height, "".join(map(signs.__getitem__, numbers)))
+        numbers = codecs.read_numbers(body, width * height, range(1, 10))
+        return Clued(width, height, "".join(codecs.shown(number or EMPTY) for number in numbers))
 
 
 _STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0))
@@ -209,9 +176,8 @@ _STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0))
 class _Sea:
     """The islands and lanes, and the techniques. A lane is known by its middle slot."""
 
-    def __init__(self, puzzle: BridgesPuzzle) -> None:
-        cells = zip(places.cells(puzzle.width, puzzle.height), puzzle.cells, strict=True)
-        self.islands = {spot: text for spot, text in cells if text != WATER}
+    def __init__(self, puzzle: Signs) -> None:
+        self.islands = puzzle.clues
         self.counts = {spot: int(n) for spot, n in self.islands.items() if n != ANY_COUNT}
         self.lanes: dict[Spot, list[int]] = {spot: [] for spot in self.islands}
         self.slots: dict[int, list[int]] = {}

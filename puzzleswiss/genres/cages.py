@@ -6,10 +6,10 @@ from functools import lru_cache
 from math import prod
 
 from puzzleswiss.genres.board import places
-from puzzleswiss.genres.deduction import Finding, members, one_of
+from puzzleswiss.genres.deduction import Finding, fitted, members
 from puzzleswiss.genres.geometry import Line, Spot
 from puzzleswiss.genres.latin import square
-from puzzleswiss.genres.solver import Cells, Contradiction, bits
+from puzzleswiss.genres.solver import Cells, bits
 from puzzleswiss.messages import N_, Message, Nn_
 
 ADD, SUBTRACT, MULTIPLY, DIVIDE = "asmd"
@@ -81,14 +81,10 @@ def fill_cages(size: int, cages: Sequence[Cage], most_gaps: int, cells: Cells) -
     """In cages with few enough empty cells, keep the digits that can make the target."""
     for cage in cages:
         masks = tuple([cells[cell] for cell in cage.cells])
-        if len([mask for mask in masks if mask & (mask - 1)]) <= most_gaps:
-            for cell, keep in zip(cage.cells, _study(size, cage, masks)[0], strict=True):
-                if not keep:
-                    raise Contradiction
-                if cells[cell] & ~keep:
-                    why = _FILL if len(masks) > 1 else _ALONE
-                    values = {"target": cage.target, "digits": one_of(keep)}
-                    yield Finding(why, {cell: keep}, cage.cells, [cage.spot(size)], **values)
+        gaps = len([mask for mask in masks if mask & (mask - 1)])
+        if gaps <= most_gaps and (fitting := _study(size, cage, masks)[0]) != masks:
+            why, clues = _FILL if len(masks) > 1 else _ALONE, [cage.spot(size)]
+            yield from fitted(why, cells, cage.cells, fitting, clues, target=cage.target)
 
 
 def claim_digits(size: int, cages: Sequence[Cage], cells: Cells) -> Iterator[Finding]:
@@ -118,7 +114,7 @@ def _study(
             for filling in fillings:
                 always &= sum(1 << filling[at] for at in inside)
             claims.append((line, always))
-    return possible, claims
+    return tuple(possible), claims
 
 
 def _fillings(size: int, cage: Cage, masks: tuple[int, ...]) -> list[tuple[int, ...]]:

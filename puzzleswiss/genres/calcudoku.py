@@ -1,7 +1,7 @@
 """Calcudoku: a Latin square cut into cages, each with an arithmetic target."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
@@ -20,10 +20,10 @@ from puzzleswiss.genres.cages import (
     result,
 )
 from puzzleswiss.genres.deduction import Logic, Technique
-from puzzleswiss.genres.digits import DigitGenre, square_size
+from puzzleswiss.genres.digits import DigitGenre, split_id
 from puzzleswiss.genres.geometry import Line, Turn
 from puzzleswiss.genres.latin import square
-from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
+from puzzleswiss.genres.protocol import LEVELS, Level, by_age
 from puzzleswiss.genres.solver import Breaches, Values
 from puzzleswiss.messages import N_
 
@@ -67,11 +67,7 @@ class Calcudoku(DigitGenre[CalcudokuPuzzle]):
     example_hint = N_("A cage with one cell holds its own target, so the top left cell is 3.")
     default_size = 5
     offers = {3: LEVELS[:1]} | dict.fromkeys((4, 5, 6), LEVELS)
-    presets: Mapping[AgeGroup, tuple[int, Level]] = {
-        "7-9": (4, "easy"),
-        "10-12": (4, "medium"),
-        "13+": (5, "medium"),
-    }
+    presets = by_age((4, "easy"), (4, "medium"), (5, "medium"))
     tatham_name = "keen"
 
     def breaches(self, puzzle: CalcudokuPuzzle, values: Values) -> Breaches:
@@ -127,8 +123,7 @@ class Calcudoku(DigitGenre[CalcudokuPuzzle]):
         return CalcudokuPuzzle(size, tuple(sorted(cages)))
 
     def read_id(self, game_id: str) -> CalcudokuPuzzle:
-        params, description = codecs.split_id(game_id, r"(\d+)(?:d[enhxu])?m?")
-        size = square_size(int(params[1]), int(params[1]))
+        size, _, description = split_id(game_id, "(?:d[enhxu])?m?")
         walls, _, clue_text = description.partition(",")
         groups = _read_groups(walls, size)
         clues = re.findall(r"([asmd])([0-9]+)", clue_text)

@@ -1,7 +1,7 @@
 """Pieces of text format that several genres share."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from puzzleswiss.genres.protocol import PuzzleError
 from puzzleswiss.messages import N_, Nn_
@@ -49,23 +49,39 @@ def read_number(text: str) -> int:
     return int(text)
 
 
-def read_digit_grid(text: str, size: int, largest: int = 0) -> tuple[int, ...]:
-    """Tatham's letters for gaps and numbers for givens. An empty cell is 0."""
-    digits: list[int] = []
-    for token in re.findall(r"[0-9]+|.", text, re.DOTALL):
-        if "a" <= token <= "z":
-            digits += [0] * (ord(token) - ord("a") + 1)
-        elif token != "_":
-            digits.append(read_number(token))
-            if not 1 <= digits[-1] <= (largest or size):
-                raise damaged()
-    if len(digits) != size * size:
+def read_number_grid(
+    text: str, area: int, allowed: Container[int], unknown: str = ""
+) -> tuple[int | None, ...]:
+    """Tatham's letters for gaps and numbers for clues. A sign for an ``unknown`` one is ours."""
+    numbers: list[int | None] = []
+    for token in re.finditer(r"[0-9]+|[^_]", text):
+        if "a" <= token[0] <= "z":
+            numbers += [None] * (ord(token[0]) - ord("a") + 1)
+        elif token[0] == unknown:
+            numbers.append(QUESTION_MARK)
+        elif (number := read_number(token[0])) in allowed:
+            numbers.append(number)
+        else:
+            raise damaged()
+        if len(numbers) > area:
+            break
+    if len(numbers) != area:
         raise damaged()
-    return tuple(digits)
+    return tuple(numbers)
 
 
-def write_digit_grid(digits: Sequence[int]) -> str:
-    text = "_".join(str(digit or ".") for digit in digits)
+def read_digit_grid(text: str, size: int, largest: int = 0) -> tuple[int, ...]:
+    """The same for a square of givens, in which an empty cell is 0."""
+    numbers = read_number_grid(text, size * size, range(1, (largest or size) + 1))
+    return tuple(number or 0 for number in numbers)
+
+
+def shown(number: object) -> str:
+    return "?" if number == QUESTION_MARK else str(number)
+
+
+def write_digit_grid(digits: Sequence[int | None]) -> str:
+    text = "_".join(shown(digit or ".") for digit in digits)
     return write_gaps(re.sub(r"_?\._?", ".", text))
 
 
@@ -121,6 +137,20 @@ def read_number_list(body: str, slots: int) -> tuple[list[int | None], str]:
     if len(numbers) > slots:
         raise damaged()
     return numbers, body[at:]
+
+
+def read_numbers(body: str, slots: int, allowed: Container[int]) -> tuple[int | None, ...]:
+    """A number list that is the whole body."""
+    numbers, rest = read_number_list(body, slots)
+    if rest or not all(n in (None, QUESTION_MARK) or n in allowed for n in numbers):
+        raise damaged()
+    return tuple(numbers)
+
+
+def read_counts(body: str, lines: int) -> tuple[tuple[int | None, ...], str]:
+    """A number list for the margins, where a question mark is no count, and the rest."""
+    numbers, rest = read_number_list(body, lines)
+    return tuple(None if number == QUESTION_MARK else number for number in numbers), rest
 
 
 def write_number_list(numbers: Iterable[int | None]) -> str:

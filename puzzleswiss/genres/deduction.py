@@ -118,6 +118,22 @@ def grade(logic: Logic, budget: Budget | None = None) -> Level | None:
     return None
 
 
+def fitted(
+    why: str,
+    cells: Cells,
+    slots: Sequence[int],
+    fitting: Sequence[int],
+    clues: Sequence[Spot],
+    **values: object,
+) -> Iterator[Finding]:
+    """For each slot that has more than its ``fitting`` candidates. They are named as ``digits``."""
+    for slot, keep in zip(slots, fitting, strict=True):
+        if not keep:
+            raise Contradiction
+        if cells[slot] & ~keep:
+            yield Finding(why, {slot: keep}, slots, clues, digits=one_of(keep), **values)
+
+
 def members(mask: int) -> Iterator[int]:
     """The slots of a bit set, or the values among some candidates."""
     for bit in bits(mask):

@@ -1,18 +1,18 @@
 """Futoshiki: a Latin square with greater-than signs between neighbours."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
 
-from puzzleswiss.genres import codecs, solver
+from puzzleswiss.genres import codecs
 from puzzleswiss.genres.board import Board, Clue, art
-from puzzleswiss.genres.deduction import Finding, Logic, Technique, needs, solves
-from puzzleswiss.genres.digits import DigitGenre, square_size
-from puzzleswiss.genres.geometry import Spot, Turn, neighbours
+from puzzleswiss.genres.deduction import Finding, Logic, Technique
+from puzzleswiss.genres.digits import DigitGenre, split_id, square_size
+from puzzleswiss.genres.geometry import Spot, Turn, linked, neighbours
 from puzzleswiss.genres.latin import square
-from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
+from puzzleswiss.genres.protocol import LEVELS, Level, by_age
 from puzzleswiss.genres.solver import Breaches, Cells, Values
 from puzzleswiss.messages import N_
 
@@ -68,11 +68,7 @@ class Futoshiki(DigitGenre[FutoshikiPuzzle]):
     example_hint = N_("The sign beside the 2 points at a smaller number, so that number must be 1.")
     default_size = 5
     offers = {3: LEVELS[:1]} | dict.fromkeys((4, 5, 6, 7), LEVELS)
-    presets: Mapping[AgeGroup, tuple[int, Level]] = {
-        "7-9": (4, "easy"),
-        "10-12": (5, "easy"),
-        "13+": (5, "medium"),
-    }
+    presets = by_age((4, "easy"), (5, "easy"), (5, "medium"))
     tatham_name = "unequal"
     puzzlink_types = ("minarism",)
 
@@ -101,25 +97,12 @@ class Futoshiki(DigitGenre[FutoshikiPuzzle]):
             for other in others
             if answer[cell] > answer[other]
         ]
-
-        def showing(signs: Iterable[Sign], cells: Sequence[int]) -> FutoshikiPuzzle:
-            givens = tuple(digit if cell in cells else 0 for cell, digit in enumerate(answer))
-            return FutoshikiPuzzle(size, frozenset(signs), givens)
-
         # Givens go first, so that the signs are left with real work to do.
         signs = rng.sample(true_signs, len(true_signs) // (3 if level == "easy" else 2))
-        cells = solver.thin(
-            rng.sample(range(size * size), size * size),
-            lambda rest, cell: solves(self.logic(showing(signs, rest)), level, cell),
-            keep=EASY_GIVENS[size] if level == "easy" else 0,
-        )
-        for spare in tuple(signs):
-            if needs(self.logic(showing(signs, cells)), level):
-                break
-            rest = [sign for sign in signs if sign != spare]
-            if solves(self.logic(showing(rest, cells)), level):
-                signs = rest
-        return showing(signs, cells)
+        full = FutoshikiPuzzle(size, frozenset(signs), tuple(answer))
+        keep = EASY_GIVENS[size] if level == "easy" else 0
+        puzzle = self.with_few_givens(full, rng.sample(range(size**2), size**2), level, keep)
+        return self.hardened(lambda kept: replace(puzzle, signs=frozenset(kept)), signs, level)
 
     def draw(self, puzzle: FutoshikiPuzzle) -> Board:
         size, spots, clues = puzzle.size, self.spots(puzzle), self.given_clues(puzzle)
@@ -141,7 +124,7 @@ class Futoshiki(DigitGenre[FutoshikiPuzzle]):
     def turned(self, puzzle: FutoshikiPuzzle, turn: Turn) -> FutoshikiPuzzle:
         size = puzzle.size
         signs = ((turn.cell(a, size, size), turn.cell(b, size, size)) for a, b in puzzle.signs)
-        return FutoshikiPuzzle(size, frozenset(signs), turn.grid(puzzle.givens, size, size))
+        return replace(super().turned(puzzle, turn), signs=frozenset(signs))
 
     def copies(self, puzzle: FutoshikiPuzzle) -> Iterable[FutoshikiPuzzle]:
         upside_down = FutoshikiPuzzle(
@@ -152,10 +135,9 @@ class Futoshiki(DigitGenre[FutoshikiPuzzle]):
         return (*super().copies(puzzle), *super().copies(upside_down))
 
     def read_id(self, game_id: str) -> FutoshikiPuzzle:
-        params, description = codecs.split_id(game_id, r"(\d+)(a?)(?:d[tekxr])?")
-        if params[2]:
+        size, options, description = split_id(game_id, "a?(?:d[tekxr])?")
+        if "a" in options:
             raise codecs.unsupported_variant()
-        size = square_size(int(params[1]), int(params[1]))
         givens: list[int] = []
         signs: set[Sign] = set()
         for field in description.removesuffix(",").split(","):
@@ -183,8 +165,7 @@ class Futoshiki(DigitGenre[FutoshikiPuzzle]):
         size = square_size(width, height)
         if re.search(r"[0-9a-f.-]", body):  # Clues that give the difference of two cells.
             raise codecs.unsupported_variant()
-        edges = [(cell, cell + 1) for cell in range(size * size) if (cell + 1) % size]
-        edges += [(cell, cell + size) for cell in range(size * (size - 1))]
+        edges = [pair for pairs in linked(size, size) for pair in pairs]
         signs: set[Sign] = set()
         at = 0
         for char in body:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import groupby, pairwise
 from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -31,6 +32,19 @@ def neighbours(width: int, height: int) -> tuple[Line, ...]:
         for y in range(height)
         for x in range(width)
     )
+
+
+@cache
+def linked(width: int, height: int) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
+    """The pairs of cells side by side, and those one above the other, each in reading order."""
+    across = [pair for row in rows(width, height) for pair in pairwise(row)]
+    return across, [(cell, cell + width) for cell in range(width * (height - 1))]
+
+
+def stretches(lines: Sequence[Line], is_white: Sequence[bool]) -> list[Line]:
+    """Each unbroken run of white cells in these lines."""
+    runs = (run for line in lines for run in groupby(line, is_white.__getitem__))
+    return [tuple(cells) for white, cells in runs if white]
 
 
 @dataclass(frozen=True)
@@ -62,6 +76,14 @@ class Turn:
         for cell, value in enumerate(values):
             moved[self.cell(cell, width, height)] = value
         return tuple(moved)
+
+    def margins(self, columns: Sequence[T], rows: Sequence[T]) -> list[tuple[T, ...]]:
+        """One value per column and one per row, moved along with the lines."""
+        both = [
+            tuple(columns[:: -1 if self.flip_x else 1]),
+            tuple(rows[:: -1 if self.flip_y else 1]),
+        ]
+        return both[::-1] if self.transpose else both
 
 
 #: The first changes nothing, and the first four keep rows as rows.

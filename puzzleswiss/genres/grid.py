@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import islice
+from math import inf
 from random import Random
 from typing import Any, Generic, TypeVar, cast
 
@@ -20,7 +21,11 @@ from puzzleswiss.messages import N_, Message
 #: Far more than the rarest kind needs. It only ends the search for one that does not exist.
 MOST_ATTEMPTS = 20_000
 
+_UNUSABLE = N_("What you put in row %(row)d, column %(column)d cannot be used in this puzzle.")
+_NEEDS_A_DIGIT = N_("Row %(row)d, column %(column)d needs one number from 1 to %(size)d.")
+
 P = TypeVar("P")
+T = TypeVar("T")
 
 
 class GridGenre(ABC, Generic[P]):
@@ -50,16 +55,14 @@ class GridGenre(ABC, Generic[P]):
     puzzlink_types: tuple[str, ...] = ()
     #: The flags in such a URL that ask for other rules.
     puzzlink_variants: tuple[str, ...] = ()
+    #: Where the slots are: ``places.cells``, ``places.sides`` or ``places.links``.
+    layout = staticmethod(places.cells)
     #: Whether players note the slots that stay empty. If not, a lesson never asks them to.
     marks_empty = True
     #: Pairs of values where the first is no mistake, but on the way to the second.
     growths: tuple[tuple[int, int], ...] = ()
 
     # What a genre supplies.
-
-    @abstractmethod
-    def shape(self, puzzle: P) -> tuple[int, int]:
-        """Width and height."""
 
     @abstractmethod
     def symbols(self, puzzle: P) -> str:
@@ -102,9 +105,8 @@ class GridGenre(ABC, Generic[P]):
         """Read the body of a URL of one of ``puzzlink_types``. Raises PuzzleError."""
         raise PuzzleError(N_("This kind of puzzle has no puzz.link form."))
 
-    def spots(self, puzzle: P) -> Sequence[Spot]:
-        """Where each slot is: ``places.cells``, ``places.sides`` or ``places.links``."""
-        return places.cells(*self.shape(puzzle))
+    def shape(self, puzzle: P) -> tuple[int, int]:
+        return cast(Any, puzzle).width, cast(Any, puzzle).height
 
     def followers(self, puzzle: P) -> Mapping[int, int]:
         """The slots that have no control, each with the slot whose value it takes."""
@@ -132,13 +134,6 @@ class GridGenre(ABC, Generic[P]):
         """What the search for solutions applies between guesses."""
         return logic.up_to("hard") if logic.pruning is None else logic.pruning
 
-    def unusable_notice(self, puzzle: P, row: int, column: int) -> Message:
-        return Message(
-            N_("What you put in row %(row)d, column %(column)d cannot be used in this puzzle."),
-            row=row,
-            column=column,
-        )
-
     def dump(self, puzzle: P) -> str:
         """Replace this and ``parse`` if a game ID cannot hold every imported puzzle."""
         return self.write_id(puzzle)
@@ -147,6 +142,9 @@ class GridGenre(ABC, Generic[P]):
         return self.read_id(text)
 
     # What follows from the hooks.
+
+    def spots(self, puzzle: P) -> Sequence[Spot]:
+        return self.layout(*self.shape(puzzle))
 
     def size(self, puzzle: P) -> int:
         return max(self.shape(puzzle))
@@ -169,6 +167,11 @@ class GridGenre(ABC, Generic[P]):
             )
             for slot, spot in enumerate(self.spots(puzzle))
         ]
+
+    def digit_slots(
+        self, puzzle: P, clues: Callable[[int], Iterable[Message | str]] = lambda cell: ()
+    ) -> list[Slot]:
+        return self.slots(puzzle, [Choice(digit, digit) for digit in self.symbols(puzzle)], clues)
 
     def board(self, puzzle: P, entries: str = "") -> Board:
         return replace(self.draw(puzzle), entries=entries)
@@ -197,7 +200,9 @@ class GridGenre(ABC, Generic[P]):
                 symbol = _plain_symbols(text) or BLANK
                 slots[slot] = symbol if symbol in usable else BLANK
                 if symbol not in usable and notice is None:
-                    notice = self.unusable_notice(puzzle, row // 2 + 1, column // 2 + 1)
+                    words = _UNUSABLE if "0" in usable else _NEEDS_A_DIGIT
+                    place = {"row": row // 2 + 1, "column": column // 2 + 1}
+                    notice = Message(words, size=len(usable) - 1, **place)
         for slot, leader in followers.items():
             slots[slot] = slots[leader]
         return Entered("".join(slots) if set(slots) != {BLANK} else "", notice)
@@ -244,6 +249,40 @@ class GridGenre(ABC, Generic[P]):
     def grade(self, puzzle: P, budget: Budget | None = None) -> Level | None:
         """The level of a puzzle that has a solution; None if our techniques cannot finish it."""
         return deduction.grade(self.logic(puzzle), budget)
+
+    # For generators.
+
+    def thinned(
+        self, showing: Callable[[list[T]], P], clues: list[T], level: Level, keep: float = 0
+    ) -> P | None:
+        """Drop in turn each clue that the level can spare. None if even all are too few."""
+
+        def is_enough(kept: list[T], _dropped: object = None) -> bool:
+            return deduction.solves(self.logic(showing(kept)), level)
+
+        return showing(solver.thin(clues, is_enough, round(keep))) if is_enough(clues) else None
+
+    def repaired(
+        self,
+        draft: T | None,
+        showing: Callable[[T], P],
+        change: Callable[[T, list[int]], T | None],
+        level: Level,
+        tries: int,
+        slack: Callable[[], float] = lambda: 0,
+    ) -> P | None:
+        """Few drafts can be solved, so ``change`` this one at the slots where solving sticks.
+
+        A change is kept unless it leaves more than ``slack`` further slots open.
+        """
+        fewest = inf
+        while draft is not None and (tries := tries - 1) >= 0:
+            if not (left := deduction.open_slots(self.logic(puzzle := showing(draft)), level)):
+                return puzzle
+            if len(left) <= fewest + slack():
+                best, stuck, fewest = draft, left, len(left)
+            draft = change(best, stuck)
+        return None
 
 
 def changed(puzzle: P, **fields: object) -> P:

@@ -2,19 +2,20 @@
 
 import re
 import string
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations, pairwise, permutations
 from random import Random
 
-from puzzleswiss.genres import codecs, shading, solver
-from puzzleswiss.genres.bitgrid import BitGrid, at_least_two, bit_grid, bit_set
+from puzzleswiss.genres import codecs, counting, shading, solver
+from puzzleswiss.genres.bitgrid import BitGrid, any_of, at_least_two, bit_grid, bit_set
 from puzzleswiss.genres.board import Board, Choice, Clue, art
 from puzzleswiss.genres.deduction import Finding, Logic, Technique, members
 from puzzleswiss.genres.geometry import Turn
 from puzzleswiss.genres.latin import square
-from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
+from puzzleswiss.genres.protocol import LEVELS, Level, by_age
+from puzzleswiss.genres.shading import technique
 from puzzleswiss.genres.solver import EITHER, OFF, ON, Breaches, Contradiction, Values
 from puzzleswiss.messages import N_, Message
 
@@ -61,13 +62,12 @@ class Hitori(shading.ShadingGenre[HitoriPuzzle]):
         "The top row has three 2s together. Only one may stay and shaded cells cannot share"
         " a side, so shade the outer two."
     )
+    help = N_(
+        "Tap a cell to shade it, again to ring a number that you keep, and again to clear it."
+    )
     default_size = 6
     offers = dict.fromkeys((4, 5, 6, 7, 8), LEVELS)
-    presets: Mapping[AgeGroup, tuple[int, Level]] = {
-        "7-9": (5, "easy"),
-        "10-12": (6, "medium"),
-        "13+": (8, "medium"),
-    }
+    presets = by_age((5, "easy"), (6, "medium"), (8, "medium"))
     tatham_name = "singles"
     puzzlink_types = ("hitori",)
 
@@ -89,14 +89,14 @@ class Hitori(shading.ShadingGenre[HitoriPuzzle]):
 
     def logic(self, puzzle: HitoriPuzzle) -> Logic:
         sheet = _Sheet(puzzle)
-        follow = Technique(N_("Follow up"), "easy", shading.on_sets(sheet.follow_marks), 0.3)
-        connect = Technique(N_("Stay connected"), "medium", shading.on_sets(sheet.stay_connected))
+        follow = technique(N_("Follow up"), "easy", sheet.follow_marks, 0.3)
+        connect = technique(N_("Stay connected"), "medium", sheet.stay_connected)
         return Logic(
             [EITHER] * len(puzzle.numbers),
             [
                 follow,
                 Technique(N_("Twins"), "easy", lambda _: sheet.pairs_and_sandwiches, 1.5),
-                Technique(connect.name, "easy", shading.on_sets(sheet.stop_when_done), 0.1),
+                technique(connect.name, "easy", sheet.stop_when_done, 0.1),
                 connect,
                 Technique(N_("Look ahead"), "hard", lambda _: sheet.corners + sheet.offset_pairs),
             ],
@@ -115,7 +115,7 @@ class Hitori(shading.ShadingGenre[HitoriPuzzle]):
         for _ in range(RENUMBERINGS):
             for bit in solver.bits(unfound):
                 y, x = divmod(bit.bit_length() - 1, size)
-                twin = rng.choice(list(solver.bits((grid.rows[y] | grid.columns[x]) & ~shaded)))
+                twin = any_of((grid.rows[y] | grid.columns[x]) & ~shaded, rng)
                 numbers[y * size + x] = numbers[twin.bit_length() - 1]
             puzzle = HitoriPuzzle(size, size, tuple(numbers))
             logic = self.logic(puzzle)
@@ -133,17 +133,9 @@ class Hitori(shading.ShadingGenre[HitoriPuzzle]):
 
         kept = Choice("0", N_("kept"), art.disc(8, "#dcf5e7", "#0f7347"), is_aid=True)
         numbers = zip(self.spots(puzzle), puzzle.numbers, strict=True)
-        return Board(
-            *self.shape(puzzle),
-            self.name,
-            self.slots(puzzle, (art.SHADED, kept), label),
-            [Clue(spot, str(number), kind="plain") for spot, number in numbers if number],
-            gesture="place",
-            help=N_(
-                "Tap a cell to shade it, again to ring a number that you keep,"
-                " and again to clear it."
-            ),
-        )
+        slots = self.slots(puzzle, (art.SHADED, kept), label)
+        clues = [Clue(spot, str(number), kind="plain") for spot, number in numbers if number]
+        return self.drawn(puzzle, slots, clues)
 
     def turned(self, puzzle: HitoriPuzzle, turn: Turn) -> HitoriPuzzle:
         shape = self.shape(puzzle)
@@ -210,11 +202,7 @@ class _Sheet:
             self.repeats += [(at, step) for n, at in places.items() if n and at.bit_count() > 1]
 
     def follow_marks(self, on: int, off: int) -> Iterator[Finding]:
-        grid = self.grid
-        for shaded in solver.bits(on & grid.beside(grid.all & ~off)):
-            yield Finding(
-                _BESIDE, shading.setting(grid.beside(shaded) & ~off, OFF), members(shaded)
-            )
+        yield from counting.keep_apart(_BESIDE, self.grid.beside, self.grid.all)(on, off)
         for cells, _ in self.repeats:
             kept = cells & off & -(cells & off)
             if kept and (others := cells & ~(kept | on)):

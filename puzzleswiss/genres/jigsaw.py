@@ -1,6 +1,6 @@
 """Jigsaw sudoku: the boxes may have any shape."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -9,11 +9,11 @@ from random import Random
 
 from puzzleswiss.genres import codecs, regions, solver
 from puzzleswiss.genres.board import Board, places
-from puzzleswiss.genres.deduction import Finding, Logic, Technique, needs, one_of, solves
+from puzzleswiss.genres.deduction import Finding, Logic, Technique, one_of
 from puzzleswiss.genres.digits import DigitGenre, relabelled
 from puzzleswiss.genres.geometry import Line, Turn, neighbours
 from puzzleswiss.genres.latin import LAST_GAP_IDEAS, Square, square, union_of
-from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
+from puzzleswiss.genres.protocol import Level, by_age, offered
 from puzzleswiss.genres.regions import Regions
 from puzzleswiss.genres.solver import Breaches, Budget, Cells, Contradiction, OutOfBudget, Values
 from puzzleswiss.genres.sudoku import split_solo_id
@@ -88,14 +88,8 @@ class Jigsaw(DigitGenre[JigsawPuzzle]):
     example_hint = N_("The top row already has 1, 2 and 3, so its empty cell must be 4.")
     ideas = LAST_GAP_IDEAS
     default_size = 6
-    offers: Mapping[int, tuple[Level, ...]] = {
-        size: tuple(levels) for size, levels in GIVENS.items()
-    }
-    presets: Mapping[AgeGroup, tuple[int, Level]] = {
-        "7-9": (4, "easy"),
-        "10-12": (5, "medium"),
-        "13+": (6, "medium"),
-    }
+    offers = offered(GIVENS)
+    presets = by_age((4, "easy"), (5, "medium"), (6, "medium"))
     tatham_name = "solo"
 
     def breaches(self, puzzle: JigsawPuzzle, values: Values) -> Breaches:
@@ -119,24 +113,10 @@ class Jigsaw(DigitGenre[JigsawPuzzle]):
         cut = _random_cut(size, rng)
         if not (answer := _filling(_pieces(size, cut), rng)):
             return None
-
-        def showing(cells: Iterable[int]) -> JigsawPuzzle:
-            shown = set(cells)
-            return JigsawPuzzle(size, cut, tuple(d * (c in shown) for c, d in enumerate(answer)))
-
-        def can_drop(rest: list[int], cell: int) -> bool:
-            return solves(self.logic(showing(rest)), level, cell)
-
-        order, wanted = rng.sample(range(size**2), size**2), GIVENS[size][level]
-        if level == LEVELS[0]:
-            return showing(solver.thin(order, can_drop, keep=wanted))
-        shown = solver.thin(order, can_drop)
-        if not needs(self.logic(showing(shown)), level):
-            return None
-        for cell in order:
-            if len(shown) < wanted and needs(self.logic(showing([*shown, cell])), level):
-                shown = list({*shown, cell})
-        return showing(shown)
+        full, wanted = JigsawPuzzle(size, cut, tuple(answer)), GIVENS[size][level]
+        order = rng.sample(range(size**2), size**2)
+        least = self.with_few_givens(full, order, level, wanted if level == "easy" else 0)
+        return self.with_spare_givens(least, full, order, level, wanted)
 
     def draw(self, puzzle: JigsawPuzzle) -> Board:
         size, cut = puzzle.size, puzzle.regions
@@ -146,9 +126,8 @@ class Jigsaw(DigitGenre[JigsawPuzzle]):
         return Board(size, size, self.name, slots, self.given_clues(puzzle), regions=cut)
 
     def turned(self, puzzle: JigsawPuzzle, turn: Turn) -> JigsawPuzzle:
-        size = puzzle.size
-        cut = regions.turned(puzzle.regions, size, turn)
-        return JigsawPuzzle(size, cut, turn.grid(puzzle.givens, size, size))
+        cut = regions.turned(puzzle.regions, puzzle.size, turn)
+        return replace(super().turned(puzzle, turn), regions=cut)
 
     def copy_for(self, puzzle: JigsawPuzzle, number: int) -> JigsawPuzzle:
         return relabelled(self.copies(puzzle), number)

@@ -3,26 +3,21 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial, reduce
-from itertools import groupby
+from functools import lru_cache, partial
 from math import prod
-from operator import or_
 from random import Random
 
 from puzzleswiss.genres import codecs
-from puzzleswiss.genres.bitgrid import bit_grid, bit_set
-from puzzleswiss.genres.board import Board, Choice, Clue, art
+from puzzleswiss.genres.bitgrid import bit_grid, bit_set, union
+from puzzleswiss.genres.board import Board, Clue, art
 from puzzleswiss.genres.deduction import Finding, Logic, Technique, all_of, one_of
-from puzzleswiss.genres.digits import NEEDS_A_DIGIT
-from puzzleswiss.genres.geometry import Line, Spot, Turn, columns, rows
+from puzzleswiss.genres.geometry import Line, Spot, Turn, columns, rows, stretches
 from puzzleswiss.genres.grid import GridGenre
-from puzzleswiss.genres.latin import Units
-from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
-from puzzleswiss.genres.solver import Breaches, Cells, Values, deduce
+from puzzleswiss.genres.protocol import LEVELS, Level, by_age
+from puzzleswiss.genres.solver import Breaches, Cells, Values
 from puzzleswiss.genres.sums import Sum, Sums, only, ways
 from puzzleswiss.messages import N_, Message, Nn_
 
-DIGITS = "123456789"
 #: How many cells of a generated grid are black, at least and at most.
 BLACK = {2: (0, 0), 3: (1, 2), 4: (3, 6), 5: (6, 9), 6: (10, 14), 7: (14, 20)}
 #: How strongly the generator leans to sums that can be made in few ways.
@@ -55,15 +50,9 @@ class KakuroPuzzle:
 def _runs(width: int, height: int, white: tuple[bool, ...]) -> list[tuple[Line, Spot, bool]]:
     """Each run's cells, the spot of its clue, and whether it goes down."""
     return [
-        (
-            cells,
-            Spot.of_cell(cells[0] // width - is_down, cells[0] % width - (not is_down)),
-            is_down,
-        )
+        (run, Spot.of_cell(run[0] // width - is_down, run[0] % width - (not is_down)), is_down)
         for is_down, lines in ((False, rows(width, height)), (True, columns(width, height)))
-        for line in lines
-        for is_white, run in groupby(line, white.__getitem__)
-        if is_white and (cells := tuple(run))
+        for run in stretches(lines, white)
     ]
 
 
@@ -75,17 +64,13 @@ class _Runs(Sums):
         for (cells, spot, is_down), total in zip(runs, puzzle.totals, strict=True):
             self.each_way[is_down].append(Sum(cells, total, spot))
         self.through = [{cell: run for run in way for cell in run.cells} for way in self.each_way]
-        self.units = Units([cells for cells, *_ in runs])
-        super().__init__([run for way in self.each_way for run in way if run.total], 9)
+        sums = [run for way in self.each_way for run in way if run.total]
+        super().__init__(sums, 9, [cells for cells, *_ in runs])
 
     def crossings(self, is_easy: bool, cells: Cells) -> Iterator[Finding]:
         """With no pencil marks: the only digit that suits both runs of a cell."""
-        options = {}
-        for run in self.sums:
-            gaps, rest, used = run.split(cells)
-            found = ways(rest, len(gaps), self.digits & ~used)
-            if len(gaps) > 1 and (len(found) == 1 or not is_easy):
-                options[run] = reduce(or_, found, 0)
+        ways_of = ((run, found) for run, *_, found in self.choices(cells))
+        options = {run: union(found) for run, found in ways_of if len(found) == 1 or not is_easy}
         for cell, across in self.through[0].items():
             down = self.through[1][cell]
             both = options.get(across, 0) & options.get(down, 0)
@@ -137,35 +122,20 @@ class Kakuro(GridGenre[KakuroPuzzle]):
         "Only 1 and 2 make 3, and only 1 and 3 make 4. So the cell where those runs cross is 1."
     )
     default_size = 5
-    offers: Mapping[int, tuple[Level, ...]] = {
-        2: LEVELS[:2],
-        3: LEVELS[:2],
-        **dict.fromkeys((4, 5, 6, 7), LEVELS),
-    }
-    presets: Mapping[AgeGroup, tuple[int, Level]] = {
-        "7-9": (3, "easy"),
-        "10-12": (4, "easy"),
-        "13+": (5, "medium"),
-    }
+    offers = dict.fromkeys((2, 3), LEVELS[:2]) | dict.fromkeys((4, 5, 6, 7), LEVELS)
+    presets = by_age((3, "easy"), (4, "easy"), (5, "medium"))
     puzzlink_types = ("kakuro",)
 
-    def shape(self, puzzle: KakuroPuzzle) -> tuple[int, int]:
-        return puzzle.width, puzzle.height
-
     def symbols(self, puzzle: KakuroPuzzle) -> str:
-        return DIGITS
+        return "123456789"
 
     def fixed(self, puzzle: KakuroPuzzle) -> Mapping[int, int]:
         return {cell: 0 for cell, is_white in enumerate(puzzle.white) if not is_white}
-
-    def unusable_notice(self, puzzle: KakuroPuzzle, row: int, column: int) -> Message:
-        return Message(NEEDS_A_DIGIT, row=row, column=column, size=9)
 
     def breaches(self, puzzle: KakuroPuzzle, values: Values) -> Breaches:
         yield from (
             (cell,) for cell, white in enumerate(puzzle.white) if white and values[cell] == 0
         )
-        yield from _runs_of(puzzle).units.twins(values)
         yield from _runs_of(puzzle).breaches(values)
 
     def logic(self, puzzle: KakuroPuzzle) -> Logic:
@@ -185,28 +155,28 @@ class Kakuro(GridGenre[KakuroPuzzle]):
         )
 
     def attempt(self, size: int, level: Level, rng: Random) -> KakuroPuzzle | None:
-        """Few fillings can be worked out from their sums, so change digits where solving sticks."""
         white = _random_pattern(size, rng)
         runs = [cells for cells, *_ in _runs(size, size, white)]
-        stuck = [cell for cell in range(size**2) if white[cell]]
-        best = [0] * size**2
-        for tries in range(2 * size**2):
-            answer = list(best)
-            own = rng.choice([run for run in runs if not set(run).isdisjoint(stuck)])
-            for cell in [at for at in own if at in stuck] if tries else 3 * stuck:
+
+        def refilled(old: list[int], cells: list[int]) -> list[int] | None:
+            answer = list(old)
+            for cell in cells:
                 crossing = [[answer[at] for at in run] for run in runs if cell in run]
                 if not (odds := _odds(crossing, answer[cell], level)):
                     return None
                 (answer[cell],) = rng.choices(list(odds), list(odds.values()))
-            totals = tuple(sum(answer[cell] for cell in run) for run in runs)
-            logic = self.logic(puzzle := KakuroPuzzle(size, size, white, totals))
-            deduce(cells := list(logic.start), logic.up_to(level))
-            if not (left := [cell for cell, mask in enumerate(cells) if mask & (mask - 1)]):
-                return puzzle
-            # Now and then a step back gets out of a dead end.
-            if len(left) <= len(stuck) + rng.expovariate(1):
-                best, stuck = answer, left
-        return None
+            return answer
+
+        def change(answer: list[int], stuck: list[int]) -> list[int] | None:
+            own = rng.choice([run for run in runs if not set(run).isdisjoint(stuck)])
+            return refilled(answer, [cell for cell in own if cell in stuck])
+
+        def showing(answer: list[int]) -> KakuroPuzzle:
+            return KakuroPuzzle(size, size, white, tuple(sum(answer[c] for c in r) for r in runs))
+
+        first = refilled([0] * size**2, 3 * [cell for cell in range(size**2) if white[cell]])
+        slack = partial(rng.expovariate, 1)  # Now and then a step back gets out of a dead end.
+        return self.repaired(first, showing, change, level, 2 * size**2, slack)
 
     def draw(self, puzzle: KakuroPuzzle) -> Board:
         width, height, runs = puzzle.width, puzzle.height, _runs_of(puzzle)
@@ -224,8 +194,7 @@ class Kakuro(GridGenre[KakuroPuzzle]):
                 if total := through[cell].total:
                     yield Message(words, num=len(through[cell].cells), total=total)
 
-        slots = self.slots(puzzle, [Choice(digit, digit) for digit in DIGITS], sums_at)
-        return Board(width, height, self.name, slots, clues)
+        return Board(width, height, self.name, self.digit_slots(puzzle, sums_at), clues)
 
     def turned(self, puzzle: KakuroPuzzle, turn: Turn) -> KakuroPuzzle:
         old = puzzle.width, puzzle.height

@@ -1,6 +1,6 @@
 """Killer sudoku: dashed cages add up to their totals, and repeat no digit."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 from itertools import permutations
@@ -11,15 +11,14 @@ from puzzleswiss.genres.bitgrid import bit_grid, bit_set
 from puzzleswiss.genres.board import Board, Clue, places
 from puzzleswiss.genres.cages import ADD, Cage, described
 from puzzleswiss.genres.deduction import Finding, Logic, Technique, members, one_of
-from puzzleswiss.genres.digits import DigitGenre
 from puzzleswiss.genres.geometry import Turn, neighbours
-from puzzleswiss.genres.latin import Units, square
-from puzzleswiss.genres.protocol import AgeGroup, Level
+from puzzleswiss.genres.latin import square
+from puzzleswiss.genres.protocol import Level, by_age, offered
 from puzzleswiss.genres.regions import Regions
 from puzzleswiss.genres.solver import Breaches, Cells, Contradiction, Values, deduce
-from puzzleswiss.genres.sudoku import BOX_WIDTHS, BOXES, split_solo_id
+from puzzleswiss.genres.sudoku import BOX_WIDTHS, BoxedGenre, SudokuPuzzle, split_solo_id
 from puzzleswiss.genres.sums import Sum, Sums, only
-from puzzleswiss.messages import N_, Message
+from puzzleswiss.messages import N_
 
 CAGE_SIZES: dict[Level, tuple[int, ...]] = {
     "easy": (2, 2, 2, 2, 3),
@@ -49,22 +48,18 @@ _CLAIM = N_("This cage needs a %(digit)d. Wherever that goes, it rules out a %(d
 
 
 @dataclass(frozen=True)
-class KillerPuzzle:
-    size: int
-    box_width: int
+class KillerPuzzle(SudokuPuzzle):
     cages: Regions
     totals: tuple[int, ...]
-    givens: tuple[int, ...]
 
 
 class _Cages(Sums):
     def __init__(self, size: int, box_width: int, cages: Regions, totals: Sequence[int]) -> None:
         groups, spots = regions.cells_of(cages), places.cells(size, size)
         pairs = zip(groups, totals, strict=True)
-        super().__init__([Sum(cells, total, spots[cells[0]]) for cells, total in pairs], size)
-        self.grid = square(size, box_width)
-        self.units = Units((*self.grid.units, *groups))
-        self.bit_sets = [bit_set(cells) for cells in groups]
+        sums = [Sum(cells, total, spots[cells[0]]) for cells, total in pairs]
+        self.grid, self.bit_sets = square(size, box_width), regions.bit_sets(cages)
+        super().__init__(sums, size, (*self.grid.units, *groups))
 
     @cached_property
     def peers(self) -> list[int]:
@@ -130,7 +125,7 @@ def _cages(puzzle: KillerPuzzle) -> _Cages:
     return _cached_cages(puzzle.size, puzzle.box_width, puzzle.cages, puzzle.totals)
 
 
-class Killer(DigitGenre[KillerPuzzle]):
+class Killer(BoxedGenre[KillerPuzzle]):
     key = "killer"
     family = "numbers"
     name = N_("Killer sudoku")
@@ -142,21 +137,13 @@ class Killer(DigitGenre[KillerPuzzle]):
     example = "2x2k:a1n,a_________abdb_,5a6_8_6_9h6a"
     example_hint = N_("The top left cage adds up to 5 and has a 1, so its other cell must be 4.")
     default_size = 6
-    offers: Mapping[int, tuple[Level, ...]] = {
-        size: tuple(levels) for size, levels in GIVENS.items()
-    }
-    presets: Mapping[AgeGroup, tuple[int, Level]] = {
-        "7-9": (4, "easy"),
-        "10-12": (6, "easy"),
-        "13+": (6, "medium"),
-    }
+    offers = offered(GIVENS)
+    presets = by_age((4, "easy"), (6, "easy"), (6, "medium"))
     tatham_name = "solo"
 
     def breaches(self, puzzle: KillerPuzzle, values: Values) -> Breaches:
-        cages = _cages(puzzle)
-        yield from cages.grid.breaches(values)
-        yield from Units([own.cells for own in cages.sums]).twins(values)
-        yield from cages.breaches(values)
+        yield from _cages(puzzle).grid.strays(values)
+        yield from _cages(puzzle).breaches(values)
 
     def logic(self, puzzle: KillerPuzzle) -> Logic:
         cages = _cages(puzzle)
@@ -179,7 +166,7 @@ class Killer(DigitGenre[KillerPuzzle]):
         if not (cages := _random_cages(size, level, answer, rng)):
             return None
         totals = tuple(sum(answer[cell] for cell in cage) for cage in regions.cells_of(cages))
-        puzzle = KillerPuzzle(size, BOX_WIDTHS[size], cages, totals, (0,) * size**2)
+        puzzle = KillerPuzzle(size, BOX_WIDTHS[size], (0,) * size**2, cages, totals)
         logic, (least, most) = self.logic(puzzle), GIVENS[size][level]
         cells, givens = list(logic.start), [0] * size**2
         for count in range(most + 1):
@@ -197,31 +184,16 @@ class Killer(DigitGenre[KillerPuzzle]):
         return None
 
     def draw(self, puzzle: KillerPuzzle) -> Board:
-        size, sums = puzzle.size, _cages(puzzle).sums
-        width, height = puzzle.box_width, size // puzzle.box_width
-        boxes = Message(BOXES, width=width, height=height)
+        board, sums = super().draw(puzzle), _cages(puzzle).sums
         labels = [[described(Cage(own.cells, ADD, own.total), at)] for at, own in enumerate(sums)]
         slots = self.digit_slots(puzzle, lambda cell: labels[puzzle.cages[cell]])
-        clues = self.given_clues(puzzle)
-        clues += [Clue(own.spot, str(own.total), kind="corner") for own in sums]
-        return Board(
-            size,
-            size,
-            boxes,
-            slots,
-            clues,
-            boxes=(width, height),
-            cages=puzzle.cages,
-            legend=[boxes],
-        )
+        totals = [Clue(own.spot, str(own.total), kind="corner") for own in sums]
+        return replace(board, slots=slots, clues=[*board.clues, *totals], cages=puzzle.cages)
 
     def turned(self, puzzle: KillerPuzzle, turn: Turn) -> KillerPuzzle:
-        size = puzzle.size
-        width, _ = turn.shape(puzzle.box_width, size // puzzle.box_width)
-        moved = turn.grid(puzzle.cages, size, size)
+        moved = turn.grid(puzzle.cages, puzzle.size, puzzle.size)
         totals = tuple(puzzle.totals[cage] for cage in dict.fromkeys(moved))
-        givens = turn.grid(puzzle.givens, size, size)
-        return KillerPuzzle(size, width, regions.numbered(moved), totals, givens)
+        return replace(super().turned(puzzle, turn), cages=regions.numbered(moved), totals=totals)
 
     def read_id(self, game_id: str) -> KillerPuzzle:
         size, width, description = split_solo_id(game_id, "k")
@@ -234,16 +206,14 @@ class Killer(DigitGenre[KillerPuzzle]):
         if [cage for cage, _ in totals] != list(range(max(cages) + 1)):
             raise codecs.damaged()
         digits = codecs.read_digit_grid(givens, size)
-        return KillerPuzzle(size, width, cages, tuple(total for _, total in totals), digits)
+        return KillerPuzzle(size, width, digits, cages, tuple(total for _, total in totals))
 
     def write_id(self, puzzle: KillerPuzzle) -> str:
         size, corners = puzzle.size, {own.cells[0]: own.total for own in _cages(puzzle).sums}
         sums = codecs.write_digit_grid([corners.get(cell, 0) for cell in range(size**2)])
-        givens, walls = (
-            codecs.write_digit_grid(puzzle.givens),
-            regions.write_walls(puzzle.cages, size),
-        )
-        return f"{size // puzzle.box_width}x{puzzle.box_width}k:{givens},{walls},{sums}"
+        givens = codecs.write_digit_grid(puzzle.givens)
+        walls = regions.write_walls(puzzle.cages, size)
+        return f"{puzzle.box_height}x{puzzle.box_width}k:{givens},{walls},{sums}"
 
 
 def _random_cages(size: int, level: Level, answer: Sequence[int], rng: Random) -> Regions | None:

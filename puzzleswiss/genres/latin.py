@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
-from itertools import combinations
+from itertools import chain, combinations
 from random import Random
 
 from puzzleswiss.genres.deduction import Finding, Technique, all_of, members
@@ -146,12 +146,12 @@ class Square(Units):
     def start(self, givens: Sequence[int]) -> Cells:
         return [1 << digit if digit else self.all_digits for digit in givens]
 
+    def strays(self, values: Values) -> Breaches:
+        """Numbers that do not belong in the grid."""
+        return ((at,) for at, n in enumerate(values) if n is not None and not 1 <= n <= self.size)
+
     def breaches(self, values: Values) -> Breaches:
-        """Numbers that do not belong in the grid, and twins in a unit."""
-        for cell, value in enumerate(values):
-            if value is not None and not 1 <= value <= self.size:
-                yield (cell,)
-        yield from self.twins(values)
+        return chain(self.strays(values), self.twins(values))
 
     def random_filling(self, rng: Random) -> list[int]:
         singles = self.singles()

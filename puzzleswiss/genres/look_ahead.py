@@ -1,9 +1,10 @@
-"""Trials between the guesses of a search, for a genre whose techniques see only one line."""
+"""Trials between the guesses of a search, for two-valued techniques that see only one line."""
 
 from collections.abc import Sequence
 
 from puzzleswiss.genres import solver
-from puzzleswiss.genres.solver import Budget, Cells, Contradiction, Sweep
+from puzzleswiss.genres.shading import cells_that_are
+from puzzleswiss.genres.solver import EITHER, OFF, ON, Budget, Cells, Contradiction, Sweep
 
 
 class LookAhead:
@@ -28,10 +29,10 @@ class LookAhead:
     def _sweep(self, cells: Cells) -> bool:
         changed = False
         # A value that followed harmlessly from another cannot fail by itself.
-        harmless: set[tuple[int, int]] = set()
+        harmless = {OFF: 0, ON: 0}
         for cell in range(len(cells)):
-            for value in reversed(list(solver.bits(cells[cell]))):
-                if not value & cells[cell] or value == cells[cell] or (cell, value) in harmless:
+            for value in (ON, OFF):
+                if cells[cell] != EITHER or harmless[value] >> cell & 1:
                     continue
                 trial = [*cells[:cell], value, *cells[cell + 1 :]]
                 try:
@@ -41,5 +42,7 @@ class LookAhead:
                     cells[cell] ^= value
                     solver.deduce(cells, self.techniques, self.budget)
                 else:
-                    harmless.update(enumerate(trial))
+                    position = bytes(trial)
+                    for state in harmless:
+                        harmless[state] |= cells_that_are(state, position)
         return changed

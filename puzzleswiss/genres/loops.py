@@ -5,19 +5,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from random import Random
 
-from puzzleswiss.genres.bitgrid import BitGrid, bit_grid, bit_set
+from puzzleswiss.genres.bitgrid import BitGrid, bit_grid
+from puzzleswiss.genres.clued import SignGenre
 from puzzleswiss.genres.deduction import Finding, Logic, Technique, members
 from puzzleswiss.genres.geometry import Spot
-from puzzleswiss.genres.shading import P, ShadingGenre, on_sets, setting
-from puzzleswiss.genres.solver import (
-    EITHER,
-    OFF,
-    ON,
-    Breaches,
-    Contradiction,
-    Values,
-    bits,
-)
+from puzzleswiss.genres.shading import on_and_off, setting, technique
+from puzzleswiss.genres.solver import EITHER, OFF, ON, Breaches, Contradiction, Values, bits
 from puzzleswiss.messages import N_
 
 _PASSES = N_("The loop already comes in and goes out here, so no other line can join it.")
@@ -75,8 +68,8 @@ class Network:
             yield piece, loose
 
     def breaches(self, values: Values) -> Breaches:
-        on = bit_set(slot for slot, value in enumerate(values) if value)
-        open_ = bit_set(slot for slot, value in enumerate(values) if value is None)
+        on, off = on_and_off(values)
+        open_ = self.all & ~(on | off)
         if not on | open_:
             yield list(range(len(values)))
         for lines in self.dots.values():
@@ -126,17 +119,18 @@ class Network:
 
     def logic(self, own: Sequence[Technique], fits: Callable[[int], bool]) -> Logic:
         """A genre's techniques and the loop's. ``fits``: would these lines satisfy every clue?"""
-        follow = Technique(N_("Follow the loop"), "easy", on_sets(self.follow), 0.3)
-        closed = Technique(N_("One loop"), "easy", on_sets(self.closed), 0.1)
-        too_soon = Technique(N_("One loop"), "medium", on_sets(partial(self.one_loop, fits)), 0.6)
-        doors = Technique(N_("Only way out"), "hard", on_sets(self.doors))
+        follow = technique(N_("Follow the loop"), "easy", self.follow, 0.3)
+        closed = technique(N_("One loop"), "easy", self.closed, 0.1)
+        too_soon = technique(N_("One loop"), "medium", partial(self.one_loop, fits), 0.6)
+        doors = technique(N_("Only way out"), "hard", self.doors)
         easy = [technique for technique in own if technique.level == "easy"]
         quick, slow = [*easy, follow, closed, too_soon], [t for t in own if t not in easy]
         return Logic([EITHER] * len(self.ends), [*quick, *slow, doors])
 
 
-class LoopGenre(ShadingGenre[P]):
+class LoopGenre(SignGenre):
     family = "lines"
+    gesture = "trace"
     puzzlink_variants = ("f",)
 
 

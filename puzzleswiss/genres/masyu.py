@@ -1,8 +1,7 @@
 """Masyu: one loop through the cells, straight through white pearls and turning at black ones."""
 
 import re
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache, partial
 from itertools import product
 from random import Random
@@ -11,14 +10,15 @@ from typing import NamedTuple
 from puzzleswiss.genres import codecs, loops, shading, solver
 from puzzleswiss.genres.bitgrid import bit_grid, bit_set
 from puzzleswiss.genres.board import Board, Clue, art, places
-from puzzleswiss.genres.deduction import Finding, Logic, Technique, members, open_slots, solves
-from puzzleswiss.genres.geometry import Spot, Turn
-from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
-from puzzleswiss.genres.shading import Way, agreed, possible
+from puzzleswiss.genres.clued import EMPTY, Clued, Signs
+from puzzleswiss.genres.deduction import Finding, Logic, members
+from puzzleswiss.genres.geometry import Spot
+from puzzleswiss.genres.protocol import LEVELS, Level, by_age
+from puzzleswiss.genres.shading import Way, agreed, any_fits, possible, technique
 from puzzleswiss.genres.solver import Breaches, Values
 from puzzleswiss.messages import N_
 
-EMPTY, WHITE, BLACK = ".WB"
+WHITE, BLACK = "WB"
 TATHAM_SMALLEST = 5
 # Techniques decide the level. Spare pearls only give a beginner more places to start.
 PEARL_SHARE: dict[Level, float] = {"easy": 0.3, "medium": 0.2, "hard": 0}
@@ -36,20 +36,7 @@ _BLOCKS = N_("Any other way through this pearl would leave no way through a pear
 _CLOSES = N_("Any other way through this pearl would close the loop too soon.")
 
 
-@dataclass(frozen=True)
-class MasyuPuzzle:
-    width: int
-    height: int
-    #: One character per cell: EMPTY, WHITE or BLACK.
-    cells: str
-
-    @property
-    def pearls(self) -> dict[Spot, str]:
-        cells = zip(places.cells(self.width, self.height), self.cells, strict=True)
-        return {spot: colour for spot, colour in cells if colour != EMPTY}
-
-
-class Masyu(loops.LoopGenre[MasyuPuzzle]):
+class Masyu(loops.LoopGenre):
     key = "masyu"
     name = N_("Masyu")
     rules = (
@@ -59,109 +46,80 @@ class Masyu(loops.LoopGenre[MasyuPuzzle]):
     )
     example = "4x4:aWgWaWaWaB"
     example_hint = N_("From the black pearl in the corner, the loop runs two cells each way.")
+    help = N_("Drag from cell to cell, or tap between two cells: a line, a cross, then clear.")
+    ruling = "faint"
     default_size = 6
     offers = {4: LEVELS[:2]} | dict.fromkeys((5, 6, 7, 8), LEVELS)
-    presets: Mapping[AgeGroup, tuple[int, Level]] = {
-        "7-9": (5, "easy"),
-        "10-12": (6, "medium"),
-        "13+": (7, "medium"),
-    }
+    presets = by_age((5, "easy"), (6, "medium"), (7, "medium"))
+    layout = staticmethod(places.links)
     tatham_name = "pearl"
+    id_signs, id_options = "WB", "(?:d[et])?n?"
     puzzlink_types = ("masyu", "mashu", "pearl")
 
-    def spots(self, puzzle: MasyuPuzzle) -> Sequence[Spot]:
-        return places.links(puzzle.width, puzzle.height)
+    def breaches(self, puzzle: Signs, values: Values) -> Breaches:
+        pearls, (on, off) = _Pearls(puzzle), shading.on_and_off(values)
+        for spot, ways in pearls.ways.items():
+            if not any_fits(ways.whole, on, off):
+                yield list(members(pearls.reach[spot] & (on | off)))
+        yield from pearls.network.breaches(values)
 
-    def breaches(self, puzzle: MasyuPuzzle, values: Values) -> Breaches:
-        network = _network(puzzle.width, puzzle.height)
-        on, off = shading.on_and_off(values)
-        for spot, colour in puzzle.pearls.items():
-            ways = _ways(puzzle.width, puzzle.height, spot, colour).whole
-            if not any(way.fits(on, off) for way in ways):
-                yield list(members(shading.touched(ways) & (on | off)))
-        yield from network.breaches(values)
-
-    def logic(self, puzzle: MasyuPuzzle) -> Logic:
-        pearls, sets = _Pearls(puzzle), shading.on_sets
+    def logic(self, puzzle: Signs) -> Logic:
+        pearls = _Pearls(puzzle)
         techniques = [
-            Technique(N_("Black pearl"), "easy", sets(partial(pearls.alone, BLACK)), 0.4),
-            Technique(N_("White pearl"), "easy", sets(partial(pearls.alone, WHITE)), 0.4),
-            Technique(N_("Room to turn"), "medium", sets(pearls.crowded), 0.7),
-            Technique(N_("Look ahead"), "hard", sets(pearls.ahead)),
+            technique(N_("Black pearl"), "easy", partial(pearls.alone, BLACK), 0.4),
+            technique(N_("White pearl"), "easy", partial(pearls.alone, WHITE), 0.4),
+            technique(N_("Room to turn"), "medium", pearls.crowded, 0.7),
+            technique(N_("Look ahead"), "hard", pearls.ahead),
         ]
         return pearls.network.logic(techniques, pearls.fit)
 
-    def attempt(self, size: int, level: Level, rng: Random) -> MasyuPuzzle | None:
+    def attempt(self, size: int, level: Level, rng: Random) -> Signs | None:
         network, grid = _network(size, size), bit_grid(size - 1, size - 1)
         rims = {square: network.round(square, size - 1) for square in solver.bits(grid.all)}
 
-        def showing(pearls: Mapping[Spot, str], kept: Container[Spot]) -> MasyuPuzzle:
-            cells = (pearls[at] if at in kept else EMPTY for at in places.cells(size, size))
-            return MasyuPuzzle(size, size, "".join(cells))
+        def showing(inside: int) -> Signs:
+            loop = network.round(inside, size - 1)
+            cells = (_pearl_at(size, spot, loop) for spot in places.cells(size, size))
+            return Clued(size, size, "".join(cells))
 
-        # Few loops are pinned down even by all their pearls, so bend this one where it is not.
-        inside = trial = loops.random_inside(size - 1, size - 1, rng)
-        vague = network.all
-        for _ in range(size * size):
-            pearls = _all_pearls(size, network.round(trial, size - 1))
-            left = bit_set(open_slots(self.logic(showing(pearls, pearls)), level))
-            if left.bit_count() <= vague.bit_count():
-                inside, vague = trial, left
+        def bent(inside: int, stuck: list[int]) -> int | None:
+            vague = bit_set(stuck)
             trials = (inside ^ square for square, rim in rims.items() if rim & vague)
-            if not (sound := [each for each in trials if loops.has_one_rim(each, grid)]):
-                break
-            trial = rng.choice(sound)
-        if vague or len(set(pearls.values())) < 2:
+            sound = [each for each in trials if loops.has_one_rim(each, grid)]
+            return rng.choice(sound) if sound else None
+
+        first = loops.random_inside(size - 1, size - 1, rng)
+        full = self.repaired(first, showing, bent, level, size * size)
+        if not full or len(set(full.clues.values())) < 2:
             return None
+        pearls = [cell for cell, colour in enumerate(full.cells) if colour != EMPTY]
+        order = rng.sample(pearls, len(pearls))
+        return self.thinned(full.showing, order, level, size * size * PEARL_SHARE[level])
 
-        def is_enough(kept: list[Spot], _dropped: Spot) -> bool:
-            return solves(self.logic(showing(pearls, kept)), level)
-
-        order = rng.sample(list(pearls), len(pearls))
-        return showing(pearls, solver.thin(order, is_enough, round(size**2 * PEARL_SHARE[level])))
-
-    def draw(self, puzzle: MasyuPuzzle) -> Board:
-        pearls, ends = puzzle.pearls, _network(puzzle.width, puzzle.height).ends
+    def draw(self, puzzle: Signs) -> Board:
+        pearls, ends = puzzle.clues, _network(puzzle.width, puzzle.height).ends
 
         def beside(slot: int) -> Iterable[str]:
             return (_BESIDE[pearls[end]] for end in ends[slot] if end in pearls)
 
-        return Board(
-            *self.shape(puzzle),
-            self.name,
-            self.slots(puzzle, art.link_choices, beside),
-            [Clue(at, "", art.pearl(c == BLACK), _NAMES[c], "plain") for at, c in pearls.items()],
-            gesture="trace",
-            help=N_(
-                "Drag from cell to cell, or tap between two cells: a line, a cross, then clear."
-            ),
-            ruling="faint",
-        )
+        slots = self.slots(puzzle, art.link_choices, beside)
+        clues = [
+            Clue(at, "", art.pearl(c == BLACK), _NAMES[c], "plain") for at, c in pearls.items()
+        ]
+        return self.drawn(puzzle, slots, clues)
 
-    def turned(self, puzzle: MasyuPuzzle, turn: Turn) -> MasyuPuzzle:
-        shape = self.shape(puzzle)
-        return MasyuPuzzle(*turn.shape(*shape), "".join(turn.grid(puzzle.cells, *shape)))
-
-    def read_id(self, game_id: str) -> MasyuPuzzle:
-        if game_id.startswith("https:"):
-            return super().read_id(game_id)
-        width, height, _, description = shading.split_id(game_id, "(?:d[et])?n?")
-        return MasyuPuzzle(width, height, codecs.read_gaps(description, "WB", width * height))
-
-    def write_id(self, puzzle: MasyuPuzzle) -> str:
+    def write_id(self, puzzle: Signs) -> str:
         if min(self.shape(puzzle)) < TATHAM_SMALLEST:
             signs = {triple: sign for sign, triple in _TRIPLES.items()}
             body = (signs[three.ljust(3, EMPTY)] for three in re.findall(".{1,3}", puzzle.cells))
             return codecs.write_link("masyu", *self.shape(puzzle), "".join(body))
-        return f"{puzzle.width}x{puzzle.height}:{codecs.write_gaps(puzzle.cells)}"
+        return super().write_id(puzzle)
 
-    def read_puzzlink(self, width: int, height: int, body: str) -> MasyuPuzzle:
+    def read_puzzlink(self, width: int, height: int, body: str) -> Signs:
         shading.require_size(width, height)
         if len(body) != (width * height + 2) // 3 or not set(body) <= _TRIPLES.keys():
             raise codecs.damaged()
-        return MasyuPuzzle(
-            width, height, "".join(map(_TRIPLES.__getitem__, body))[: width * height]
-        )
+        return Clued(width, height, "".join(map(_TRIPLES.__getitem__, body))[: width * height])
 
 
 _TRIPLES = dict(
@@ -216,22 +174,18 @@ def _ways(width: int, height: int, spot: Spot, colour: str) -> _Ways:
     return _Ways([list(axis.values()) for axis in arms], whole, list(map(list, pairs)))
 
 
-def _all_pearls(size: int, loop: int) -> dict[Spot, str]:
-    return {
-        spot: colour
-        for spot, colour in product(places.cells(size, size), (WHITE, BLACK))
-        if any(way.fits(loop, ~loop) for way in _ways(size, size, spot, colour).whole)
-    }
+def _pearl_at(size: int, spot: Spot, loop: int) -> str:
+    fitting = (c for c in (WHITE, BLACK) if any_fits(_ways(size, size, spot, c).whole, loop, ~loop))
+    return next(fitting, EMPTY)
 
 
 class _Pearls:
     """The techniques that read the pearls."""
 
-    def __init__(self, puzzle: MasyuPuzzle) -> None:
-        self.network, self.colours = _network(puzzle.width, puzzle.height), puzzle.pearls
-        self.ways = {
-            at: _ways(puzzle.width, puzzle.height, at, c) for at, c in self.colours.items()
-        }
+    def __init__(self, puzzle: Signs) -> None:
+        shape = puzzle.width, puzzle.height
+        self.network, self.colours = _network(*shape), puzzle.clues
+        self.ways = {at: _ways(*shape, at, colour) for at, colour in self.colours.items()}
         self.reach = {at: shading.touched(ways.whole) for at, ways in self.ways.items()}
         self.near = cache(self._near)
 
@@ -239,7 +193,7 @@ class _Pearls:
         return [at for at, reach in self.reach.items() if reach & self.reach[spot] and at != spot]
 
     def fit(self, lines: int) -> bool:
-        return all(any(way.fits(lines, ~lines) for way in w.whole) for w in self.ways.values())
+        return all(any_fits(ways.whole, lines, ~lines) for ways in self.ways.values())
 
     def _open(self, on: int, off: int) -> list[Spot]:
         unknown = ~(on | off)
@@ -278,18 +232,16 @@ class _Pearls:
         for spot in self._open(on, off):
             ways = possible(self.ways[spot].whole, on, off)
             blocked = {way: at for way in ways if (at := self._blocked(spot, way, on, off))}
-            if blocked and (keep := agreed([w for w in ways if w not in blocked], on, off)):
+            if keep := shading.unspoilt(ways, blocked, on, off):
                 yield self._finding(_BLOCKS, keep, spot, *sorted(set(blocked.values())))
             closed = {way: loop for way in ways if (loop := self._closed(way, on))}
-            if closed and (keep := agreed([w for w in ways if w not in closed], on, off)):
+            if keep := shading.unspoilt(ways, closed, on, off):
                 yield self._finding(_CLOSES, keep, spot, also=max(closed.values()))
 
     def _blocked(self, spot: Spot, way: Way, on: int, off: int) -> Spot | None:
         on, off = on | way.on, off | way.off
-        for other in self.near(spot):
-            if not any(its.fits(on, off) for its in self.ways[other].whole):
-                return other
-        return None
+        blocked = (at for at in self.near(spot) if not any_fits(self.ways[at].whole, on, off))
+        return next(blocked, None)
 
     def _closed(self, way: Way, on: int) -> int:
         """The loop that this way would close, if that is not the answer."""

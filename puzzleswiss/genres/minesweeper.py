@@ -1,19 +1,20 @@
 """Minesweeper, on paper: every number is shown from the start, and counts the mines round it."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import combinations
 from random import Random
-from typing import NamedTuple
 
-from puzzleswiss.genres import codecs, shading, solver
+from puzzleswiss.genres import codecs, counting, shading
 from puzzleswiss.genres.bitgrid import bit_grid, bit_set
 from puzzleswiss.genres.board import Board, Choice, Clue, art, places
-from puzzleswiss.genres.deduction import Finding, Logic, Technique, members, solves
-from puzzleswiss.genres.geometry import Spot, Turn
-from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
-from puzzleswiss.genres.solver import EITHER, OFF, ON, Breaches, Contradiction, Values
+from puzzleswiss.genres.clued import Clued, NumberGenre, Numbers, numbers_beside
+from puzzleswiss.genres.counting import Tally
+from puzzleswiss.genres.deduction import Finding, Logic, members
+from puzzleswiss.genres.protocol import LEVELS, Level, by_age
+from puzzleswiss.genres.shading import technique
+from puzzleswiss.genres.solver import EITHER, OFF, ON, Breaches, Values
 from puzzleswiss.messages import N_, Message
 
 MINED_SHARE = 0.3
@@ -47,21 +48,7 @@ _MINE = (
 )
 
 
-@dataclass(frozen=True)
-class MinesweeperPuzzle:
-    width: int
-    height: int
-    #: For each cell: None, a count, or QUESTION_MARK for a safe cell without one.
-    clues: tuple[int | None, ...]
-
-
-class _Number(NamedTuple):
-    spot: Spot
-    mines: int
-    around: int
-
-
-class Minesweeper(shading.ShadingGenre[MinesweeperPuzzle]):
+class Minesweeper(NumberGenre):
     key = "minesweeper"
     name = N_("Minesweeper")
     family = "placing"
@@ -72,138 +59,78 @@ class Minesweeper(shading.ShadingGenre[MinesweeperPuzzle]):
     )
     example = "https://puzz.link/p?mines/4/4/0h2i314h1h2"
     example_hint = N_("No mine touches the 0, so start by marking the cells around it as safe.")
+    help = N_("Tap a cell for a mine, again to mark it safe, and again to clear it.")
     default_size = 6
-    offers: Mapping[int, tuple[Level, ...]] = {
-        3: LEVELS[:1],
-        4: LEVELS[:2],
-        **dict.fromkeys((5, 6, 7, 8, 10), LEVELS),
-    }
-    presets: Mapping[AgeGroup, tuple[int, Level]] = {
-        "7-9": (5, "easy"),
-        "10-12": (6, "medium"),
-        "13+": (8, "medium"),
-    }
+    offers = {3: LEVELS[:1], 4: LEVELS[:2]} | dict.fromkeys((5, 6, 7, 8, 10), LEVELS)
+    presets = by_age((5, "easy"), (6, "medium"), (8, "medium"))
+    numbers = range(9)
     puzzlink_types = ("mines",)
 
-    def rules_for(self, puzzle: MinesweeperPuzzle) -> tuple[str, ...]:
+    def rules_for(self, puzzle: Numbers) -> tuple[str, ...]:
         unknown = N_("A cell with a number or a question mark never holds a mine.")
-        return (*self.rules[:2], unknown) if codecs.QUESTION_MARK in puzzle.clues else self.rules
+        return (*self.rules[:2], unknown) if codecs.QUESTION_MARK in puzzle.cells else self.rules
 
-    def fixed(self, puzzle: MinesweeperPuzzle) -> dict[int, int]:
-        return {cell: 0 for cell, clue in enumerate(puzzle.clues) if clue is not None}
+    def fixed(self, puzzle: Numbers) -> dict[int, int]:
+        return {cell: 0 for cell, clue in enumerate(puzzle.cells) if clue is not None}
 
-    def breaches(self, puzzle: MinesweeperPuzzle, values: Values) -> Breaches:
-        for number in _numbers(puzzle):
-            yield from shading.miscounted(list(members(number.around)), values, number.mines)
+    def breaches(self, puzzle: Numbers, values: Values) -> Breaches:
+        return counting.miscounts(_numbers(puzzle), values)
 
-    def logic(self, puzzle: MinesweeperPuzzle) -> Logic:
+    def logic(self, puzzle: Numbers) -> Logic:
         numbers = _numbers(puzzle)
-
-        def seen_by(rule: shading.SetRule, name: str, level: Level, effort: float) -> Technique:
-            return Technique(name, level, shading.on_sets(rule), effort)
-
-        zeros, others = ([n for n in numbers if bool(n.mines) == kind] for kind in (False, True))
+        zeros, others = ([n for n in numbers if bool(n.wanted) == kind] for kind in (False, True))
         quick = [
-            seen_by(partial(_count, zeros, OFF), N_("Around a zero"), "easy", 0.3),
-            seen_by(partial(_count, others, ON), N_("Just enough room"), "easy", 0.8),
-            seen_by(partial(_count, others, OFF), N_("All found"), "easy", 0.6),
+            technique(N_("Around a zero"), "easy", counting.count(zeros, OFF), 0.3),
+            technique(N_("Just enough room"), "easy", counting.count(others, ON), 0.8),
+            technique(N_("All found"), "easy", counting.count(others, OFF), 0.6),
         ]
         comparing = [
-            seen_by(partial(_pairs, others, True), N_("Shared cells"), "medium", 1),
-            seen_by(partial(_pairs, others, False), N_("Overlap"), "hard", 0.7),
-            seen_by(partial(_threes, others), N_("Three numbers"), "hard", 1.5),
+            technique(N_("Shared cells"), "medium", partial(_pairs, others, True)),
+            technique(N_("Overlap"), "hard", partial(_pairs, others, False), 0.7),
+            technique(N_("Three numbers"), "hard", partial(_threes, others), 1.5),
         ]
-        start = [EITHER if clue is None else OFF for clue in puzzle.clues]
+        start = [EITHER if clue is None else OFF for clue in puzzle.cells]
         return Logic(start, quick + comparing, pruning=quick)
 
-    def attempt(self, size: int, level: Level, rng: Random) -> MinesweeperPuzzle | None:
+    def attempt(self, size: int, level: Level, rng: Random) -> Numbers | None:
         grid, area = bit_grid(size, size), size * size
         order, count = rng.sample(range(area), area), round(area * MINED_SHARE)
         mines, safe = bit_set(order[:count]), order[count:]
         counts = {cell: (grid.touching(1 << cell) & mines).bit_count() for cell in safe}
-
-        def showing(cells: list[int]) -> MinesweeperPuzzle:
-            clues = (counts[cell] if cell in cells else None for cell in range(area))
-            return MinesweeperPuzzle(size, size, tuple(clues))
-
-        def is_enough(cells: list[int], _dropped: int = 0) -> bool:
-            return solves(self.logic(showing(cells)), level)
-
-        if not is_enough(safe):
-            return None
         if level != "easy":  # A 0 gives too much away.
             safe.sort(key=lambda cell: counts[cell] > 0)
-        return showing(solver.thin(safe, is_enough, round(area * NUMBERED_SHARE[level])))
+        full = Clued(size, size, tuple(map(counts.get, range(area))))
+        return self.thinned(full.showing, safe, level, area * NUMBERED_SHARE[level])
 
-    def draw(self, puzzle: MinesweeperPuzzle) -> Board:
-        numbers, spots = _numbers(puzzle), self.spots(puzzle)
+    def draw(self, puzzle: Numbers) -> Board:
+        numbers = _numbers(puzzle)
 
-        def beside(cell: int) -> Iterator[Message]:
-            if clues := [str(number.mines) for number in numbers if number.around >> cell & 1]:
-                yield Message(N_("Numbers beside it: %(clues)s."), clues=", ".join(clues))
+        def beside(cell: int) -> list[Message]:
+            return numbers_beside(str(each.wanted) for each in numbers if each.slots >> cell & 1)
 
-        texts = {cell: str(puzzle.clues[cell]) for cell in self.fixed(puzzle)}
-        clues = [Clue(spots[at], text if text.isdigit() else "?") for at, text in texts.items()]
         choices = Choice("1", N_("mine"), _MINE), art.DOT._replace(name=N_("safe"))
-        return Board(
-            *self.shape(puzzle),
-            self.name,
-            self.slots(puzzle, choices, beside),
-            clues,
-            gesture="place",
-            help=N_("Tap a cell for a mine, again to mark it safe, and again to clear it."),
-            tinted=[clue.spot for clue in clues],
-        )
-
-    def turned(self, puzzle: MinesweeperPuzzle, turn: Turn) -> MinesweeperPuzzle:
-        shape = self.shape(puzzle)
-        return MinesweeperPuzzle(*turn.shape(*shape), turn.grid(puzzle.clues, *shape))
-
-    def write_id(self, puzzle: MinesweeperPuzzle) -> str:
-        body = codecs.write_number_list(puzzle.clues)
-        return codecs.write_link("mines", *self.shape(puzzle), body)
-
-    def read_puzzlink(self, width: int, height: int, body: str) -> MinesweeperPuzzle:
-        shading.require_size(width, height)
-        clues, rest = codecs.read_number_list(body, width * height)
-        if rest or any(clue and clue > 8 for clue in clues):
-            raise codecs.damaged()
-        return MinesweeperPuzzle(width, height, tuple(clues))
+        slots = self.slots(puzzle, choices, beside)
+        board = self.drawn(puzzle, slots, [Clue(spot, text) for spot, text in puzzle.clues.items()])
+        return replace(board, tinted=list(puzzle.clues))
 
 
-def _numbers(puzzle: MinesweeperPuzzle) -> list[_Number]:
+def _numbers(puzzle: Numbers) -> list[Tally]:
     shape = puzzle.width, puzzle.height
     rings, spots = bit_grid(*shape).rings, places.cells(*shape)
     return [
-        _Number(spots[cell], clue, rings[cell])
-        for cell, clue in enumerate(puzzle.clues)
+        Tally(rings[cell], clue, [spots[cell]], _FULL if clue else _ZERO, _TIGHT)
+        for cell, clue in enumerate(puzzle.cells)
         if clue is not None and clue != codecs.QUESTION_MARK
     ]
 
 
-def _count(numbers: list[_Number], state: int, on: int, off: int) -> Iterator[Finding]:
-    """The numbers whose open cells all get this state."""
-    unknown = ~(on | off)
-    for spot, count, around in numbers:
-        cells, needed = around & unknown, count - (around & on).bit_count()
-        if not 0 <= needed <= cells.bit_count():
-            raise Contradiction
-        if cells and needed == (cells.bit_count() if state == ON else 0):
-            why = _TIGHT if needed else _FULL if count else _ZERO
-            yield Finding(why, shading.setting(cells, state), members(around), [spot], count=count)
-
-
 #: A number with its open cells, and the mines that it still needs there.
-_Need = tuple[_Number, int, int]
+_Need = tuple[Tally, int, int]
 
 
-def _rivals(numbers: list[_Number], on: int, off: int) -> Iterator[tuple[_Need, list[_Need]]]:
+def _rivals(numbers: list[Tally], on: int, off: int) -> Iterator[tuple[_Need, list[_Need]]]:
     """Each unfinished number, and those that share an open cell with it."""
-    needs = [
-        (number, cells, number.mines - (number.around & on).bit_count())
-        for number in numbers
-        if (cells := number.around & ~(on | off))
-    ]
+    needs = list(counting.needs(numbers, on, off))
     for own in needs:
         yield own, [other for other in needs if other[1] & own[1] and other is not own]
 
@@ -215,13 +142,13 @@ def _compared(cells: int, needed: int, others: int, theirs: int) -> dict[int, in
     return shading.setting(cells & ~others, ON) | shading.setting(others & ~cells, OFF)
 
 
-def _resting_on(why: str, keep: dict[int, int], *numbers: _Number) -> Finding:
-    slots: Iterable[int] = (cell for number in numbers for cell in members(number.around))
-    spots = [number.spot for number in numbers]
-    return Finding(why, keep, slots, spots, clue=numbers[0].mines, other_clue=numbers[1].mines)
+def _resting_on(why: str, keep: dict[int, int], *numbers: Tally) -> Finding:
+    slots: Iterable[int] = (cell for number in numbers for cell in members(number.slots))
+    spots = [number.clues[0] for number in numbers]
+    return Finding(why, keep, slots, spots, clue=numbers[0].wanted, other_clue=numbers[1].wanted)
 
 
-def _pairs(numbers: list[_Number], nested: bool, on: int, off: int) -> Iterator[Finding]:
+def _pairs(numbers: list[Tally], nested: bool, on: int, off: int) -> Iterator[Finding]:
     for (number, cells, needed), rivals in _rivals(numbers, on, off):
         for other, others, theirs in rivals:
             if keep := _compared(cells, needed, others, theirs):
@@ -233,7 +160,7 @@ def _pairs(numbers: list[_Number], nested: bool, on: int, off: int) -> Iterator[
                     yield _resting_on(_SHARED_TIGHT, keep, number, other)
 
 
-def _threes(numbers: list[_Number], on: int, off: int) -> Iterator[Finding]:
+def _threes(numbers: list[Tally], on: int, off: int) -> Iterator[Finding]:
     """Two numbers with no open cell in common count as one."""
     for (number, *own), rivals in _rivals(numbers, on, off):
         for one, other in combinations(rivals, 2):

@@ -1,7 +1,7 @@
 """Nonogram: the numbers of a line are the lengths of its shaded blocks."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache, partial
 from itertools import accumulate, groupby
 from random import Random
@@ -12,7 +12,7 @@ from puzzleswiss.genres.deduction import Finding, Logic, Technique, members
 from puzzleswiss.genres.geometry import TURNS, Turn, columns, rows
 from puzzleswiss.genres.look_ahead import LookAhead
 from puzzleswiss.genres.nonogram_drawings import DRAWINGS
-from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level, Picture, PuzzleError
+from puzzleswiss.genres.protocol import LEVELS, Level, Picture, PuzzleError, by_age
 from puzzleswiss.genres.solver import (
     EITHER,
     OFF,
@@ -65,20 +65,11 @@ class Nonogram(shading.ShadingGenre[NonogramPuzzle]):
     example = "5x5:2/4/4/4/2/1.1/5/5/3/1"
     example_hint = N_("The second row has a block of 5 and only five cells, so shade them all.")
     ideas: Mapping[str, str] = {_ALL_NEEDED: N_("Just enough room"), _FINISHED: N_("All found")}
+    gesture = "paint"
+    help = N_("Tap or drag to shade, and again to mark cells empty. Tap a number to cross it off.")
     default_size = 10
-    offers: Mapping[int, tuple[Level, ...]] = {
-        3: LEVELS[:1],
-        4: LEVELS[:1],
-        5: LEVELS[:2],
-        6: LEVELS,
-        8: LEVELS,
-        10: LEVELS,
-    }
-    presets: Mapping[AgeGroup, tuple[int, Level]] = {
-        "7-9": (5, "easy"),
-        "10-12": (8, "easy"),
-        "13+": (8, "medium"),
-    }
+    offers = {3: LEVELS[:1], 4: LEVELS[:1], 5: LEVELS[:2]} | dict.fromkeys((6, 8, 10), LEVELS)
+    presets = by_age((5, "easy"), (8, "easy"), (8, "medium"))
     tatham_name = "pattern"
     puzzlink_types = ("nonogram",)
 
@@ -140,24 +131,13 @@ class Nonogram(shading.ShadingGenre[NonogramPuzzle]):
         slots = self.slots(
             puzzle, (art.SHADED, art.CROSS), lambda cell: [shading.margins_of(cell, width, texts)]
         )
-        return Board(
-            width,
-            puzzle.height,
-            self.name,
-            slots,
-            shading.margin_clues(width, texts),
-            gesture="paint",
-            help=N_(
-                "Tap or drag to shade, and again to mark cells empty. Tap a number to cross it off."
-            ),
-            boxes=(5, 5) if width > 9 else None,
-        )
+        board = self.drawn(puzzle, slots, shading.margin_clues(width, texts))
+        return replace(board, boxes=(5, 5) if width > 9 else None)
 
     def turned(self, puzzle: NonogramPuzzle, turn: Turn) -> NonogramPuzzle:
         x_step, y_step = -1 if turn.flip_x else 1, -1 if turn.flip_y else 1
-        down = tuple(blocks[::y_step] for blocks in puzzle.columns[::x_step])
-        across = tuple(blocks[::x_step] for blocks in puzzle.rows[::y_step])
-        return NonogramPuzzle(across, down) if turn.transpose else NonogramPuzzle(down, across)
+        down = [blocks[::y_step] for blocks in puzzle.columns]
+        return NonogramPuzzle(*turn.margins(down, [blocks[::x_step] for blocks in puzzle.rows]))
 
     def read_id(self, game_id: str) -> NonogramPuzzle:
         width, height, _, description = shading.split_id(game_id, "")

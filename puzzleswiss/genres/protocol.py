@@ -1,6 +1,6 @@
 """What the app knows of a genre. Routes and services use nothing else."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from random import Random
 from typing import Literal, NamedTuple, Protocol, TypeVar
@@ -15,6 +15,16 @@ AgeGroup = Literal["7-9", "10-12", "13+"]
 AGE_GROUPS: tuple[AgeGroup, ...] = ("7-9", "10-12", "13+")
 
 P = TypeVar("P")
+
+
+def by_age(*presets: tuple[int, Level]) -> Mapping[AgeGroup, tuple[int, Level]]:
+    """A size and a level for each age group, the youngest first."""
+    return dict(zip(AGE_GROUPS, presets, strict=True))
+
+
+def offered(table: Mapping[int, Iterable[Level]]) -> Mapping[int, tuple[Level, ...]]:
+    """The sizes and levels for which a generator's table has figures."""
+    return {size: tuple(levels) for size, levels in table.items()}
 
 
 class PuzzleError(UserError):

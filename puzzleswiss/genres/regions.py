@@ -6,7 +6,7 @@ from random import Random
 
 from puzzleswiss.genres import codecs
 from puzzleswiss.genres.bitgrid import bit_grid, bit_set
-from puzzleswiss.genres.geometry import Line, Turn, columns, neighbours, rows
+from puzzleswiss.genres.geometry import Line, Turn, columns, linked, neighbours, rows
 
 #: For each cell, the number of its region. Regions count from 0, by their first cells.
 Regions = tuple[int, ...]
@@ -28,6 +28,10 @@ def cells_of(regions: Regions) -> tuple[Line, ...]:
     )
 
 
+def bit_sets(regions: Regions) -> list[int]:
+    return [bit_set(cells) for cells in cells_of(regions)]
+
+
 def joined(area: int, pairs: Iterable[tuple[int, int]]) -> Regions:
     """The regions that come of joining these pairs of cells."""
     labels = list(range(area))
@@ -38,17 +42,6 @@ def joined(area: int, pairs: Iterable[tuple[int, int]]) -> Regions:
 
 def turned(regions: Regions, size: int, turn: Turn) -> Regions:
     return numbered(turn.grid(regions, size, size))
-
-
-def grown(size: int, seeds: Sequence[Iterable[int]], rng: Random) -> Regions:
-    """One region round each seed, a group of connected cells. They come in all sizes."""
-    beside = neighbours(size, size)
-    owner = {cell: number for number, seed in enumerate(seeds) for cell in seed}
-    while len(owner) < size * size:
-        rim = [(cell, new) for cell in owner for new in beside[cell] if new not in owner]
-        cell, new = rng.choice(rim)
-        owner[new] = owner[cell]
-    return numbered([owner[cell] for cell in range(size * size)])
 
 
 def is_connected(size: int, labels: Sequence[int], label: int) -> bool:
@@ -97,6 +90,22 @@ def write_walls(regions: Regions, size: int) -> str:
     if max(map(len, runs)) >= len(_WALLS):
         raise codecs.damaged()
     return "".join(_WALLS[len(run)] for run in runs)
+
+
+def read_borders(body: str, size: int) -> Regions:
+    """puzz.link's bit for each pair of neighbouring cells, set where a border parts them."""
+    open_links: list[tuple[int, int]] = []
+    for links in linked(size, size):
+        walls, body = codecs.read_bits(body, len(links))
+        open_links += (link for link, wall in zip(links, walls, strict=True) if wall == "0")
+    if body:
+        raise codecs.damaged()
+    return joined(size * size, open_links)
+
+
+def write_borders(regions: Regions, size: int) -> str:
+    walls = (["01"[regions[a] != regions[b]] for a, b in links] for links in linked(size, size))
+    return "".join(codecs.write_bits("".join(each)) for each in walls)
 
 
 def _edges(size: int) -> list[tuple[int, int]]:

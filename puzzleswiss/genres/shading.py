@@ -1,15 +1,17 @@
 """The base of the genres whose cells have two values, and ways to write their techniques."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
-from functools import lru_cache, reduce
-from operator import or_
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Sized
+from functools import lru_cache
 from typing import NamedTuple, Protocol, TypeVar
 
 from puzzleswiss.genres import codecs
-from puzzleswiss.genres.board import Clue
-from puzzleswiss.genres.deduction import Finder, Finding, Logic, Technique, members
+from puzzleswiss.genres.bitgrid import union
+from puzzleswiss.genres.board import Board, Clue, Slot
+from puzzleswiss.genres.board.model import Gesture, Ruling
+from puzzleswiss.genres.deduction import Finder, Finding, Logic, Technique
 from puzzleswiss.genres.geometry import Spot, columns, rows
 from puzzleswiss.genres.grid import GridGenre
+from puzzleswiss.genres.protocol import Level
 from puzzleswiss.genres.solver import EITHER, OFF, ON, Cells, Contradiction
 from puzzleswiss.messages import N_, Message
 
@@ -53,20 +55,28 @@ P = TypeVar("P", bound=Rectangle)
 
 
 class ShadingGenre(GridGenre[P]):
-    def shape(self, puzzle: P) -> tuple[int, int]:
-        return puzzle.width, puzzle.height
+    #: As in ``Board``.
+    gesture: Gesture = "place"
+    help: str
+    ruling: Ruling = "grid"
+    colour = "#fff"
+
+    def drawn(self, puzzle: P, slots: Sequence[Slot], clues: Sequence[Clue] = ()) -> Board:
+        width, height = self.shape(puzzle)
+        return Board(
+            width,
+            height,
+            self.name,
+            slots,
+            clues,
+            self.gesture,
+            self.help,
+            self.ruling,
+            colour=self.colour,
+        )
 
     def symbols(self, puzzle: P) -> str:
         return "01"
-
-
-def miscounted(
-    slots: Sequence[int], values: Sequence[int | None], count: int
-) -> Iterator[list[int]]:
-    """A breach if more than ``count`` of these slots are on, or too many are off to reach it."""
-    for value, most in ((1, count), (0, len(slots) - count)):
-        if len(alike := [slot for slot in slots if values[slot] == value]) > most:
-            yield alike
 
 
 def setting(slots: int, state: int) -> dict[int, int]:
@@ -79,19 +89,6 @@ def setting(slots: int, state: int) -> dict[int, int]:
     return keep
 
 
-def counted(
-    slots: int, count: int, on: int, off: int, clue: Spot, full: str, tight: str
-) -> Finding | None:
-    """``count`` of these slots are on: say if the clue is ``full``, or needs every slot left."""
-    unknown, needed = slots & ~(on | off), count - (slots & on).bit_count()
-    if not 0 <= needed <= unknown.bit_count():
-        raise Contradiction
-    if not unknown or 0 < needed < unknown.bit_count():
-        return None
-    why, state = (tight, ON) if needed else (full, OFF)
-    return Finding(why, setting(unknown, state), members(slots), [clue], count=count)
-
-
 class Way(NamedTuple):
     """One way to satisfy a clue: the slots that it needs on and off, as bit sets."""
 
@@ -100,6 +97,10 @@ class Way(NamedTuple):
 
     def fits(self, on: int, off: int) -> bool:
         return not (self.on & off or self.off & on)
+
+
+def any_fits(ways: Iterable[Way], on: int, off: int) -> bool:
+    return any(not (way_on & off or way_off & on) for way_on, way_off in ways)
 
 
 def possible(ways: Iterable[Way], on: int, off: int) -> list[Way]:
@@ -118,8 +119,13 @@ def agreed(ways: Sequence[Way], on: int, off: int) -> dict[int, int]:
     return setting(ons, ON) | setting(offs, OFF) if ons or offs else {}
 
 
+def unspoilt(ways: Sequence[Way], spoilt: Collection[Way], on: int, off: int) -> dict[int, int]:
+    """For a look ahead: what the other ways agree on, if some are spoilt."""
+    return agreed([way for way in ways if way not in spoilt], on, off) if spoilt else {}
+
+
 def touched(ways: Iterable[Way]) -> int:
-    return reduce(or_, (way.on | way.off for way in ways), 0)
+    return union(way.on | way.off for way in ways)
 
 
 def on_and_off(values: Sequence[int | None]) -> tuple[int, int]:
@@ -142,12 +148,14 @@ def cells_that_are(state: int, cells: Iterable[int]) -> int:
     return int(bytes(cells).translate(_DIGITS[state])[::-1], 2)
 
 
-def on_sets(rule: SetRule) -> Finder:
+def technique(name: str, level: Level, rule: SetRule, effort: float = 1) -> Technique:
+    """A technique that is written over bit sets."""
+
     def find(cells: Cells) -> Iterable[Finding]:
         position = bytes(cells)
         return rule(cells_that_are(ON, position), cells_that_are(OFF, position))
 
-    return find
+    return Technique(name, level, find, effort)
 
 
 def line_rule(rule: LineRule) -> LineRule:
@@ -163,12 +171,19 @@ def line_rule(rule: LineRule) -> LineRule:
 def on_lines(rule: LineRule, shape: Rectangle, clues: Sequence[tuple[int, ...]] = ()) -> Finder:
     """Apply a rule to every column and row. ``clues`` are in that order, in the margins."""
     parts = line_slices(shape)
-    lines = list(zip(clues or [()] * len(parts), parts, cell_lines(shape), strict=True))
+    lines = list(zip(clues or [()] * len(parts), cell_lines(shape), strict=True))
+    # How each line last looked when it had nothing to give. Most have not changed since.
+    quiet = [b""] * len(parts)
 
     def find(cells: Cells) -> Iterator[Finding]:
         position = bytes(cells)
-        for index, (clue, part, line) in enumerate(lines):
-            for found in rule(clue, position[part]):
+        for index, part in enumerate(parts):
+            if (states := position[part]) == quiet[index]:
+                continue
+            clue, line = lines[index]
+            if not (findings := rule(clue, states)):
+                quiet[index] = states
+            for found in findings:
                 keep = {line[at]: state for at, state in found.keep.items()}
                 slots = map(line.__getitem__, found.slots) if found.slots else line
                 spots = [margin_spot(shape.width, index)] if clues else []

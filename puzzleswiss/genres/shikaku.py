@@ -1,23 +1,21 @@
 """Shikaku: cut the grid into rectangles, each holding one number, which is its area."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
 from functools import lru_cache, reduce
 from itertools import islice, product
-from operator import and_, or_
+from operator import and_
 from random import Random
 
 from puzzleswiss.genres import codecs, shading
-from puzzleswiss.genres.bitgrid import at_least_two
+from puzzleswiss.genres.bitgrid import at_least_two, union
 from puzzleswiss.genres.board import Board, Choice, Clue, art, places
-from puzzleswiss.genres.codecs import QUESTION_MARK
-from puzzleswiss.genres.deduction import Finding, Logic, Technique, members, open_slots
-from puzzleswiss.genres.geometry import TURNS, Spot, Turn
-from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
-from puzzleswiss.genres.shading import Way, agreed, possible
+from puzzleswiss.genres.clued import Clued, NumberGenre, Numbers
+from puzzleswiss.genres.deduction import Finding, Logic, members, open_slots
+from puzzleswiss.genres.geometry import TURNS, Spot
+from puzzleswiss.genres.protocol import LEVELS, Level, by_age
+from puzzleswiss.genres.shading import Way, agreed, possible, technique
 from puzzleswiss.genres.solver import EITHER, Breaches, Contradiction, OutOfBudget, Values
-from puzzleswiss.messages import N_, Message
+from puzzleswiss.messages import N_
 
 #: Only question marks in a huge, nearly empty grid have more, and they would fill the memory.
 MOST_RECTANGLES = 50_000
@@ -32,15 +30,7 @@ _STRANDS = N_(
 )
 
 
-@dataclass(frozen=True)
-class ShikakuPuzzle:
-    width: int
-    height: int
-    #: For each cell its number, QUESTION_MARK for any area, or 0.
-    cells: tuple[int, ...]
-
-
-class Shikaku(shading.ShadingGenre[ShikakuPuzzle]):
+class Shikaku(NumberGenre):
     key = "shikaku"
     name = N_("Shikaku")
     family = "lines"
@@ -52,21 +42,19 @@ class Shikaku(shading.ShadingGenre[ShikakuPuzzle]):
     example = "3x3:3c4b2a"
     example_hint = N_("The 4 needs a square of four cells, and only one has no other number in it.")
     ideas: Mapping[str, str] = {_LAST_WAY: N_("Use the borders")}
+    gesture = "frame"
+    help = N_("Drag across a rectangle, or tap two opposite corners, or tap its borders.")
+    ruling = "faint"
     default_size = 7
     offers = {3: LEVELS[:1], 4: LEVELS[:2]} | dict.fromkeys((5, 6, 7, 8, 10), LEVELS)
-    presets: Mapping[AgeGroup, tuple[int, Level]] = {
-        "7-9": (5, "easy"),
-        "10-12": (7, "medium"),
-        "13+": (8, "medium"),
-    }
+    presets = by_age((5, "easy"), (7, "medium"), (8, "medium"))
     marks_empty = False
+    layout = staticmethod(places.links)
     tatham_name = "rect"
+    numbers = range(1, 10_000)
     puzzlink_types = ("shikaku",)
 
-    def spots(self, puzzle: ShikakuPuzzle) -> Sequence[Spot]:
-        return places.links(puzzle.width, puzzle.height)
-
-    def breaches(self, puzzle: ShikakuPuzzle, values: Values) -> Breaches:
+    def breaches(self, puzzle: Numbers, values: Values) -> Breaches:
         """A breach is the fewest entries that are in the way of a rectangle."""
         plan, (on, off) = _plan(puzzle), shading.on_and_off(values)
 
@@ -83,22 +71,22 @@ class Shikaku(shading.ShadingGenre[ShikakuPuzzle]):
         for cell in members(plan.all & ~covered):
             yield in_the_way([way for way, cells in plan.cells.items() if cells >> cell & 1])
 
-    def logic(self, puzzle: ShikakuPuzzle) -> Logic:
-        plan, sets = _plan(puzzle), shading.on_sets
+    def logic(self, puzzle: Numbers) -> Logic:
+        plan = _plan(puzzle)
         quick = [
-            Technique(N_("One rectangle"), "easy", sets(plan.one_way), 0.4),
-            Technique(N_("Overlap"), "medium", sets(plan.shared)),
-            Technique(N_("Lonely cell"), "medium", sets(plan.lonely), 0.7),
+            technique(N_("One rectangle"), "easy", plan.one_way, 0.4),
+            technique(N_("Overlap"), "medium", plan.shared),
+            technique(N_("Lonely cell"), "medium", plan.lonely, 0.7),
         ]
-        ahead = Technique(N_("Look ahead"), "hard", sets(plan.ahead))
+        ahead = technique(N_("Look ahead"), "hard", plan.ahead)
         return Logic([EITHER] * len(self.spots(puzzle)), [*quick, ahead], pruning=quick)
 
-    def attempt(self, size: int, level: Level, rng: Random) -> ShikakuPuzzle | None:
+    def attempt(self, size: int, level: Level, rng: Random) -> Numbers | None:
         shapes = _cut_up(size, size + (1 if level == "easy" else 3), rng)
         homes, links = [rng.choice(shape) for shape in shapes], places.links(size, size)
         for _ in shapes:
             areas = dict(zip(homes, map(len, shapes), strict=True))
-            puzzle = ShikakuPuzzle(size, size, tuple(areas.get(at, 0) for at in range(size**2)))
+            puzzle = Clued(size, size, tuple(map(areas.get, range(size**2))))
             if not (stuck := open_slots(self.logic(puzzle), level)):
                 return self.turned(puzzle, rng.choice(TURNS))
             # Move a number that is beside the trouble.
@@ -108,51 +96,18 @@ class Shikaku(shading.ShadingGenre[ShikakuPuzzle]):
             homes[index] = rng.choice([at for at in shapes[index] if at != homes[index]])
         return None
 
-    def draw(self, puzzle: ShikakuPuzzle) -> Board:
-        cells = zip(places.cells(*self.shape(puzzle)), puzzle.cells, strict=True)
-        numbers, spots = {spot: _shown(n) for spot, n in cells if n}, self.spots(puzzle)
+    def draw(self, puzzle: Numbers) -> Board:
+        slots = self.slots(puzzle, _choices, self.beside(puzzle))
+        clues = [Clue(spot, text, kind="plain") for spot, text in puzzle.clues.items()]
+        return self.drawn(puzzle, slots, clues)
 
-        def beside(slot: int) -> Iterator[Message]:
-            if clues := [numbers[at] for at in places.around(spots[slot]) if at in numbers]:
-                yield Message(N_("Numbers beside it: %(clues)s."), clues=", ".join(clues))
-
-        return Board(
-            *self.shape(puzzle),
-            self.name,
-            self.slots(puzzle, _choices, beside),
-            [Clue(spot, text, kind="plain") for spot, text in numbers.items()],
-            gesture="frame",
-            help=N_("Drag across a rectangle, or tap two opposite corners, or tap its borders."),
-            ruling="faint",
-        )
-
-    def turned(self, puzzle: ShikakuPuzzle, turn: Turn) -> ShikakuPuzzle:
-        shape = self.shape(puzzle)
-        return ShikakuPuzzle(*turn.shape(*shape), turn.grid(puzzle.cells, *shape))
-
-    def read_id(self, game_id: str) -> ShikakuPuzzle:
+    def read_id(self, game_id: str) -> Numbers:
         width, height, _, description = shading.split_id(game_id, r"(?:e[\d.]+)?a?")
-        tokens = re.findall(r"[1-9][0-9]{0,3}(?![0-9])|[a-z?_]", description)
-        cells: list[int] = []
-        for token in tokens[: 2 * width * height]:
-            if token.isalpha():
-                cells += [0] * (ord(token) - ord("a") + 1)
-            elif token != "_":
-                cells.append(QUESTION_MARK if token == "?" else int(token))
-        if len(cells) != width * height or "".join(tokens[: 2 * len(cells)]) != description:
-            raise codecs.damaged()
-        return ShikakuPuzzle(width, height, tuple(cells))
+        cells = codecs.read_number_grid(description, width * height, self.numbers, unknown="?")
+        return Clued(width, height, cells)
 
-    def write_id(self, puzzle: ShikakuPuzzle) -> str:
-        text = codecs.write_gaps("".join(f"_{_shown(n)}_" if n else "." for n in puzzle.cells))
-        return f"{puzzle.width}x{puzzle.height}:" + re.sub("_(_?)", r"\1", text)
-
-    def read_puzzlink(self, width: int, height: int, body: str) -> ShikakuPuzzle:
-        shading.require_size(width, height)
-        numbers, rest = codecs.read_number_list(body, width * height)
-        if rest or 0 in numbers:
-            raise codecs.damaged()
-        return ShikakuPuzzle(width, height, tuple(number or 0 for number in numbers))
+    def write_id(self, puzzle: Numbers) -> str:
+        return f"{puzzle.width}x{puzzle.height}:{codecs.write_digit_grid(puzzle.cells)}"
 
 
 def _cut_up(size: int, largest: int, rng: Random) -> list[list[int]]:
@@ -170,10 +125,6 @@ def _cut_up(size: int, largest: int, rng: Random) -> list[list[int]]:
         shapes.append(rng.choice(fitting))
         free.difference_update(shapes[-1])
     return shapes
-
-
-def _shown(number: int) -> str:
-    return "?" if number == QUESTION_MARK else str(number)
 
 
 def _choices(spot: Spot) -> tuple[Choice, Choice]:
@@ -197,12 +148,12 @@ def _rectangle(width: int, height: int, rows: range, columns: range) -> tuple[Wa
     return Way(links(1) & ~links(0), links(0)), block(rows, columns, width)
 
 
-def _places(puzzle: ShikakuPuzzle) -> Iterator[tuple[int, Way, int]]:
+def _places(puzzle: Numbers) -> Iterator[tuple[int, Way, int]]:
     """Each numbered cell with each rectangle of its area that holds no other number."""
     width, height = puzzle.width, puzzle.height
     numbered = sum(1 << cell for cell, area in enumerate(puzzle.cells) if area)
     for cell in members(numbered):
-        (y, x), area = divmod(cell, width), puzzle.cells[cell]
+        (y, x), area = divmod(cell, width), puzzle.cells[cell] or 0
         for across in range(1, width + 1):
             downs = range(1, height + 1) if area < 0 else [] if area % across else [area // across]
             for left in range(max(0, x - across + 1), min(x, width - across) + 1) if downs else ():
@@ -221,7 +172,7 @@ def _places(puzzle: ShikakuPuzzle) -> Iterator[tuple[int, Way, int]]:
 class _Plan:
     """The rectangles that each number could have, and the techniques that choose among them."""
 
-    def __init__(self, puzzle: ShikakuPuzzle) -> None:
+    def __init__(self, puzzle: Numbers) -> None:
         self.areas, self.spots = puzzle.cells, places.cells(puzzle.width, puzzle.height)
         self.all = (1 << len(self.spots)) - 1
         self.ways: dict[int, list[Way]] = {cell: [] for cell, n in enumerate(self.areas) if n}
@@ -237,14 +188,14 @@ class _Plan:
         return {number: possible(ways, on, off) for number, ways in self.ways.items()}
 
     def reach(self, ways: list[Way]) -> int:
-        return reduce(or_, map(self.cells.__getitem__, ways), 0)
+        return union(map(self.cells.__getitem__, ways))
 
     def _finding(
         self, why: str, keep: dict[int, int], ways: list[Way], number: int, *others: int
     ) -> Finding:
         clues = [self.spots[cell] for cell in (number, *others)]
         slots = members(shading.touched(ways))
-        return Finding(why, keep, slots, clues, count=_shown(self.areas[number]))
+        return Finding(why, keep, slots, clues, count=codecs.shown(self.areas[number]))
 
     def one_way(self, on: int, off: int) -> Iterator[Finding]:
         for number, ways in self.left(on, off).items():
@@ -260,7 +211,7 @@ class _Plan:
     def lonely(self, on: int, off: int) -> Iterator[Finding]:
         left = self.left(on, off)
         reaches = {number: self.reach(ways) for number, ways in left.items()}
-        if reduce(or_, reaches.values(), 0) != self.all:
+        if union(reaches.values()) != self.all:
             raise Contradiction
         contested = at_least_two(reaches.values())
         for number, ways in left.items():
@@ -285,10 +236,10 @@ class _Plan:
                     covered |= reach
                     if not reach:
                         blocked[way] = other
-                if lost := reduce(or_, reaches.values()) & ~covered:
+                if lost := union(reaches.values()) & ~covered:
                     stranded[way] = lost.bit_length() - 1
             for why, spoilt in ((_BLOCKS, blocked), (_STRANDS, stranded)):
-                if keep := spoilt and agreed([way for way in ways if way not in spoilt], on, off):
+                if keep := shading.unspoilt(ways, spoilt, on, off):
                     yield self._finding(why, keep, list(spoilt), number, *set(spoilt.values()))
 
 

@@ -1,19 +1,19 @@
 """Skyscrapers: clues outside a Latin square count the buildings seen from there."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache, partial
 from itertools import accumulate, takewhile
 from random import Random
 
-from puzzleswiss.genres import codecs, solver
+from puzzleswiss.genres import codecs
 from puzzleswiss.genres.board import Board, Choice, Clue, art
-from puzzleswiss.genres.deduction import Finding, Logic, Technique, needs, one_of, solves
-from puzzleswiss.genres.digits import DigitGenre, puzzlink_digits, square_size
+from puzzleswiss.genres.deduction import Finding, Logic, Technique, fitted
+from puzzleswiss.genres.digits import DigitGenre, puzzlink_digits, split_id, square_size
 from puzzleswiss.genres.geometry import Line, Spot, Turn, columns, rows
 from puzzleswiss.genres.latin import square
-from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
-from puzzleswiss.genres.solver import Breaches, Cells, Contradiction, Values, bits
+from puzzleswiss.genres.protocol import LEVELS, Level, by_age
+from puzzleswiss.genres.solver import Breaches, Cells, Values, bits
 from puzzleswiss.messages import N_, Message
 
 # Easy puzzles keep spare givens, so that they are short as well as simple.
@@ -59,11 +59,7 @@ class Skyscrapers(DigitGenre[SkyscrapersPuzzle]):
     example_hint = N_("The 4 above the first column sees every building, so they go 1, 2, 3, 4.")
     default_size = 5
     offers = {3: LEVELS[:1]} | dict.fromkeys((4, 5, 6), LEVELS)
-    presets: Mapping[AgeGroup, tuple[int, Level]] = {
-        "7-9": (4, "easy"),
-        "10-12": (4, "medium"),
-        "13+": (5, "medium"),
-    }
+    presets = by_age((4, "easy"), (4, "medium"), (5, "medium"))
     tatham_name = "towers"
     puzzlink_types = ("skyscrapers", "skyscraper", "building")
 
@@ -102,28 +98,17 @@ class Skyscrapers(DigitGenre[SkyscrapersPuzzle]):
     def attempt(self, size: int, level: Level, rng: Random) -> SkyscrapersPuzzle | None:
         answer = square(size).lopsided_filling(rng)
         counts = [_count_seen(answer[cell] for cell in line) for line in _sight_lines(size)]
+        clues, order = (rng.sample(range(count), count) for count in (4 * size, size * size))
+        full = SkyscrapersPuzzle(size, tuple(counts), tuple(answer))
+        if level == "easy":
+            return self.with_few_givens(full, order, level, EASY_GIVENS[size])
+        puzzle = self.with_few_givens(full, order, level)
 
-        def showing(clues: Collection[int], cells: Collection[int]) -> SkyscrapersPuzzle:
-            return SkyscrapersPuzzle(
-                size,
-                tuple(count if at in clues else 0 for at, count in enumerate(counts)),
-                tuple(digit if cell in cells else 0 for cell, digit in enumerate(answer)),
-            )
+        def having(kept: list[int]) -> SkyscrapersPuzzle:
+            return replace(puzzle, clues=tuple(n * (at in kept) for at, n in enumerate(counts)))
 
-        clues = rng.sample(range(4 * size), 4 * size)
-        cells = solver.thin(
-            rng.sample(range(size * size), size * size),
-            lambda rest, cell: solves(self.logic(showing(clues, rest)), level, cell),
-            keep=EASY_GIVENS[size] if level == "easy" else 0,
-        )
-        # Take away clues only until the level is reached, and a few more for variety.
-        for spare in tuple(clues) if level != "easy" else ():
-            if len(clues) <= 3 * size and needs(self.logic(showing(clues, cells)), level):
-                break
-            rest = [clue for clue in clues if clue != spare]
-            if solves(self.logic(showing(rest, cells)), level):
-                clues = rest
-        return showing(clues, cells)
+        # A few more clues go than the level asks for, for variety.
+        return self.hardened(having, clues, level, most=3 * size)
 
     def draw(self, puzzle: SkyscrapersPuzzle) -> Board:
         size = puzzle.size
@@ -151,12 +136,10 @@ class Skyscrapers(DigitGenre[SkyscrapersPuzzle]):
             tuple(turn.cell(cell, size, size) for cell in line): clue
             for line, clue in zip(lines, puzzle.clues, strict=True)
         }
-        clues = tuple(moved[line] for line in lines)
-        return SkyscrapersPuzzle(size, clues, turn.grid(puzzle.givens, size, size))
+        return replace(super().turned(puzzle, turn), clues=tuple(moved[line] for line in lines))
 
     def read_id(self, game_id: str) -> SkyscrapersPuzzle:
-        params, description = codecs.split_id(game_id, r"(\d+)(?:d[ehxu])?")
-        size = square_size(int(params[1]), int(params[1]))
+        size, _, description = split_id(game_id, "(?:d[ehxu])?")
         edge, comma, grid = description.partition(",")
         clues = tuple(codecs.read_number(field or "0") for field in edge.split("/"))
         if len(clues) != 4 * size or max(clues) > size:
@@ -171,13 +154,11 @@ class Skyscrapers(DigitGenre[SkyscrapersPuzzle]):
 
     def read_puzzlink(self, width: int, height: int, body: str) -> SkyscrapersPuzzle:
         size = square_size(width, height)
-        clues, rest = codecs.read_number_list(body, 4 * size)
-        givens: Sequence[int | None] = [None] * size**2
-        if rest:
-            givens, rest = codecs.read_number_list(rest, size**2)
+        clues, rest = puzzlink_digits(body, 4 * size, size)
+        givens, rest = puzzlink_digits(rest, size**2, size) if rest else ((0,) * size**2, "")
         if rest:
             raise codecs.damaged()
-        return SkyscrapersPuzzle(size, puzzlink_digits(clues, size), puzzlink_digits(givens, size))
+        return SkyscrapersPuzzle(size, clues, givens)
 
 
 def _tower(share: float) -> str:
@@ -231,17 +212,10 @@ def _try_orders(views: Sequence[View], most_gaps: int, cells: Cells) -> Iterator
     """In lines with few enough empty cells, keep the heights of the orders that fit the clues."""
     for line, front, back in views:
         masks = tuple([cells[cell] for cell in line])
-        if len([mask for mask in masks if mask & (mask - 1)]) <= most_gaps:
-            fitting = _fitting_heights(masks, front, back)
-            if fitting != masks:
-                if not all(fitting):
-                    raise Contradiction
-                spots = [
-                    _clue_spot(end) for end, clue in ((line, front), (line[::-1], back)) if clue
-                ]
-                for cell, mask, keep in zip(line, masks, fitting, strict=True):
-                    if keep != mask:
-                        yield Finding(_ORDERS, {cell: keep}, line, spots, digits=one_of(keep))
+        gaps = len([mask for mask in masks if mask & (mask - 1)])
+        if gaps <= most_gaps and (fitting := _fitting_heights(masks, front, back)) != masks:
+            spots = [_clue_spot(end) for end, clue in ((line, front), (line[::-1], back)) if clue]
+            yield from fitted(_ORDERS, cells, line, fitting, spots)
 
 
 @lru_cache(maxsize=4096)

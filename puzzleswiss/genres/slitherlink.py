@@ -1,22 +1,22 @@
 """Slitherlink: one loop along cell sides, with a number's count of lines round its cell."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import product
 from random import Random
 
-from puzzleswiss.genres import codecs, loops, shading, solver
+from puzzleswiss.genres import codecs, counting, loops, shading
 from puzzleswiss.genres.bitgrid import bit_set
 from puzzleswiss.genres.board import Board, Clue, art, places
-from puzzleswiss.genres.deduction import Finding, Logic, Technique, members, solves
-from puzzleswiss.genres.geometry import Spot, Turn
-from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
+from puzzleswiss.genres.clued import EMPTY, Clued, Signs
+from puzzleswiss.genres.counting import Tally
+from puzzleswiss.genres.deduction import Finding, Logic, Technique, members
+from puzzleswiss.genres.geometry import Spot
+from puzzleswiss.genres.protocol import LEVELS, Level, by_age
+from puzzleswiss.genres.shading import technique
 from puzzleswiss.genres.solver import EITHER, OFF, ON, Breaches, Cells, Contradiction, Values
-from puzzleswiss.messages import N_, Message
+from puzzleswiss.messages import N_
 
-NO_CLUE = "."
 # Techniques decide the level. Spare numbers only give a beginner more places to start.
 NUMBERED_SHARE: dict[Level, float] = {"easy": 0.75, "medium": 0.55, "hard": 0}
 
@@ -31,20 +31,7 @@ _DIAGONAL = N_(
 )
 
 
-@dataclass(frozen=True)
-class SlitherlinkPuzzle:
-    width: int
-    height: int
-    #: One character per cell: NO_CLUE or a digit.
-    cells: str
-
-    @property
-    def numbers(self) -> dict[Spot, int]:
-        cells = zip(places.cells(self.width, self.height), self.cells, strict=True)
-        return {spot: int(clue) for spot, clue in cells if clue != NO_CLUE}
-
-
-class Slitherlink(loops.LoopGenre[SlitherlinkPuzzle]):
+class Slitherlink(loops.LoopGenre):
     key = "slitherlink"
     name = N_("Slitherlink")
     rules = (
@@ -54,89 +41,50 @@ class Slitherlink(loops.LoopGenre[SlitherlinkPuzzle]):
     )
     example = "3x3t0:21a122a20"
     example_hint = N_("No line runs along the 0, so start by crossing out its four sides.")
+    help = N_("Drag from dot to dot, or tap between two dots: a line, a cross, then clear.")
+    ruling = "dots"
     default_size = 6
     offers = {3: LEVELS[:2]} | dict.fromkeys((4, 5, 6, 7), LEVELS)
-    presets: Mapping[AgeGroup, tuple[int, Level]] = {
-        "7-9": (4, "easy"),
-        "10-12": (5, "easy"),
-        "13+": (5, "medium"),
-    }
+    presets = by_age((4, "easy"), (5, "easy"), (5, "medium"))
+    layout = staticmethod(places.sides)
     tatham_name = "loopy"
+    id_signs, id_options = "0-4", r"(?:t\d+)?(?:d[enth])?"
+    id_rules, id_variants = "t0", "t0*[1-9]"
     puzzlink_types = ("slither", "slitherlink")
 
-    def spots(self, puzzle: SlitherlinkPuzzle) -> Sequence[Spot]:
-        return places.sides(puzzle.width, puzzle.height)
-
-    def breaches(self, puzzle: SlitherlinkPuzzle, values: Values) -> Breaches:
-        paper = _paper(puzzle.width, puzzle.height)
-        for spot, count in puzzle.numbers.items():
-            yield from shading.miscounted(paper.rings[spot], values, count)
-        yield from paper.network.breaches(values)
-
-    def logic(self, puzzle: SlitherlinkPuzzle) -> Logic:
+    def breaches(self, puzzle: Signs, values: Values) -> Breaches:
         numbers = _Numbers(puzzle)
-        network, sets = numbers.paper.network, shading.on_sets
+        yield from counting.miscounts(numbers.tallies, values)
+        yield from numbers.paper.network.breaches(values)
+
+    def logic(self, puzzle: Signs) -> Logic:
+        numbers = _Numbers(puzzle)
         techniques = [
-            Technique(N_("Count"), "easy", sets(numbers.count), 0.4),
+            technique(N_("Count"), "easy", counting.count(numbers.tallies), 0.4),
             Technique(N_("Two 3s"), "medium", numbers.threes, 0.5),
             Technique(N_("Corners"), "medium", numbers.corners),
             Technique(N_("Diagonals"), "hard", numbers.diagonals),
         ]
-        return network.logic(techniques, numbers.fit)
+        return numbers.paper.network.logic(techniques, numbers.fit)
 
-    def attempt(self, size: int, level: Level, rng: Random) -> SlitherlinkPuzzle | None:
+    def attempt(self, size: int, level: Level, rng: Random) -> Signs | None:
         paper, spots = _paper(size, size), places.cells(size, size)
         loop = paper.network.round(loops.random_inside(size, size, rng), size)
         counts = [str((bit_set(paper.rings[spot]) & loop).bit_count()) for spot in spots]
+        full, area = Clued(size, size, "".join(counts)), size * size
+        order = rng.sample(range(area), area)
+        return self.thinned(full.showing, order, level, area * NUMBERED_SHARE[level])
 
-        def showing(cells: list[int]) -> SlitherlinkPuzzle:
-            clues = (count if cell in cells else NO_CLUE for cell, count in enumerate(counts))
-            return SlitherlinkPuzzle(size, size, "".join(clues))
-
-        def is_enough(cells: list[int], _dropped: int = 0) -> bool:
-            return solves(self.logic(showing(cells)), level)
-
-        order = rng.sample(range(size * size), size * size)
-        if not is_enough(order):
-            return None
-        return showing(solver.thin(order, is_enough, round(len(order) * NUMBERED_SHARE[level])))
-
-    def draw(self, puzzle: SlitherlinkPuzzle) -> Board:
-        numbers, spots = puzzle.numbers, self.spots(puzzle)
-
-        def beside(slot: int) -> Iterator[Message]:
-            if clues := [str(numbers[at]) for at in places.around(spots[slot]) if at in numbers]:
-                yield Message(N_("Numbers beside it: %(clues)s."), clues=", ".join(clues))
-
-        return Board(
-            *self.shape(puzzle),
-            self.name,
-            self.slots(puzzle, art.side_choices, beside),
-            [Clue(spot, str(count)) for spot, count in numbers.items()],
-            gesture="trace",
-            help=N_("Drag from dot to dot, or tap between two dots: a line, a cross, then clear."),
-            ruling="dots",
+    def draw(self, puzzle: Signs) -> Board:
+        slots = self.slots(puzzle, art.side_choices, self.beside(puzzle))
+        return self.drawn(
+            puzzle, slots, [Clue(spot, count) for spot, count in puzzle.clues.items()]
         )
 
-    def turned(self, puzzle: SlitherlinkPuzzle, turn: Turn) -> SlitherlinkPuzzle:
-        shape = self.shape(puzzle)
-        return SlitherlinkPuzzle(*turn.shape(*shape), "".join(turn.grid(puzzle.cells, *shape)))
-
-    def read_id(self, game_id: str) -> SlitherlinkPuzzle:
-        width, height, options, description = shading.split_id(game_id, r"(?:t\d+)?(?:d[enth])?")
-        if re.match("t0*[1-9]", options):
-            raise codecs.unsupported_variant()
-        return SlitherlinkPuzzle(
-            width, height, codecs.read_gaps(description, "0-4", width * height)
-        )
-
-    def write_id(self, puzzle: SlitherlinkPuzzle) -> str:
-        return f"{puzzle.width}x{puzzle.height}t0:{codecs.write_gaps(puzzle.cells)}"
-
-    def read_puzzlink(self, width: int, height: int, body: str) -> SlitherlinkPuzzle:
+    def read_puzzlink(self, width: int, height: int, body: str) -> Signs:
         shading.require_size(width, height)
-        cells = codecs.read_small_numbers(body, width * height, unknown=NO_CLUE)
-        return SlitherlinkPuzzle(width, height, cells)
+        cells = codecs.read_small_numbers(body, width * height, unknown=EMPTY)
+        return Clued(width, height, cells)
 
 
 class _Paper:
@@ -183,18 +131,16 @@ _LEVEL, _UPRIGHT = {OFF: 0b0101, ON: 0b1010, EITHER: 15}, {OFF: 0b0011, ON: 0b11
 class _Numbers:
     """The techniques that read the numbers."""
 
-    def __init__(self, puzzle: SlitherlinkPuzzle) -> None:
-        self.paper, self.counts = _paper(puzzle.width, puzzle.height), puzzle.numbers
-        self.sides = {spot: bit_set(self.paper.rings[spot]) for spot in self.counts}
+    def __init__(self, puzzle: Signs) -> None:
+        self.paper = paper = _paper(puzzle.width, puzzle.height)
+        self.counts = {spot: int(clue) for spot, clue in puzzle.clues.items()}
+        self.tallies = [
+            Tally(bit_set(paper.rings[spot]), count, [spot], _FULL if count else _ZERO, _TIGHT)
+            for spot, count in self.counts.items()
+        ]
 
     def fit(self, lines: int) -> bool:
-        return all((self.sides[at] & lines).bit_count() == n for at, n in self.counts.items())
-
-    def count(self, on: int, off: int) -> Iterator[Finding]:
-        for spot, count in self.counts.items():
-            full = _FULL if count else _ZERO
-            if found := shading.counted(self.sides[spot], count, on, off, spot, full, _TIGHT):
-                yield found
+        return all((each.slots & lines).bit_count() == each.wanted for each in self.tallies)
 
     def threes(self, _cells: Cells) -> Iterator[Finding]:
         threes = [spot for spot, count in self.counts.items() if count == 3]

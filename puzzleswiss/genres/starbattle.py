@@ -1,16 +1,18 @@
 """Star Battle: as many stars in every row, column and region, with no two touching."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
 
-from puzzleswiss.genres import codecs, geometry, regions, shading
-from puzzleswiss.genres.bitgrid import bit_grid, bit_set
+from puzzleswiss.genres import codecs, counting, regions, shading
+from puzzleswiss.genres.bitgrid import any_of, bit_grid
 from puzzleswiss.genres.board import Board, Choice, art, places
-from puzzleswiss.genres.deduction import Finding, Logic, Technique, members, solves
+from puzzleswiss.genres.counting import Tally
+from puzzleswiss.genres.deduction import Finding, Logic, members, solves
 from puzzleswiss.genres.geometry import Turn
-from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
+from puzzleswiss.genres.protocol import LEVELS, Level, by_age
+from puzzleswiss.genres.shading import technique
 from puzzleswiss.genres.solver import EITHER, OFF, ON, Breaches, Contradiction, Values, bits
 from puzzleswiss.messages import N_, Message, Nn_
 
@@ -81,18 +83,10 @@ class StarBattle(shading.ShadingGenre[StarBattlePuzzle]):
     example_hint = N_(
         "Here each line and region gets one star. Start with the region that has only one cell."
     )
+    help = N_("Tap a cell for a star, again to mark it empty, and again to clear it.")
     default_size = 6
-    offers: Mapping[int, tuple[Level, ...]] = {
-        4: LEVELS[:1],
-        5: LEVELS[:2],
-        **dict.fromkeys((6, 7, 8), LEVELS),
-        9: LEVELS[1:],
-    }
-    presets: Mapping[AgeGroup, tuple[int, Level]] = {
-        "7-9": (5, "easy"),
-        "10-12": (6, "medium"),
-        "13+": (8, "medium"),
-    }
+    offers = {4: LEVELS[:1], 5: LEVELS[:2]} | dict.fromkeys((6, 7, 8), LEVELS) | {9: LEVELS[1:]}
+    presets = by_age((5, "easy"), (6, "medium"), (8, "medium"))
     puzzlink_types = ("starbattle",)
 
     def rules_for(self, puzzle: StarBattlePuzzle) -> tuple[Message | str, ...]:
@@ -100,15 +94,12 @@ class StarBattle(shading.ShadingGenre[StarBattlePuzzle]):
         return self.rules if puzzle.stars == 1 else (*counted, self.rules[2])
 
     def breaches(self, puzzle: StarBattlePuzzle, values: Values) -> Breaches:
-        for unit in shading.cell_lines(puzzle) + regions.cells_of(puzzle.regions):
-            yield from shading.miscounted(unit, values, puzzle.stars)
-        stars = bit_set(cell for cell, value in enumerate(values) if value)
-        if touching := bit_grid(*self.shape(puzzle)).touching(stars) & stars:
-            yield list(members(touching))
+        sky = _Sky(puzzle.width, puzzle.stars, regions.bit_sets(puzzle.regions))
+        yield from counting.miscounts(sky.units, values)
+        yield from counting.too_near(sky.grid.touching, values)
 
     def logic(self, puzzle: StarBattlePuzzle) -> Logic:
-        areas = [bit_set(cells) for cells in regions.cells_of(puzzle.regions)]
-        if len(areas) != puzzle.width:
+        if len(areas := regions.bit_sets(puzzle.regions)) != puzzle.width:
             return shading.unsolvable(puzzle)
         return _Sky(puzzle.width, puzzle.stars, areas).logic()
 
@@ -146,24 +137,16 @@ class StarBattle(shading.ShadingGenre[StarBattlePuzzle]):
         def region(cell: int) -> list[Message]:
             return [Message(N_("Region %(name)s."), name=places.letter(puzzle.regions[cell]))]
 
-        return Board(
-            *self.shape(puzzle),
-            self.name,
-            self.slots(puzzle, (Choice("1", N_("star"), _STAR), art.DOT), region),
-            gesture="place",
-            help=N_("Tap a cell for a star, again to mark it empty, and again to clear it."),
-            regions=puzzle.regions,
-            task=self.rules_for(puzzle)[:2] if puzzle.stars > 1 else (),
-        )
+        slots = self.slots(puzzle, (Choice("1", N_("star"), _STAR), art.DOT), region)
+        task = self.rules_for(puzzle)[:2] if puzzle.stars > 1 else ()
+        return replace(self.drawn(puzzle, slots), regions=puzzle.regions, task=task)
 
     def turned(self, puzzle: StarBattlePuzzle, turn: Turn) -> StarBattlePuzzle:
         turned = regions.turned(puzzle.regions, puzzle.width, turn)
         return StarBattlePuzzle(puzzle.width, puzzle.stars, turned)
 
     def write_id(self, puzzle: StarBattlePuzzle) -> str:
-        own, body = puzzle.regions, f"{puzzle.stars}/"
-        for links in _links(puzzle.width):
-            body += codecs.write_bits("".join("01"[own[a] != own[b]] for a, b in links))
+        body = f"{puzzle.stars}/{regions.write_borders(puzzle.regions, puzzle.width)}"
         return codecs.write_link("starbattle", *self.shape(puzzle), body)
 
     def read_puzzlink(self, width: int, height: int, body: str) -> StarBattlePuzzle:
@@ -171,26 +154,12 @@ class StarBattle(shading.ShadingGenre[StarBattlePuzzle]):
         count, _, body = body.partition("/")
         if width != height or not 1 <= codecs.read_number(count) <= MOST_STARS:
             raise codecs.unsupported_variant()
-        open_links: list[tuple[int, int]] = []
-        for links in _links(width):
-            walls, body = codecs.read_bits(body, len(links))
-            open_links += (link for link, wall in zip(links, walls, strict=True) if wall == "0")
-        if body:
-            raise codecs.damaged()
-        return StarBattlePuzzle(width, int(count), regions.joined(width * width, open_links))
-
-
-def _links(size: int) -> tuple[list[tuple[int, int]], ...]:
-    across = [(cell, cell + 1) for row in geometry.rows(size, size) for cell in row[:-1]]
-    return across, [(cell, cell + size) for cell in range(size * (size - 1))]
+        return StarBattlePuzzle(width, int(count), regions.read_borders(body, width))
 
 
 def _seeds(size: int, count: int, rng: Random) -> list[int]:
     """The beginnings of the regions: a star each, or two and a path between them. May be none."""
     grid = bit_grid(size, size)
-
-    def any_of(cells: int) -> int:
-        return rng.choice(list(bits(cells)))
 
     def near(cells: int, within: int) -> int:
         return cells | grid.beside(cells) & within
@@ -200,7 +169,7 @@ def _seeds(size: int, count: int, rng: Random) -> list[int]:
         for row in grid.rows * count:
             full = sum(line for line in grid.columns if (line & stars).bit_count() == count)
             if room := row & ~(stars | grid.touching(stars) | full):
-                stars |= any_of(room)
+                stars |= any_of(room, rng)
         if stars.bit_count() == size * count:
             break
     if count == 1:
@@ -215,10 +184,10 @@ def _seeds(size: int, count: int, rng: Random) -> list[int]:
         star = min(reach, key=lambda star: reach[star].bit_count())
         if not reach[star]:
             return []
-        other = any_of(reach[star])
+        other = any_of(reach[star], rng)
         if not (path := grid.beside(star) & grid.beside(other) & free):
-            path = any_of(near(near(star, free), free) & grid.beside(other))
-            path |= any_of(grid.beside(path) & grid.beside(star) & free)
+            path = any_of(near(near(star, free), free) & grid.beside(other), rng)
+            path |= any_of(grid.beside(path) & grid.beside(star) & free, rng)
         areas.append(star | path | other)
         stars ^= star | other
     return areas
@@ -228,54 +197,32 @@ class _Sky:
     """The techniques, over bit sets. A *unit* is a line or a region."""
 
     def __init__(self, size: int, stars: int, areas: Sequence[int]) -> None:
-        self.grid, self.stars, self.areas = bit_grid(size, size), stars, areas
-        self.units = [(area, True) for area in areas]
-        self.units += [(line, False) for line in self.grid.rows + self.grid.columns]
+        self.grid, self.areas = bit_grid(size, size), areas
+        self.regions = [Tally(area, stars, (), _FULL[1], _LAST[1]) for area in areas]
+        lines = self.grid.rows + self.grid.columns
+        self.units = self.regions + [Tally(line, stars, (), _FULL[0], _LAST[0]) for line in lines]
 
     def logic(self) -> Logic:
         """While a generator's regions grow, a cell that is in none is empty."""
-        sets, used = shading.on_sets, sum(self.areas)
+        used = sum(self.areas)
+        apart = counting.keep_apart(_APART, self.grid.touching, self.grid.all)
         bands = partial(self.bands, range(2, WIDEST_BAND + 1))
         return Logic(
             [EITHER if used >> cell & 1 else OFF for cell in range(len(self.grid.rings))],
             [
-                Technique(N_("Only place"), "easy", sets(self.last_places)),
-                Technique(N_("Keep apart"), "easy", sets(self.keep_apart), 0.3),
-                Technique(N_("All found"), "easy", sets(self.full_units), 0.4),
-                Technique(N_("All in one line"), "medium", sets(partial(self.bands, [1])), 0.7),
-                Technique(N_("Look ahead"), "medium", sets(self.crowding), 1.5),
-                Technique(N_("Regions together"), "hard", sets(bands)),
+                technique(N_("Only place"), "easy", counting.count(self.units, ON)),
+                technique(N_("Keep apart"), "easy", apart, 0.3),
+                technique(N_("All found"), "easy", counting.count(self.units, OFF), 0.4),
+                technique(N_("All in one line"), "medium", partial(self.bands, [1]), 0.7),
+                technique(N_("Look ahead"), "medium", self.crowding, 1.5),
+                technique(N_("Regions together"), "hard", bands),
             ],
         )
 
-    def needs(self, on: int, off: int) -> Iterator[tuple[int, bool, int, int]]:
-        """Each unfinished unit, whether it is a region, its open cells and the stars it lacks."""
-        unknown = ~(on | off)
-        for unit, is_region in self.units:
-            cells, needed = unit & unknown, self.stars - (unit & on).bit_count()
-            if not 0 <= needed <= cells.bit_count():
-                raise Contradiction
-            if cells:
-                yield unit, is_region, cells, needed
-
-    def keep_apart(self, on: int, off: int) -> Iterator[Finding]:
-        for star in members(on & self.grid.touching(self.grid.all & ~off)):
-            yield Finding(_APART, shading.setting(self.grid.rings[star] & ~off, OFF), [star])
-
-    def full_units(self, on: int, off: int) -> Iterator[Finding]:
-        for unit, is_region, cells, needed in self.needs(on, off):
-            if not needed:
-                yield Finding(_FULL[is_region], shading.setting(cells, OFF), members(unit))
-
-    def last_places(self, on: int, off: int) -> Iterator[Finding]:
-        for unit, is_region, cells, needed in self.needs(on, off):
-            if needed == cells.bit_count():
-                yield Finding(_LAST[is_region], shading.setting(cells, ON), members(unit))
-
     def crowding(self, on: int, off: int) -> Iterator[Finding]:
         """What all the ways to finish a unit have in common."""
-        needs, shadows = list(self.needs(on, off)), list(self.grid.rings)
-        for _, _, cells, needed in needs:
+        needs, shadows = list(counting.needs(self.units, on, off)), list(self.grid.rings)
+        for _, cells, needed in needs:
             for cell in members(cells if needed == 1 else 0):
                 shadows[cell] |= cells ^ 1 << cell
 
@@ -285,7 +232,7 @@ class _Sky:
                 rest = ways(cells & ~shadows[cell], needed - 1) if needed > 1 else [(0, 0)]
                 yield from ((stars | 1 << cell, dark | shadows[cell]) for stars, dark in rest)
 
-        for unit, is_region, cells, needed in needs:
+        for unit, cells, needed in needs:
             if needed and cells.bit_count() <= MOST_OPEN_CELLS:
                 used, shaded = cells, self.grid.all & ~(on | off)
                 for stars, dark in ways(cells, needed):
@@ -295,9 +242,10 @@ class _Sky:
                 if used & shaded:
                     raise Contradiction
                 if shaded:
-                    yield Finding(_CROWDS[is_region], shading.setting(shaded, OFF), members(unit))
+                    why = _CROWDS[unit in self.regions]
+                    yield Finding(why, shading.setting(shaded, OFF), members(unit.slots))
                 if used:
-                    yield Finding(_JUST_FIT, shading.setting(used, ON), members(unit))
+                    yield Finding(_JUST_FIT, shading.setting(used, ON), members(unit.slots))
 
     def bands(self, widths: Sequence[int], on: int, off: int) -> Iterator[Finding]:
         """So many lines side by side hold the stars of just as many regions."""

@@ -1,16 +1,17 @@
 """Sudoku: no digit twice in a row, column or box."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from random import Random
+from typing import TypeVar
 
 from puzzleswiss.genres import codecs, solver
 from puzzleswiss.genres.board import Board
-from puzzleswiss.genres.deduction import Logic, needs, solves
-from puzzleswiss.genres.digits import DigitGenre, puzzlink_digits, relabelled, square_size
+from puzzleswiss.genres.deduction import Logic, solves
+from puzzleswiss.genres.digits import DigitGenre, puzzlink_digits, relabelled, showing, square_size
 from puzzleswiss.genres.geometry import Turn
 from puzzleswiss.genres.latin import LAST_GAP_IDEAS, square
-from puzzleswiss.genres.protocol import AgeGroup, Level, PuzzleError
+from puzzleswiss.genres.protocol import Level, PuzzleError, by_age, offered
 from puzzleswiss.genres.solver import Breaches, Values
 from puzzleswiss.messages import N_, Message
 
@@ -36,7 +37,24 @@ class SudokuPuzzle:
         return self.size // self.box_width
 
 
-class Sudoku(DigitGenre[SudokuPuzzle]):
+P = TypeVar("P", bound=SudokuPuzzle)
+
+
+class BoxedGenre(DigitGenre[P]):
+    """Sudoku, and the variants that keep its boxes."""
+
+    def draw(self, puzzle: P) -> Board:
+        size, width, height = puzzle.size, puzzle.box_width, puzzle.box_height
+        name = Message(BOXES, width=width, height=height)
+        slots, givens = self.digit_slots(puzzle), self.given_clues(puzzle)
+        return Board(size, size, name, slots, givens, boxes=(width, height), legend=[name])
+
+    def turned(self, puzzle: P, turn: Turn) -> P:
+        box_width, _ = turn.shape(puzzle.box_width, puzzle.box_height)
+        return replace(super().turned(puzzle, turn), box_width=box_width)
+
+
+class Sudoku(BoxedGenre[SudokuPuzzle]):
     key = "sudoku"
     name = N_("Sudoku")
     family = "numbers"
@@ -49,14 +67,8 @@ class Sudoku(DigitGenre[SudokuPuzzle]):
     example_hint = N_("The top row already has 1, 2 and 4, so its empty cell must be 3.")
     ideas = LAST_GAP_IDEAS
     default_size = 9
-    offers: Mapping[int, tuple[Level, ...]] = {
-        size: tuple(levels) for size, levels in GIVENS.items()
-    }
-    presets: Mapping[AgeGroup, tuple[int, Level]] = {
-        "7-9": (4, "easy"),
-        "10-12": (6, "easy"),
-        "13+": (6, "medium"),
-    }
+    offers = offered(GIVENS)
+    presets = by_age((4, "easy"), (6, "easy"), (6, "medium"))
     tatham_name = "solo"
     puzzlink_types = ("sudoku",)
 
@@ -76,7 +88,7 @@ class Sudoku(DigitGenre[SudokuPuzzle]):
 
     def attempt(self, size: int, level: Level, rng: Random) -> SudokuPuzzle | None:
         grid = square(size, BOX_WIDTHS[size])
-        answer = grid.random_filling(rng)
+        full = SudokuPuzzle(size, BOX_WIDTHS[size], tuple(grid.random_filling(rng)))
         order = rng.sample(range(size * size), size * size)
         wanted = GIVENS[size][level]
         # Most of the time goes on failed drops, so leave out what is redundant or seldom helps.
@@ -84,44 +96,19 @@ class Sudoku(DigitGenre[SudokuPuzzle]):
         if level != "easy":
             quick = [*grid.singles("medium"), grid.locked, grid.sets]
 
-        def showing(cells: Iterable[int]) -> SudokuPuzzle:
-            givens = [0] * len(answer)
-            for cell in cells:
-                givens[cell] = answer[cell]
-            return SudokuPuzzle(size, BOX_WIDTHS[size], tuple(givens))
-
-        def can_drop(rest: list[int], cell: int) -> bool:
-            return solves(Logic(grid.start(showing(rest).givens), quick), level, cell)
-
-        def needs_level(cells: list[int]) -> bool:
-            return needs(self.logic(showing(cells)), level)
+        def can_drop(rest: list[int], cell: int | None = None) -> bool:
+            return solves(Logic(grid.start(showing(full, rest).givens), quick), level, cell)
 
         if level == "easy":
-            return showing(solver.thin(order, can_drop, keep=wanted))
+            return showing(full, solver.thin(order, can_drop, keep=wanted))
         shown = order
         if (size, level) == (6, "hard"):
             # These are rare. With givens only on a chessboard's dark squares, they come sooner.
             shown = [cell for cell in order if sum(divmod(cell, size)) % 2]
-            if not solves(Logic(grid.start(showing(shown).givens), quick), level):
+            if not can_drop(shown):
                 return None
-        shown = solver.thin(shown, can_drop)
-        if not needs_level(shown):
-            return None
-        for cell in order:
-            if len(shown) < wanted and cell not in shown and needs_level([*shown, cell]):
-                shown.append(cell)
-        return showing(shown)
-
-    def draw(self, puzzle: SudokuPuzzle) -> Board:
-        size, width, height = puzzle.size, puzzle.box_width, puzzle.box_height
-        name = Message(BOXES, width=width, height=height)
-        slots, givens = self.digit_slots(puzzle), self.given_clues(puzzle)
-        return Board(size, size, name, slots, givens, boxes=(width, height), legend=[name])
-
-    def turned(self, puzzle: SudokuPuzzle, turn: Turn) -> SudokuPuzzle:
-        box_width, _ = turn.shape(puzzle.box_width, puzzle.box_height)
-        givens = turn.grid(puzzle.givens, puzzle.size, puzzle.size)
-        return SudokuPuzzle(puzzle.size, box_width, givens)
+        least = showing(full, solver.thin(shown, can_drop))
+        return self.with_spare_givens(least, full, order, level, wanted)
 
     def copy_for(self, puzzle: SudokuPuzzle, number: int) -> SudokuPuzzle:
         upright = (copy for copy in self.copies(puzzle) if copy.box_width == puzzle.box_width)
@@ -145,10 +132,10 @@ class Sudoku(DigitGenre[SudokuPuzzle]):
 
     def read_puzzlink(self, width: int, height: int, body: str) -> SudokuPuzzle:
         size = square_size(width, height)
-        numbers, rest = codecs.read_number_list(body, size * size)
+        digits, rest = puzzlink_digits(body, size * size, size)
         if rest:
             raise codecs.damaged()
-        return self.from_digits(puzzlink_digits(numbers, size))
+        return self.from_digits(digits)
 
 
 def split_solo_id(game_id: str, variant: str) -> tuple[int, int, str]:

@@ -7,8 +7,9 @@ from operator import and_, or_
 from typing import NamedTuple
 
 from puzzleswiss.genres.bitgrid import bit_set
-from puzzleswiss.genres.deduction import Finding, Technique, all_of, one_of
+from puzzleswiss.genres.deduction import Finding, Technique, all_of, fitted, one_of
 from puzzleswiss.genres.geometry import Line, Spot
+from puzzleswiss.genres.latin import Units
 from puzzleswiss.genres.solver import Breaches, Cells, Contradiction, Values, bits
 from puzzleswiss.messages import N_
 
@@ -50,9 +51,10 @@ class Sum(NamedTuple):
 
 
 class Sums:
-    """All the sums of one puzzle. Twins within a sum are left to ``latin.Units``."""
+    """All the sums of one puzzle. ``units`` are all its groups in which no digit comes twice."""
 
-    def __init__(self, sums: Sequence[Sum], largest: int) -> None:
+    def __init__(self, sums: Sequence[Sum], largest: int, units: Sequence[Line]) -> None:
+        self.units = Units(units)
         self.sums, self.digits = sums, (2 << largest) - 2
         self.last_cell = Technique(N_("Finish a sum"), "easy", self._last_cell, 0.7)
         self.one_way = Technique(N_("Only one way"), "easy", lambda c: self._ways(c, True), 1.5)
@@ -61,6 +63,7 @@ class Sums:
         self.fit = Technique(self.fit_few.name, "hard", self._fit, 1.5)
 
     def breaches(self, values: Values) -> Breaches:
+        yield from self.units.twins(values)
         for cells, total, _ in self.sums:
             digits = [digit for cell in cells if (digit := values[cell]) is not None]
             if sum(digits) != total if len(digits) == len(cells) else sum(digits) >= total:
@@ -78,14 +81,19 @@ class Sums:
                 values = {"total": own.total, "known": own.total - rest, "digit": rest}
                 yield Finding(why, {gaps[0]: only(rest)}, own.cells, [own.spot], **values)
 
-    def _ways(self, cells: Cells, just_one: bool = False) -> Iterator[Finding]:
-        """With no pencil marks: the digits that can make up the rest of a sum."""
+    def choices(self, cells: Cells) -> Iterator[tuple[Sum, list[int], int, tuple[int, ...]]]:
+        """Each sum with several empty cells: those, what they must make, and the ways to."""
         for own in self.sums:
             gaps, rest, used = own.split(cells)
-            found = ways(rest, len(gaps), self.digits & ~used)
-            if not found:
+            if not (found := ways(rest, len(gaps), self.digits & ~used)):
                 raise Contradiction
-            if len(gaps) > 1 and (len(found) == 1) == just_one:
+            if len(gaps) > 1:
+                yield own, gaps, rest, found
+
+    def _ways(self, cells: Cells, just_one: bool = False) -> Iterator[Finding]:
+        """With no pencil marks: the digits that can make up the rest of a sum."""
+        for own, gaps, rest, found in self.choices(cells):
+            if (len(found) == 1) == just_one:
                 keep = reduce(or_, found)
                 if spare := reduce(or_, [cells[cell] for cell in gaps]) & ~keep:
                     why, digits = (_ONE_WAY, all_of(keep)) if just_one else (_WAYS, one_of(spare))
@@ -98,11 +106,7 @@ class Sums:
             if most_gaps < len(masks) and most_gaps < len(own.split(cells)[0]):
                 continue
             if (fitting := _study(own.total, self.digits, masks)[0]) != masks:
-                for cell, keep in zip(own.cells, fitting, strict=True):
-                    if not keep:
-                        raise Contradiction
-                    values = {"total": own.total, "digits": one_of(keep)}
-                    yield Finding(_FIT, {cell: keep}, own.cells, [own.spot], **values)
+                yield from fitted(_FIT, cells, own.cells, fitting, [own.spot], total=own.total)
 
 
 def only(digit: int) -> int:

@@ -1,17 +1,18 @@
 """Tents: pitch one tent beside each tree, with no two tents touching."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from random import Random
 
-from puzzleswiss.genres import codecs, geometry, shading, solver
-from puzzleswiss.genres.bitgrid import BitGrid, at_least_two, bit_grid, bit_set
+from puzzleswiss.genres import codecs, counting, geometry, shading, solver
+from puzzleswiss.genres.bitgrid import BitGrid, any_of, at_least_two, bit_grid, bit_set
 from puzzleswiss.genres.board import Board, Choice, Clue, art
-from puzzleswiss.genres.deduction import Finding, Logic, Technique, members
+from puzzleswiss.genres.deduction import Finding, Logic, members
 from puzzleswiss.genres.geometry import Spot, Turn
-from puzzleswiss.genres.protocol import LEVELS, AgeGroup, Level
+from puzzleswiss.genres.protocol import LEVELS, Level, by_age
+from puzzleswiss.genres.shading import technique
 from puzzleswiss.genres.solver import EITHER, OFF, ON, Breaches, Contradiction, Values
 from puzzleswiss.messages import N_, Message
 
@@ -43,7 +44,7 @@ _TENT = (
 
 
 @dataclass(frozen=True)
-class TentsPuzzle(shading.CluedLines):
+class TentsPuzzle(counting.CountedLines):
     trees: tuple[bool, ...]
     columns: tuple[int | None, ...]
     rows: tuple[int | None, ...]
@@ -67,13 +68,11 @@ class Tents(shading.ShadingGenre[TentsPuzzle]):
     example_hint = N_(
         "The tree in the top row has 0s to its right and below it, so its tent is on its left."
     )
+    help = N_("Tap a cell for a tent, again to mark it empty, and again to clear it.")
+    colour = "#f2fbf5"
     default_size = 8
     offers = {4: LEVELS[:1]} | dict.fromkeys((5, 6, 7, 8, 10), LEVELS)
-    presets: Mapping[AgeGroup, tuple[int, Level]] = {
-        "7-9": (6, "easy"),
-        "10-12": (8, "medium"),
-        "13+": (8, "hard"),
-    }
+    presets = by_age((6, "easy"), (8, "medium"), (8, "hard"))
     tatham_name = "tents"
     puzzlink_types = ("tents",)
 
@@ -82,16 +81,10 @@ class Tents(shading.ShadingGenre[TentsPuzzle]):
 
     def breaches(self, puzzle: TentsPuzzle, values: Values) -> Breaches:
         grid = bit_grid(puzzle.width, puzzle.height)
-        for count, line in zip(
-            puzzle.columns + puzzle.rows, shading.cell_lines(puzzle), strict=True
-        ):
-            if count is not None:
-                yield from shading.miscounted(line, values, count)
-        tents = bit_set(cell for cell, value in enumerate(values) if value)
-        if touching := grid.touching(tents) & tents:
-            yield list(members(touching))
-        trees = bit_set(cell for cell, tree in enumerate(puzzle.trees) if tree)
-        places = bit_set(cell for cell, value in enumerate(values) if value != 0)
+        yield from counting.miscounts(puzzle.tallies(_ZERO, _FULL, _TIGHT), values)
+        yield from counting.too_near(grid.touching, values)
+        tents, empty = shading.on_and_off(values)
+        trees, places = bit_set(self.fixed(puzzle)), grid.all & ~empty
         for rivals in _unmatched(grid, tents, trees):
             yield list(members(rivals))
         for rivals in _unmatched(grid, trees, places):
@@ -99,17 +92,18 @@ class Tents(shading.ShadingGenre[TentsPuzzle]):
 
     def logic(self, puzzle: TentsPuzzle) -> Logic:
         site = _Campsite(puzzle)
-        if not site.totals_agree():
+        if not puzzle.can_total(site.trees.bit_count()):
             return shading.unsolvable(puzzle)
+        apart = counting.keep_apart(_APART, site.grid.touching, site.grid.all)
         return Logic(
             [OFF if tree else EITHER for tree in puzzle.trees],
             [
-                Technique(N_("Follow up"), "easy", shading.on_sets(site.keep_apart), 0.2),
-                Technique(N_("Count"), "easy", shading.on_sets(site.count), 0.6),
-                Technique(N_("Trees and tents"), "easy", shading.on_sets(site.pair_up)),
-                Technique(N_("Tight fit"), "medium", shading.on_sets(site.tight_lines), 1.5),
-                Technique(N_("Look ahead"), "hard", shading.on_sets(site.shadows_of_lines)),
-                Technique(N_("Look ahead"), "hard", shading.on_sets(site.shadows_of_trees), 0.7),
+                technique(N_("Follow up"), "easy", apart, 0.2),
+                technique(N_("Count"), "easy", counting.count(site.lines), 0.6),
+                technique(N_("Trees and tents"), "easy", site.pair_up),
+                technique(N_("Tight fit"), "medium", site.tight_lines, 1.5),
+                technique(N_("Look ahead"), "hard", site.shadows_of_lines),
+                technique(N_("Look ahead"), "hard", site.shadows_of_trees, 0.7),
             ],
         )
 
@@ -120,7 +114,7 @@ class Tents(shading.ShadingGenre[TentsPuzzle]):
             room = grid.beside(1 << cell) & ~trees
             if room and not (tents | trees | grid.touching(tents)) >> cell & 1:
                 tents |= 1 << cell
-                trees |= rng.choice(list(solver.bits(room)))
+                trees |= any_of(room, rng)
                 if tents.bit_count() == area // CELLS_PER_TENT:
                     break
         else:
@@ -135,8 +129,7 @@ class Tents(shading.ShadingGenre[TentsPuzzle]):
         return None if unpaired else puzzle
 
     def draw(self, puzzle: TentsPuzzle) -> Board:
-        width = puzzle.width
-        texts = ["" if count is None else str(count) for count in puzzle.columns + puzzle.rows]
+        width, texts = puzzle.width, puzzle.texts
 
         def label(cell: int) -> tuple[Message, Message]:
             trees = Message(N_("Trees beside it: %(trees)d."), trees=puzzle.trees_beside(cell))
@@ -144,22 +137,12 @@ class Tents(shading.ShadingGenre[TentsPuzzle]):
 
         spots = self.spots(puzzle)
         trees = [Clue(spots[cell], "", _TREE, N_("tree")) for cell in self.fixed(puzzle)]
-        return Board(
-            width,
-            puzzle.height,
-            self.name,
-            self.slots(puzzle, (Choice("1", N_("tent"), _TENT), art.CROSS), label),
-            shading.margin_clues(width, texts) + trees,
-            gesture="place",
-            help=N_("Tap a cell for a tent, again to mark it empty, and again to clear it."),
-            colour="#f2fbf5",
-        )
+        slots = self.slots(puzzle, (Choice("1", N_("tent"), _TENT), art.CROSS), label)
+        return self.drawn(puzzle, slots, shading.margin_clues(width, texts) + trees)
 
     def turned(self, puzzle: TentsPuzzle, turn: Turn) -> TentsPuzzle:
         trees = turn.grid(puzzle.trees, puzzle.width, puzzle.height)
-        columns = puzzle.columns[:: -1 if turn.flip_x else 1]
-        rows = puzzle.rows[:: -1 if turn.flip_y else 1]
-        return TentsPuzzle(trees, *((rows, columns) if turn.transpose else (columns, rows)))
+        return TentsPuzzle(trees, *turn.margins(puzzle.columns, puzzle.rows))
 
     def read_id(self, game_id: str) -> TentsPuzzle:
         width, height, _, description = shading.split_id(game_id, "(?:d[a-z])?")
@@ -186,8 +169,7 @@ class Tents(shading.ShadingGenre[TentsPuzzle]):
 
     def read_puzzlink(self, width: int, height: int, body: str) -> TentsPuzzle:
         shading.require_size(width, height)
-        numbers, tree_map = codecs.read_number_list(body, width + height)
-        counts = tuple(None if number == codecs.QUESTION_MARK else number for number in numbers)
+        counts, tree_map = codecs.read_counts(body, width + height)
         trees: list[bool] = []
         for symbol in tree_map:
             if len(trees) >= width * height or not re.fullmatch("[0-9a-z]", symbol):
@@ -232,28 +214,15 @@ class _Campsite:
     """The techniques, over bit sets."""
 
     def __init__(self, puzzle: TentsPuzzle) -> None:
-        self.puzzle = puzzle
-        self.grid = grid = bit_grid(puzzle.width, puzzle.height)
+        self.puzzle, self.grid = puzzle, bit_grid(puzzle.width, puzzle.height)
         self.trees = bit_set(cell for cell, tree in enumerate(puzzle.trees) if tree)
-        steps = [puzzle.width] * puzzle.width + [1] * puzzle.height
-        lines = zip(grid.columns + grid.rows, steps, puzzle.columns + puzzle.rows, strict=True)
-        self.lines = [
-            (cells, step, count, shading.margin_spot(puzzle.width, index))
-            for index, (cells, step, count) in enumerate(lines)
-            if count is not None
-        ]
-
-    def totals_agree(self) -> bool:
-        return all(
-            None in counts or sum(filter(None, counts)) == self.trees.bit_count()
-            for counts in (self.puzzle.columns, self.puzzle.rows)
-        )
+        self.lines = puzzle.tallies(_ZERO, _FULL, _TIGHT)
 
     def demands(self, on: int, off: int) -> Iterator[tuple[int, int, int, Spot]]:
         """For each counted line: its open cells, its step, the tents still needed, and its clue."""
-        unknown = ~(on | off)
-        for cells, step, count, spot in self.lines:
-            yield cells & unknown, step, count - (cells & on).bit_count(), spot
+        for line, cells, needed in counting.needs(self.lines, on, off):
+            (spot,) = line.clues
+            yield cells, self.puzzle.width if spot.row < 0 else 1, needed, spot
 
     def pairing(self, on: int, off: int) -> list[tuple[int, int]]:
         """The trees and possible tent places that are left, as forced pairs are set aside."""
@@ -274,19 +243,6 @@ class _Campsite:
 
     def spots(self, trees: int) -> Iterator[Spot]:
         return (Spot.of_cell(*divmod(tree, self.grid.width)) for tree in members(trees))
-
-    def keep_apart(self, on: int, off: int) -> Iterator[Finding]:
-        for tent in solver.bits(on & self.grid.touching(self.grid.all & ~off)):
-            yield Finding(
-                _APART, shading.setting(self.grid.touching(tent) & ~off, OFF), members(tent)
-            )
-
-    def count(self, on: int, off: int) -> Iterator[Finding]:
-        for cells, _, count, spot in self.lines:
-            if found := shading.counted(
-                cells, count, on, off, spot, _FULL if count else _ZERO, _TIGHT
-            ):
-                yield found
 
     def pair_up(self, on: int, off: int) -> Iterator[Finding]:
         """A tree with one place left has its tent there. A cell by no waiting tree is empty."""

@@ -91,8 +91,9 @@ def test_the_seed_decides_the_puzzle(key):
 
 @every_genre
 def test_a_size_that_is_not_on_offer_is_refused(key):
-    with pytest.raises(PuzzleError):
-        GENRES[key].generate(1000, "easy", Random(1))
+    for size in {*range(12), 1000} - set(GENRES[key].offers):
+        with pytest.raises(PuzzleError):
+            GENRES[key].generate(size, "easy", Random(1))
 
 
 @every_genre

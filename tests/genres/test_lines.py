@@ -6,12 +6,10 @@ from random import Random
 import pytest
 
 from puzzleswiss.genres import GENRES, PuzzleError
-from puzzleswiss.genres.bridges import BridgesPuzzle
+from puzzleswiss.genres.clued import Clued
 from puzzleswiss.genres.formats import Refused, read_puzzles, verify
 from puzzleswiss.genres.hints import hint, rule_breakers
 from puzzleswiss.genres.lessons import guide, lesson
-from puzzleswiss.genres.masyu import MasyuPuzzle
-from puzzleswiss.genres.shikaku import ShikakuPuzzle
 
 MASYU, BRIDGES, SHIKAKU = (GENRES[key] for key in ("masyu", "bridges", "shikaku"))
 RING = "11 00 11  101 101"
@@ -56,18 +54,18 @@ def assert_solves_to(genre, puzzle, right):
 
 
 def test_no_technique_loses_a_small_masyus_solution():
-    rng, empty = Random(1), MasyuPuzzle(4, 4, "." * 16)
+    rng, empty = Random(1), Clued(4, 4, "." * 16)
     loops = MASYU.solutions(empty, 9999)
     assert len(set(loops)) == 213  # the cycles of a 4×4 grid graph
     for _ in range(60):
-        puzzle = MasyuPuzzle(4, 4, "".join(rng.choices(".WB", (20, 3, 1), k=16)))
+        puzzle = Clued(4, 4, "".join(rng.choices(".WB", (20, 3, 1), k=16)))
         assert_solves_to(MASYU, puzzle, [loop for loop in loops if MASYU.check(puzzle, loop)])
 
 
 def test_no_technique_loses_a_small_bridges_solution():
     rng, solvable = Random(1), 0
     for _ in range(80):
-        puzzle = BridgesPuzzle(3, 3, "".join(rng.choices("........1223????", k=9)))
+        puzzle = Clued(3, 3, "".join(rng.choices("........1223????", k=9)))
         fixed, followers = BRIDGES.fixed(puzzle), BRIDGES.followers(puzzle)
         lanes = [f"c{slot}" for slot in range(12) if slot not in {*fixed, *followers}]
         if len(lanes) <= 5:
@@ -82,11 +80,11 @@ def test_no_technique_loses_a_small_bridges_solution():
 def test_no_technique_loses_a_small_shikakus_solution():
     rng = Random(1)
     # A 3×3 grid can be cut into rectangles in 322 ways, and each has its own top left cells.
-    corners = [ShikakuPuzzle(3, 3, (-1, *cells)) for cells in product((0, -1), repeat=8)]
+    corners = [Clued(3, 3, (-1, *cells)) for cells in product((None, -1), repeat=8)]
     cuts = {cut for puzzle in corners for cut in SHIKAKU.solutions(puzzle, 9999)}
     assert len(cuts) == 322
     for _ in range(60):
-        puzzle = ShikakuPuzzle(3, 3, tuple(rng.choices((0, -1, 2, 3, 4), (12, 4, 1, 1, 1), k=9)))
+        puzzle = Clued(3, 3, tuple(rng.choices((None, -1, 2, 3, 4), (12, 4, 1, 1, 1), k=9)))
         assert_solves_to(SHIKAKU, puzzle, [cut for cut in cuts if SHIKAKU.check(puzzle, cut)])
 
 

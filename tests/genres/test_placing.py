@@ -7,11 +7,12 @@ from random import Random
 import pytest
 
 from puzzleswiss.genres import GENRES, regions, solver
-from puzzleswiss.genres.battleships.fleet import BattleshipsPuzzle
+from puzzleswiss.genres.battleships import BattleshipsPuzzle
 from puzzleswiss.genres.board import render
+from puzzleswiss.genres.clued import Clued
 from puzzleswiss.genres.formats import Refused, read_puzzles
+from puzzleswiss.genres.geometry import neighbours
 from puzzleswiss.genres.hints import rule_breakers
-from puzzleswiss.genres.minesweeper import MinesweeperPuzzle
 from puzzleswiss.genres.starbattle import StarBattlePuzzle
 from tests.genres.samples import sample
 
@@ -21,6 +22,16 @@ MINES, SHIPS, STARS = (GENRES[key] for key in ("minesweeper", "battleships", "st
 def read(text):
     (result,) = read_puzzles(f"https://puzz.link/p?{text}")
     return result
+
+
+def grown(size, rng):
+    """Regions of all sizes, as many as the grid is wide."""
+    owner = {cell: cell for cell in rng.sample(range(size**2), size)}
+    while len(owner) < size**2:
+        rim = [(at, new) for at in owner for new in neighbours(size, size)[at] if new not in owner]
+        cell, new = rng.choice(rim)
+        owner[new] = owner[cell]
+    return regions.numbered([owner[cell] for cell in range(size**2)])
 
 
 def agrees(genre, puzzle, right):
@@ -37,7 +48,7 @@ def agrees(genre, puzzle, right):
 def test_minesweeper_finds_every_solution_and_no_other():
     rng, seen = Random(1), set()
     for _ in range(60):
-        clues = list(MINES.generate(4, "medium", rng).clues[:12])
+        clues = list(MINES.generate(4, "medium", rng).cells[:12])
         for cell in range(12):  # The last row is gone, so some numbers are now too large.
             if rng.random() < 0.2:
                 clues[cell] = rng.choice([-1, -1, 1, 2])
@@ -50,7 +61,7 @@ def test_minesweeper_finds_every_solution_and_no_other():
                 if clue not in (None, -1)
             )
         ]
-        seen.add(agrees(MINES, MinesweeperPuzzle(4, 3, tuple(clues)), right))
+        seen.add(agrees(MINES, Clued(4, 3, tuple(clues)), right))
     assert seen == {0, 1, 2}
 
 
@@ -66,7 +77,7 @@ def test_star_battle_finds_every_solution_and_no_other():
         if all(abs(order[row] - order[row + 1]) > 1 for row in range(5))
     ]
     for _ in range(60):
-        own = regions.grown(6, [[cell] for cell in rng.sample(range(36), 6)], rng)
+        own = grown(6, rng)
         fitting = [stars for stars in skies if len({own[cell] for cell in stars}) == 6]
         right = ["".join("01"[cell in stars] for cell in range(36)) for stars in fitting]
         seen.add(agrees(STARS, StarBattlePuzzle(6, 1, own), right))

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from puzzleswiss.genres import GENRES, solver
-from puzzleswiss.genres.bridges import BridgesPuzzle
+from puzzleswiss.genres.clued import Clued
 from puzzleswiss.genres.solver import EITHER, Budget, Contradiction
 
 
@@ -39,5 +39,5 @@ def test_bridges_whose_ends_cannot_pair_up(seed):
     counts[0] += sum(counts) % 2
     assert sum(counts[::2]) != sum(counts[1::2])
     rows = (".".join(map(str, counts[at : at + 5])) for at in range(0, 25, 5))
-    puzzle = BridgesPuzzle(9, 9, ("." * 9).join(rows))
+    puzzle = Clued(9, 9, ("." * 9).join(rows))
     assert GENRES["bridges"].solutions(puzzle, 2, Budget(100)) == []

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from puzzleswiss.genres import GENRES, PuzzleError
-from puzzleswiss.genres.akari import AkariPuzzle
 from puzzleswiss.genres.binary import BinaryPuzzle
+from puzzleswiss.genres.clued import Clued
 from puzzleswiss.genres.tents import TentsPuzzle
 from tests.reference_data import DATA, needs_reference_data
 
@@ -21,7 +21,7 @@ BY_TATHAM_NAME = {GENRES[key].tatham_name: GENRES[key] for key in KEYS}
     [
         ("binary", BinaryPuzzle(6, 6, (None,) * 25 + (1,) + (None,) * 10), "6x6:zAk"),
         ("binary", BinaryPuzzle(4, 2, (0, None, 1) + (None,) * 5, True), "4x2u:aBf"),
-        ("akari", AkariPuzzle(6, 5, "." * 27 + "B0."), "6x5:zaB0a"),
+        ("akari", Clued(6, 5, "." * 27 + "B0."), "6x5:zaB0a"),
         (
             "tents",
             TentsPuzzle((False,) * 25 + (True, True) + (False,) * 27, (None,) * 9, (0,) * 6),

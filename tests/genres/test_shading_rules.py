@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 from puzzleswiss.genres import GENRES, solver
-from puzzleswiss.genres.akari import AkariPuzzle
 from puzzleswiss.genres.binary import BinaryPuzzle
+from puzzleswiss.genres.clued import Clued
 from puzzleswiss.genres.hitori import HitoriPuzzle
 from puzzleswiss.genres.nonogram import NonogramPuzzle, _try_every_way
 from puzzleswiss.genres.solver import EITHER, OFF, ON, Budget, Contradiction, OutOfBudget
@@ -56,11 +56,11 @@ NO_NUMBERS = HitoriPuzzle(3, 3, (0,) * 9)
             "nonogram", NonogramPuzzle(((1,),) * 4, ((2, 1), (1,))), "11.1 ..1.", "1.11 .1..",
             id="blocks out of order",
         ),
-        pytest.param("akari", AkariPuzzle(2, 2, "...."), "1. .1", "1. ..", id="dark cell"),
-        pytest.param("akari", AkariPuzzle(2, 2, "...."), "10 01", "11 00", id="lamps in sight"),
-        pytest.param("akari", AkariPuzzle(3, 2, ".B.BBB"), "1.1 ...", "1.. ...", id="wall shades"),
-        pytest.param("akari", AkariPuzzle(2, 2, "2..."), ".1 1.", ".. .1", id="too few lamps"),
-        pytest.param("akari", AkariPuzzle(2, 2, "0..."), ".. .1", ".1 1.", id="too many lamps"),
+        pytest.param("akari", Clued(2, 2, "...."), "1. .1", "1. ..", id="dark cell"),
+        pytest.param("akari", Clued(2, 2, "...."), "10 01", "11 00", id="lamps in sight"),
+        pytest.param("akari", Clued(3, 2, ".B.BBB"), "1.1 ...", "1.. ...", id="wall shades"),
+        pytest.param("akari", Clued(2, 2, "2..."), ".1 1.", ".. .1", id="too few lamps"),
+        pytest.param("akari", Clued(2, 2, "0..."), ".. .1", ".1 1.", id="too many lamps"),
         pytest.param("tents", tents("T. ..", (1, 0)), ".. 1.", ".1 ..", id="column count"),
         pytest.param("tents", tents("T. ..", rows=(1, 0)), ".1 ..", ".. 1.", id="row count"),
         pytest.param("tents", tents("T. .."), ".1 ..", ".. .1", id="tent far from tree"),
@@ -92,7 +92,7 @@ def random_puzzle(key, rng):
     if key == "binary":
         return binary(rng.choices("01.", (1, 1, 9), k=12), width)
     if key == "akari":
-        return AkariPuzzle(width, height, "".join(rng.choices(".B012", (20, 2, 1, 2, 1), k=12)))
+        return Clued(width, height, "".join(rng.choices(".B012", (20, 2, 1, 2, 1), k=12)))
     if key == "hitori":
         return HitoriPuzzle(width, height, tuple(rng.choices(range(5), k=12)))
     if key == "tents":

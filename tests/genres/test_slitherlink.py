@@ -4,8 +4,8 @@ from random import Random
 import pytest
 
 from puzzleswiss.genres import GENRES, PuzzleError
+from puzzleswiss.genres.clued import Clued
 from puzzleswiss.genres.formats import Refused, read_puzzles
-from puzzleswiss.genres.slitherlink import SlitherlinkPuzzle
 
 GENRE = GENRES["slitherlink"]
 
@@ -24,15 +24,13 @@ GENRE = GENRES["slitherlink"]
     ],
 )
 def test_the_rules(shape, cells, entries, is_right):
-    assert GENRE.check(SlitherlinkPuzzle(*shape, cells), entries.replace(" ", "")) == is_right
+    assert GENRE.check(Clued(*shape, cells), entries.replace(" ", "")) == is_right
 
 
 def test_no_technique_loses_a_solution_of_any_small_grid():
-    empty = SlitherlinkPuzzle(3, 2, "......")
+    empty = Clued(3, 2, "......")
     # A loop is the rim of the cells inside it.
-    rims = [
-        GENRE.solution(SlitherlinkPuzzle(3, 2, "." * at + "4" + "." * (5 - at))) for at in range(6)
-    ]
+    rims = [GENRE.solution(Clued(3, 2, "." * at + "4" + "." * (5 - at))) for at in range(6)]
     drawings = (
         "".join(
             str(sum(int(rim[side]) * n for rim, n in zip(rims, inside, strict=True)) % 2)
@@ -44,7 +42,7 @@ def test_no_technique_loses_a_solution_of_any_small_grid():
     assert len(loops) == 40
     rng = Random(1)
     for _ in range(150):
-        puzzle = SlitherlinkPuzzle(3, 2, "".join(rng.choices("......0122333", k=6)))
+        puzzle = Clued(3, 2, "".join(rng.choices("......0122333", k=6)))
         right = {loop for loop in loops if GENRE.check(puzzle, loop)}
         assert set(GENRE.solutions(puzzle, 99)) == right
         assert len(right) < 2 or GENRE.grade(puzzle) is None

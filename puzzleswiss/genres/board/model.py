@@ -14,6 +14,8 @@ BLANK = "."
 
 #: A marked string, or one with values. The renderer translates it.
 Words = Message | str
+Gesture = Literal["type", "paint", "place", "trace", "span", "frame", "move"]
+Ruling = Literal["grid", "faint", "dots", "tiles", "none"]
 Mark = Literal["look", "decided", "clash", "wrong"]
 #: By a slot's index, or by the spot of a slot or a clue.
 Marks = Mapping[int | Spot, Mark]
@@ -79,10 +81,10 @@ class Board:
     #:   span    a drag is a tap on the first link that it crosses
     #:   frame   a drag from corner to corner puts the first choice round a rectangle
     #:   move    each slot is a button that posts its choice's symbol as ``move``
-    gesture: Literal["type", "paint", "place", "trace", "span", "frame", "move"] = "type"
+    gesture: Gesture = "type"
     #: A sentence on what taps and drags do.
     help: Words = ""
-    ruling: Literal["grid", "faint", "dots", "tiles", "none"] = "grid"
+    ruling: Ruling = "grid"
     #: Thick lines after so many columns and rows.
     boxes: tuple[int, int] | None = None
     #: A number for each cell. Regions get thick borders, and cages dashed ones.
