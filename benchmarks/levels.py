@@ -20,7 +20,7 @@ from typing import NamedTuple
 
 from puzzleswiss.genres import GENRES, estimate
 from puzzleswiss.genres.kinds import PuzzleKind
-from puzzleswiss.genres.plan import USUAL_ROUND_MS, PuzzlePlan
+from puzzleswiss.genres.plan import USUAL_MIX, USUAL_ROUND_MS, PuzzlePlan
 from puzzleswiss.rules.friendly import fitting
 from puzzleswiss.rules.levels import Observation, Speed
 from puzzleswiss.rules.pairing import pair_closest
@@ -39,6 +39,7 @@ class Figures(NamedTuple):
     slow_solved: float
     quick_busy_seconds: float
     rank_correlation: float
+    others_solved: float
 
 
 @cache
@@ -74,7 +75,7 @@ def play(plan: PuzzlePlan, is_friendly: bool, seed: int) -> Figures:
         estimates = {}
         for pair in pairs:
             beliefs = [speeds[pupil].at(kind.genre) for pupil in pair]
-            ms = fitting(beliefs, {each: each for each in offered}, USUAL_ROUND_MS)
+            ms = fitting(beliefs, {each: each for each in offered}, USUAL_ROUND_MS, usual)
             for pupil in pair:
                 spent = min(USUAL_ROUND_MS, round(ms * paces[pupil] * luck[pupil]))
                 is_solved = spent < USUAL_ROUND_MS
@@ -89,25 +90,29 @@ def play(plan: PuzzlePlan, is_friendly: bool, seed: int) -> Figures:
         fmean(each[p] is not None for each in later for p in range(PUPILS - third, PUPILS)),
         fmean((each[p] or USUAL_ROUND_MS) / 1000 for each in later for p in range(third)),
         correlation([row.player for row in table], ranks),
+        fmean(each[p] is not None for each in later for p in range(PUPILS - third)),
     )
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--classes", type=int, default=100)
-    parser.add_argument("--genre", choices=GENRES, default="sudoku")
+    parser.add_argument("--first-seed", type=int, default=1)
+    parser.add_argument("--genre", choices=[*GENRES, "mix"], default="sudoku")
     parser.add_argument("--age", choices=estimate.PACE, default="10-12")
     args = parser.parse_args()
-    plan = PuzzlePlan((args.genre,), args.age, by_estimate=True)
+    genres = USUAL_MIX[args.age] if args.genre == "mix" else (args.genre,)
+    plan = PuzzlePlan(genres, args.age, by_estimate=True)
+    seeds = range(args.first_seed, args.first_seed + args.classes)
     print(
         f"{args.classes} simulated classes, {args.genre}, age {args.age}, from round {FROM_ROUND}"
     )
-    print("style     slowest third solve  quickest third busy  rank correlation")
+    print("style     slowest third solve  quickest third busy  rank correlation  the others solve")
     means = []
     for style in ("classic", "friendly"):
-        runs = [play(plan, style == "friendly", seed) for seed in range(1, args.classes + 1)]
+        runs = [play(plan, style == "friendly", seed) for seed in seeds]
         means.append(mean := Figures(*map(fmean, zip(*runs, strict=True))))
-        print(f"{style:9} {mean[0]:19.0%} {mean[1]:18.0f} s {mean[2]:17.2f}")
+        print(f"{style:9} {mean[0]:19.0%} {mean[1]:18.0f} s {mean[2]:17.2f} {mean[3]:17.0%}")
     classic, friendly = means
     solved, busy = friendly.slow_solved, friendly.quick_busy_seconds / classic.quick_busy_seconds
     checks = {

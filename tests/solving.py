@@ -15,7 +15,8 @@ def solve(browser, genre, puzzle):
 
 
 def pooled(school, kind):
-    return [GENRES[kind.genre].parse(text) for text in school.call(supply._texts, kind)]
+    shelf = sorted(school.call(supply._texts, kind).items())
+    return [GENRES[kind.genre].parse(text) for _, text in shelf if text]
 
 
 def work_off(school, job):

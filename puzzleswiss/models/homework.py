@@ -1,10 +1,9 @@
 """Puzzles that are set for a class. A pupil's work on one is an attempt."""
 
 from sqlalchemy import UniqueConstraint
-from sqlalchemy.orm import Mapped, mapped_column, relationship
+from sqlalchemy.orm import Mapped, mapped_column
 
-from puzzleswiss.models.base import NEVER_REUSE_IDS, Millis, Row, belongs_to, refers_to
-from puzzleswiss.models.contest import Puzzle
+from puzzleswiss.models.base import NEVER_REUSE_IDS, Millis, Row, belongs_to
 
 
 class Homework(Row):
@@ -22,21 +21,6 @@ class Homework(Row):
     #: The last moment of its day.
     due_at: Mapped[Millis]
     time_zone: Mapped[str]
-
-
-class HomeworkPuzzle(Row):
-    """Pupils who get the same kind share these, each in a copy of their own."""
-
-    __tablename__ = "homework_puzzle"
-    __table_args__ = (UniqueConstraint("homework_id", "kind", "number"),)
-
-    homework_id: Mapped[int] = belongs_to("homework")
-    kind: Mapped[str | None]
-    number: Mapped[int]
-    #: None until the worker has made it.
-    puzzle_id: Mapped[int | None] = refers_to("puzzle")
-
-    puzzle: Mapped[Puzzle | None] = relationship()
 
 
 class Assignment(Row):

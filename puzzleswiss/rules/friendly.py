@@ -1,23 +1,30 @@
 """The friendly style's choice of a puzzle for a pair."""
 
 from collections.abc import Collection, Mapping
+from math import log, sqrt
 from typing import TypeVar
 
 from puzzleswiss.rules.levels import Belief
 
 Key = TypeVar("Key")
 
-#: The least chance of finishing with no hint. Most have more: it binds only the slower of a pair,
-#: and puzzles come in steps. ``benchmarks.levels`` shows what follows from it.
-LIKELY = 0.7
+#: The least chance of finishing with no hint. Most have more: it binds only one of a pair, and
+#: puzzles come in steps. A pupil who has shown that they are quick is stretched, and one who may be
+#: slow is spared another failure. ``benchmarks.levels`` shows what follows from it.
+STRETCHED, SPARED = 0.55, 0.75
+#: The one turns into the other between these multiples of the usual time for their age.
+QUICK, SLOW = 1.3, 2
 
 
-def fitting(pair: Collection[Belief], estimates_ms: Mapping[Key, int], round_ms: int) -> Key:
+def fitting(
+    pair: Collection[Belief], estimates_ms: Mapping[Key, int], round_ms: int, usual_pace: float
+) -> Key:
     """The longest puzzle that both are likely to finish, or else the shortest."""
     ladder = sorted(estimates_ms, key=estimates_ms.__getitem__)
-    likely = (
-        key
-        for key in reversed(ladder)
-        if all(one.chance(estimates_ms[key], round_ms) >= LIKELY for one in pair)
-    )
-    return next(likely, ladder[0])
+    longest = min(one.longest_ms(round_ms, _least_chance(one, usual_pace)) for one in pair)
+    return next((key for key in reversed(ladder) if estimates_ms[key] <= longest), ladder[0])
+
+
+def _least_chance(one: Belief, usual_pace: float) -> float:
+    at_worst = one.mean + sqrt(one.variance) - log(usual_pace * QUICK)
+    return STRETCHED + (SPARED - STRETCHED) * min(1, max(0, at_worst / log(SLOW / QUICK)))

@@ -7,6 +7,7 @@ attempt moves a normal belief about both, as in a Kalman filter.
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from math import erfc, exp, inf, log, pi, sqrt
+from statistics import NormalDist
 from typing import NamedTuple
 
 # These are guesses, in units of slowness. No children's times stand behind them.
@@ -48,9 +49,10 @@ class Belief(NamedTuple):
         """The level that they have at least, in all likelihood."""
         return Belief(self.mean + sqrt(self.variance), 0).level
 
-    def chance(self, estimate_ms: float, within_ms: float) -> float:
-        """Of solving such a puzzle in this time, with no hint."""
-        return _below((log(within_ms / estimate_ms) - self.mean) / sqrt(self.variance + LUCK**2))
+    def longest_ms(self, within_ms: float, chance: float) -> float:
+        """The estimate of a puzzle that they solve in this time with this chance, and no hint."""
+        slowness = NormalDist(self.mean, sqrt(self.variance + LUCK**2))
+        return within_ms / exp(slowness.inv_cdf(chance))
 
 
 _NEW_GENRE = Belief(0, GENRES**2)

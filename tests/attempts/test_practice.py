@@ -1,5 +1,4 @@
 import pytest
-from redis import ConnectionError as RedisIsDown
 from sqlalchemy import select
 
 from puzzleswiss.genres import GENRES
@@ -7,9 +6,10 @@ from puzzleswiss.genres.kinds import KINDS, PuzzleKind
 from puzzleswiss.models.attempt import Attempt, is_of_pupil
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Puzzle
+from puzzleswiss.models.place import Place
 from puzzleswiss.services.attempts import practice
 from puzzleswiss.services.contests import contests, supply
-from puzzleswiss.worker.jobs import stock
+from puzzleswiss.worker.jobs import forget, stock
 from tests.browser import form_fields
 from tests.results import add_class
 from tests.solving import pooled, solve, work_off
@@ -60,12 +60,22 @@ def test_a_hard_puzzle_is_left_to_the_worker(school):
     assert len(pooled(school, KINDS["tents-5-hard"])) == 2
 
 
-def test_without_redis_the_page_waits(school, monkeypatch):
-    def down(*args):
-        raise RedisIsDown
+@pytest.mark.both_databases
+def test_the_shelf_outlasts_redis_but_not_the_day(school):
+    kind, visitor = (
+        KINDS["sudoku-6-easy"],
+        school.browser().open("/practice/sudoku?size=6&level=easy"),
+    )
+    first = pooled(school, kind)
+    school.runtime.redis.flushall()
+    school.call(supply.order, kind.key, [0])
+    school.call(supply.fill, Place(kind=kind.key, number=0))  # a second visitor, a moment later
+    assert pooled(school, kind) == first
 
-    monkeypatch.setattr(school.runtime.redis, "hget", down)
-    assert "Making your puzzle" in school.browser().open("/practice/sudoku").text
+    school.call(forget.run, school.now)
+
+    assert school.call(db.session.scalar, select(Puzzle.id)) is None
+    assert visitor.press("Save").page.select_one("#check")
 
 
 @pytest.mark.parametrize(
@@ -81,12 +91,14 @@ def test_odd_addresses(school, address, status):
     assert school.browser().open(f"/practice/{address}").status == status
 
 
-def test_an_early_finisher_gets_a_puzzle_that_is_not_the_contests(school):
+def test_an_early_finisher_gets_a_puzzle_that_is_not_the_contests(school, monkeypatch):
     contest = school.contest(players=2).start()
     pupil = contest.pupil("P1").press("Start").press("Check", **contest.answer("P1"))
     assert pupil.page.select(".board.live") == []  # this page reloads itself
     kind, text = KINDS["sudoku-4-easy"], contest.state.latest.puzzle_text
-    school.runtime.redis.hset(supply._key(kind), mapping=dict.fromkeys(range(15), text))
+    with monkeypatch.context() as patch:
+        patch.setattr(supply, "make", lambda *_: text)
+        school.call(supply._shelved, kind, range(15))
 
     pupil.follow("Play it")
 

@@ -1,15 +1,23 @@
 """The friendly style: a puzzle for each pair, hints, and a record that still gives the table."""
 
 import json
+from math import hypot, log
+from statistics import NormalDist
 
 import pytest
 
+from puzzleswiss.genres import LEVELS
+from puzzleswiss.models.base import db
+from puzzleswiss.rules.friendly import fitting
+from puzzleswiss.rules.levels import LUCK, Belief, Speed
+from puzzleswiss.worker.jobs import stock
+from tests.solving import work_off
 from puzzleswiss.genres.kinds import KINDS
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.rules import standings_from_record
 from puzzleswiss.rules.table import RoundResult, games_of, standings
 from puzzleswiss.services.attempts import play
-from puzzleswiss.services.contests import contests, progress, puzzles, supply
+from puzzleswiss.services.contests import contests, ladder, progress, supply
 from puzzleswiss.services.contests.record import record_of
 from puzzleswiss.services.desk import controls, corrections, lineup
 from tests.questions import add, choose
@@ -109,13 +117,58 @@ def test_a_puzzle_chosen_by_hand_is_for_everybody_until_it_is_given_back(school)
     assert sizes(contest, names) == [3] * 4
 
 
-def test_no_puzzle_is_made_while_a_round_is_paired(school, monkeypatch):
-    contest = friendly(school, players=6)
-    school.call(puzzles.stock, contest.id)
-    monkeypatch.delattr(supply, "make")
-    contest.start().play_round({"P1": 10})
-    assert contest.state.latest.number == 2
-    assert school.call(puzzles.contests_in_need) == [contest.id]
+def test_the_job_makes_each_puzzle_ahead_and_no_more_for_a_larger_field(school, monkeypatch):
+    made, make = [], supply.make
+    plan = PuzzlePlan(("jigsaw", "akari", "sudoku"), by_estimate=True).as_data()
+
+    def count(kind, avoid):
+        made.append(kind)
+        return make(kind, avoid)
+
+    monkeypatch.setattr(supply, "make", count)
+    in_lobby = []
+    for players in (4, 60):
+        contest = friendly(school, players, puzzle_plan=plan, rounds=3, round_ms=30_000)
+        seen, before = set(), len(made)
+        work_off(school, stock)
+        in_lobby.append(made[before:])
+        for step in (contest.start, *[lambda c=contest: c.play_round({"P1": 5, "P2": 6})] * 2):
+            before = len(made)
+            step()
+            assert len(made) == before and not seen & dealt(contest.state.latest)
+            seen |= dealt(contest.state.latest)
+            work_off(school, stock)
+        assert contest.state.latest.number == 3
+    assert in_lobby[0] == in_lobby[1] != []
+
+
+def test_without_the_worker_a_start_makes_quick_puzzles_and_holds_no_lock(school, monkeypatch):
+    made, make = [], supply.make
+
+    def note(kind, avoid):
+        made.append((kind.is_slow, bool(db.session.info.get("writing"))))
+        return make(kind, avoid)
+
+    monkeypatch.setattr(supply, "make", note)
+    friendly(school, puzzle_plan=PuzzlePlan(by_estimate=True).as_data()).start()
+    assert set(made) == {(False, False)}
+
+
+def test_a_level_that_was_set_is_the_hardest_given():
+    def levels(**asked):
+        plan = PuzzlePlan(("akari",), by_estimate=True, **asked)
+        return {kind.level for kind in ladder.rungs(plan, plan.kind(1, 1), 300_000)}
+
+    assert (levels(size=10, level="easy"), levels()) == ({"easy"}, set(LEVELS))
+
+
+def test_a_pupil_who_is_slow_or_unknown_is_spared_and_a_quick_one_stretched():
+    def chance_of(belief):
+        ms = fitting([belief], {ms: ms for ms in range(1000, 900_000, 500)}, 300_000, 2)
+        return NormalDist(belief.mean, hypot(belief.variance**0.5, LUCK)).cdf(log(300_000 / ms))
+
+    slow, unknown, quick = Belief(log(5), 0.05), Speed.of((), 2).at("akari"), Belief(0, 0.05)
+    assert chance_of(slow) >= 0.75 and chance_of(unknown) >= 0.7 and 0.5 < chance_of(quick) < 0.6
 
 
 def test_hints_are_given_only_while_a_friendly_round_runs(school):

@@ -7,7 +7,7 @@ import pytest
 
 from puzzleswiss.messages import UserError
 from puzzleswiss.services.attempts import play
-from puzzleswiss.services.contests import enrolment, progress, puzzles
+from puzzleswiss.services.contests import enrolment, progress, puzzles, supply
 from puzzleswiss.services.contests.schedule import CLOSING_GRACE_MS
 
 pytestmark = pytest.mark.both_databases
@@ -152,7 +152,7 @@ def test_answers_that_race_the_close_all_count(school):
 def test_two_workers_stock_one_set_of_different_puzzles(school):
     contest = school.contest(players=2, rounds=8)
     together(school, *[(puzzles.stock, contest.id)] * 2)
-    assert len(school.call(puzzles.used_fingerprints, contest.id)) == 9
+    assert len(school.call(supply.used_in, contest.id)) == 9
     assert school.call(puzzles.contests_in_need) == []
 
 

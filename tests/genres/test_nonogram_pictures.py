@@ -8,7 +8,7 @@ from puzzleswiss.genres.kinds import KINDS, fingerprint
 from puzzleswiss.genres.nonogram import MOST_BLOCKS
 from puzzleswiss.genres.nonogram_drawings import DRAWINGS
 from puzzleswiss.genres.plan import PuzzlePlan
-from puzzleswiss.worker.jobs import stock
+from puzzleswiss.services.contests import supply
 from tests.solving import work_off
 
 NONOGRAM = GENRES["nonogram"]
@@ -53,13 +53,19 @@ def test_pictures_come_first_and_nothing_repeats_after_them(size):
     assert len(used) == 40 and all(is_picture[:24])
 
 
-def test_the_next_contests_have_other_pictures(school):
-    plan, seen = PuzzlePlan(("nonogram",), size=10, level="easy").as_data(), set()
-    for _ in range(9):
-        contest = school.contest(players=2, rounds=1, puzzle_plan=plan)
-        work_off(school, stock)
-        seen.add(NONOGRAM.picture(contest.start().state.latest.puzzle))
-    assert len(seen) == 9 and None not in seen
+@pytest.mark.both_databases
+def test_a_round_has_no_picture_from_practice_a_worksheet_or_an_earlier_contest(school):
+    kind, played = KINDS["nonogram-10-easy"], []
+    plan = PuzzlePlan(("nonogram",), size=10, level="easy").as_data()
+    for _ in range(7):
+        contest = school.contest(players=2, rounds=1, puzzle_plan=plan).start()
+        played.append(NONOGRAM.picture(contest.state.latest.puzzle))
+        contest.wait_for_close()
+    texts = [school.call(supply.shared, kind, number) for number in range(7)]
+    texts += school.call(supply.several, kind, 7)
+    shown = {NONOGRAM.picture(NONOGRAM.parse(text)) for text in texts}
+    assert len(set(played)) == len(shown) == 7  # half of the pictures each, and then a pattern
+    assert set(played) & shown == {None}
 
 
 def test_the_picture_is_named_only_when_the_round_has_closed(school):

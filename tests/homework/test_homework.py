@@ -19,7 +19,7 @@ from puzzleswiss.services.contests import supply
 from puzzleswiss.services.homework import setting, sheets, solving
 from puzzleswiss.services.people import classes, merging, moving
 from puzzleswiss.services.privacy import erasure, personal_data, retention
-from puzzleswiss.worker.jobs import stock_homework
+from puzzleswiss.worker.jobs import stock
 from tests import questions
 from tests.browser import form_fields, words
 from tests.class_lists import codes, import_class
@@ -47,7 +47,7 @@ class Form5B:
         if self.teacher.status == 200:
             self.url = self.teacher.path
             self.id = int(self.url.rpartition("/")[2])
-            work_off(self.school, stock_homework)
+            work_off(self.school, stock)
         return self.teacher
 
     def pupil_id(self, name):
@@ -174,7 +174,7 @@ def test_hints_are_counted_and_off_means_off(school, group):
 def test_practice_does_not_offer_what_is_set_without_hints(school, group, monkeypatch):
     kind = KINDS["sudoku-4-easy"]
     ada = group.card(ADA).open("/practice/sudoku?size=4&level=easy")
-    shown, [text] = ada.page.select_one("[data-attempt]"), school.call(supply._texts, kind)
+    shown, [text] = ada.page.select_one("[data-attempt]"), school.call(supply._texts, kind).values()
     with monkeypatch.context() as patch:
         patch.setattr(supply, "make", lambda *_: text)
         group.set(count="1", has_hints=None)

@@ -202,6 +202,6 @@ def test_the_notice_is_public_and_knows_every_table(school):
         *("contest", "pause", "puzzle", "log_entry", "player", "round", "seat", "attempt"),
         *("membership", "spare_card", "pupil_sign_in", "sign_in"),
         *("board_tournament", "entrant", "board_card"),
-        *("homework", "homework_puzzle", "assignment"),
+        *("homework", "place", "assignment"),
         *("bank_item", "bank_upload", "sgf_file"),
     }

@@ -53,11 +53,8 @@ def suited_kind(
     ready_for = LEVELS[: 1 + solved // SOLVES_PER_LEVEL]
     kinds = [kind for kind in KINDS.values() if kind.genre == genre and kind.level in ready_for]
     kinds.sort(key=estimate.typical_seconds)
-    likely = [
-        kind
-        for kind in kinds
-        if belief.chance(1000 * estimate.typical_seconds(kind), within_ms) >= LIKELY
-    ]
+    longest_ms = belief.longest_ms(within_ms, LIKELY)
+    likely = [kind for kind in kinds if 1000 * estimate.typical_seconds(kind) <= longest_ms]
     return likely[-1] if likely else kinds[0]
 
 

@@ -6,7 +6,7 @@ from copy import copy
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, delete, exists, select
+from sqlalchemy import ColumnElement, delete, select
 from sqlalchemy.exc import IntegrityError
 
 from puzzleswiss.genres import GENRES, Genre
@@ -15,7 +15,6 @@ from puzzleswiss.messages import Message
 from puzzleswiss.models.attempt import Attempt, Purpose
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Puzzle
-from puzzleswiss.models.homework import HomeworkPuzzle
 from puzzleswiss.services.attempts import coaching, store, work
 from puzzleswiss.services.attempts.store import AttemptRow
 from puzzleswiss.services.contests import supply
@@ -124,13 +123,11 @@ def change(
 
 
 def tidy(now: int) -> None:
-    """Drop what visitors have left behind, and the puzzles that nothing needs any more."""
+    """Once a day: drop what visitors have left behind, and begin a new shelf."""
     is_old = Attempt.visitor.is_not(None) & (Attempt.worked_at < now - VISITORS_KEPT_MS)
-    is_unused = Puzzle.contest_id.is_(None) & ~exists().where(Attempt.puzzle_id == Puzzle.id)
-    is_unused &= ~exists().where(HomeworkPuzzle.puzzle_id == Puzzle.id)
     with writing():
         db.session.execute(delete(Attempt).where(is_old))
-        db.session.execute(delete(Puzzle).where(is_unused))
+        supply.clear()
 
 
 def play(

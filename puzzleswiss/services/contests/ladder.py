@@ -4,11 +4,11 @@ Pairs at one level share a puzzle, so the stock does not grow with the number of
 """
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from sqlalchemy import exists, select
 
-from puzzleswiss.genres import GENRES, estimate
+from puzzleswiss.genres import GENRES, LEVELS, estimate
 from puzzleswiss.genres.kinds import KINDS, PuzzleKind
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.models.attempt import Attempt
@@ -29,18 +29,21 @@ def rungs(plan: PuzzlePlan, planned: PuzzleKind, round_ms: int) -> list[PuzzleKi
     """The kinds of a round, shortest first. A size or level that the organiser set is the top."""
     is_set = plan.size or plan.level
     top = estimate.typical_seconds(planned) if is_set else LONGEST * round_ms / 1000
-    kinds = (kind for kind in KINDS.values() if kind.genre == planned.genre and not kind.is_slow)
-    first, *others = sorted(kinds, key=estimate.typical_seconds)
+    allowed = LEVELS[: LEVELS.index(planned.level) + 1] if is_set else LEVELS
+    kinds = (kind for kind in KINDS.values() if kind.genre == planned.genre)
+    first, *others = sorted((k for k in kinds if k.level in allowed), key=estimate.typical_seconds)
     return [first, *(kind for kind in others if estimate.typical_seconds(kind) <= top)]
 
 
-def next_wanted(contest: Contest, planned: Sequence[PuzzleKind]) -> PuzzleKind | None:
-    """The kind of which the stock is shortest, for the rounds that are planned."""
+def next_wanted(
+    contest: Contest, planned: Sequence[PuzzleKind], in_haste: bool
+) -> PuzzleKind | None:
+    """The kind of which the stock is shortest. In haste, one of each quick kind will do."""
     plan = PuzzlePlan.from_data(contest.puzzle_plan)
     ready = Counter(puzzle.rung for puzzle in _unplayed(contest.id))
     kinds = (kind for each in planned for kind in rungs(plan, each, contest.round_ms))
-    short = (kind for kind in kinds if ready[kind.key] < IN_STOCK)
-    return min(short, key=lambda kind: ready[kind.key], default=None)
+    short = (k for k in kinds if ready[k.key] < (int(not k.is_slow) if in_haste else IN_STOCK))
+    return min(short, key=lambda kind: (ready[kind.key], kind.is_slow), default=None)
 
 
 def add(contest_id: int, kind: PuzzleKind, text: str) -> Puzzle:
@@ -54,14 +57,11 @@ def add(contest_id: int, kind: PuzzleKind, text: str) -> Puzzle:
 
 
 def puzzles_for(
-    contest: Contest,
-    round_: Round,
-    tables: Sequence[Sequence[int]],
-    planned: PuzzleKind,
-    used: Collection[str],
+    contest: Contest, round_: Round, tables: Sequence[Sequence[int]], planned: PuzzleKind
 ) -> list[Puzzle]:
     """One for each table. What the organiser chose by hand is for everybody."""
     own, plan = round_.puzzle, PuzzlePlan.from_data(contest.puzzle_plan)
+    contest.needs_puzzles = True
     if own.genre in GENRES:
         _measure(own)
     if own.is_chosen or own.genre != planned.genre:
@@ -69,15 +69,13 @@ def puzzles_for(
     stock, offered = _unplayed(contest.id, round_.id), [own]
     for kind in rungs(plan, planned, contest.round_ms):
         ready = [puzzle for puzzle in stock if puzzle.rung == kind.key]
-        # The worker has normally made them. These kinds are quick enough to make here.
-        offered += ready or [add(contest.id, kind, supply.make(kind, used))]
+        if not ready and not kind.is_slow:  # the worker is behind
+            ready = [add(contest.id, kind, supply.make(kind, supply.seen_by(contest.id, kind)))]
+        offered += ready
     estimates = {puzzle: puzzle.estimate_ms or 0 for puzzle in offered}
     speeds = levels.speeds_in(contest.id, plan.age)
-    contest.needs_puzzles = True
-    return [
-        fitting([speeds[id_].at(own.genre) for id_ in table], estimates, round_.length_ms)
-        for table in tables
-    ]
+    pairs = ([speeds[id_].at(own.genre) for id_ in table] for table in tables)
+    return [fitting(pair, estimates, round_.length_ms, estimate.PACE[plan.age]) for pair in pairs]
 
 
 def _measure(puzzle: Puzzle) -> None:

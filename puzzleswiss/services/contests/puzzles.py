@@ -2,8 +2,9 @@
 
 import secrets
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import groupby, repeat
-from random import Random
+from typing import NamedTuple
 
 from sqlalchemy import select, update
 
@@ -15,10 +16,10 @@ from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest, Puzzle
 from puzzleswiss.models.play import SEAT_AND_ATTEMPT, Round, Seat
-from puzzleswiss.services import access
+from puzzleswiss.services.attempts import levels
 from puzzleswiss.services.contests import ladder, supply
 from puzzleswiss.services.contests.changes import changing
-from puzzleswiss.services.contests.schedule import has_opened
+from puzzleswiss.services.contests.schedule import has_opened, latest_round
 from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.runtime import runtime
 
@@ -27,42 +28,40 @@ USUAL_ROUNDS = 5
 CANDIDATES = 3
 
 
+class Need(NamedTuple):
+    kind: PuzzleKind
+    #: None for a rung of the friendly style.
+    round_number: int | None = None
+    #: The id of the puzzle that stands in for an ordered one.
+    stand_in: int | None = None
+
+
 def contests_in_need() -> list[int]:
     return list(db.session.scalars(select(Contest.id).filter_by(needs_puzzles=True)))
 
 
 def stock(contest_id: int, up_to: int | None = None) -> None:
-    """Make the ordered and the missing puzzles, with one to spare.
+    """Make what the contest needs. No lock is held while a puzzle is generated.
 
-    No lock is held while one is generated. With ``up_to``, only missing ones up to that round.
+    With ``up_to``, only what is needed to seat the rounds up to that one.
     """
     while contest := db.session.get(Contest, contest_id, populate_existing=True):
-        if up_to is None and (waiting := _first_order(contest_id)):
-            _fill(contest_id, waiting)
-            continue
-        wanted = _next_wanted(contest, up_to)
-        if wanted is None and up_to is not None:
+        need = _need(contest, up_to)
+        if need is None and up_to:
             return
-        if wanted is None and (rung := _next_rung(contest)):
-            _add_rung(contest_id, rung)
-            continue
-        used = used_fingerprints(contest_id)
-        plan, round_ms = PuzzlePlan.from_data(contest.puzzle_plan), contest.round_ms
-        seen = _lately_set(contest, wanted[1]) if wanted else set()
-        db.session.rollback()
-        text = _fitting(wanted[1], used | seen, plan, round_ms) if wanted else ""
-        with writing():
+        used = supply.used_in(contest_id)
+        text, now = _make(contest, need) if need else "", runtime().config.clock()
+        # Only a swap shows on pages, and a new revision makes every process read the contest again.
+        hold = changing(contest_id, now) if need and need.stand_in else writing()
+        with suppress(NotFound), hold:
             contest = db.session.get(Contest, contest_id, with_for_update=True)
-            if contest is None or _next_wanted(contest, up_to) != wanted:
+            if contest is None or _need(contest, up_to) != need:
                 continue  # the plan changed, or another worker was quicker
-            if wanted is None:
-                if _first_order(contest_id) or _next_rung(contest):
-                    continue
+            if need is None:
                 contest.needs_puzzles = False
                 return
-            number, kind = wanted
-            if fingerprint(kind.genre, text) not in used_fingerprints(contest_id) - used:
-                put(contest, number, kind.genre, kind.level, text)
+            if fingerprint(need.kind.genre, text) not in supply.used_in(contest_id) - used:
+                _store(contest, need, text, now)
 
 
 def puzzle_for(contest: Contest, round_number: int) -> Puzzle:
@@ -74,7 +73,7 @@ def puzzle_for(contest: Contest, round_number: int) -> Puzzle:
         return puzzle
     planned = planned_kind(contest, round_number)
     kind = planned.quick()
-    text = supply.make(kind, used_fingerprints(contest.id))
+    text = supply.make(kind, supply.seen_by(contest.id, kind))
     puzzle = put(contest, round_number, kind.genre, kind.level, text)
     if kind != planned:
         order(contest, puzzle, planned)
@@ -126,8 +125,7 @@ def deal(
     """For each table, a puzzle's id and two copy numbers."""
     dealt = [round_.puzzle] * len(tables)
     if contest.style == "friendly":
-        planned, used = planned_kind(contest, round_.number), used_fingerprints(contest.id)
-        dealt = ladder.puzzles_for(contest, round_, tables, planned, used)
+        dealt = ladder.puzzles_for(contest, round_, tables, planned_kind(contest, round_.number))
     copies = {puzzle: copies_for(contest, puzzle) for puzzle in set(dealt)}
     return [(puzzle.id, next(copies[puzzle])) for puzzle in dealt]
 
@@ -178,87 +176,51 @@ def planned_kind(contest: Contest, round_number: int) -> PuzzleKind:
     return plan.kind(round_number, contest.rounds or USUAL_ROUNDS, contest.round_ms)
 
 
-def used_fingerprints(contest_id: int) -> set[str]:
-    rows = db.session.execute(select(Puzzle.genre, Puzzle.text).filter_by(contest_id=contest_id))
-    return {fingerprint(genre, text) for genre, text in rows}
-
-
-def _lately_set(contest: Contest, kind: PuzzleKind) -> set[str]:
-    """Hand-drawn puzzles are few, so those of the class's last contests get a rest."""
-    if not (pictures := kind.pictures(Random())):
-        return set()
-    played = (
-        select(Puzzle.text)
-        .join(Round, Round.puzzle_id == Puzzle.id)
-        .join(Contest, Contest.id == Round.contest_id)
-        .where(access.may(contest.organiser_id, "run", Contest))
-        .where(Contest.class_id == contest.class_id)
-        .where(Puzzle.text.in_(pictures))
-    )
-    latest = played.order_by(Round.id.desc()).limit(len(pictures) * 3 // 4)
-    return {fingerprint(kind.genre, text) for text in db.session.scalars(latest)}
-
-
-def _fitting(kind: PuzzleKind, used: set[str], plan: PuzzlePlan, round_ms: int) -> str:
-    """Puzzles of one kind differ widely in time, so a preset takes the best of a few."""
-    if kind.is_slow or plan.level or not plan.by_estimate:
-        return supply.make(kind, used)
-    texts = [supply.make(kind, used) for _ in range(CANDIDATES)]
-    return estimate.best_fit(kind.genre, texts, plan.age, round_ms / 1000)
-
-
 def chosen_genres(contest_id: int) -> list[str]:
     chosen = select(Puzzle.genre).filter_by(contest_id=contest_id, is_chosen=True)
     return list(db.session.scalars(chosen.where(Puzzle.round_number > 0).order_by(Puzzle.id)))
 
 
-def _next_wanted(contest: Contest, up_to: int | None) -> tuple[int, PuzzleKind] | None:
-    ready = set(db.session.scalars(select(Puzzle.round_number).filter_by(contest_id=contest.id)))
-    last = up_to or (contest.rounds or USUAL_ROUNDS) + 1
-    missing = (number for number in range(1, last + 1) if number not in ready)
-    return next(((number, planned_kind(contest, number)) for number in missing), None)
-
-
-def _next_rung(contest: Contest) -> PuzzleKind | None:
+def _need(contest: Contest, up_to: int | None) -> Need | None:
+    """First what was ordered, then each round's own puzzle with one to spare, then rungs."""
+    own = select(Puzzle).filter_by(contest_id=contest.id)
+    ordered = own.where(Puzzle.ordered_kind.is_not(None)).order_by(Puzzle.round_number)
+    if not up_to and (old := db.session.scalar(ordered.limit(1))):
+        return Need(KINDS[old.ordered_kind or ""], old.round_number, old.id)
+    rounds = contest.rounds or USUAL_ROUNDS
+    ready = set(db.session.scalars(own.with_only_columns(Puzzle.round_number)))
+    for number in range(1, (up_to or rounds + 1) + 1):
+        if number not in ready:
+            return Need(planned_kind(contest, number), number)
     if contest.style != "friendly" or contest.finished_at is not None:
         return None
-    numbers = range(1, (contest.rounds or USUAL_ROUNDS) + 1)
-    return ladder.next_wanted(contest, [planned_kind(contest, number) for number in numbers])
+    # The latest round may be paired again or replayed.
+    first = latest.number if (latest := latest_round(contest.id)) else 1
+    planned = [planned_kind(contest, n) for n in range(first, (up_to or first + 1) + 1)]
+    rung = ladder.next_wanted(contest, planned, in_haste=bool(up_to))
+    return Need(rung) if rung else None
 
 
-def _add_rung(contest_id: int, kind: PuzzleKind) -> None:
-    used = used_fingerprints(contest_id)
+def _make(contest: Contest, need: Need) -> str:
+    """Puzzles of one kind differ widely in time, so a preset takes the best of a few."""
+    kind, seen = need.kind, supply.seen_by(contest.id, need.kind)
+    plan, round_ms = PuzzlePlan.from_data(contest.puzzle_plan), contest.round_ms
     db.session.rollback()
-    text = supply.make(kind, used)
-    with writing():
-        contest = db.session.get(Contest, contest_id, with_for_update=True)
-        if contest and _next_rung(contest) == kind:
-            ladder.add(contest_id, kind, text)
+    is_preset = need.round_number and not need.stand_in and plan.by_estimate and not plan.level
+    if kind.is_slow or not is_preset:
+        text = supply.make(kind, seen)
+        levels.estimate_ms(kind.genre, kind.level, text)  # it is remembered: not under the lock
+        return text
+    texts = [supply.make(kind, seen) for _ in range(CANDIDATES)]
+    return estimate.best_fit(kind.genre, texts, plan.age, round_ms / 1000)
 
 
-def _first_order(contest_id: int) -> Puzzle | None:
-    ordered = (
-        select(Puzzle).filter_by(contest_id=contest_id).where(Puzzle.ordered_kind.is_not(None))
-    )
-    return db.session.scalar(ordered.order_by(Puzzle.round_number).limit(1))
-
-
-def _fill(contest_id: int, waiting: Puzzle) -> None:
-    kind, used = KINDS[waiting.ordered_kind or ""], used_fingerprints(contest_id)
-    still_ordered = select(Puzzle).filter_by(
-        id=waiting.id, contest_id=contest_id, ordered_kind=kind.key
-    )
-    db.session.rollback()
-    text = supply.make(kind, used)
-    now = runtime().config.clock()
-    try:
-        with changing(contest_id, now) as contest:
-            old = db.session.scalar(still_ordered)
-            if old is None:
-                return
-            if old.round_number is None or not can_change(contest, old, now):
-                old.ordered_kind = None
-            elif fingerprint(kind.genre, text) not in used_fingerprints(contest_id) - used:
-                put(contest, old.round_number, kind.genre, kind.level, text, old.is_chosen)
-    except NotFound:  # the contest was deleted meanwhile
-        return
+def _store(contest: Contest, need: Need, text: str, now: int) -> None:
+    kind, number, stand_in = need
+    old = db.session.get_one(Puzzle, stand_in) if stand_in else None
+    if old and not (number and can_change(contest, old, now)):
+        old.ordered_kind = None
+    elif number:
+        put(contest, number, kind.genre, kind.level, text, bool(old and old.is_chosen))
+    else:
+        ladder.add(contest.id, kind, text)

@@ -1,29 +1,50 @@
 """Where every new puzzle comes from.
 
-A round or a worksheet gets one that nobody has seen. Practice shares a shelf of each kind, kept in
-Redis: however often strangers ask, a kind gets at most ``SHELF`` puzzles a day.
+A round gets one that no pupil has seen. Practice and homework share theirs, in numbered places.
+However often strangers ask, a kind's shelf gets at most ``SHELF`` puzzles a day.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from random import Random
-from typing import Any
 
-from redis import RedisError
+from sqlalchemy import delete, exists, select, update
+from sqlalchemy.exc import IntegrityError
 
+from puzzleswiss.aside import aside_if
 from puzzleswiss.genres import GENRES
 from puzzleswiss.genres.kinds import KINDS, PuzzleKind, fingerprint
-from puzzleswiss.services.runtime import runtime
+from puzzleswiss.models.attempt import Attempt
+from puzzleswiss.models.base import db, writing
+from puzzleswiss.models.contest import Contest, Puzzle
+from puzzleswiss.models.homework import Homework
+from puzzleswiss.models.place import Place
+from puzzleswiss.services import access
 
 SHELF = 24
-KEPT_SECONDS = 86_400
-#: The places that wait for a slow puzzle, the lowest first.
-WANTED = "puzzleswiss:shelf-wanted"
 
 
-def make(kind: PuzzleKind, avoid: Collection[str] = ()) -> str:
+def make(kind: PuzzleKind, avoid: Collection[str]) -> str:
     """The text of a new puzzle. ``avoid`` holds fingerprints. A slow kind can take seconds."""
-    return kind.generate(Random(), avoid)
+    return aside_if(kind.is_slow, kind.generate, Random(), avoid)
+
+
+def used_in(contest_id: int) -> set[str]:
+    rows = db.session.execute(select(Puzzle.genre, Puzzle.text).filter_by(contest_id=contest_id))
+    return {fingerprint(genre, text) for genre, text in rows}
+
+
+def seen_by(contest_id: int, kind: PuzzleKind) -> set[str]:
+    """What a round must avoid. Pictures are few, so the class's other contests count too."""
+    seen = used_in(contest_id)
+    if pictures := _pictures(kind):
+        contest = db.session.get_one(Contest, contest_id)
+        is_dealt = exists().where(Attempt.puzzle_id == Puzzle.id)
+        taken = select(Puzzle.text).join(Contest).filter_by(class_id=contest.class_id)
+        taken = taken.where(access.may(contest.organiser_id, "run", Contest))
+        taken = taken.where(Puzzle.text.in_(pictures), is_dealt | Contest.finished_at.is_(None))
+        seen |= _prints(kind, [*pictures[1::2], *db.session.scalars(taken)])
+    return seen
 
 
 def shared(kind: PuzzleKind, number: int, avoid: Collection[str] = ()) -> str | None:
@@ -31,72 +52,85 @@ def shared(kind: PuzzleKind, number: int, avoid: Collection[str] = ()) -> str | 
 
     Past the end of the shelf, its puzzles come round again as copies.
     """
-    with suppress(RedisError):
-        lap, first = divmod(number, SHELF)
-        for step in range(SHELF):
-            place = (first + step) % SHELF
-            text = _at(kind, place)
-            if kind.is_slow:  # one ahead, so that "Another one" need not wait
-                _at(kind, (place + 1) % SHELF)
-            if text is None:
-                return None
-            if fingerprint(kind.genre, text) not in avoid:
-                genre = GENRES[kind.genre]
-                return genre.dump(genre.copy_for(genre.parse(text), lap))
+    for step in range(SHELF):
+        # One ahead, so that "Another one" need not wait.
+        places = [(number + step + ahead) % SHELF for ahead in range(1 + kind.is_slow)]
+        if (text := _shelved(kind, places)[0]) is None:
+            break
+        if fingerprint(kind.genre, text) not in avoid:
+            genre = GENRES[kind.genre]
+            return genre.dump(genre.copy_for(genre.parse(text), number // SHELF))
     return None
 
 
 def several(kind: PuzzleKind, count: int) -> list[str]:
     """Different puzzles for a worksheet. There are fewer while the worker makes slow ones."""
+    if kind.is_slow:  # past the end of the shelf, where practice does not reach
+        return [text for text in _shelved(kind, range(SHELF, SHELF + count)) if text]
     texts: list[str] = []
-    if kind.is_slow:
-        with suppress(RedisError):
-            for place in range(count):
-                _at(kind, place)
-            texts = _texts(kind)
-        return Random().sample(texts, min(count, len(texts)))
     for _ in range(count):
-        texts.append(make(kind, {fingerprint(kind.genre, text) for text in texts}))
+        texts.append(make(kind, _prints(kind, [*texts, *_pictures(kind)[::2]])))
     return texts
 
 
-def next_to_make() -> tuple[PuzzleKind, int] | None:
-    for wanted in _redis().zrange(WANTED, 0, 0):
-        key, place = wanted.decode().split()
-        return KINDS[key], int(place)
-    return None
+def order(kind: str, numbers: Iterable[int], homework_id: int | None = None) -> None:
+    with writing():
+        for number in numbers:
+            with suppress(IntegrityError), db.session.begin_nested():  # it was ordered before
+                db.session.add(Place(homework_id=homework_id, kind=kind, number=number))
 
 
-def make_one() -> None:
-    if wanted := next_to_make():
-        _fill(*wanted)
-        _redis().zrem(WANTED, f"{wanted[0].key} {wanted[1]}")
+def first_empty() -> Place | None:
+    """Homework comes before the shelf, and every first puzzle before any second."""
+    empty = select(Place).filter_by(puzzle_id=None)
+    return db.session.scalar(empty.order_by(Place.homework_id.is_(None), Place.number).limit(1))
 
 
-def _at(kind: PuzzleKind, place: int) -> str | None:
-    if text := _redis().hget(_key(kind), place):
-        return str(text.decode())
-    if kind.is_slow:
-        _redis().zadd(WANTED, {f"{kind.key} {place}": place})
-        return None
-    return _fill(kind, place)
+def fill(place: Place) -> None:
+    """Of two who fill a place at once, the first one's puzzle stays."""
+    kind, homework_id = KINDS[place.kind or ""], place.homework_id
+    same = {"homework_id": homework_id, "kind": kind.key, "number": place.number}
+    # Anyone can meet the shelf's pictures, with their solutions.
+    is_alone = db.session.scalar(select(~Homework.has_hints).filter_by(id=homework_id))
+    taken = [*_texts(kind, homework_id).values(), *_pictures(kind)[:: 1 if is_alone else 2]]
+    db.session.rollback()
+    text = make(kind, _prints(kind, filter(None, taken)))
+    with writing():
+        db.session.add(puzzle := Puzzle(genre=kind.genre, level=kind.level, text=text))
+        db.session.flush()
+        empty = update(Place).filter_by(**same, puzzle_id=None)
+        db.session.execute(empty.values(puzzle_id=puzzle.id))
 
 
-def _fill(kind: PuzzleKind, place: int) -> str:
-    """Of two who fill a place at once, both get the first one's puzzle."""
-    text = make(kind, {fingerprint(kind.genre, text) for text in _texts(kind)})
-    key = _key(kind)
-    steps = _redis().pipeline().hsetnx(key, place, text).expire(key, KEPT_SECONDS).hget(key, place)
-    return str(steps.execute()[-1].decode())
+def clear() -> None:
+    """Empty the shelf, and drop the puzzles that nothing needs any more."""
+    is_needed = (exists().where(table.puzzle_id == Puzzle.id) for table in (Attempt, Place))
+    unused = delete(Puzzle).filter_by(contest_id=None).where(*(~each for each in is_needed))
+    with writing():
+        db.session.execute(delete(Place).filter_by(homework_id=None))
+        db.session.execute(unused)
 
 
-def _texts(kind: PuzzleKind) -> list[str]:
-    return [text.decode() for text in _redis().hvals(_key(kind))]
+def _shelved(kind: PuzzleKind, numbers: Collection[int]) -> list[str | None]:
+    texts = _texts(kind)
+    if new := [number for number in numbers if number not in texts]:
+        order(kind.key, new)
+    for number in () if kind.is_slow else numbers:
+        if not texts.get(number):
+            fill(Place(kind=kind.key, number=number))
+            texts = _texts(kind)
+    return [texts.get(number) for number in numbers]
 
 
-def _key(kind: PuzzleKind) -> str:
-    return f"puzzleswiss:shelf:{kind.key}"
+def _texts(kind: PuzzleKind, homework_id: int | None = None) -> dict[int, str | None]:
+    places = select(Place.number, Puzzle.text).filter_by(homework_id=homework_id, kind=kind.key)
+    return dict(db.session.execute(places.outerjoin(Puzzle)).all())
 
 
-def _redis() -> Any:
-    return runtime().redis  # its own annotations allow for awaitables, which we never get
+def _pictures(kind: PuzzleKind) -> list[str]:
+    """Every other one, from the first, is kept for rounds."""
+    return sorted(kind.pictures(Random()))
+
+
+def _prints(kind: PuzzleKind, texts: Iterable[str]) -> set[str]:
+    return {fingerprint(kind.genre, text) for text in texts}

@@ -130,7 +130,7 @@ def _another_puzzle(contest_id: int, round_id: int) -> tuple[PuzzleKind, str]:
         kind = puzzles.planned_kind(db.session.get_one(Contest, contest_id), old.number)
     else:
         kind = PuzzleKind(old.genre.key, size, level)
-    return kind, supply.make(kind, puzzles.used_fingerprints(contest_id))
+    return kind, supply.make(kind, supply.seen_by(contest_id, kind))
 
 
 def _free_number(contest: Contest, number: int) -> None:

@@ -167,9 +167,10 @@ def _swap(
     shown_id: int | None = None,
 ) -> None:
     """A quick kind is put in now. A slow one is ordered, with a quick one as its stand-in."""
-    quick, used = kind.quick(), puzzles.used_fingerprints(contest_id)
+    quick = kind.quick()
+    seen = supply.seen_by(contest_id, quick)
     db.session.rollback()
-    text = supply.make(quick, used)
+    text = supply.make(quick, seen)
     with _changing_round(contest_id, number, act.now) as (contest, row):
         if shown_id is not None and (row is None or row.id != shown_id):
             return

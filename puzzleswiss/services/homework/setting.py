@@ -11,7 +11,8 @@ from puzzleswiss.genres.kinds import PuzzleKind
 from puzzleswiss.messages import N_, Nn_, UserError
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest, Puzzle
-from puzzleswiss.models.homework import Homework, HomeworkPuzzle
+from puzzleswiss.models.homework import Homework
+from puzzleswiss.models.place import Place
 from puzzleswiss.services.bank import bank
 from puzzleswiss.services.errors import FieldError, required
 from puzzleswiss.services.homework import making, roll
@@ -72,7 +73,7 @@ def from_bank(terms: Terms, organiser_id: int, item_ids: Sequence[int], now: int
         for number, item_id in enumerate(item_ids, 1):
             item = bank.playable(organiser_id, item_id)
             puzzle = Puzzle(genre=item.genre, level=item.level, text=item.text)
-            db.session.add(HomeworkPuzzle(homework_id=homework.id, number=number, puzzle=puzzle))
+            db.session.add(Place(homework_id=homework.id, number=number, puzzle=puzzle))
         return homework.id
 
 
@@ -98,14 +99,14 @@ def change(
 def remove(homework_id: int) -> None:
     """With all the work that was done on it."""
     with writing():
-        own = select(HomeworkPuzzle.puzzle_id).filter_by(homework_id=homework_id)
+        own = select(Place.puzzle_id).filter_by(homework_id=homework_id)
         db.session.execute(delete(Puzzle).where(Puzzle.id.in_(own)))
         db.session.execute(delete(Homework).filter_by(id=homework_id))
 
 
 def follow_edit(organiser_id: int, old: str, new: str) -> None:
     """A question was mended in the bank. What was solved stays solved."""
-    own = select(HomeworkPuzzle.puzzle_id).join(Homework)
+    own = select(Place.puzzle_id).join(Homework)
     own = own.where(Homework.class_id.in_(classes.ids_of(organiser_id)))
     with writing():
         alike = update(Puzzle).where(Puzzle.id.in_(own), Puzzle.text == old)

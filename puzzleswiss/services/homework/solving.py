@@ -14,7 +14,8 @@ from puzzleswiss.messages import Message
 from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Puzzle
-from puzzleswiss.models.homework import Assignment, Homework, HomeworkPuzzle
+from puzzleswiss.models.homework import Assignment, Homework
+from puzzleswiss.models.place import Place
 from puzzleswiss.services.attempts import coaching, practice, store
 from puzzleswiss.services.attempts.store import AttemptRow
 from puzzleswiss.services.errors import NotFound
@@ -44,7 +45,7 @@ def task_of(sheet: Sheet, number: int) -> Task | None:
     if begun := sheet.attempts.get(number):
         row, copy_number, handle = begun.puzzle, begun.copy_number, begun.handle or ""
     else:
-        place = select(Puzzle).join(HomeworkPuzzle).filter_by(homework_id=homework.id)
+        place = select(Puzzle).join(Place).filter_by(homework_id=homework.id)
         if (made := db.session.scalar(place.filter_by(kind=kind, number=number))) is None:
             return None
         # Neighbours get different copies. A teacher's own puzzle stays as they know it.
@@ -81,8 +82,8 @@ def without_hints(pupil_id: int) -> set[str]:
         Attempt.puzzle_id == Puzzle.id, Attempt.pupil_id == pupil_id, Attempt.solved_at.is_not(None)
     )
     own = roll.current().where(Assignment.pupil_id == pupil_id, ~Homework.has_hints, ~is_solved)
-    own = own.join(HomeworkPuzzle, HomeworkPuzzle.homework_id == Homework.id).join(Puzzle)
-    own = own.where(HomeworkPuzzle.kind.is_not_distinct_from(Assignment.kind))
+    own = own.join(Place, Place.homework_id == Homework.id).join(Puzzle)
+    own = own.where(Place.kind.is_not_distinct_from(Assignment.kind))
     texts = own.with_only_columns(Puzzle.genre, Puzzle.text).where(Puzzle.genre != QUESTION.key)
     return {fingerprint(genre, text) for genre, text in db.session.execute(texts)}
 

@@ -29,7 +29,7 @@ from puzzleswiss.messages import N_, Message, UserError
 from puzzleswiss.services.attempts import coaching, extras, levels, practice, work
 from puzzleswiss.services.attempts.practice import Owner, Series, Task
 from puzzleswiss.services.attempts.store import AttemptRow
-from puzzleswiss.services.contests import puzzles
+from puzzleswiss.services.contests import puzzles, supply
 from puzzleswiss.services.contests.situation import Situation
 from puzzleswiss.services.homework import solving
 from puzzleswiss.web.arrival import accepts_upload, now
@@ -170,7 +170,7 @@ def _series(me: Situation | None, kind: PuzzleKind, is_extra: bool) -> Series:
 
 def _contests_puzzles(me: Situation | None) -> Collection[str]:
     if me and "fingerprints" not in me.state.memo:
-        me.state.memo["fingerprints"] = puzzles.used_fingerprints(me.state.contest.id)
+        me.state.memo["fingerprints"] = supply.used_in(me.state.contest.id)
     return me.state.memo["fingerprints"] if me else ()
 
 

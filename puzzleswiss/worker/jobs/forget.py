@@ -7,6 +7,7 @@ from time import monotonic
 
 from puzzleswiss.config import DAY_MS
 from puzzleswiss.models.base import db
+from puzzleswiss.services.attempts import practice
 from puzzleswiss.services.privacy import retention
 from puzzleswiss.services.runtime import runtime
 from puzzleswiss.storage import sqlite_files
@@ -37,6 +38,7 @@ def due(now: int) -> dict[int, None]:
 
 def run(earned_at: int) -> None:
     retention.count_day(earned_at)
+    practice.tidy(earned_at)
     if file := sqlite_files.file_of(db.engine):
         sqlite_files.age_copies(file, earned_at // DAY_MS)
 

@@ -124,11 +124,11 @@ class Site:
             }
 
     def changed_tables(self):
-        """Since the scene was set."""
+        """Since the scene was set. Whoever looks at practice may fill its shelf."""
         if not self.has_written:
             return []
-        before = self.scenes[self._scene].rows
-        return [table.name for table, rows in self.rows().items() if rows != before[table]]
+        before, after = map(without_shelf, (self.scenes[self._scene].rows, self.rows()))
+        return [name for name, rows in after.items() if rows != before[name]]
 
     def send(self, role, method, url, fields=None, scene="usual", **options):
         """A post carries the role's CSRF token, unless ``fields`` has its own or None."""
@@ -200,3 +200,12 @@ class Reply:
         if self.location is None:
             return self
         return Reply(self.client, self.client.get(self.location, follow_redirects=True))
+
+
+def without_shelf(tables):
+    rows = {table.name: rows for table, rows in tables.items()}
+    shelved = {row["puzzle_id"] for row in rows["place"] if row["homework_id"] is None}
+    return rows | {
+        "place": [row for row in rows["place"] if row["homework_id"]],
+        "puzzle": [row for row in rows["puzzle"] if row["id"] not in shelved],
+    }
