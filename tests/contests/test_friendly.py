@@ -6,21 +6,22 @@ from statistics import NormalDist
 
 import pytest
 
-from puzzleswiss.genres import LEVELS
-from puzzleswiss.models.base import db
-from puzzleswiss.rules.friendly import fitting
-from puzzleswiss.rules.levels import LUCK, Belief, Speed
-from puzzleswiss.worker.jobs import stock
-from tests.solving import work_off
+from puzzleswiss.genres import GENRES, LEVELS
+from puzzleswiss.genres.estimate import typical_seconds
 from puzzleswiss.genres.kinds import KINDS
 from puzzleswiss.genres.plan import PuzzlePlan
+from puzzleswiss.models.base import db
 from puzzleswiss.rules import standings_from_record
+from puzzleswiss.rules.friendly import fitting
+from puzzleswiss.rules.levels import LUCK, Belief, Speed
 from puzzleswiss.rules.table import RoundResult, games_of, standings
 from puzzleswiss.services.attempts import play
 from puzzleswiss.services.contests import contests, ladder, progress, supply
 from puzzleswiss.services.contests.record import record_of
 from puzzleswiss.services.desk import controls, corrections, lineup
+from puzzleswiss.worker.jobs import stock
 from tests.questions import add, choose
+from tests.solving import work_off
 
 PLAN = PuzzlePlan(genres=("jigsaw",), size=5, level="easy").as_data()
 
@@ -251,3 +252,18 @@ def test_the_form_sets_the_style_and_a_copy_keeps_it(school):
     code = contest.state.contest.code
     copied = school.call(lambda: contests.settings_for_copy(contests.by_code(code)))
     assert copied["style"] == "friendly"
+
+
+@pytest.mark.parametrize("key", GENRES)
+def test_every_genre_has_a_rung_below_its_easiest_preset(key):
+    plan = PuzzlePlan((key,), "7-9")
+    preset = plan.kind(1, 1)
+    assert typical_seconds(ladder.rungs(plan, preset, 300_000)[0]) < typical_seconds(preset)
+
+
+def test_a_pair_that_has_no_chance_at_the_smallest_size_gets_a_head_start(school):
+    contest = friendly(school, puzzle_plan=PuzzlePlan().as_data(), round_ms=60_000).start()
+    assert max(estimates(contest, ["P1", "P2"])) < 750 * typical_seconds(KINDS["sudoku-4-easy"])
+    assert (
+        "Correct!" in contest.pupil("P1").press("Start").press("Check", **contest.answer("P1")).text
+    )

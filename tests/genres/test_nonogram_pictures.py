@@ -9,7 +9,6 @@ from puzzleswiss.genres.nonogram import MOST_BLOCKS
 from puzzleswiss.genres.nonogram_drawings import DRAWINGS
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.services.contests import supply
-from tests.solving import work_off
 
 NONOGRAM = GENRES["nonogram"]
 PICTURES = [

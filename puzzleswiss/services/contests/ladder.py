@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from sqlalchemy import exists, select
 
 from puzzleswiss.genres import GENRES, LEVELS, estimate
-from puzzleswiss.genres.kinds import KINDS, PuzzleKind
+from puzzleswiss.genres.kinds import RUNGS, PuzzleKind
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db
@@ -30,7 +30,7 @@ def rungs(plan: PuzzlePlan, planned: PuzzleKind, round_ms: int) -> list[PuzzleKi
     is_set = plan.size or plan.level
     top = estimate.typical_seconds(planned) if is_set else LONGEST * round_ms / 1000
     allowed = LEVELS[: LEVELS.index(planned.level) + 1] if is_set else LEVELS
-    kinds = (kind for kind in KINDS.values() if kind.genre == planned.genre)
+    kinds = (kind for kind in RUNGS.values() if kind.genre == planned.genre)
     first, *others = sorted((k for k in kinds if k.level in allowed), key=estimate.typical_seconds)
     return [first, *(kind for kind in others if estimate.typical_seconds(kind) <= top)]
 
