@@ -62,7 +62,7 @@ def open_the_lobby(teacher):
     teacher.get_by_label("4×4").check()
     teacher.get_by_label("Rounds", exact=True).fill("5")
     # However busy the machine is, no round or break ends before the test is ready.
-    teacher.get_by_label("Round, in minutes").fill("20")
+    teacher.get_by_label("Minutes per round").fill("20")
     teacher.get_by_text("More options").click()
     teacher.get_by_label("Break, in seconds").fill("600")
     press(teacher, "Open the lobby")

@@ -12,7 +12,7 @@ def test_a_puzzle_is_picked_by_keyboard_and_its_sizes_and_time_follow(routed, sc
         page.keyboard.press(key)
     expect(outcome).to_have_text("Futoshiki · 7×7 · Easy · about 4 minutes")
 
-    page.get_by_label("A different puzzle each round").check()
+    page.get_by_label("Mix several kinds").check()
     expect(outcome.locator("p")).to_have_count(3)
     page.get_by_label("Pupils’ age").select_option("7-9")
     expect(page.locator("[name=genre]:checked")).to_have_count(2)

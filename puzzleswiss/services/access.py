@@ -53,3 +53,8 @@ def allows(teacher_id: int, right: Right, row: Guarded) -> bool:
     kind = type(row)
     found = select(kind.id).filter_by(id=row.id).where(may(teacher_id, right, kind))
     return db.session.scalar(found) is not None
+
+
+def has_any(teacher_id: int, kinds: list[type[Guarded]]) -> bool:
+    found = (select(kind.id).where(may(teacher_id, "run", kind)).limit(1) for kind in kinds)
+    return any(db.session.scalar(each) for each in found)

@@ -18,7 +18,7 @@ from puzzleswiss.web.language import say
 
 
 def minutes_field() -> Number:
-    return Number(_l("Round, in minutes"), least=0.1, most=60, whole=False)
+    return Number(_l("Minutes per round"), least=0.1, most=60, whole=False)
 
 
 class Picker(Form):
@@ -32,7 +32,7 @@ class Picker(Form):
         choices=[SelectChoice(age, age.replace("-", "–")) for age in AGE_GROUPS],
         default=PuzzlePlan.age,
     )
-    is_mix = BooleanField(_l("A different puzzle each round"))
+    is_mix = BooleanField(_l("Mix several kinds"))
     genre = SelectMultipleField(_l("Puzzle"), validate_choice=False, default=PuzzlePlan.genres)
     size = SelectField(_l("Size"), validate_choice=False, default="")
     level = SelectField(_l("Level"), validate_choice=False, default="")

@@ -170,7 +170,7 @@ def test_a_closed_question_goes_on_the_wall_and_then_its_answer(school, teacher,
     wall = school.browser().open(f"/projector/{contest.start().state.contest.projector_key}")
     assert "is left?" not in wall.text and "Explain" not in teacher.open(contest.url).text
     contest.wait_for_close()
-    teacher.open(contest.url).press("Explain round 1 on the wall")
+    teacher.open(contest.url).press("Explain round 1")
     assert "is left?" in wall.reload().text and ANSWER not in wall.text
     teacher.press("Next")
     assert all(each in wall.reload().text for each in ("is left?", *TOLD))

@@ -217,7 +217,7 @@ def test_the_teacher_walks_through_a_closed_round_and_the_next_one_waits(school)
 
     contest.wait_for_close()
     assert "only between" in teacher.post(show, round=contest.state.latest.id, step=3).text
-    teacher.open(contest.url).press("Explain round 1 on the wall")
+    teacher.open(contest.url).press("Explain round 1")
     assert "Where would you start?" in wall.reload().text
     teacher.press("Next").press("Next").press("Previous")
     school.wait(contest.state.contest.break_ms + 1000)
@@ -232,7 +232,7 @@ def test_the_teacher_walks_through_a_closed_round_and_the_next_one_waits(school)
 def test_the_podium_comes_back_after_the_last_rounds_walk(school):
     contest = mixed(school, "sudoku", rounds=1).start()
     contest.wait_for_close()
-    teacher = school.teacher().open(contest.url).press("Explain round 1 on the wall")
+    teacher = school.teacher().open(contest.url).press("Explain round 1")
     assert "Well played" not in wall_of(school, contest).text
     teacher.press("Take it down")
     assert "Well played" in wall_of(school, contest).text

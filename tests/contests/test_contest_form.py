@@ -101,7 +101,7 @@ def test_a_copy_has_the_settings_but_no_players_or_times(school, teacher):
     assert "Rehearsal" in teacher.open("/teacher").row("Class cup").text
     state = opened(school, teacher.follow("Copy").press("Open the lobby")).state
     copy = state.contest
-    assert (copy.name, copy.round_ms, copy.naming) == ("Class cup (copy)", 120_000, "initial")
+    assert (copy.name, copy.round_ms, copy.naming) == ("Class cup", 120_000, "initial")
     assert copy.puzzle_plan == original.state.contest.puzzle_plan
     assert not (state.players or copy.starts_at or copy.rounds or copy.is_rehearsal)
     assert school.teacher("Other").open(f"{original.url}/copy").status == 404
@@ -192,3 +192,39 @@ def test_a_stale_settings_page_saves_only_what_it_changed(school):
     saved = contest.state.contest
     assert (saved.name, saved.round_ms, saved.rounds) == ("Spring cup", 150_000, 4)
     assert (saved.starts_at, saved.own_copies) == (None, False)
+
+
+def test_next_week_starts_from_the_only_class_and_its_age_style_and_zone(school, teacher):
+    teacher.open("/teacher/classes/import").press("Preview", pasted="Ada Lee\nBen Roy")
+    teacher.press("Save the list").open("/teacher/contests/new")
+    teacher.press("Open the lobby", age="7-9", style="friendly", time_zone="Asia/Tokyo")
+    teacher.open("/teacher").press("Rehearse with computer players")
+    teacher.open("/teacher/contests/new").press("Open the lobby")
+    state = opened(school, teacher).state
+    assert len(state.players) == 2
+    assert (state.contest.style, state.contest.time_zone) == ("friendly", "Asia/Tokyo")
+    assert teacher.follow("Settings").page.select_one("#age [selected]")["value"] == "7-9"
+
+    school.wait(1000)
+    teacher.open("/teacher/contests/new").press("Open the lobby", class_id="")
+    teacher.open("/teacher/contests/new").press("Open the lobby")
+    assert opened(school, teacher).state.contest.class_id is None
+
+
+def test_a_contest_is_renamed_after_its_start(school, teacher):
+    contest = school.contest(players=2).start()
+    teacher.open(contest.url).follow("Settings").press("Rename", name=" ")
+    assert "Please type a name." in teacher.text
+    teacher.press("Rename", name="Winter cup")
+    assert "Winter cup" in contest.pupil("P1").reload().page.title.text
+
+
+def test_finals_and_board_tournaments_enter_the_menu_once_used(school, teacher):
+    def menu():
+        return [link.text for link in teacher.open("/teacher").page.select("header nav a")]
+
+    assert menu() == ["Contests", "Classes", "Puzzle bank", "Account"]
+    teacher.follow("Finals").press("Make the final", name="County cup")
+    assert menu()[3:] == ["Finals", "Account"]
+    teacher.follow("Board tournaments").follow("New tournament").press("Make the tournament")
+    assert menu()[3:] == ["Board tournaments", "Finals", "Account"]

@@ -22,7 +22,7 @@ def pass_time(school, ms):
 
 def test_a_teacher_rehearses_alone_in_two_minutes(school):
     teacher = press_twice(school.teacher().open("/teacher"), "Rehearse with computer players")
-    [(row, _)] = school.call(contests.owned_by, school.organiser())
+    [(row, *_)] = school.call(contests.owned_by, school.organiser())
     contest = TestContest(school, row.id)
     teacher.follow("Join as a pupil in a new tab").press("Join", name="Me")
     assert "8 players are here" in teacher.open(contest.url).text

@@ -13,12 +13,14 @@ from puzzleswiss.messages import N_, UserError
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest, Puzzle
 from puzzleswiss.models.player import Player
+from puzzleswiss.models.school_class import SchoolClass
 from puzzleswiss.rules.rounds import MAX_ROUNDS, automatic_rounds, rounds_that_fit
 from puzzleswiss.services import access
 from puzzleswiss.services.codes import CONTEST_CODE_LENGTH, new_key, unused_code
 from puzzleswiss.services.contests import enrolment, naming
 from puzzleswiss.services.contests.changes import Act, changing
 from puzzleswiss.services.contests.puzzles import planned_kind
+from puzzleswiss.services.typed_text import tidy_name
 
 #: The columns that an organiser sets, with the defaults of the rules.
 DEFAULT_SETTINGS: Mapping[str, Any] = {
@@ -88,6 +90,11 @@ def edit(contest_id: int, settings: Mapping[str, Any], now: int) -> None:
         contest.needs_puzzles = True
 
 
+def rename(contest_id: int, name: str, now: int) -> None:
+    with changing(contest_id, now) as contest:
+        contest.name = tidy_name(name)
+
+
 def reach_round(contest_id: int, number: int, act: Act) -> None:
     """Before the start, set as many rounds as it takes to play a puzzle that was chosen."""
     with changing(contest_id, act.now) as contest:
@@ -110,6 +117,26 @@ def settings_for_copy(contest: Contest) -> dict[str, Any]:
     return settings_of(contest) | {name: DEFAULT_SETTINGS[name] for name in fresh}
 
 
+def usual_settings(
+    organiser_id: int, classes: Sequence[SchoolClass], class_id: int | None
+) -> dict[str, Any]:
+    """What a new contest keeps of the last: the zone and, for the same pupils, the age and style.
+
+    A teacher's only class is chosen, unless they have since played without it.
+    """
+    own = select(Contest).filter_by(organiser_id=organiser_id, is_rehearsal=False, final_id=None)
+    own = own.order_by(Contest.id.desc())
+    last = db.session.scalar(own.limit(1))
+    if class_id is None and len(classes) == 1:
+        is_unwanted = last and not last.class_id and last.created_at > classes[0].created_at
+        class_id = None if is_unwanted else classes[0].id
+    usual: dict[str, Any] = {"class_id": class_id} | ({"time_zone": last.time_zone} if last else {})
+    if same := db.session.scalar(own.filter_by(class_id=class_id).limit(1)):
+        plan = PuzzlePlan(age=PuzzlePlan.from_data(same.puzzle_plan).age, by_estimate=True)
+        usual |= {"style": same.style, "puzzle_plan": plan.as_data()}
+    return usual
+
+
 def chosen_puzzles(contest_id: int) -> list[Puzzle]:
     chosen = select(Puzzle).filter_by(contest_id=contest_id, is_chosen=True)
     return list(db.session.scalars(chosen.where(Puzzle.round_number.is_not(None))))
@@ -120,17 +147,18 @@ def remove(contest_id: int) -> None:
         db.session.execute(delete(Contest).filter_by(id=contest_id))
 
 
-def owned_by(organiser_id: int) -> list[tuple[Contest, int]]:
-    """An organiser's contests, newest first, each with its number of players."""
+def owned_by(organiser_id: int) -> list[tuple[Contest, int, str | None]]:
+    """An organiser's contests, newest first, each with its number of players and its class."""
     players = select(func.count()).where(
         Player.contest_id == Contest.id, Player.status.in_(("playing", "withdrawn"))
     )
     rows = db.session.execute(
-        select(Contest, players.scalar_subquery())
+        select(Contest, players.scalar_subquery(), SchoolClass.name)
+        .outerjoin(SchoolClass, SchoolClass.id == Contest.class_id)
         .where(access.may(organiser_id, "run", Contest))
         .order_by(Contest.id.desc())
     )
-    return [(contest, count) for contest, count in rows]
+    return [(contest, count, name) for contest, count, name in rows]
 
 
 def by_code(code: str) -> Contest | None:

@@ -35,7 +35,7 @@ def show(contest_id: int, round_id: int, step: int, act: Act) -> None:
     state = state_of(contest_id)
     round_ = state.round_by_id(round_id)
     if not can_walk(state, round_, act.now):
-        raise UserError(N_("A solution can go on the wall only between rounds."))
+        raise UserError(N_("A solution can go on the projector only between rounds."))
     if not state.contest.is_held and state.contest.finished_at is None:
         controls.hold(contest_id, act)
     last = len(frames.of_solution(round_.genre, round_.puzzle)) - 1

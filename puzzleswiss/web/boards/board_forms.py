@@ -105,7 +105,7 @@ class Settings(Form):
     )
     rounds = Number(_("Rounds"), least=1, most=MAX_ROUNDS, default=5)
     naming = wtforms.SelectField(
-        _("Names that pupils see"),
+        _("Names on shared screens"),
         choices=[
             SelectChoice("short", _("First name and initial")),
             SelectChoice("full", _("Full name, only on a screen where I am signed in")),

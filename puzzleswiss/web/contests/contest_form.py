@@ -21,7 +21,7 @@ from puzzleswiss.services.contests import nicknames
 from puzzleswiss.services.errors import FieldError
 from puzzleswiss.services.typed_text import plain_digits, tidy_name
 from puzzleswiss.web.formatting import local_time
-from puzzleswiss.web.forms import EditForm, Number, Text
+from puzzleswiss.web.forms import EditForm, Form, Number, Text
 from puzzleswiss.web.picker import Picker, minutes_field
 
 SWITCHES = ("own_copies", "timed_from_opening", "ends_when_solved")
@@ -67,10 +67,13 @@ class _Instant(_TypedTime, DateTimeLocalField): ...
 class _TimeOfDay(_TypedTime, TimeField): ...
 
 
-class ContestForm(Picker, EditForm):
+class NameForm(Form):
+    name = Text(_l("Name of the contest"))
+
+
+class ContestForm(NameForm, Picker, EditForm):
     has_rounds = True
 
-    name = Text(_l("Name of the contest"))
     class_id = SelectField(
         _l("Who plays"), default="", description=_l("A class signs in with its login cards.")
     )
@@ -81,13 +84,7 @@ class ContestForm(Picker, EditForm):
     )
     round_minutes = minutes_field()
     break_seconds = Number(_l("Break, in seconds"), least=1, most=1800, whole=False)
-    rounds = Number(
-        _l("Rounds"),
-        least=1,
-        most=MAX_ROUNDS,
-        optional=True,
-        description=_l("Leave empty for automatic."),
-    )
+    rounds = Number(_l("Rounds"), least=1, most=MAX_ROUNDS, optional=True)
     finish_by = _TimeOfDay(
         _l("Finish by"),
         [Optional()],

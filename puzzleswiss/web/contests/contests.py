@@ -10,9 +10,8 @@ from puzzleswiss.services.contests import contests
 from puzzleswiss.services.finals import finals
 from puzzleswiss.services.people import classes
 from puzzleswiss.services.privacy import retention
-from puzzleswiss.services.typed_text import MAX_NAME_LENGTH
 from puzzleswiss.web.arrival import now
-from puzzleswiss.web.contests.contest_form import ContestForm, own_time_zone
+from puzzleswiss.web.contests.contest_form import ContestForm, NameForm, own_time_zone
 from puzzleswiss.web.identity import may, organiser, own_contest
 from puzzleswiss.web.picker import Redrawn
 
@@ -33,9 +32,11 @@ def dashboard() -> str:
 @bp.route("/contests/new", methods=["GET", "POST"])
 def new() -> ResponseReturnValue:
     organiser_id = organiser().id
-    usual = {"name": _("Puzzle contest"), "time_zone": own_time_zone()}
-    for_class = {"class_id": request.args.get("class_id", type=int)}
-    form = ContestForm.showing({**contests.DEFAULT_SETTINGS, **usual, **for_class}, _classes())
+    usual: dict[str, object] = {"name": _("Puzzle contest"), "time_zone": own_time_zone()}
+    own = [each for each, _size in classes.owned_by(organiser_id)]
+    asked = next((each.id for each in own if str(each.id) == request.args.get("class_id")), None)
+    usual |= contests.usual_settings(organiser_id, own, asked)
+    form = ContestForm.showing({**contests.DEFAULT_SETTINGS, **usual}, _classes())
     if form.validate_on_submit():
         with form.refusals():
             return _to_desk(contests.create(organiser_id, form.settings(now()), now()))
@@ -45,9 +46,7 @@ def new() -> ResponseReturnValue:
 @bp.route("/contests/<int:contest_id>/copy", methods=["GET", "POST"])
 def copy(contest_id: int) -> ResponseReturnValue:
     original = own_contest(contest_id)
-    name = _("%(name)s (copy)", name=original.name)
-    name = name if len(name) <= MAX_NAME_LENGTH else original.name
-    form = ContestForm.showing(contests.settings_for_copy(original) | {"name": name}, _classes())
+    form = ContestForm.showing(contests.settings_for_copy(original), _classes())
     if form.validate_on_submit():
         with form.refusals():
             puzzles = contests.chosen_puzzles(contest_id) if form.same_puzzles.data else []
@@ -81,7 +80,19 @@ def settings(contest_id: int) -> ResponseReturnValue:
             contests.edit(contest_id, form.settings(now()), now())
             flash(_("Your changes are saved."))
             return _to_desk(contest_id)
-    return form.render("contests/settings.html", contest=contest)
+    naming = NameForm(formdata=None, name=contest.name)
+    return form.render("contests/settings.html", contest=contest, naming=naming)
+
+
+@bp.post("/contests/<int:contest_id>/name")
+def rename(contest_id: int) -> ResponseReturnValue:
+    """The name goes on the certificates, so it can change after the start."""
+    contest, form = own_contest(contest_id), NameForm()
+    with form.refusals():
+        contests.rename(contest_id, form.name.data, now())
+        flash(_("Your changes are saved."))
+        return redirect(url_for(".settings", contest_id=contest_id), 303)
+    return render_template("contests/settings.html", contest=contest, naming=form), form.status
 
 
 @bp.route("/contests/<int:contest_id>/delete", methods=["GET", "POST"])

@@ -79,7 +79,7 @@ _TABLE = {
         "answers": "accept",
         "class_import": "begin",
         "classes": "cards delete_pupil pupil reissue show",
-        "contests": "copy settings",
+        "contests": "copy settings rename",
         "controls": "add_round add_time announce end_round ends_when_solved finish hold "
         "last_round pause reach_round resume skip_break timed_from_opening",
         "desk": "live poll poll_more poll_players start",
