@@ -19,8 +19,7 @@ from puzzleswiss.models.board import BoardCard, BoardTournament, Entrant
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.final import Final
 from puzzleswiss.services.attempts import play
-from puzzleswiss.services.bank import bank, questions
-from puzzleswiss.services.bank.bank_reading import Reading
+from puzzleswiss.services.bank import bank, questions, uploads
 from puzzleswiss.services.boards import entering, pairing, rounds, tournaments
 from puzzleswiss.services.contests import contests, enrolment, progress, puzzles
 from puzzleswiss.services.contests.changes import Act
@@ -177,12 +176,11 @@ class FullServer:
 
     def _bank(self):
         def hold(**texts):
-            reading = Reading(self.ids.owner, None, str)
-            for name, text in texts.items():
-                reading.add(self.spell(f"homemade {name}"), text.encode())
-            assert not reading.refusals, reading.refusals
-            upload_id = bank.hold(self.ids.owner, reading.items, [], self.now())
-            made = dict(zip(texts, (item.id for item in reading.items), strict=True))
+            files = [(self.spell(f"homemade {n}"), text.encode(), "") for n, text in texts.items()]
+            items, refusals = uploads.read(self.ids.owner, files, None, str)
+            assert not refusals, refusals
+            upload_id = bank.hold(self.ids.owner, items, [], self.now())
+            made = dict(zip(texts, (item.id for item in items), strict=True))
             vars(self.ids).update(made)
             return upload_id
 

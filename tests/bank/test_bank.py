@@ -1,4 +1,5 @@
 import io
+import operator
 import zipfile
 from random import Random
 
@@ -9,7 +10,7 @@ from puzzleswiss.genres import GENRES
 from puzzleswiss.genres.kinds import KINDS
 from puzzleswiss.models.bank import SgfFile
 from puzzleswiss.models.base import db
-from puzzleswiss.services.bank import bank_reading
+from puzzleswiss.services.bank import bank_reading, uploads
 from puzzleswiss.worker.jobs import stock
 from tests.solving import solve, work_off
 
@@ -76,6 +77,7 @@ def test_a_file_of_100_lines(teacher):
 
 
 def test_limits_of_time_and_count(teacher, monkeypatch):
+    monkeypatch.setattr(uploads, "aside", operator.call)  # a child would keep the real limits
     monkeypatch.setattr(bank_reading, "MAX_PUZZLES", 1)
     paste(teacher, f"{SUDOKU}\n1234..1..1..4..1")
     assert "Line 2 : That is as much as can be read" in teacher.text

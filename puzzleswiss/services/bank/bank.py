@@ -5,18 +5,17 @@ from collections.abc import Collection, Sequence
 from sqlalchemy import ColumnElement, delete, select
 
 from puzzleswiss.config import DAY_MS
-from puzzleswiss.messages import N_, Nn_, UserError
+from puzzleswiss.messages import Nn_, UserError
 from puzzleswiss.models.bank import BankItem, BankUpload, SgfFile
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.organiser import Organiser
 from puzzleswiss.services import access
+from puzzleswiss.services.bank.go_files import MAX_TITLE_LENGTH
 from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.typed_text import tidy_name
 
 MAX_ITEMS = 10_000
-MAX_TITLE_LENGTH = 160
 PREVIEW_KEPT_MS = 7 * DAY_MS
-ALREADY_THERE = N_("This is already in your puzzle bank.")
 
 
 def items_of(organiser_id: int, upload_id: int | None = None) -> list[BankItem]:

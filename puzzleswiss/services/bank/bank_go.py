@@ -1,26 +1,24 @@
 """Go files in the puzzle bank: their problems and games, and the organiser's own answers."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
-from hashlib import blake2b
+from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import select
+from sqlalchemy.orm import undefer
 
-from puzzleswiss import go
 from puzzleswiss.genres import PuzzleError
-from puzzleswiss.genres.go import Go, GoPuzzle, puzzle_from_problem, right_lines, suggested_lines
-from puzzleswiss.messages import N_, Message, UserError
+from puzzleswiss.genres.go import right_lines
 from puzzleswiss.models.bank import BankItem, SgfFile
 from puzzleswiss.models.base import db, writing
-from puzzleswiss.services.bank import bank
+from puzzleswiss.services.bank import bank, go_files
+from puzzleswiss.services.bank.bank_reading import ALREADY_THERE
+from puzzleswiss.services.bank.go_files import GO, MAX_TITLE_LENGTH, GoFile, Start
+from puzzleswiss.services.bank.sgf_viewer import Step, step_in_file
+from puzzleswiss.services.bank.uploads import Say, item_of
 from puzzleswiss.services.errors import FieldError, NotFound
 from puzzleswiss.services.typed_text import plain_digits, tidy, tidy_line, tidy_name
 
 MAX_AIM_LENGTH = 80
-GO = Go()
-
-Say = Callable[[Message], str]
 
 
 class Answer(NamedTuple):
@@ -32,65 +30,49 @@ class Answer(NamedTuple):
     aim: str
 
 
-def games_in(file: SgfFile) -> go.Collection:
-    return _parse(file.data, file.encoding)
+def step_of(item: BankItem, node_id: str, title: str) -> Step:
+    return _file_of(item).ask(step_in_file, node_id, _start_of(item).node, title)
 
 
-def items_in(file: SgfFile, say: Say) -> Iterator[BankItem]:
-    """An item for each problem and each game, not yet tied to the file. Raises SgfError."""
-    games = games_in(file)
-    file.encoding = file.encoding or games.encoding or ""
-    problems = go.find_problems(games)
-    recorded = set()
-    for number, problem in enumerate(problems, 1):
-        name = f"{file.name} #{number}" if len(problems) > 1 and file.name else file.name
-        if go.looks_like_problem(problem):
-            yield _problem_item(problem, name, say)
-        elif problem.game.number not in recorded:
-            recorded.add(problem.game.number)
-            yield _game_item(problem.game, name)
+def positions_of(items: Iterable[BankItem], title: str) -> dict[int, str]:
+    """A picture of each, by its id."""
+    by_file: dict[GoFile, dict[int, Start]] = {}
+    for item in items:
+        by_file.setdefault(_file_of(item), {})[item.id] = _start_of(item)
+    drawn: dict[int, str] = {}
+    for file, starts in by_file.items():
+        drawn |= zip(starts, file.ask(go_files.positions, [*starts.values()], title), strict=True)
+    return drawn
 
 
-def start_of(item: BankItem) -> go.Node:
-    if item.sgf_file is None or item.node is None:
-        raise NotFound
-    return games_in(item.sgf_file).node(item.node)
-
-
-def problem_of(item: BankItem) -> go.Problem:
-    node = start_of(item)
-    if item.is_game or item.sgf_file is None:
-        raise NotFound
-    if item.starts_after_node:
-        return go.problem_after(node)
-    found = (each for each in go.find_problems(games_in(item.sgf_file)) if each.node.id == node.id)
-    return next(found, None) or go.problem_after(node)
+def comments_of(item: BankItem) -> list[str]:
+    return _file_of(item).ask(go_files.comments, _problem_start(item))
 
 
 def answer_of(item: BankItem) -> Answer:
+    start = _problem_start(item)
     if not item.has_answer:
-        problem = problem_of(item)
-        return Answer(item.title, problem.to_move or "", "\n".join(suggested_lines(problem)), "")
+        return Answer(item.title, *_file_of(item).ask(go_files.suggestion, start), "")
     puzzle = GO.parse(item.text)
     return Answer(item.title, puzzle.player, "\n".join(right_lines(puzzle)), puzzle.task.aim)
 
 
 def set_answer(organiser_id: int, item_id: int, answer: Answer) -> None:
     """Raises FieldError."""
-    title = tidy_name(answer.title, "title", bank.MAX_TITLE_LENGTH) if tidy(answer.title) else ""
+    title = tidy_name(answer.title, "title", MAX_TITLE_LENGTH) if tidy(answer.title) else ""
     aim = tidy_line(answer.aim, "aim", MAX_AIM_LENGTH)
-    problem = problem_of(bank.owned(organiser_id, item_id))
+    item = bank.owned(organiser_id, item_id)
+    file, start = _file_of(item), _problem_start(item)
     lines = "\n".join(map(plain_digits, answer.lines.splitlines()))
     try:
-        puzzle = puzzle_from_problem(problem, to_move=answer.to_move, lines=lines, aim=aim)
+        text, digest = file.ask(go_files.answered, start, answer.to_move, lines, aim)
     except PuzzleError as error:
         raise FieldError("lines", error.message.template, **error.message.values) from error
     with writing():
         item = bank.owned(organiser_id, item_id)
-        digest = _position_digest(problem.board, puzzle.player)
         if digest != item.digest and digest in bank.digests_of(organiser_id):
-            raise FieldError("lines", bank.ALREADY_THERE)
-        item.title, item.text, item.digest = title, GO.dump(puzzle), digest
+            raise FieldError("lines", ALREADY_THERE)
+        item.title, item.text, item.digest = title, text, digest
         item.is_ticked = item.is_ticked or bool(item.doubt)
         item.has_answer, item.is_edited, item.doubt = True, True, ""
 
@@ -98,11 +80,7 @@ def set_answer(organiser_id: int, item_id: int, answer: Answer) -> None:
 def problem_from(organiser_id: int, item_id: int, node_id: str, say: Say, now: int) -> int:
     """Make a problem of a position in the viewer. Returns its item, which waits in a preview."""
     source = bank.owned(organiser_id, item_id)
-    if source.sgf_file is None:
-        raise NotFound
-    node = games_in(source.sgf_file).node(node_id)
-    title = f"{source.sgf_file.name} {node.id}".strip()
-    item = _problem_item(go.problem_after(node), title, say)
+    item = item_of(_file_of(source).ask(go_files.draft_after, node_id), say)
     item.organiser_id, item.upload_id = organiser_id, source.upload_id
     item.sgf_file_id, item.starts_after_node = source.sgf_file_id, True
     with writing():
@@ -133,82 +111,50 @@ def files_in_a_code_page(items: Sequence[BankItem]) -> list[SgfFile]:
 
 def set_encoding(file: SgfFile, encoding: str, say: Say) -> None:
     """Read a file again; "" detects. Its comments, and the answers found in them, may change."""
-    file_id, again = file.id, SgfFile(name=file.name, data=file.data, encoding=encoding)
-    games = games_in(again)
-    wanted = set(db.session.scalars(select(BankItem.node).filter_by(sgf_file_id=file_id)))
-    known = {node.id for game in games for node in game.root.walk()}
-    if not wanted <= known:
-        raise UserError(N_("The file does not read properly in that encoding."))
-    fresh = {item.node: item for item in items_in(again, say) if item.node in wanted}
+    file_id, again = file.id, GoFile(file.name, file.data, encoding)
+    in_file = select(BankItem).filter_by(sgf_file_id=file_id)
+    items = db.session.scalars(in_file).all()
+    encoding, drafts = again.ask(go_files.read_again, {item.node for item in items})
+    fresh = {draft.node: item_of(draft, say) for draft in drafts}
+    # Before the write, for which every Check waits. Each holds while the old text stands.
+    answers = [item for item in items if item.has_answer and not _follows_file(item, fresh)]
+    kept = [(_start_of(item), *answer_of(item)[1:]) for item in answers]
+    texts = again.ask(go_files.all_answered, kept)
+    reworded = {(item.id, item.text): text for item, text in zip(answers, texts, strict=True)}
     with writing():
-        for item in db.session.scalars(select(BankItem).filter_by(sgf_file_id=file_id)).all():
+        for item in db.session.scalars(in_file.options(undefer(BankItem.text))).all():
             assert item.sgf_file is not None
-            item.sgf_file.encoding = again.encoding
-            new = None if item.starts_after_node else fresh.get(item.node)
-            if new and item.upload_id is not None and not item.is_edited:
+            item.sgf_file.encoding = encoding
+            if _follows_file(item, fresh):
+                new = fresh[item.node]
                 if item.is_game and new.title:  # It holds the players' names.
                     item.title = new.title
                 if new.doubt != item.doubt:
                     item.is_ticked = new.is_ticked
                 for name in ("text", "has_answer", "digest", "is_game", "doubt"):
                     setattr(item, name, getattr(new, name))
-            elif item.has_answer:
-                item.text = GO.dump(_with_same_answer(item))
+            else:
+                item.text = reworded.get((item.id, item.text), item.text)
 
 
-def _with_same_answer(item: BankItem) -> GoPuzzle:
-    kept = answer_of(item)
-    problem = problem_of(item)
-    return puzzle_from_problem(problem, to_move=kept.to_move, lines=kept.lines, aim=kept.aim)
+def _follows_file(item: BankItem, found: Container[str | None]) -> bool:
+    is_own = item.starts_after_node or item.is_edited
+    return item.upload_id is not None and not is_own and item.node in found
 
 
-# The viewer asks for the same file at every step.
-@lru_cache(maxsize=4)
-def _parse(data: bytes, encoding: str) -> go.Collection:
-    return go.parse(data, encoding=encoding or None)
+def _file_of(item: BankItem) -> GoFile:
+    if item.sgf_file is None:
+        raise NotFound
+    return GoFile(item.sgf_file.name, item.sgf_file.data, item.sgf_file.encoding)
 
 
-def _problem_item(problem: go.Problem, name: str, say: Say) -> BankItem:
-    doubts = list(problem.warnings)
-    lines = None if problem.right_lines else "\n".join(suggested_lines(problem))
-    try:
-        text = GO.dump(puzzle_from_problem(problem, lines=lines))
-    except PuzzleError as error:
-        text, doubts = "", doubts or [error.message]
-    item = _item(problem.node, name, _position_digest(problem.board, problem.to_move))
-    item.text, item.has_answer, item.doubt = text, bool(text), " ".join(map(say, doubts))
-    item.is_ticked = not (text and doubts)
-    return item
+def _start_of(item: BankItem) -> Start:
+    if item.node is None:
+        raise NotFound
+    return Start(item.node, item.is_game, item.starts_after_node)
 
 
-def _game_item(game: go.Game, name: str) -> BankItem:
-    players = " – ".join(
-        str(game.properties[key]) for key in ("PB", "PW") if key in game.properties
-    )
-    record = [(node.moves, node.edits, len(node.kids)) for node in game.root.walk()]
-    item = _item(game.root, " · ".join(filter(None, (name, players))), _digest(game.size, record))
-    item.is_game = True
-    return item
-
-
-def _item(node: go.Node, title: str, digest: str) -> BankItem:
-    return BankItem(
-        title=tidy(title)[: bank.MAX_TITLE_LENGTH],
-        genre=GO.key,
-        shape="{}×{}".format(*node.game.size),
-        text="",
-        has_answer=False,
-        digest=digest,
-        node=node.id,
-        is_game=False,
-        is_ticked=True,
-        doubt="",
-    )
-
-
-def _position_digest(board: go.Board, to_move: str | None) -> str:
-    return _digest(board.rows(), to_move)
-
-
-def _digest(*parts: object) -> str:
-    return blake2b(repr(parts).encode(), digest_size=16).hexdigest()
+def _problem_start(item: BankItem) -> Start:
+    if item.is_game:
+        raise NotFound
+    return _start_of(item)

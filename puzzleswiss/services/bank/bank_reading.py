@@ -1,19 +1,17 @@
-"""Reading pasted text and files into bank items, within limits of size, count and time."""
+"""Reading pasted text and files into drafts, within limits of size, count and time."""
 
 import io
 import re
 import time
 import zipfile
 import zlib
-from collections.abc import Callable
-from itertools import count
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from puzzleswiss.genres.formats import Budget, Found, read_puzzles, verify
 from puzzleswiss.genres.kinds import fingerprint
 from puzzleswiss.messages import N_, Message, Nn_, UserError
-from puzzleswiss.models.bank import BankItem, SgfFile
-from puzzleswiss.services.bank import bank, bank_go
+from puzzleswiss.services.bank.go_files import Draft, GoFile, drafts_in
 from puzzleswiss.services.typed_text import tidy
 
 MAX_PUZZLES = 1000
@@ -25,24 +23,34 @@ SECONDS_FOR_ALL = 20
 #: Processor time, so that a busy machine does not refuse a puzzle that a quiet one takes.
 SECONDS_FOR_ONE = 4
 MAX_NAME_LENGTH = 80
+ALREADY_THERE = N_("This is already in your puzzle bank.")
 
 _SGF_START = re.compile(rb"\(\s*;?\s*[A-Z][A-Za-z]{0,12}\s*\[")
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, OSError, EOFError, ValueError)
 _NOT_UNPACKED = N_("This could not be unpacked. Unzip it on your computer, then add its files.")
 _STOPPED = N_("That is as much as can be read in one go. Save these, then add the rest.")
 
+#: The file, the line and the reason.
+Refusal = tuple[str, int | None, Message]
 
-class Reading:
+
+def read(
+    files: Sequence[tuple[str, bytes, str]], genre: str | None, saved: set[str]
+) -> tuple[list[Draft], list[Refusal]]:
+    """``saved`` has the digests of what the bank holds."""
+    reading = _Reading(genre, saved)
+    for file in files:
+        reading.add(*file)
+    return reading.items, reading.refusals
+
+
+class _Reading:
     """One upload. What cannot be used is noted with its reason, and the rest is kept."""
 
-    def __init__(self, organiser_id: int, genre: str | None, say: Callable[[Message], str]) -> None:
-        self.items: list[BankItem] = []
-        self.refusals: list[list[str]] = []
-        self._organiser_id, self._genre, self._say = organiser_id, genre, say
-        self._saved, self._new = bank.digests_of(organiser_id), set[str]()
-        taken = bank.titles_of(organiser_id)
-        numbered = (say(Message(N_("Puzzle %(number)d"), number=n)) for n in count(1))
-        self._free_titles = (title for title in numbered if title not in taken)
+    def __init__(self, genre: str | None, saved: set[str]) -> None:
+        self.items: list[Draft] = []
+        self.refusals: list[Refusal] = []
+        self._genre, self._saved, self._new = genre, saved, set[str]()
         self._deadline = time.monotonic() + SECONDS_FOR_ALL
         self._bytes_left = MAX_UNPACKED_BYTES
         self._has_stopped = False
@@ -81,30 +89,21 @@ class Reading:
 
     def _add_puzzle(self, name: str, found: Found) -> None:
         genre, text = found.genre, found.genre.dump(found.puzzle)
-        item = BankItem(
-            title=name,
-            line=found.line,
-            genre=genre.key,
-            shape="{}×{}".format(*genre.shape(found.puzzle)),
-            text=text,
-            has_answer=True,
-            digest=fingerprint(genre.key, text),
-        )
+        shape = "{}×{}".format(*genre.shape(found.puzzle))
+        item = Draft(name, genre.key, shape, fingerprint(genre.key, text), text, found.line)
         if self._is_new(item):
             give_up = time.thread_time() + SECONDS_FOR_ONE
             budget = Budget(expired=lambda: time.thread_time() > give_up)
             item.level = verify(genre, found.puzzle, budget)
             if (title := tidy(found.title)[:MAX_NAME_LENGTH]) or not name:
-                item.title, item.line = title or next(self._free_titles), None
+                item.title, item.line = title, None
             self._keep(item)
 
     def _add_sgf(self, name: str, data: bytes, encoding: str) -> None:
-        file = SgfFile(organiser_id=self._organiser_id, name=name, data=data, encoding=encoding)
-        for item in bank_go.items_in(file, self._say):
+        for item in drafts_in(GoFile(name, data, encoding)):
             if self._must_stop(item.title):
                 return
             if self._is_new(item):
-                item.sgf_file, item.title = file, item.title or next(self._free_titles)
                 self._keep(item)
 
     def _add_zip(self, name: str, data: bytes, encoding: str) -> None:
@@ -134,23 +133,23 @@ class Reading:
             except UserError as error:
                 self._refuse(tidy(member.filename)[-MAX_NAME_LENGTH:], None, error.message)
 
-    def _is_new(self, item: BankItem) -> bool:
+    def _is_new(self, item: Draft) -> bool:
         if item.digest in self._saved:
-            self._refuse(item.title, item.line, Message(bank.ALREADY_THERE))
+            self._refuse(item.title, item.line, Message(ALREADY_THERE))
         elif item.digest in self._new:
             self._refuse(item.title, item.line, Message(N_("This repeats an earlier puzzle.")))
         else:
             return True
         return False
 
-    def _keep(self, item: BankItem) -> None:
+    def _keep(self, item: Draft) -> None:
         self._new.add(item.digest)
         self.items.append(item)
 
     def _must_stop(self, name: str, line: int | None = None) -> bool:
         is_full = len(self.items) >= MAX_PUZZLES or time.monotonic() > self._deadline
         if is_full and not self._has_stopped:
-            self.refusals.insert(0, [self._place(name, line), self._say(Message(_STOPPED))])
+            self.refusals.insert(0, (name, line, Message(_STOPPED)))
             self._has_stopped = True
         return self._has_stopped
 
@@ -158,11 +157,7 @@ class Reading:
         if len(self.refusals) == MAX_REFUSALS:
             why = Message(N_("From here on, what cannot be used is not listed."))
         if len(self.refusals) <= MAX_REFUSALS:
-            self.refusals.append([self._place(name, line), self._say(why)])
-
-    def _place(self, name: str, line: int | None) -> str:
-        row = self._say(Message(N_("Line %(line)d"), line=line)) if line else ""
-        return " · ".join(filter(None, (name, row)))
+            self.refusals.append((name, line, why))
 
 
 def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:

@@ -4,12 +4,15 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from puzzleswiss.aside import aside_if
 from puzzleswiss.genres.question import Question
 from puzzleswiss.messages import N_, Message, UserError
 from puzzleswiss.models.bank import BankItem
 from puzzleswiss.rosters import RosterError, Table
 from puzzleswiss.rosters.reading import read_prose
 from puzzleswiss.services.bank import bank, questions
+from puzzleswiss.services.bank.bank_reading import ALREADY_THERE
+from puzzleswiss.services.people.list_reading import is_heavy
 
 MAX_ROWS = 1000
 HEADING_ROWS = 10
@@ -50,9 +53,10 @@ class QuestionReading:
 
     def add(self, source: bytes | str, encoding: str = "", language: str = "en") -> None:
         try:
-            sheets = read_prose(source, encoding, language)
-        except RosterError:
-            self.refusals.append(["", self.say(Message(UNREADABLE))])
+            sheets = aside_if(is_heavy(source), read_prose, source, encoding, language)
+        except UserError as error:
+            why = Message(UNREADABLE) if isinstance(error, RosterError) else error.message
+            self.refusals.append(["", self.say(why)])
             return
         saved, read = bank.digests_of(self.organiser_id), {item.digest for item in self.items}
         for title, table in sheets.items():
@@ -67,7 +71,7 @@ class QuestionReading:
                 try:
                     item = self._item(cells, is_workbook=bool(title))
                     if item.digest in saved:
-                        raise UserError(bank.ALREADY_THERE)
+                        raise UserError(ALREADY_THERE)
                     if item.digest in read:
                         raise UserError(N_("This repeats an earlier puzzle."))
                 except UserError as error:

@@ -12,6 +12,7 @@ from puzzleswiss.messages import N_
 from puzzleswiss.models.bank import BankItem
 from puzzleswiss.models.base import writing
 from puzzleswiss.services.bank import bank
+from puzzleswiss.services.bank.bank_reading import ALREADY_THERE
 from puzzleswiss.services.errors import FieldError, NotFound
 from puzzleswiss.services.typed_text import tidy, tidy_line
 
@@ -42,7 +43,7 @@ def add(organiser_id: int, question: Question, now: int) -> None:
     item = item_of(question)
     with writing():
         if not bank.save(organiser_id, bank.hold(organiser_id, [item], [], now)):
-            raise FieldError("text", bank.ALREADY_THERE)
+            raise FieldError("text", ALREADY_THERE)
 
 
 def edit(organiser_id: int, item_id: int, changes: Mapping[str, Any]) -> tuple[str, str]:
@@ -52,7 +53,7 @@ def edit(organiser_id: int, item_id: int, changes: Mapping[str, Any]) -> tuple[s
         old, others = item.text, bank.digests_of(organiser_id) - {item.digest}
         item_of(replace(question_of(item), **changes), item)
         if item.digest in others:
-            raise FieldError("text", bank.ALREADY_THERE)
+            raise FieldError("text", ALREADY_THERE)
         item.is_ticked, item.doubt = item.is_ticked or bool(item.doubt), ""
         return old, item.text
 

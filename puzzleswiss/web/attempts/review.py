@@ -1,10 +1,11 @@
 """After a round: the solution beside the player's own entries."""
 
-from flask import Blueprint, render_template
+from flask import Blueprint, render_template, request
+from flask_babel import gettext as _
 
 from puzzleswiss import go
 from puzzleswiss.messages import N_, UserError
-from puzzleswiss.web.bank.sgf_viewer import asked_step
+from puzzleswiss.services.bank.sgf_viewer import step_at
 from puzzleswiss.web.identity import situation
 from puzzleswiss.web.language import say
 
@@ -20,6 +21,7 @@ def review_round(round_id: int) -> str:
     puzzle = round_.puzzle_of(me.player.id)
     progress = me.progress_in(round_id)
     review = round_.genre.review(puzzle, progress.entries or "", say)
+    node_id = request.args.get("node", "")
     return render_template(
         "attempts/review/round.html",
         me=me,
@@ -29,5 +31,5 @@ def review_round(round_id: int) -> str:
         progress=progress,
         review=review,
         is_right=round_.genre.check(puzzle, review.entries),
-        step=asked_step(go.parse(review.sgf)) if review.sgf else None,
+        step=step_at(go.parse(review.sgf), node_id, _("Go board")) if review.sgf else None,
     )

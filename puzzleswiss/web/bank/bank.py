@@ -1,5 +1,6 @@
 """The puzzle bank: adding, previewing, viewing and deleting an organiser's own puzzles."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
@@ -9,19 +10,16 @@ from flask_babel import ngettext
 from markupsafe import Markup
 from werkzeug import Response
 
-from puzzleswiss import go
 from puzzleswiss.genres import GENRES
 from puzzleswiss.genres.go import right_lines
 from puzzleswiss.genres.question import QUESTION
 from puzzleswiss.models.bank import BankItem
-from puzzleswiss.services.bank import bank, bank_go
-from puzzleswiss.services.bank.bank_reading import Reading
+from puzzleswiss.services.bank import bank, bank_go, uploads
 from puzzleswiss.services.bank.pictures import thumbnail
 from puzzleswiss.services.errors import NotFound
 from puzzleswiss.web.arrival import accepts_upload, now
 from puzzleswiss.web.bank import forms
 from puzzleswiss.web.bank.puzzle_names import item_name, item_title
-from puzzleswiss.web.bank.sgf_viewer import asked_step
 from puzzleswiss.web.identity import organiser
 from puzzleswiss.web.language import say
 from puzzleswiss.web.refusals import refusal_flashed
@@ -51,18 +49,17 @@ def index() -> str:
 @bp.route("/add", methods=["GET", "POST"])
 @accepts_upload(MAX_UPLOAD_BYTES)
 def add() -> Response | str:
-    who, form, refusals = organiser().id, forms.Upload(), []
+    who, form = organiser().id, forms.Upload()
+    refusals: list[list[str]] = []
     if form.is_submitted():
-        reading = Reading(who, form.genre.data, say)
-        files = [file for file in form.files.data or [] if file.filename]
+        chosen = [file for file in form.files.data or [] if file.filename]
+        files = [(file.filename, file.read(), form.encoding.data) for file in chosen]
         if form.text.data.strip() or not files:
-            reading.add("", form.text.data.encode(errors="replace"), "utf-8")
-        for file in files:
-            reading.add(file.filename, file.read(), form.encoding.data)
-        if reading.items:
-            upload_id = bank.hold(who, reading.items, reading.refusals, now())
+            files.insert(0, ("", form.text.data.encode(errors="replace"), "utf-8"))
+        items, refusals = uploads.read(who, files, form.genre.data, say)
+        if items:
+            upload_id = bank.hold(who, items, refusals, now())
             return redirect(url_for(".preview", upload_id=upload_id), 303)
-        refusals = reading.refusals
     return render_template("bank/add.html", form=form, refusals=refusals)
 
 
@@ -124,7 +121,7 @@ def item(item_id: int) -> ResponseReturnValue:
         "bank/item.html",
         item=found,
         genre=GENRES[found.genre],
-        step=file and asked_step(bank_go.games_in(file), bank_go.start_of(found)),
+        step=file and bank_go.step_of(found, request.args.get("node", ""), _("Go board")),
         form=form,
         reading=file and forms.Encoding(encoding=file.encoding),
         back=list_url(found),
@@ -135,13 +132,14 @@ def item(item_id: int) -> ResponseReturnValue:
 @accepts_upload(MAX_ANSWER_BYTES)
 def answer(item_id: int) -> ResponseReturnValue:
     found = bank.owned(organiser().id, item_id)
-    problem, form = bank_go.problem_of(found), forms.Answer(obj=bank_go.answer_of(found))
+    form = forms.Answer(obj=bank_go.answer_of(found))
     if form.is_submitted():
         with form.refusals():
             bank_go.set_answer(organiser().id, item_id, bank_go.Answer(**form.data))
             return redirect(list_url(found) if found.upload_id else _item_url(item_id), 303)
+    comments = bank_go.comments_of(found)
     return render_template(
-        "bank/answer.html", item=found, problem=problem, form=form, back=list_url(found)
+        "bank/answer.html", item=found, comments=comments, form=form, back=list_url(found)
     ), form.status
 
 
@@ -176,13 +174,8 @@ def delete() -> Response | str:
 
 
 @bp.app_template_global()
-def go_position(found: BankItem) -> Markup:
-    """A game's last position, or the first of a problem that has no answer yet."""
-    start = bank_go.start_of(found)
-    if found.is_game:
-        return Markup(start.game.main_line()[-1].as_svg(title=_("Go board")))
-    position = start.board if found.starts_after_node else start.board_before_moves
-    return Markup(go.board_svg(position, title=_("Go board")))
+def go_positions(items: Iterable[BankItem]) -> dict[int, Markup]:
+    return {key: Markup(svg) for key, svg in bank_go.positions_of(items, _("Go board")).items()}
 
 
 def list_url(found: BankItem) -> str:

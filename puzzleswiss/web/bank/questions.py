@@ -12,6 +12,7 @@ from flask_babel import lazy_gettext as _l
 from itsdangerous import Signer
 from wtforms import BooleanField, FileField
 
+from puzzleswiss.aside import aside
 from puzzleswiss.genres.question import Question
 from puzzleswiss.services.bank import bank, pictures, questions
 from puzzleswiss.services.bank.question_import import QuestionReading
@@ -61,7 +62,8 @@ class QuestionForm(EditForm):
         if "answers" in edits:
             edits |= {"answers": tuple(edits["answers"].splitlines()), "thousands": _thousands()}
         if self.picture.data:
-            self.held.data = _signer().sign(pictures.data_url(self.picture.data.read())).decode()
+            url = aside(pictures.data_url, self.picture.data.read())
+            self.held.data = _signer().sign(url).decode()
             self.remove_picture.data = False
         if self.remove_picture.data or self.held_picture:
             edits["picture"] = "" if self.remove_picture.data else self.held_picture

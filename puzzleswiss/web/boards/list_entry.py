@@ -64,7 +64,6 @@ def posted_list() -> Preview | None:
 def review(tournament_id: int, preview: Preview) -> ResponseReturnValue:
     """Show the list or, once it has been seen, enter its players."""
     entered = {name_key(entrant.name) for entrant in entrants_of(tournament_id)}
-    preview.doubts += entry_list.rating_doubts(preview.table, preview.layout)
     try:
         read = entry_list.newcomers([line.pupil for line in preview.lines])
     except UserError as error:

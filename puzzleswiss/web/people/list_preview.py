@@ -5,7 +5,6 @@ The file travels in the form, so the server keeps no upload.
 
 import base64
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -14,9 +13,10 @@ from flask import abort
 from flask_babel import lazy_gettext as _l
 
 from puzzleswiss import rosters
+from puzzleswiss.aside import aside_if
 from puzzleswiss.messages import N_, Message, UserError
 from puzzleswiss.rosters import Layout, Table
-from puzzleswiss.rosters.ratings import with_ratings
+from puzzleswiss.services.people.list_reading import Chosen, is_heavy, read_list
 from puzzleswiss.services.typed_text import tidy
 from puzzleswiss.web import forms
 from puzzleswiss.web.encoding_field import EncodingField, readers_language
@@ -40,8 +40,6 @@ RATING_USES = {
     "second_rating": N_("Second rating"),
     "title": N_("Chess title"),
 }
-ROWS_SHOWN = 5
-HEADER_CHOICES = 20
 
 
 class Keyed(wtforms.Field):
@@ -110,26 +108,14 @@ class Preview:
         self.left_out: list[Message] = []
         self.problem: Message | None = None
         self._namesakes: Counter[rosters.Pupil] = Counter()
-        self.table, self.layout = Table(()), Layout()
+        #: Of the first list: its top rows, some after the heading, and a digest of all.
+        self.table, self.layout, self.cells = Table(()), Layout(), ""
+        self.sample: list[tuple[str, ...]] = []
         data, pasted = form.file_bytes(), form.pasted.data.lstrip("\r\n")
-        tables = [
-            self._read(each) for each in (data, pasted.strip() and pasted) if each not in (None, "")
-        ]
         self.kept_file = base64.urlsafe_b64encode(data or b"").decode()
-        if tables:
-            self.table, guessed = tables[0]
-            self.layout = self._posted_layout() if form.cells.data == self.cells else guessed
-            tables[0] = self.table, self.layout
-        for table, layout in tables:
-            try:
-                roster = rosters.apply_layout(table, layout)
-            except UserError as error:
-                self.problem = error.message
-                self.doubts += table.notices
-                continue
-            self.doubts += roster.doubts
-            self.left_out += roster.left_out
-            self.lines += [self.line(pupil) for pupil in roster.pupils if tidy(pupil.name)]
+        for source in data, pasted.strip() and pasted:
+            if source is not None and source != "":
+                self._add(source)
 
     def line(self, pupil: rosters.Pupil, *, ticked: bool = True) -> Line:
         # Keys follow from names, not positions, so that ticks survive a change of the heading row.
@@ -159,10 +145,6 @@ class Preview:
         return [line for line in self.lines if line.is_ticked and not line.is_locked]
 
     @property
-    def cells(self) -> str:
-        return digest(self.table.rows)
-
-    @property
     def fingerprint(self) -> str:
         return digest([line.pupil for line in self.lines])
 
@@ -172,28 +154,28 @@ class Preview:
         return {places[use]: use for use in self.choices if places[use] is not None}
 
     @property
-    def sample(self) -> Sequence[Sequence[str]]:
-        start = 0 if self.layout.header_row is None else self.layout.header_row + 1
-        return [row for row in self.table.rows[start:] if any(row)][:ROWS_SHOWN]
-
-    @property
     def header_choices(self) -> list[tuple[int, str]]:
-        end = max(HEADER_CHOICES, (self.layout.header_row or 0) + 1)
-        rows = enumerate(self.table.rows[:end])
+        rows = enumerate(self.table.rows)
         return [(at, ", ".join(filter(None, row))[:50]) for at, row in rows if any(row)]
 
-    def _read(self, source: Any) -> tuple[Table, Layout]:
-        encoding = self.form.encoding.data
-        table = rosters.read_table(source, encoding=encoding, language=readers_language())
-        return with_ratings(table) if self.rated else (table, rosters.guess_layout(table))
+    def _add(self, source: bytes | str) -> None:
+        is_first, encoding = not self.cells, self.form.encoding.data
+        how = encoding, readers_language(), self.rated, self._chosen() if is_first else None
+        read = aside_if(is_heavy(source), read_list, source, *how)
+        if is_first:
+            self.table, self.layout, self.cells = read.top, read.layout, read.cells
+            self.sample = read.sample
+        if isinstance(read.roster, Message):
+            self.problem = read.roster
+            self.doubts += read.top.notices
+        else:
+            self.doubts += read.roster.doubts
+            self.left_out += read.roster.left_out
+            self.lines += [self.line(pupil) for pupil in read.roster.pupils if tidy(pupil.name)]
+        self.doubts += read.rating_doubts * is_first
 
-    def _posted_layout(self) -> Layout:
-        """If two columns are given one use, the column that was just changed wins."""
+    def _chosen(self) -> Chosen:
         form = self.form
-        columns: dict[str, int] = {}
-        for at in range(self.table.width):
-            use = form.column.data.get(str(at), "")
-            if use in self.choices and (use not in columns or form.was.data.get(str(at)) != use):
-                columns[use] = at
-        row = form.header_row.data if form.header_row.data in range(len(self.table.rows)) else None
-        return Layout(row, family_first=form.family_first.data, **columns)
+        uses = {at: use for at, use in form.column.data.items() if use in self.choices}
+        row = form.header_row.data
+        return Chosen(form.cells.data, row, form.family_first.data, uses, form.was.data)
