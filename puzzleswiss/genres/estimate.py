@@ -1,6 +1,7 @@
 """Seconds to solve one puzzle, or a typical one of its kind. ``effort`` has the model."""
 
 import json
+import time
 from collections.abc import Iterable
 from functools import cache
 from math import log
@@ -14,7 +15,7 @@ from puzzleswiss.genres.effort import Model, looks
 from puzzleswiss.genres.go import steps as go_steps
 from puzzleswiss.genres.grid import GridGenre
 from puzzleswiss.genres.kinds import KINDS, PuzzleKind
-from puzzleswiss.genres.solver import Budget
+from puzzleswiss.genres.solver import Budget, OutOfBudget
 from puzzleswiss.messages import Message, Nn_
 
 TYPICAL_FILE = Path(__file__).with_name("typical_seconds.json")
@@ -32,6 +33,17 @@ def seconds(genre: Genre[Any], puzzle: Any, budget: Budget | None = None) -> flo
         solution = cache(lambda: genre.solutions(puzzle, 1, budget)[0])
         return Model().seconds(looks(genre.logic(puzzle), solution, budget))
     return Model().seconds(go_steps.looks(puzzle))
+
+
+def within(patience: float, genre_key: str, text: str) -> tuple[float | None, float]:
+    """``seconds``, or None once that has taken so much processor time; and the time it took."""
+    began, genre = time.thread_time(), GENRES[genre_key]
+    budget = Budget(expired=lambda: time.thread_time() > began + patience)
+    try:
+        found = seconds(genre, genre.parse(text), budget)
+    except OutOfBudget:
+        found = None
+    return found, time.thread_time() - began
 
 
 def measure(kind: PuzzleKind, count: int) -> int:

@@ -5,23 +5,21 @@ import io
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
 
 from babel import Locale, UnknownLocaleError, numbers
 from flask import Response, request, send_file
 
-#: A heading row comes first. None is an empty cell.
-Rows = Iterable[Sequence[str | int | float | None]]
+from puzzleswiss.aside import aside
+from puzzleswiss.xlsx import Rows as Rows
+from puzzleswiss.xlsx import workbook
 
 #: For a route: ``@bp.get(f"/results.{SPREADSHEET}")`` passes ``kind`` to its view.
 SPREADSHEET = "<any(csv, xlsx):kind>"
 XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 MAX_TITLE_LENGTH = 80
-MAX_COLUMN_WIDTH = 60
 
 # A spreadsheet that expects another separator starts a cell inside a quoted name.
 FORMULA_START = re.compile(r"(^|[,;\t\r\n])(?=[\s\"]*[-=+@＝＋－＠])")
-NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 #: Countries whose lists use semicolons although their numbers have a decimal point.
 SEMICOLON_AND_POINT = ("CH", "LI")
@@ -30,7 +28,7 @@ SEMICOLON_AND_POINT = ("CH", "LI")
 def spreadsheet(kind: str, title: str, rows: Rows) -> Response:
     """``kind`` is "csv" or "xlsx". ``title`` names the file and may be any text."""
     if kind == "xlsx":
-        return attachment(_xlsx(rows), title, "xlsx", XLSX_TYPE)
+        return attachment(aside(workbook, list(rows)), title, "xlsx", XLSX_TYPE)
     return attachment(_csv(rows, *_separator_and_point()), title, "csv", "text/csv")
 
 
@@ -77,32 +75,3 @@ def _csv(rows: Rows, separator: str, point: str) -> bytes:
     csv.writer(text, delimiter=separator).writerows(map(written, row) for row in rows)
     # Without the byte order mark, Excel garbles accented letters.
     return text.getvalue().encode("utf-8-sig", "replace")
-
-
-def _xlsx(rows: Rows) -> bytes:
-    # Loaded only here, since most servers never need it.
-    from openpyxl import Workbook
-    from openpyxl.styles import Font
-    from openpyxl.utils import get_column_letter
-
-    book = Workbook()
-    sheet = book.worksheets[0]
-    sheet.title, sheet.freeze_panes = "PuzzleSwiss", "A2"
-    widths: dict[int, int] = {}
-    for row_number, row in enumerate(rows, start=1):
-        for column, value in enumerate(row, start=1):
-            cell = sheet.cell(row_number, column)
-            if isinstance(value, str):
-                cell.value = NOT_IN_XML.sub("", value)
-                cell.data_type = "s"  # openpyxl takes a leading "=" for a formula
-                cell.number_format = "@"  # and so would Excel, once the cell is edited
-            else:
-                cell.value = value
-            if row_number == 1:
-                cell.font = Font(bold=True)
-            widths[column] = max(widths.get(column, 0), len(str(value)))
-    for column, width in widths.items():
-        sheet.column_dimensions[get_column_letter(column)].width = min(width + 3, MAX_COLUMN_WIDTH)
-    content = io.BytesIO()
-    book.save(content)
-    return content.getvalue()

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from sqlalchemy import insert
+
 from puzzleswiss import rosters
 from puzzleswiss.messages import N_, Message, UserError
 from puzzleswiss.models.base import db, writing
@@ -62,19 +64,20 @@ def enter(tournament_id: int, intake: Intake, now: int) -> tuple[int, list[Messa
         if len(before) + len(fresh) > MAX_PLAYERS:
             raise UserError(TOO_MANY_PLAYERS, num=MAX_PLAYERS)
         added = [
-            Entrant(
-                tournament_id=tournament_id,
-                pupil_id=player.pupil_id,
-                name=player.name,
-                given_name=player.given or "",
-                rating=player.rating,
-                title=player.title,
-                first_round=event.swiss.next_round,
-            )
+            {
+                "tournament_id": tournament_id,
+                "pupil_id": player.pupil_id,
+                "name": player.name,
+                "given_name": player.given or "",
+                "rating": player.rating,
+                "title": player.title,
+                "first_round": event.swiss.next_round,
+                **player.more,
+            }
             for player in fresh
         ]
-        db.session.add_all(added)
-        db.session.flush()
+        if added:
+            db.session.connection().execute(insert(Entrant), added)
         notices = []
         if repeated:
             names = ", ".join(repeated[:10]) + "…" * (len(repeated) > 10)

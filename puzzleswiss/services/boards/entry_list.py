@@ -1,7 +1,7 @@
 """The players of a list, as a board tournament takes them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from puzzleswiss import rosters
@@ -22,6 +22,8 @@ class Newcomer(NamedTuple):
     rating: int | None = None
     title: str = ""
     pupil_id: int | None = None
+    #: Further columns of the entrant, from a TRF file.
+    more: Mapping[str, object] = {}
 
 
 def newcomers(pupils: Sequence[rosters.Pupil]) -> list[Newcomer]:

@@ -6,9 +6,10 @@ from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import groupby
 from typing import Any, NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import insert, select
 
 from puzzleswiss import fide
 from puzzleswiss.fide import Card, Colour, Outcome, Result, Standing, Tiebreak
@@ -22,6 +23,8 @@ from puzzleswiss.services.errors import NotFound
 #: Who moves first, then who moves second.
 ROLES = {"chess": (N_("White"), N_("Black")), "go": (N_("Black"), N_("White"))}
 PUBLIC_CACHE_MS = 10_000
+#: More players than this take longer to pair than a child process takes to start.
+LARGE_FIELD = 100
 
 
 class Board(NamedTuple):
@@ -43,6 +46,10 @@ class Event:
     is_cut_short: bool
     #: How many rounds came from a file that was not paired by the Dutch system.
     foreign_rounds: int
+
+    @property
+    def is_large(self) -> bool:
+        return self.swiss.size > LARGE_FIELD
 
     @property
     def is_over(self) -> bool:
@@ -213,25 +220,33 @@ def load_public(tournament: BoardTournament, now: int) -> Event:
 def store(
     tournament_id: int, card: Card, board_number: int | None = None, *, by_hand: bool = False
 ) -> None:
-    db.session.add(
-        BoardCard(
-            tournament_id=tournament_id,
-            round_number=card.round,
-            board_number=board_number,
-            white_id=card.white,
-            black_id=card.black,
-            result=card.result.value if card.result else None,
-            is_rated=card.rated,
-            is_coloured=card.coloured,
-            is_by_hand=by_hand,
-        )
-    )
+    db.session.add(BoardCard(**_row(tournament_id, card, board_number, by_hand)))
 
 
-def store_round(tournament_id: int, cards: Sequence[Card]) -> None:
-    """``cards`` are in table order, with the games first."""
-    for number, card in enumerate(cards, 1):
-        store(tournament_id, card, None if card.black is None else number)
+def store_rounds(tournament_id: int, cards: Sequence[Card]) -> None:
+    """Each round's ``cards`` are in table order, with the games first."""
+    rows = [
+        _row(tournament_id, card, None if card.black is None else number, False)
+        for _, in_round in groupby(cards, lambda card: card.round)
+        for number, card in enumerate(in_round, 1)
+    ]
+    if rows:
+        db.session.flush()
+        db.session.connection().execute(insert(BoardCard), rows)
+
+
+def _row(tournament_id: int, card: Card, number: int | None, by_hand: bool) -> dict[str, object]:
+    return {
+        "tournament_id": tournament_id,
+        "round_number": card.round,
+        "board_number": number,
+        "white_id": card.white,
+        "black_id": card.black,
+        "result": card.result.value if card.result else None,
+        "is_rated": card.rated,
+        "is_coloured": card.coloured,
+        "is_by_hand": by_hand,
+    }
 
 
 @lru_cache(maxsize=8)

@@ -3,10 +3,11 @@
 from sqlalchemy import select
 
 from puzzleswiss import fide
+from puzzleswiss.aside import Unfinished, aside_if
 from puzzleswiss.messages import N_, UserError
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.board import BoardTournament
-from puzzleswiss.services.boards.event import Event, changing, load, store_round
+from puzzleswiss.services.boards.event import Event, changing, load, store_rounds
 
 
 def ask_for(tournament_id: int, round_number: int, now: int, *, repeats: bool = False) -> None:
@@ -36,7 +37,10 @@ def pair(tournament_id: int, now: int) -> None:
     try:
         _check_ready(event)
         if tournament.round_to_pair == event.swiss.next_round:
-            cards = event.swiss.pair(allow_repeats=tournament.allows_repeats)
+            repeats = tournament.allows_repeats
+            cards = aside_if(event.is_large, event.swiss.pair, allow_repeats=repeats)
+    except Unfinished:
+        raise  # the round stays due
     except UserError as error:  # for anything but a dead end, the page offers the button again
         is_stuck = isinstance(error, fide.NoLegalPairingError)
     with writing():
@@ -44,7 +48,7 @@ def pair(tournament_id: int, now: int) -> None:
         if db.session.scalar(current) != revision:
             return
         with changing(tournament_id, now) as tournament:
-            store_round(tournament_id, cards)
+            store_rounds(tournament_id, cards)
             tournament.round_to_pair, tournament.is_stuck = None, is_stuck
 
 

@@ -2,14 +2,16 @@
 
 import re
 
+from sqlalchemy import select
+
 from puzzleswiss import fide, rosters
 from puzzleswiss.fide.stated_rules import system_caveats
 from puzzleswiss.messages import N_, Message
-from puzzleswiss.models.base import writing
-from puzzleswiss.models.board import BoardTournament
+from puzzleswiss.models.base import db, writing
+from puzzleswiss.models.board import BoardTournament, Entrant
 from puzzleswiss.services.boards import entering, tournaments
 from puzzleswiss.services.boards.entry_list import Newcomer
-from puzzleswiss.services.boards.event import changing, entrants_of, store, store_round
+from puzzleswiss.services.boards.event import changing, entrants_of, store, store_rounds
 from puzzleswiss.services.typed_text import tidy
 
 PLAYER_LINE = re.compile(rb"(?:^|[\r\n\xbf\xfe\xff])001 [ \d]{3}\d ")
@@ -25,39 +27,53 @@ def is_trf(data: bytes, file_name: str = "") -> bool:
 def create(
     organiser_id: int, settings: tournaments.Settings, trf: fide.Tournament, now: int
 ) -> int:
+    players, cards = _newcomers(trf), trf.order(trf.cards)  # no Check waits for this
     with writing():
         tournament_id = tournaments.create(organiser_id, settings, now)
-        enter(tournament_id, trf, now)
+        _enter(tournament_id, trf, players, cards, now)
         return tournament_id
 
 
 def enter(tournament_id: int, trf: fide.Tournament, now: int) -> tuple[int, list[Message]]:
     """As ``entering.enter``. A tournament that is still empty takes the games and rules too."""
+    return _enter(tournament_id, trf, _newcomers(trf), trf.order(trf.cards), now)
+
+
+def _newcomers(trf: fide.Tournament) -> list[Newcomer]:
     names = (rosters.Pupil(tidy(player.name) or str(player.id)) for player in trf.players)
-    players = [
-        Newcomer(label, rating=player.rating, title=tidy(player.title))
-        for player, label in zip(trf.players, rosters.tell_apart(names), strict=True)
-    ]
+    newcomers = []
+    for player, label in zip(trf.players, rosters.tell_apart(names), strict=True):
+        more = {
+            "first_round": player.first_round,
+            "last_round": player.last_round,
+            "details": {field: tidy(getattr(player, field)) for field in DETAILS},
+            "acceleration": list(trf.acceleration.get(player.id, ())),
+        }
+        newcomers.append(Newcomer(label, "", player.rating, tidy(player.title), more=more))
+    return newcomers
+
+
+def _enter(
+    tournament_id: int,
+    trf: fide.Tournament,
+    players: list[Newcomer],
+    cards: list[fide.Card],
+    now: int,
+) -> tuple[int, list[Message]]:
     with changing(tournament_id, now) as tournament:
-        was_empty = not entrants_of(tournament_id)
-        added, notices = entering.enter(tournament_id, entering.Intake(players), now)
-        if not was_empty:
+        if entrants_of(tournament_id):
+            plain = [player._replace(more={}) for player in players]
+            added, notices = entering.enter(tournament_id, entering.Intake(plain), now)
             return added, [Message(ONLY_PLAYERS), *notices]
-        _take_over(tournament, trf)
-        return added, notices
+        entered = entering.enter(tournament_id, entering.Intake(players), now)
+        _take_over(tournament, trf, cards)
+        return entered
 
 
-def _take_over(tournament: BoardTournament, trf: fide.Tournament) -> None:
-    ids = {}
-    for player, entrant in zip(trf.players, entrants_of(tournament.id), strict=True):
-        ids[player.id] = entrant.id
-        entrant.first_round, entrant.last_round = player.first_round, player.last_round
-        entrant.details = {field: tidy(getattr(player, field)) for field in DETAILS}
-        entrant.acceleration = list(trf.acceleration.get(player.id, ()))
-    cards = [
-        card._replace(white=ids[card.white], black=ids.get(card.black))
-        for card in trf.order(trf.cards)
-    ]
+def _take_over(tournament: BoardTournament, trf: fide.Tournament, cards: list[fide.Card]) -> None:
+    entered = select(Entrant.id).filter_by(tournament_id=tournament.id).order_by(Entrant.id)
+    ids = dict(zip((each.id for each in trf.players), db.session.scalars(entered), strict=True))
+    cards = [card._replace(white=ids[card.white], black=ids.get(card.black)) for card in cards]
     tournament.rounds = trf.rounds or max([tournament.rounds, *(card.round for card in cards)])
     tournament.initial_colour = trf.initial_colour.value
     tournament.keeps_order = True
@@ -70,8 +86,8 @@ def _take_over(tournament: BoardTournament, trf: fide.Tournament) -> None:
         "details": {key: tidy(text) for key, text in trf.details.items()},
         "foreign_rounds": trf.rounds_paired if system_caveats(trf) else 0,
     }
-    for number in range(1, trf.rounds_paired + 1):
-        store_round(tournament.id, [card for card in cards if card.round == number])
+    paired = trf.rounds_paired
+    store_rounds(tournament.id, [card for card in cards if card.round <= paired])
     for card in cards:
-        if card.round > trf.rounds_paired:
+        if card.round > paired:
             store(tournament.id, card, by_hand=card.is_paired)

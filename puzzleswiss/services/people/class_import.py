@@ -1,8 +1,10 @@
 """Saving class lists. Importing again finds the pupils who are there, so their cards still work."""
 
+import time
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from sqlalchemy import delete, select
 
@@ -16,6 +18,8 @@ from puzzleswiss.services.people.matching import Match
 from puzzleswiss.services.typed_text import name_key, tidy
 
 MAX_PUPILS_AT_ONCE = 5000
+#: Checks wait for a transaction, so a whole school is saved in several, with rests between them.
+PUPILS_IN_A_BATCH, REST_SECONDS = 100, 0.04
 #: The answer that a name is none of the pupils offered.
 NEW = "new"
 
@@ -71,8 +75,36 @@ def save(
     organiser_id: int, lists: Sequence[ClassList], leavers: Collection[int], now: int
 ) -> list[int]:
     """Returns the classes' ids. Of the pupils whom a list leaves out, ``leavers`` leave."""
+    known, leaving = Known(organiser_id), set(leavers)
+    batches: list[list[ClassList]] = []
+    losing = []  # these go last and together, so that no pupil is ever stored without a class
+    for listed in lists:
+        _refuse_doubts(listed, found := compare(known, listed))
+        if any(pupil.id in leaving for pupil in found.unlisted):
+            losing.append(listed)
+        elif batches and sum(len(each.pupils) for each in batches[-1]) < PUPILS_IN_A_BATCH:
+            batches[-1].append(listed)
+        else:
+            batches.append([listed])
+    class_ids: list[int] = []
+    for batch in (*batches[:-1], [*chain(*batches[-1:]), *losing]):
+        time.sleep(REST_SECONDS * bool(class_ids))
+        try:
+            class_ids += _save_together(organiser_id, known, batch, leaving, now)
+        except UserError as error:
+            if not class_ids:
+                raise
+            partly = N_("Only some of the classes were saved. %(cause)s")
+            raise UserError(partly, cause=error.message) from error
+    return class_ids
+
+
+def _save_together(
+    organiser_id: int, known: Known, lists: Sequence[ClassList], leavers: Collection[int], now: int
+) -> list[int]:
     with writing():
-        known, class_ids, leaving = Known(organiser_id), [], []
+        known.classes = [school_class for school_class, _ in classes.owned_by(organiser_id)]
+        class_ids, leaving = [], []
         for listed in lists:
             found = compare(known, listed)
             _refuse_doubts(listed, found)

@@ -1,21 +1,22 @@
 """What the teacher's pages and forms call a puzzle."""
 
-import time
 from functools import lru_cache
 
 from flask import g
 from flask_babel import gettext as _
 
+from puzzleswiss.aside import aside_if
 from puzzleswiss.genres import ALL_GENRES, GENRES, AgeGroup, estimate
 from puzzleswiss.genres.kinds import PuzzleKind
 from puzzleswiss.genres.plan import PuzzlePlan
-from puzzleswiss.genres.solver import Budget, OutOfBudget
 from puzzleswiss.models.bank import BankItem
 from puzzleswiss.web.formatting import LEVEL_NAMES
 from puzzleswiss.web.language import say
 
 #: An imported puzzle can be slow to rate. A page then shows it without a time.
 SECONDS_TO_RATE, SECONDS_FOR_A_PAGE = 0.3, 1.5
+#: Once a page has spent this long, the rest are rated aside.
+SECONDS_HERE = 0.05
 
 
 def kind_name(genre: str, size: int, level: str | None) -> str:
@@ -31,7 +32,7 @@ def usual_time(kind: PuzzleKind, age: AgeGroup) -> str:
 
 def time_of(genre_key: str, text: str, age: AgeGroup = PuzzlePlan.age) -> str:
     """Such as "about 3 minutes", or nothing."""
-    if time.thread_time() > g.setdefault("stop_rating", time.thread_time() + SECONDS_FOR_A_PAGE):
+    if g.setdefault("spent_rating", 0) > SECONDS_FOR_A_PAGE:
         return ""
     seconds = _seconds(genre_key, text)
     return "" if seconds is None else say(estimate.about(seconds, age))
@@ -42,12 +43,10 @@ def _seconds(genre_key: str, text: str) -> float | None:
     genre = GENRES.get(genre_key)
     if not (genre and text and genre.offers):
         return None
-    give_up = time.thread_time() + SECONDS_TO_RATE
-    budget = Budget(expired=lambda: time.thread_time() > give_up)
-    try:
-        return estimate.seconds(genre, genre.parse(text), budget)
-    except OutOfBudget:
-        return None
+    is_slow = g.spent_rating > SECONDS_HERE
+    seconds, spent = aside_if(is_slow, estimate.within, SECONDS_TO_RATE, genre_key, text)
+    g.spent_rating += spent
+    return seconds
 
 
 def item_title(item: BankItem) -> str:

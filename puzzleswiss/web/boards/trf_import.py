@@ -8,6 +8,7 @@ from flask_babel import gettext as _
 from wtforms import BooleanField, FileField
 
 from puzzleswiss import fide
+from puzzleswiss.aside import SMALL_BYTES, aside_if
 from puzzleswiss.decoding import decode
 from puzzleswiss.fide.stated_rules import stated_tiebreaks, system_caveats, tiebreak_caveats
 from puzzleswiss.fide.trf_reader import MAX_BYTES
@@ -69,7 +70,9 @@ def _preview(form: Preview, data: bytes, tournament_id: int | None) -> ResponseR
     new = NewTournament() if tournament_id is None else None
     trf, tiebreaks, caveats = None, [], []
     with form.refusals():
-        trf = fide.read_trf(decode(data, form.encoding.data, readers_language()).text)
+        is_large = len(data) > SMALL_BYTES
+        text = aside_if(is_large, decode, data, form.encoding.data, readers_language()).text
+        trf = aside_if(is_large, fide.read_trf, text)
         if form.accept.data and form.seen.data == form.encoding.data:
             return _accept(form, trf, tournament_id)
     takes_all = tournament_id is None or not entrants_of(tournament_id)
