@@ -112,7 +112,7 @@ def import_tournament(teacher, data):
 
 def add_to_bank(teacher, data):
     teacher.open("/teacher/bank/add").press("Preview", files=(data, "book"))
-    assert "were saved" in teacher.press("Save").text, teacher.text[:500]
+    assert "saved." in teacher.press("Save").text, teacher.text[:500]
 
 
 def add_and_view(teacher, data):
@@ -127,7 +127,7 @@ def import_classes(teacher, data):
 
 def import_questions(teacher, data):
     teacher.open("/teacher/bank/questions/import").press("Preview", file=(data, "quiz.xlsx"))
-    assert "were saved" in teacher.press("Save").text, teacher.text[:500]
+    assert "saved." in teacher.press("Save").text, teacher.text[:500]
 
 
 def add_question(teacher, data):

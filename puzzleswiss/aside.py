@@ -124,7 +124,7 @@ def _serve(parent_id: int) -> None:
     if sys.platform == "win32":
         psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
     else:
-        os.nice(10)
+        os.nice(5)  # any lower, and a busy machine would hardly run it at all
     threading.Thread(target=_leave_with, args=(parent_id,), daemon=True).start()
     replies, sys.stdout = sys.stdout.buffer, sys.stderr
     with suppress(EOFError, OSError, pickle.UnpicklingError):  # the parent has gone

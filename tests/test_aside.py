@@ -20,7 +20,7 @@ def test_one_child_of_low_priority_serves_call_after_call():
     assert aside(print, "stray words") is None
     assert os.getpid() != child == aside_if(True, os.getpid)
     assert aside_if(False, os.getpid) == os.getpid()
-    low = psutil.BELOW_NORMAL_PRIORITY_CLASS if psutil.WINDOWS else min(19, os.nice(0) + 10)
+    low = psutil.BELOW_NORMAL_PRIORITY_CLASS if psutil.WINDOWS else min(19, os.nice(0) + 5)
     assert psutil.Process(child).nice() == low
 
 

@@ -81,6 +81,9 @@ def test_limits_of_time_and_count(teacher, monkeypatch):
     monkeypatch.setattr(bank_reading, "MAX_PUZZLES", 1)
     paste(teacher, f"{SUDOKU}\n1234..1..1..4..1")
     assert "Line 2 : That is as much as can be read" in teacher.text
+    monkeypatch.setattr(bank_reading, "MAX_PUZZLES", 9)
+    monkeypatch.setattr(bank_reading, "SECONDS_FOR_ALL", -1)
+    assert "Line 2 : That is as much" in paste(teacher, f"{SUDOKU}\n1234..1..1..4..1").text
     monkeypatch.setattr(bank_reading, "SECONDS_FOR_ONE", -1)
     assert "Line 1 : Solving this puzzle took too long." in paste(teacher, SUDOKU).text
 

@@ -4,7 +4,9 @@ from io import BytesIO
 import pytest
 from openpyxl import Workbook
 
-from puzzleswiss.services.people import classes
+from puzzleswiss.messages import UserError
+from puzzleswiss.rosters import Pupil
+from puzzleswiss.services.people import accounts, class_import, classes
 from tests.class_lists import FOUR, codes, import_class, listed, preview
 from tests.reference_data import DATA, needs_reference_data
 
@@ -193,3 +195,16 @@ def test_a_list_that_cannot_be_used_says_why(school, teacher, source, cause):
 def test_a_damaged_preview_saves_nothing(school, teacher, fields):
     assert teacher.post("/teacher/classes/import", save="1", **fields).status in (400, 422)
     assert saved(school) == {}
+
+
+def test_a_whole_school_is_saved_in_batches_and_a_late_refusal_says_so(school, monkeypatch):
+    monkeypatch.setattr(class_import, "PUPILS_IN_A_BATCH", 1)
+    monkeypatch.setattr(classes, "MAX_CLASSES", 2)
+    lists = [class_import.ClassList(name, "", [Pupil(f"Ana {name}")]) for name in "ABC"]
+    with school.app.app_context():
+        who = accounts.add_organiser("Ms Batch", "none", 0).id
+        with pytest.raises(UserError, match=r"Only some of the classes were saved\. .*2"):
+            class_import.save(who, lists, [], 0)
+        monkeypatch.setattr(classes, "MAX_CLASSES", 3)
+        assert len(class_import.save(who, lists, [], 0)) == 3
+        assert [size for _, size in classes.owned_by(who)] == [1, 1, 1]

@@ -147,7 +147,9 @@ class _Reading:
         self.items.append(item)
 
     def _must_stop(self, name: str, line: int | None = None) -> bool:
-        is_full = len(self.items) >= MAX_PUZZLES or time.monotonic() > self._deadline
+        # On a busy machine, parsing a file may take all the time. That must not be for nothing.
+        is_late = time.monotonic() > self._deadline and bool(self.items or self.refusals)
+        is_full = is_late or len(self.items) >= MAX_PUZZLES
         if is_full and not self._has_stopped:
             self.refusals.insert(0, (name, line, Message(_STOPPED)))
             self._has_stopped = True
