@@ -12,6 +12,7 @@ from puzzleswiss.rules.race import Runner, race
 from puzzleswiss.services.attempts import play
 from puzzleswiss.services.contests.honours import honours_of
 from puzzleswiss.services.contests.record import record_of
+from puzzleswiss.services.runtime import runtime
 from puzzleswiss.web.attempts.practice import _signer
 from tests.browser import words
 
@@ -104,6 +105,15 @@ def test_both_follow_the_race_and_keep_their_grids(school):
         news = poll(pupil)
         assert news.headers["HX-Retarget"] == "#bar" and expected in news.text
         assert "<input" not in news.text
+
+
+def test_the_first_poll_of_a_race_is_answered_by_a_server_that_knew_no_pairs(school):
+    contest = school.contest(players=2).start()
+    pupil = contest.pupil("P1").press("Start")
+    contest.pupil("P2").press("Start")
+    school.call(lambda: runtime().states.clear())
+    news = poll(pupil)
+    assert news.status_code == 200 and "has started" in news.text
 
 
 def test_a_routine_poll_in_a_race_is_one_query(school, monkeypatch):
