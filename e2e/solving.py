@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 def solve(page, genre, puzzle, area="#grid"):
     """Enter the solution, leaving cells blank where the rules allow it, and press Check."""
     board = page.locator(f"{area} .board")
-    board.wait_for()
+    # Check comes after the board, which a page that is still loading may hold only in part.
+    page.locator(f"{area} #check").wait_for()
     solution = genre.solution(puzzle)
     if board.locator("[name=move]").count():
         for point in solution.split()[::2]:

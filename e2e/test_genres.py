@@ -1,14 +1,13 @@
 """Every genre is solved through the page, with script and without."""
 
 import time
-from contextlib import suppress
 
 import pytest
 from itsdangerous import URLSafeSerializer
-from playwright.sync_api import Error, expect
+from playwright.sync_api import expect
 
-from e2e.people import open_lobby
-from e2e.server import wait_until
+from e2e.people import PATIENCE_MS, PHONE, open_lobby
+from e2e.routed import RoutedPage, round_of
 from e2e.solving import solve
 from puzzleswiss.genres import GENRES
 from puzzleswiss.services.contests import progress
@@ -23,41 +22,24 @@ def practice_puzzle(page, genre):
     return genre.parse(text)
 
 
-def test_every_genre_in_a_contest_round(people, server):
-    teacher = people.teacher()
-    code = open_lobby(
-        teacher,
-        genre=list(GENRES),
-        age="7-9",
-        rounds=len(GENRES),
-        round_minutes=30,
-        break_seconds=1,
-        ends_when_solved=True,
-    )
-    pupils = {"Ada": people.pupil(code, "Ada"), "Ben": people.pupil(code, "Ben", script=False)}
-    server.call(progress.start, 1, Act(round(time.time() * 1000)))
-
-    for number, genre in enumerate(GENRES.values(), 1):
-        state = wait_until(lambda number=number: open_round(server, number))
-        assert state.latest.genre is genre
-        for player in state.players.values():
-            page = pupils[player.name]
-            with suppress(Error):  # the page's own refresh may overtake this one
-                page.goto("/play")
-            page.locator("#start").click()
-            solve(page, genre, state.latest.puzzle_of(player.id))
-            expect(page.locator("#grid")).to_have_count(0)
-
-    wait_until(lambda: server.state().contest.finished_at)
-    times = [ms for round_ in server.state().rounds for ms in round_.solve_ms.values()]
-    assert len(times) == 2 * len(GENRES)
-    assert None not in times
-
-
-def open_round(server, number):
-    state = server.state()
-    is_open = state.latest.number == number and state.phase(round(time.time() * 1000)) == "playing"
-    return state if is_open else None
+@pytest.mark.parametrize("script", [True, False])
+def test_every_genre_in_a_contest_round(browser, school, script):
+    page, errors = browser.new_page(viewport=PHONE, java_script_enabled=script), []
+    page.set_default_timeout(PATIENCE_MS)
+    page.on("pageerror", lambda error: errors.append(str(error)))
+    routed = RoutedPage(page, None)
+    for key, genre in GENRES.items():
+        contest = round_of(school, key)
+        pupil, player = contest.pupil("P1"), contest.player("P1")
+        if script:
+            routed.open(pupil).locator("#start").click()
+        else:  # Start's page refreshes itself, which can swallow a click.
+            routed.open(pupil.press("Start"))
+        solve(page, genre, contest.state.latest.puzzle_of(player.id))
+        expect(page.get_by_text("Your answer counted").first, key).to_be_visible()
+    page.unroute_all(behavior="ignoreErrors")
+    page.close()
+    assert errors == []
 
 
 @pytest.mark.parametrize("script", [True, False])
