@@ -1,7 +1,7 @@
 """How soon a tap shows on a board, on a phone-sized screen with the CPU slowed six times.
 
 It is the time from the finger's event to the end of the frame that draws it, in a contest round
-with saving switched on, at the preset for age 13+. Go waits for the server, and is left out.
+with saving switched on, at the preset for age 13+. In Go it is the pupil's own stone.
 
 Run: python -m benchmarks.tap [GENRE ...]
 """
@@ -19,7 +19,7 @@ from e2e.routed import RoutedPage, round_of
 from e2e.slow_device import CPU_SLOWDOWN
 from puzzleswiss.app import create_migrated_app
 from puzzleswiss.config import Config
-from puzzleswiss.genres.formats import grid_genres
+from puzzleswiss.genres import GENRES
 from puzzleswiss.models.base import db
 from tests.school import School, TestClock
 
@@ -28,9 +28,9 @@ TAPS = 20
 # A message posted from an animation frame arrives when that frame has been painted.
 WATCH = """() => {
     window.delays = [];
-    // A digit or a line shows when the finger lifts, and shading when it lands.
+    // A digit, stone or line shows when the finger lifts, and shading when it lands.
     const has = name => document.querySelector(".board").classList.contains(name);
-    const type = has("by-type") || has("b-lines") ? "pointerup" : "pointerdown";
+    const type = has("by-type") || has("by-move") || has("b-lines") ? "pointerup" : "pointerdown";
     addEventListener(type, event => {
         const channel = new MessageChannel();
         channel.port1.onmessage = () => delays.push(performance.now() - event.timeStamp);
@@ -42,7 +42,8 @@ WATCH = """() => {
 def delays_ms(browser, school, key):
     page = browser.new_page(viewport={"width": 360, "height": 640}, has_touch=True)
     RoutedPage(page, None).open(round_of(school, key, age="13+").pupil("P1").press("Start"))
-    cells = [cell.bounding_box() for cell in page.locator(".board td:has(input)").all()[:TAPS]]
+    open_cells = page.locator(".board td:has(input, button:text-is('.'))")
+    cells = [cell.bounding_box() for cell in open_cells.all()[:TAPS]]
     keys = [key.bounding_box() for key in page.locator(".b-pad button").all()[:1]]
     session = page.context.new_cdp_session(page)
     session.send("Emulation.setCPUThrottlingRate", {"rate": CPU_SLOWDOWN})
@@ -52,9 +53,19 @@ def delays_ms(browser, school, key):
         page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
         page.wait_for_timeout(200)
         delays.append(max(page.evaluate("delays.splice(0)")))
+        if key == "go":
+            take_back(page)
     page.unroute_all(behavior="ignoreErrors")
     page.close()
     return sorted(delays)
+
+
+def take_back(page):
+    """Once the server has answered a Go move, so that the next point is still empty."""
+    page.wait_for_selector(".board td > svg[opacity]", state="detached")
+    page.keyboard.press("Control+z")
+    page.wait_for_selector("form:not(.htmx-request) [data-moves='']")
+    page.wait_for_timeout(200)
 
 
 def main():
@@ -62,7 +73,7 @@ def main():
         app = create_migrated_app(replace(Config.for_folder(Path(folder)), clock=TestClock()))
         browser = playwright.chromium.launch(executable_path=run.find_browser())
         print(f"{'ms':12} median    95%  worst")
-        for key in sys.argv[1:] or grid_genres():
+        for key in sys.argv[1:] or GENRES:
             delays = delays_ms(browser, School(app), key)
             high = delays[round(0.95 * (len(delays) - 1))]
             verdict = "met" if high <= TARGET_MS else "MISSED"

@@ -1,10 +1,7 @@
 """A board by itself in the browser, worked by places in half cells, as ``Spot`` counts them."""
 
-from puzzleswiss.config import RESOURCES
 from puzzleswiss.genres.board import render
-
-STATIC = RESOURCES / "static"
-STYLES = [path for part in ("base", "grids") for path in sorted(STATIC.glob(f"css/{part}/*.css"))]
+from puzzleswiss.web import assets
 
 PIXEL = """([row, column]) => {
     const picture = document.querySelector(".b-ruling");
@@ -22,12 +19,12 @@ class Bench:
         self.board = board
         self.page.set_content(
             f'<!doctype html><meta name="viewport" content="width=device-width">'
-            f"<style>{''.join(path.read_text('utf-8') for path in STYLES)}</style>"
+            f"<style>{assets.load('site.css').body.decode()}</style>"
             f"<form>{render(board, playable=True, **options)}"
             '<button data-board="clear" id="clear">Clear</button></form><p>' + "<br>" * 60
         )
         if script:
-            self.page.add_script_tag(path=STATIC / "js/board.js")
+            self.page.add_script_tag(content=assets.load("site.js").body.decode())
         return self
 
     def pixel(self, place):

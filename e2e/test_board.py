@@ -204,3 +204,16 @@ def test_go_moves_and_clear_can_be_undone_and_redone(routed, school):
     ]:
         page.click(action) if action[0] == "#" else page.keyboard.press(action)
         expect(news).to_contain_text(words)
+
+
+def test_a_go_stone_shows_before_the_server_answers_and_goes_if_it_cannot(routed, school):
+    page, posts = routed.open(round_of(school, "go").pupil("P1").press("Start")), []
+    page.route("**/play/check", lambda route: posts.append(route))
+    cell = page.locator("td:has(button:text-is('.'))").first
+    with page.expect_request("**/play/check"):
+        cell.dispatch_event("pointerup", {"pointerType": "touch"})
+    expect(cell.locator("circle")).to_be_visible()
+    (post,) = posts
+    assert f"move={cell.locator('button').get_attribute('value')}" in post.request.post_data
+    post.abort()
+    expect(page.locator("#grid td circle")).to_have_count(0)

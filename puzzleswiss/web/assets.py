@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import js_lib_htmx
+import zopfli.gzip
 from flask import Flask, Response, abort, request, url_for
 from flask_compress import Compress
 from rcssmin import cssmin
@@ -19,14 +20,17 @@ STATIC = RESOURCES / "static"
 HTMX = Path(next(iter(js_lib_htmx.__path__))) / "static" / "htmx" / "htmx.min.js"
 BUNDLES = {
     "site.css": ("css/base/*.css", "css/grids/*.css"),
-    "teacher.css": ("css/teacher/*.css",),
-    "site.js": ("js/*.js",),
+    "picker.css": ("css/picker.css",),
+    "teacher.css": ("css/picker.css", "css/teacher/*.css"),
+    "site.js": ("js/board/*.js", "js/*.js"),
     "teacher.js": ("js/teacher/*.js",),
     "icon.svg": ("icon.svg",),
 }
 PICTURES = {f"{key}.svg": genre for key, genre in GENRES.items() if genre.offers}
 MIME_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-MINIFIERS = {".css": cssmin, ".js": jsmin, ".svg": str}
+#: The files of a script share one scope, which no other script sees.
+SCOPE = '(function(){{"use strict";{}}})();'
+MINIFIERS = {".css": cssmin, ".js": lambda text: SCOPE.format(jsmin(text)), ".svg": str}
 
 
 class Asset(NamedTuple):
@@ -45,11 +49,11 @@ def init_app(app: Flask) -> None:
 
 
 def asset_url(name: str) -> str:
-    return url_for("asset", name=name, v=_load(name).version)
+    return url_for("asset", name=name, v=load(name).version)
 
 
 @cache
-def _load(name: str) -> Asset:
+def load(name: str) -> Asset:
     if name == "htmx.js":
         body = HTMX.read_bytes()
     elif genre := PICTURES.get(name):
@@ -62,11 +66,19 @@ def _load(name: str) -> Asset:
     return Asset(body, blake2b(body, digest_size=4).hexdigest())
 
 
+@cache
+def _packed(name: str) -> bytes:
+    """Gzip, 3% smaller than zlib's. That is worth its time for a file that is packed once."""
+    return bytes(zopfli.gzip.compress(load(name).body, numiterations=3))
+
+
 def _serve(name: str) -> Response:
     if name not in ("htmx.js", *BUNDLES, *PICTURES):
         abort(404)
-    asset = _load(name)
+    asset = load(name)
     response = Response(asset.body, mimetype=MIME_TYPES[Path(name).suffix])
+    if request.accept_encodings["gzip"] and name not in PICTURES:
+        response.data, response.content_encoding = _packed(name), "gzip"
     if request.args.get("v") == asset.version:
         response.headers["Cache-Control"] = "public, max-age=31536000, immutable"
     return response

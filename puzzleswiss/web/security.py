@@ -28,7 +28,8 @@ def _add_headers(response: Response) -> Response:
     headers = response.headers
     headers.setdefault("Cache-Control", "no-store")
     headers["X-Content-Type-Options"] = "nosniff"
-    if response.mimetype != "text/plain":  # a routine poll stays small
+    # These two rule only a document, so a poll and a first load are spared their bytes.
+    if response.mimetype not in ("text/plain", "text/css", "text/javascript"):
         headers["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
         headers["Referrer-Policy"] = "same-origin"
     return response

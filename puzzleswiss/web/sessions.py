@@ -39,6 +39,8 @@ class CookieSessions(SecureCookieSessionInterface):
 
     def save_session(self, app: Flask, session: Any, response: Response) -> None:
         """Flask gives only a date, which a device whose own is wrong takes to have passed."""
+        if response.cache_control.immutable:
+            return  # "Vary: Cookie" would have a browser fetch the file again after each join.
         super().save_session(app, session, response)
         if session.permanent and session.modified:
             max_age = f"; Max-Age={SIGNED_IN_FOR.total_seconds():.0f}"

@@ -1,15 +1,10 @@
 /* When part of the page is replaced, keeps the reader's place and says only what is news. */
 (function () {
-  "use strict";
   var CONTROLS = "a,button,input,select,summary,[tabindex]";
   var TOKEN = /name="(csrf_token|press)" value="[^"]*"/g;
   var say = document.getElementById("say");
   var said = news();
   var before = null;
-
-  function all(selector, within) {
-    return [].slice.call((within || document).querySelectorAll(selector));
-  }
 
   function words(node) {
     return node ? node.textContent.replace(/\s+/g, " ").trim() : "";

@@ -1,6 +1,5 @@
 /* Lays the marks that came with a save or a lesson's answer over the board, which stays in use. */
 (function () {
-  "use strict";
   function lay() {
     var fresh = document.querySelector("[data-marks]"), sheet = document.querySelector(".live .b-sheet");
     if (!fresh || !sheet) return;
@@ -9,7 +8,7 @@
     if (fresh.firstChild) sheet.appendChild(fresh.firstChild);
     fresh.parentNode.removeChild(fresh);
     // The labels named the old marks. The words that came along name the new ones.
-    [].forEach.call(sheet.querySelectorAll("[aria-label$=')']"), function (slot) {
+    all("[aria-label$=')']", sheet).forEach(function (slot) {
       slot.setAttribute("aria-label", slot.getAttribute("aria-label").replace(/ \([^(]*$/, ""));
     });
   }

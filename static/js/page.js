@@ -1,6 +1,5 @@
 /* Tells of connection trouble, and keeps the page's frame up to date. */
 (function () {
-  "use strict";
   var trouble = document.getElementById("trouble");
   var isOffline = false;
   var isUnsent = false;
@@ -13,7 +12,8 @@
     if (isOffline) text = (onBoard && work.text) || trouble.getAttribute("data-reconnecting");
     if (work.failed) text = work.text;
     if (isUnsent) text = trouble.getAttribute("data-unsent") + (work.failed ? " " + text : "");
-    if (trouble.textContent !== text) trouble.textContent = text;
+    if (trouble.textContent === text) return;
+    trouble.textContent = text;
     trouble.className = text ? "note" : "";
   }
 

@@ -1,7 +1,6 @@
 /* Keeps a board's edits on the device until the server has them, and shows the server's work.
    The rules of the merge are in services/attempts/work.py. */
 (function () {
-  "use strict";
   var PREFIX = "unsent:";
   var KEPT_MS = 7 * 864e5;
   var open = null;
@@ -12,12 +11,6 @@
 
   function copyOf(edits) {
     return JSON.parse(JSON.stringify(edits));
-  }
-
-  function fire(node, name, detail) {
-    var event = document.createEvent("CustomEvent");
-    event.initCustomEvent(name, true, false, detail);
-    node.dispatchEvent(event);
   }
 
   // Every slot and note, by the name that an edit of it has.
@@ -174,9 +167,10 @@
 
     open = {
       form: form,
-      notice: function (event) {
+      notice: notice,
+      submit: function () {
         notice();
-        if (event.type === "submit") submitted = copyOf(unsent);
+        submitted = copyOf(unsent);
       },
       // Fetches what another device has done. With nothing stored yet, there is none to fetch.
       catchUp: function (stored, isOwn) {
@@ -211,7 +205,10 @@
 
   function look() {
     var form = document.querySelector("[data-attempt]");
-    if (form && (!open || open.form !== form)) watch(form);
+    if (!form || open && open.form === form) return;
+    // The new form takes the old one's last edits from the device's store.
+    if (open) open.notice();
+    watch(form);
   }
 
   function on(names, act) {
@@ -220,7 +217,8 @@
     });
   }
 
-  on("input change submit", function (event) { open.notice(event); });
+  on("input change", function () { afterDrawing(open.notice); });
+  on("submit", function () { open.submit(); });
   on("pagehide", function () { open.leave(); });
   on("visibilitychange online", function () {
     if (document.hidden) open.leave();

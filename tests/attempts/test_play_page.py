@@ -153,3 +153,6 @@ def test_the_first_load_is_light(contest):
     assert len(sizes) == 4
     assert 0 < sum(size for url, size in sizes.items() if "site.js" in url) <= 10_000
     assert sum(sizes.values()) + len(gzip.compress(pupil.response.data)) <= 40_000
+    for url, response in responses.items():
+        assert gzip.decompress(response.data) == pupil.client.get(url).data
+        assert list(response.vary) == ["Accept-Encoding"]  # so a new cookie fetches none again

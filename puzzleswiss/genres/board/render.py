@@ -1,7 +1,7 @@
 """Any board as HTML: a table of labelled form controls, laid over a picture of its lines.
 
 A slot with choices is three radio buttons, stacked unseen. board.css puts the one after the
-checked button on top, so that each tap moves on one choice with no script. board.js adds the rest.
+checked button on top, so that each tap moves on one choice with no script. Script adds the rest.
 """
 
 import re
