@@ -20,16 +20,19 @@ def copy_pairs(genre: Genre[Any], puzzle: Any, first: int) -> Iterator[tuple[int
     pairs: list[tuple[int, int]] = []
     give_up = time.thread_time() + SECONDS_FOR_PAIRS
     while len(pairs) < MOST_PAIRS and (not pairs or time.thread_time() < give_up):
-        pairs.append((first, rival_copy(genre, puzzle, first) or first + 1))
+        rival = rival_copy(genre, puzzle, first)
+        # Every round's puzzle has a rival to copy 0, even if no later copy has one near it.
+        pairs.append((first, rival) if rival else (0, rival_copy(genre, puzzle) or 1))
         yield pairs[-1]
-        first = pairs[-1][1] + 1
+        first = (rival or first) + 1
     yield from cycle(pairs)
 
 
-def rival_copy(genre: Genre[Any], puzzle: Any, number: int = 0) -> int | None:
-    """The next copy with another answer. None if the answer is alike however it is turned."""
+def rival_copy(genre: Genre[Any], puzzle: Any, number: int = 0, start: int = 0) -> int | None:
+    """The next copy with another answer, or the first from ``start``. None if all are alike."""
     own = genre.copy_for(puzzle, number)
-    later = range(number + 1, number + PLAIN_COPIES)
+    start = start or number + 1
+    later = range(start, start + PLAIN_COPIES)
     if isinstance(own, GoPuzzle):  # The first move is most of the answer, so it should differ.
         for length in (1, None):
             for other in later:

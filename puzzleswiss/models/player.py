@@ -31,6 +31,8 @@ class Player(Row):
     code: Mapped[str] = mapped_column(index=True)
     #: Kept in the player's cookie. Replacing it signs out all their devices.
     session_key: Mapped[str]
+    #: A cookie has a mark of its own after the key. These are signed out, with spaces between.
+    void_marks: Mapped[str] = mapped_column(default="")
     status: Mapped[Status] = mapped_column(String, default="playing")
     status_before_removal: Mapped[Status | None] = mapped_column(String)
     #: The row stays, without a name, for the sake of others' results.

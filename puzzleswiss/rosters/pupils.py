@@ -38,6 +38,12 @@ class Pupil:
     family: str | None = field(default=None, compare=False)
     rating: str = ""
     title: str = ""
+    #: Only the order of two columns without headings says which is the given name.
+    is_guessed: bool = field(default=False, compare=False)
+
+    @property
+    def sure_given(self) -> str:
+        return "" if self.is_guessed else self.given or ""
 
 
 @dataclass(frozen=True)
@@ -71,8 +77,13 @@ def apply_layout(table: Table, layout: Layout) -> Roster:
             reasons |= dict.fromkeys(blocks.pop(block), N_("it repeats a name from above"))
         seen.update(pupil.name for pupil in members.values())
     is_stacked = len(blocks) > 1 and "" not in blocks
+    is_guessed = len(layout.name_columns) > 1 and not has_name_heading(header)
     pupils = {
-        index: replace(pupil, class_name=pupil.class_name or (is_stacked and block) or None)
+        index: replace(
+            pupil,
+            class_name=pupil.class_name or (is_stacked and block) or None,
+            is_guessed=is_guessed,
+        )
         for block, members in blocks.items()
         for index, pupil in members.items()
     }

@@ -27,6 +27,8 @@ _PATRONYMIC = re.compile(r"(?:[оеє]вич|[оеії]вна)$")
 _HAN = "\u3005\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _HANGUL, _HIRAGANA, _KATAKANA = "\uac00-\ud7a3", "\u3041-\u309f", "\u30a1-\u30ff"
 _EAST_ASIAN = re.compile(f"[{_HAN}{_HANGUL}{_HIRAGANA}][{_HAN}{_HANGUL}{_HIRAGANA}{_KATAKANA}]+")
+#: Its initial would be the whole of it.
+_ONE_SIGN = re.compile(f"[{_HAN}{_HANGUL}]")
 #: The family name at the start of a name without spaces.
 _EAST_ASIAN_FAMILY = re.compile(
     f"[{_HAN}]+(?=[{_HIRAGANA}{_KATAKANA}]{{2}})|[{_HAN}]々[{_HAN}](?=.)|..(?=..)"
@@ -62,11 +64,14 @@ def without_number(name: str) -> str:
     return re.sub(r" \(\d+\)$", "", name)
 
 
-def short_names(people: Sequence[tuple[str, str, str]]) -> list[str]:
-    """No two alike. A person is a name, the given name if known, and any name chosen for them."""
+def short_names(people: Sequence[tuple[str, str, str]], *, may_guess: bool = True) -> list[str]:
+    """No two alike. A person is a name, the given name if known, and any name chosen for them.
+
+    For strangers nothing is guessed: a name whose order is not known becomes initials.
+    """
     chosen = ["" if own and gives_away(own, name) else own for name, _, own in people]
     ladders = [
-        ("", (own,)) if own else shortenings(name, given)
+        ("", (own,)) if own else shortenings(name, given, may_guess)
         for (name, given, _), own in zip(people, chosen, strict=True)
     ]
     claims = Counter(form.casefold() for _, forms in set(ladders) for form in forms)
@@ -94,11 +99,15 @@ def gives_away(shown: str, name: str) -> bool:
 
 
 @lru_cache(20_000)  # every join names everyone afresh
-def shortenings(name: str, given_name: str) -> tuple[str, tuple[str, ...]]:
+def shortenings(name: str, given_name: str, may_guess: bool = True) -> tuple[str, tuple[str, ...]]:
     """The name in one spelling, and its short forms, shortest first."""
     given_words, family = _halves(name, given_name)
     given = " ".join(given_words)
     whole = " ".join(given_words + family).casefold()
+    if not (may_guess or is_order_known(name, given_name)):
+        first_word, *rest = _lettered(name)
+        ends = [word for word in (first_word, *rest[-1:]) if not _ONE_SIGN.fullmatch(word)]
+        return whole, (" ".join(f"{_letters(word)[0].upper()}." for word in ends) or "?",)
     lettered = [word for word in family if word[0].isalpha()]
     if not lettered:  # "Player 12"
         return whole, (" ".join([given, *(w for w in family if len(w) < 5)]).strip() or NO_NAME,)
@@ -108,15 +117,48 @@ def shortenings(name: str, given_name: str) -> tuple[str, tuple[str, ...]]:
     main = [word for word in lettered if not _PARTICLE.fullmatch(word)] or lettered[-1:]
     main = [_ARTICLE.sub("", w) for w in [word for word in main if not word.islower()] or main]
     first, *others = [_letters(word) for word in main]
-    ends = range(1, max(1, min(MOST_FAMILY_LETTERS, len(first) - 1)) + 1)
-    starts = ["".join(first[:end]).capitalize() for end in ends]
+    cuts = range(1, max(1, min(MOST_FAMILY_LETTERS, len(first) - 1)) + 1)
+    starts = ["".join(first[:cut]).capitalize() for cut in cuts]
     if others:
         starts.insert(2, f"{starts[0]}. {others[-1][0].upper()}")
     return whole, tuple(f"{given} {start}." for start in starts)
 
 
+def is_order_known(name: str, given_name: str) -> bool:
+    """Even a single word may be a family name, or a whole name run together."""
+    if readings(name, given_name) is None or _marked_halves(name, given_name):
+        return True
+    return len(words := _lettered(name)) == 1 and words == _lettered(given_name)
+
+
+def readings(name: str, given_name: str) -> tuple[str, str] | None:
+    """The likely given name and the word at the other end, unless there can be no doubt."""
+    words, given = _lettered(name), _halves(name, given_name)[0]
+    if not words or (len(words) == 1 and _EAST_ASIAN.fullmatch(words[0])):
+        return None
+    if len(words) == 1:
+        return words[0], ""
+    return " ".join(given), words[-1] if words[0] in given else words[0]
+
+
+def _lettered(name: str) -> list[str]:
+    return [word for word in _words(name) if any(map(str.isalpha, word))]
+
+
 def _halves(name: str, given_name: str) -> tuple[list[str], list[str]]:
     """The words of the given name, and those of the family name."""
+    if marked := _marked_halves(name, given_name):
+        return marked
+    words = _words(name)
+    if _EAST_ASIAN.fullmatch("".join(words)):
+        return _east_asian(words, "".join(_words(given_name)))
+    if len(words) > 1 and (cut := _likely_family(words)):
+        return _given_first(words[cut:])[0], words[:cut]
+    return _given_first(words)
+
+
+def _marked_halves(name: str, given_name: str) -> tuple[list[str], list[str]] | None:
+    """Where a list, a teacher or a comma has said which is which."""
     words, given = _words(name), _words(given_name)
     for at in (0, len(words) - len(given)):
         if given and given != words and words[at : at + len(given)] == given:
@@ -124,11 +166,7 @@ def _halves(name: str, given_name: str) -> tuple[list[str], list[str]]:
     before, _, after = _LABEL.sub("", name).partition(",")
     if _words(before) and any(map(str.isalpha, after)):
         return _given_first(_words(after))[0], _words(before)
-    if _EAST_ASIAN.fullmatch("".join(words)):
-        return _east_asian(words, "".join(given))
-    if len(words) > 1 and (cut := _leading_family(words)):
-        return _given_first(words[cut:])[0], words[:cut]
-    return _given_first(words)
+    return None
 
 
 def _given_first(words: list[str]) -> tuple[list[str], list[str]]:
@@ -136,8 +174,8 @@ def _given_first(words: list[str]) -> tuple[list[str], list[str]]:
     return words[:cut], words[cut:]
 
 
-def _leading_family(words: list[str]) -> int:
-    """How many words come before the given name, where the way of writing shows it."""
+def _likely_family(words: list[str]) -> int:
+    """How many words come before the given name, to judge by the way of writing."""
     capitals = list(takewhile(lambda w: w.removeprefix("Mc").isupper() or w.islower(), words))
     letters = "".join(word for word in capitals if len(word) > 1 and not word.islower())
     # "LI Wei" starts with a family name, and "AJ Smith" with initials.

@@ -15,7 +15,7 @@ from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Pupil
 from puzzleswiss.services import access
 from puzzleswiss.services.attempts.play import Turn
-from puzzleswiss.services.contests import presence
+from puzzleswiss.services.contests import cards, presence
 from puzzleswiss.services.contests.changes import Act
 from puzzleswiss.services.contests.situation import Situation, situation_of
 from puzzleswiss.services.people import accounts, pupil_sign_ins
@@ -94,14 +94,14 @@ def act() -> Act:
 def sign_in_pupil(code: str) -> None:
     key = pupil_sign_ins.sign_in(code, session.get("pupil", ""), now())
     if key != session.get("pupil"):
-        session.pop("player", None)
+        sign_out_player()
     session.permanent = True
     session["pupil"] = key
 
 
 def sign_in_player(player: Player) -> None:
     """For a signed-in pupil, one of their own entries."""
-    entry = [player.contest_id, player.id, player.session_key]
+    entry = [player.contest_id, player.id, cards.cookie_key(player)]
     if gave_card():
         pupil_sign_ins.note_contest(session["pupil"], player.contest_id)
     session.permanent = True
@@ -109,6 +109,10 @@ def sign_in_player(player: Player) -> None:
 
 
 def sign_out_player() -> None:
+    """A copy of a guest's cookie stops working too. A pupil's ends with their sign-in."""
+    if "player" in session and not gave_card():
+        contest_id, player_id, key = session["player"]
+        cards.void_cookie(contest_id, player_id, key, now())
     session.pop("player", None)
 
 
@@ -116,8 +120,8 @@ def sign_out_pupil() -> None:
     """Leaves nothing of whoever was solving in this browser."""
     if gave_card():
         pupil_sign_ins.sign_out(session["pupil"])
-    session.pop("pupil", None)
     sign_out_player()
+    session.pop("pupil", None)
 
 
 def gave_card() -> bool:

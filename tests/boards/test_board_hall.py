@@ -59,3 +59,11 @@ def test_a_search_needs_no_accents_or_punctuation(school):
     for name, query in zip(names, queries, strict=True):
         (row,) = page.press("Search", q=query).page.select("tbody th")
         assert words(row).startswith(name.split()[0])
+
+
+def test_the_hall_shows_initials_until_the_order_is_settled(school):
+    club = Club(school, ["Berg Tom", "Wang Xiaoming"], rounds=1, confirm=False).start()
+    page = club.pupil()
+    assert "B. T." in page.text and "Berg" not in page.response.text
+    club.open().press("Swap them all")
+    assert "Xiaoming W." in page.reload().text and "Wang" not in page.response.text

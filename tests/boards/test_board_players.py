@@ -1,6 +1,11 @@
+from functools import partial
+
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.school_class import Pupil, SchoolClass
+from puzzleswiss.services.boards import players
+from puzzleswiss.services.boards.event import entrants_of
 from puzzleswiss.services.people import classes
+from puzzleswiss.services.privacy import erasure, personal_data
 from tests.boards.club import PLAYERS, Club
 from tests.browser import words
 
@@ -53,8 +58,7 @@ def test_rating_and_title_columns_can_be_chosen_but_are_not_saved_unseen(school)
     page.press("Add those ticked", column_1="rating", column_2="title")
     assert "Ana Silva WCM 1850" in page.text and "The list has changed" in page.text
     assert (
-        "Ana Silva WCM Shown as Ana S. 1850"
-        in page.press("Add those ticked").follow("Players").text
+        "Ana Silva WCM Shown as A. S. 1850" in page.press("Add those ticked").follow("Players").text
     )
 
 
@@ -164,7 +168,7 @@ def test_a_latecomer_in_the_last_round_is_promised_no_game_and_gets_no_place(sch
     club.teacher.press("Add players", players="Gus Berg").press("Add those ticked")
     club.play()
     assert "Gus" not in club.points()
-    assert "Place" not in club.pupil().follow("Gus B.").text
+    assert "Place" not in club.pupil().follow("G. B.").text
 
 
 def test_a_bye_asked_for_a_round_that_is_never_played_counts_nowhere(school):
@@ -221,3 +225,19 @@ def test_every_page_is_the_owners_alone_and_survives_nonsense(school):
             if "delete" not in path:
                 for junk in ("\0²", "absent"):
                     assert club.teacher.post(path, **dict.fromkeys(fields, junk)).status < 500
+
+
+def test_erasing_a_player_pairs_the_others_as_a_withdrawal_does(school):
+    def later_games(leave):
+        club = Club(school, [*PLAYERS, "Gus Bell 900"]).start()
+        tournament_id = int(club.url.split("/")[-1])
+        ana = school.call(lambda: entrants_of(tournament_id)[0].id)
+        club.play(button="Save results")
+        school.call(leave, tournament_id, ana)
+        club.open().press("Save and pair round 2")
+        return club.work() and club.pairs()
+
+    def erase(_, ana):
+        erasure.erase(personal_data.as_entrant(school.organiser(), ana), school.act())
+
+    assert later_games(erase) == later_games(partial(players.withdraw, now=school.now)) != set()

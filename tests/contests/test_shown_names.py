@@ -46,6 +46,7 @@ def edit(teacher, contest, player, **fields):
 
 def public_page(school, teacher, contest):
     teacher.open(f"{contest.url}/results").press("Show the whole table").press("Make a link")
+    teacher.press("Show these names")
     return school.browser().open(f"/results/{contest.state.contest.results_key}")
 
 
@@ -135,3 +136,49 @@ def test_the_search_finds_a_pupil_by_a_name_given_on_the_players_tab(school):
 def test_a_surname_column_beside_the_whole_name_says_what_to_shorten(row, shown):
     [pupil] = read_roster(f"Full name,Surname\n{row}".encode()).pupils
     assert short_names([(pupil.name, pupil.given, "")]) == [shown]
+
+
+UNMARKED = ["Nagy Péter", "Nguyễn Văn An", "Tanaka Haruto", "TOM Berg", "小明 欧", "Okafor"]
+
+
+def public_names(page):
+    return sorted(map(words, page.reload().page.select("tbody th")))
+
+
+def test_strangers_see_initials_until_the_teacher_settles_the_order(school):
+    contest, teacher = contest_of(school, UNMARKED), school.teacher()
+    contest.start().play_round(dict.fromkeys(UNMARKED, 20))
+    teacher.open(f"{contest.url}/results").press("Show the whole table").press("Make a link")
+    page = school.browser().open(f"/results/{contest.state.contest.results_key}")
+    assert public_names(page) == ["N. A.", "N. P.", "O.", "T. B.", "T. H.", "小."]
+
+    ticked = [contest.player(UNMARKED[at]).id for at in (0, 2, 3, 4, 5)]
+    second_device = school.teacher().open(teacher.path)
+    for device in (teacher, second_device):
+        device.press("Show these names", swap=ticked)
+        assert public_names(page) == ["An N.", "Haruto T.", "O.", "Péter N.", "TOM B.", "小明"]
+
+
+def test_a_class_is_swapped_with_one_press_and_stays_so(school):
+    teacher = school.teacher()
+    contest = class_contest(school, teacher, "Berg Tom", "Kim Minjun")
+    teacher.open(f"{contest.url}/results").press("Make a link").press("Swap them all")
+    later = school.contest(class_id=contest.state.contest.class_id).state.public
+    assert [player.name for player in later.players.values()] == ["Tom B.", "Minjun K."]
+    teacher.press("Swap them all")
+    assert shown(contest) == ["Berg T.", "Kim M."]
+
+
+@pytest.mark.parametrize(
+    ("text", "public"),
+    [
+        ("Berg;Tom\nLind;Eva", ["B. T.", "L. E."]),
+        ("Surname;First name\nBerg;Tom\nLind;Eva", ["Tom B.", "Eva L."]),
+        ("BERG Tom\nLIND Eva", ["Tom B.", "Eva L."]),
+        ("First name\nTom\nEva", ["Tom", "Eva"]),
+        ("Surname\nBerg\nLind", ["B.", "L."]),
+    ],
+)
+def test_only_what_a_list_shows_counts_as_known(text, public):
+    people = [(each.name, each.sure_given, "") for each in read_roster(text.encode()).pupils]
+    assert short_names(people, may_guess=False) == public

@@ -1,11 +1,13 @@
 """Excusing, withdrawing and readmitting a whole school."""
 
 import re
+from itertools import repeat
 
 import pytest
 
 from puzzleswiss.rules import standings_from_record
 from puzzleswiss.services.attempts import play
+from puzzleswiss.services.contests import puzzles
 from puzzleswiss.services.contests.record import record_of
 from puzzleswiss.services.desk import corrections
 from tests.finals.helpers import TestFinal, pairs_in, seated_in
@@ -91,7 +93,9 @@ def test_undoing_in_any_order_restores_the_pairs_and_the_work(school, final, ord
 
     def round_as_stored():
         round_ = juniors.state.latest
-        return round_.seats, round_.pairs, round_.bye, school.call(progress_of_round, round_.id)
+        ada = juniors.player("Ada").id  # a copy that nobody has seen may change
+        seats = {n: s if n == ada else s._replace(copy_number=0) for n, s in round_.seats.items()}
+        return seats, round_.pairs, round_.bye, school.call(progress_of_round, round_.id)
 
     before = round_as_stored()
     for name in ("Oak", "Ash"):
@@ -191,3 +195,12 @@ def test_host_and_school_see_an_excuse_through_its_round(final):
     assert shown() == {("2", "3")}
     juniors.play_round({})
     assert shown() == {("3",)}
+
+
+def test_opponents_who_are_left_over_get_different_answers(school, final, monkeypatch):
+    monkeypatch.setattr(puzzles, "copy_pairs", lambda *_: repeat((5, 5)))
+    juniors = final.start()
+    final.manage("Oak").press("Excuse from the latest round")
+    round_ = juniors.state.latest
+    [(one, other)] = [map(round_.puzzle_of, pair) for pair in round_.pairs]
+    assert not round_.genre.check(other, round_.genre.solution(one))

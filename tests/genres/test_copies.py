@@ -47,6 +47,21 @@ def test_a_puzzle_whose_answer_cannot_differ_is_never_made(monkeypatch):
     assert PuzzleKind("go", 9, "easy").generate(Random()) == GO.dump(side)
 
 
+@pytest.mark.parametrize("key", GENRES)
+def test_answers_differ_wherever_the_dealing_starts(key):
+    genre = GENRES[key]
+    puzzle = genre.parse(PuzzleKind.nearest(key, 0, "easy").generate(Random(2)))
+    for first in range(999_983, 1_000_000):
+        one, other = (genre.copy_for(puzzle, n) for n in next(copy_pairs(genre, puzzle, first)))
+        assert not genre.check(other, genre.solution(one))
+
+
+def test_a_long_run_of_copies_with_one_answer_is_not_dealt(monkeypatch):
+    left, right = go_problem("B2"), go_problem("D2")
+    monkeypatch.setattr(GO, "copy_for", lambda _, number: right if number == 3 else left)
+    assert set(islice(copy_pairs(GO, left, 50), 30)) == {(0, 3)}
+
+
 def test_a_large_field_uses_pairs_again():
     sudoku = GENRES["sudoku"]
     pairs = list(islice(copy_pairs(sudoku, sudoku.parse(sudoku.example), 1), 1000))

@@ -236,3 +236,23 @@ def test_one_file_can_move_pupils_out_of_one_class_and_into_another(school, less
     preview(lesson.teacher, source, "").press("Save the list", leaver=leavers)
     assert codes(school, lesson.id + 1) == {name: lesson.codes[name] for name in (ADA, ALAN)}
     assert tables_holding(school, "Grace") == set()
+
+
+def test_a_leavers_card_stops_though_the_archive_keeps_their_record(school, lesson):
+    played(school, NAMES, class_id=lesson.id, name="Last year")
+    teacher = lesson.teacher.open(lesson.url).follow("Move up a year").press("Move up a year")
+    new_id, card = shown_id(teacher), f"/card/{lesson.codes[ADA]}"
+    ada = id_of(school, new_id, ADA)
+    device = school.browser().post(card)
+    assert "Hello" in device.text
+    assert "card stops working" in teacher.open(f"/teacher/classes/pupils/{ada}/delete").text
+    teacher.press("Delete from the class")
+    assert "Hello" not in device.reload().text and school.browser().open(card).status == 404
+    assert league(school, lesson.id)[ADA] == 6
+
+    # Deleting the new class is how moving up is undone, so the others keep their cards.
+    teacher.open(f"/teacher/classes/{new_id}/delete").press("Delete it")
+    assert codes(school, lesson.id).items() ^ lesson.codes.items() == {
+        (ADA, codes(school, lesson.id)[ADA]),
+        (ADA, lesson.codes[ADA]),
+    }

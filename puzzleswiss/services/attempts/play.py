@@ -51,7 +51,8 @@ class _Desk:
         if turn.player_id not in self.round.seats:
             raise NotFound
         self.player = player = state.players[turn.player_id]
-        if player.status != "playing" or turn.session_key not in (None, player.session_key):
+        is_signed_in = turn.session_key is None or player.accepts(turn.session_key)
+        if player.status != "playing" or not is_signed_in:
             raise NotFound
         self.reading = state.timeline.reading(turn.now)
         self.is_paused = state.timeline.is_paused(turn.now)

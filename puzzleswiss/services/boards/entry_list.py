@@ -31,7 +31,7 @@ def newcomers(pupils: Sequence[rosters.Pupil]) -> list[Newcomer]:
     if len(pupils) > MAX_PLAYERS:
         raise UserError(TOO_MANY_PLAYERS, num=MAX_PLAYERS)
     return [
-        Newcomer(label, pupil.given or "", _rating(pupil.rating, label), pupil.title)
+        Newcomer(label, pupil.sure_given, _rating(pupil.rating, label), pupil.title)
         for pupil, label in zip(pupils, rosters.tell_apart(pupils), strict=True)
     ]
 

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, delete, select
@@ -15,6 +16,7 @@ from puzzleswiss.services.contests.changes import Act, changing, log
 from puzzleswiss.services.errors import NotFound
 
 CODES_PER_QUERY = 500
+MAX_SIGN_OUTS = 100
 
 
 @dataclass(frozen=True)
@@ -100,6 +102,23 @@ def reissue_for_player(contest_id: int, player_id: int, old_code: str, act: Act)
         else:
             _replace(player, fresh_codes(1)[0], act)
             player.takes_class_card = player.school_id is None
+
+
+def cookie_key(player: Player) -> str:
+    """Each browser's is marked, so that it can be signed out alone."""
+    return f"{player.session_key}.{secrets.token_hex(4)}"
+
+
+def void_cookie(contest_id: int, player_id: int, held: str, now: int) -> None:
+    """Cookies from before there were marks are all alike, and so go together."""
+    key, _, mark = held.partition(".")
+    with suppress(NotFound), changing(contest_id, now):
+        player = db.session.get(Player, player_id, populate_existing=True)
+        if player and player.session_key == key:
+            marks = {*player.void_marks.split(), f".{mark}"}
+            if len(marks) > MAX_SIGN_OUTS:
+                player.session_key, marks = new_key(), set()
+            player.void_marks = " ".join(sorted(marks))
 
 
 def _entries(which: ColumnElement[bool]) -> list[tuple[Player, Contest]]:

@@ -3,13 +3,14 @@
 import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import groupby, repeat
 from typing import NamedTuple
 
 from sqlalchemy import select, update
 
 from puzzleswiss.genres import GENRES, estimate
-from puzzleswiss.genres.copies import copy_pairs
+from puzzleswiss.genres.copies import copy_pairs, rival_copy
 from puzzleswiss.genres.kinds import KINDS, PuzzleKind, fingerprint
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.models.attempt import Attempt
@@ -18,7 +19,7 @@ from puzzleswiss.models.contest import Contest, Puzzle
 from puzzleswiss.models.play import SEAT_AND_ATTEMPT, Round, Seat
 from puzzleswiss.services.attempts import levels
 from puzzleswiss.services.contests import ladder, supply
-from puzzleswiss.services.contests.changes import changing
+from puzzleswiss.services.contests.changes import Act, changing, log
 from puzzleswiss.services.contests.schedule import has_opened, latest_round
 from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.runtime import runtime
@@ -69,8 +70,11 @@ def puzzle_for(contest: Contest, round_number: int) -> Puzzle:
 
     The caller holds the contest, so a quick puzzle stands in for a slow one, which is ordered.
     """
-    if puzzle := puzzle_of_round(contest.id, round_number):
+    puzzle = puzzle_of_round(contest.id, round_number)
+    if puzzle and not gives_one_answer(contest, puzzle.genre, puzzle.text):
         return puzzle
+    if puzzle:  # chosen before everyone had their own copy, or under an earlier release
+        log(contest, Act(runtime().config.clock()), "swap_puzzle", round_number)
     planned = planned_kind(contest, round_number)
     kind = planned.quick()
     text = supply.make(kind, supply.seen_by(contest.id, kind))
@@ -152,6 +156,26 @@ def copies_for(contest: Contest, puzzle: Puzzle) -> Iterator[tuple[int, int]]:
     genre = GENRES[puzzle.genre]
     # The random start keeps a player from working out how another's copy was made.
     return copy_pairs(genre, genre.parse(puzzle.text), 1 + secrets.randbelow(1_000_000))
+
+
+def gives_one_answer(contest: Contest, genre: str, text: str) -> bool:
+    """Whether opponents should have different answers, and cannot."""
+    return contest.own_copies and genre in GENRES and _rival(genre, text, 0, 0) is None
+
+
+def keep_answers_apart(contest: Contest, one: Attempt, other: Attempt) -> None:
+    """These two were not dealt as a pair. One who has not seen their copy can get another."""
+    puzzle = db.session.get_one(Puzzle, one.puzzle_id)
+    held, free = (other, one) if other.started_at is not None else (one, other)
+    is_same = one.puzzle_id == other.puzzle_id and puzzle.genre in GENRES
+    if contest.own_copies and is_same and free.started_at is None:
+        rival = _rival(puzzle.genre, puzzle.text, held.copy_number, free.copy_number)
+        free.copy_number = rival or free.copy_number
+
+
+@lru_cache(maxsize=1024)
+def _rival(genre: str, text: str, number: int, start: int) -> int | None:
+    return rival_copy(GENRES[genre], GENRES[genre].parse(text), number, start)
 
 
 def can_change(contest: Contest, puzzle: Puzzle | None, now: int) -> bool:

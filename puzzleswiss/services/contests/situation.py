@@ -201,7 +201,7 @@ def situation_of(
         is_fresh = known is not None and known.contest.revision >= revision
         state = known if known and is_fresh else state_of(contest_id, revision)
     player = state.players.get(player_id)
-    if player is None or player.session_key != session_key:
+    if player is None or not player.accepts(session_key):
         return None
     # The shared state may be a moment newer than the row, and have a newer round.
     is_current = state.latest is not None and state.latest.id == round_id

@@ -63,6 +63,11 @@ class PlayerInfo(NamedTuple):
     given_name: str
     chosen_name: str
     browser: str | None
+    void_marks: str
+
+    def accepts(self, cookie_key: str) -> bool:
+        key, dot, mark = cookie_key.partition(".")
+        return key == self.session_key and (dot + mark or ".") not in self.void_marks.split()
 
 
 class SeatInfo(NamedTuple):
@@ -174,7 +179,8 @@ class ContestState:
         people = [
             (p.name, p.given_name, p.shown_name if is_made_up else p.chosen_name) for p in named
         ]
-        short = dict(zip((player.id for player in named), short_names(people), strict=True))
+        shown = short_names(people, may_guess=False)
+        short = dict(zip((player.id for player in named), shown, strict=True))
         players = {
             id_: player._replace(name=short.get(id_, NO_NAME), shown_name=short.get(id_, NO_NAME))
             for id_, player in self.players.items()

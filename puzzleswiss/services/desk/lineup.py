@@ -23,6 +23,11 @@ from puzzleswiss.services.contests.changes import Act, changing, log
 from puzzleswiss.services.contests.contests import last_chosen_round, playing_count
 from puzzleswiss.services.errors import NotFound
 
+ONE_ANSWER = N_(
+    "This puzzle has the same answer however it is turned, so opponents could copy. "
+    "It cannot be a round’s puzzle, but it is fine for worksheets and homework."
+)
+
 
 @dataclass(frozen=True)
 class Slot:
@@ -105,6 +110,8 @@ def choose_from_bank(contest_id: int, number: int, item: BankItem, act: Act) -> 
     genre, level, text = item.genre, item.level, item.text
     wanted = fingerprint(genre, text)
     with _changing_round(contest_id, number, act.now) as (contest, old):
+        if puzzles.gives_one_answer(contest, genre, text):
+            raise UserError(ONE_ANSWER)
         if old and (old.genre, old.text) == (genre, text):
             old.ordered_kind, old.is_chosen = None, True
             return

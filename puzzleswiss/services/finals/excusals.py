@@ -19,7 +19,7 @@ from puzzleswiss.models.final import Excusal, ExcusedSeat, School
 from puzzleswiss.models.play import SEAT_AND_ATTEMPT, Round, Seat
 from puzzleswiss.models.player import Player
 from puzzleswiss.rules.pairing import pair_closest
-from puzzleswiss.services.contests import seeding
+from puzzleswiss.services.contests import puzzles, seeding
 from puzzleswiss.services.contests.changes import Act, changing, log
 from puzzleswiss.services.contests.state import ContestState, RoundInfo, load_state, tables_of
 from puzzleswiss.services.finals import finals
@@ -176,6 +176,10 @@ def _mend_pairs(state: ContestState, round_: RoundInfo) -> None:
         [other.bye for other in others if other.bye is not None],
         groups={each: state.players[each].school_id for each in seats} if apart else None,
     )
+    played = db.session.scalars(select(Attempt).filter_by(round_id=round_.id))
+    attempts = {attempt.player_id: attempt for attempt in played}
+    for one, other in (*whole, *rest.pairs):
+        puzzles.keep_answers_apart(state.contest, attempts[one], attempts[other])
     for pair_number, table in enumerate(tables_of([*whole, *rest.pairs], rest.bye), start=1):
         for player_id in table:
             seats[player_id].pair_number = pair_number

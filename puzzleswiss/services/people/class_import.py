@@ -121,7 +121,7 @@ def _save_together(
             class_ids.append(school_class.id)
             leaving.append((school_class.id, gone))
         for class_id, gone in leaving:
-            classes.remove_pupils(class_id, gone, now)
+            classes.dismiss(class_id, gone, now)
         return class_ids
 
 
@@ -146,7 +146,7 @@ def _update(class_id: int, listed: ClassList, found: Comparison, now: int) -> No
     members = classes.members_of(class_id)
     joining, listed_names = [], []
     for row, match in zip(listed.pupils, found.matches, strict=True):
-        pupil, name, given_name = match.pupil, tidy(row.name), tidy(row.given or "")
+        pupil, name, given_name = match.pupil, tidy(row.name), tidy(row.sure_given)
         if pupil not in members or pupil is None:
             joining.append(pupil or Pupil(name=name, given_name=given_name))
             listed_names.append(name)

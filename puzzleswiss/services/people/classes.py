@@ -12,7 +12,7 @@ from puzzleswiss.models.organiser import Organiser
 from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import CoTeacher, Membership, Pupil, SchoolClass
 from puzzleswiss.services import access
-from puzzleswiss.services.contests import enrolment, naming
+from puzzleswiss.services.contests import cards, enrolment, naming
 from puzzleswiss.services.contests.cards import fresh_codes
 from puzzleswiss.services.contests.changes import Act, changing
 from puzzleswiss.services.contests.naming import Names
@@ -245,6 +245,22 @@ def remove_pupils(class_id: int, pupil_ids: Sequence[int], now: int) -> None:
                 absent = delete(Player).filter_by(contest_id=contest_id, status="expected")
                 db.session.execute(absent.where(theirs, Player.school_id.is_(None)))
         db.session.execute(delete(Pupil).where(Pupil.id.in_(db.session.scalars(gone).all())))
+
+
+def dismiss(class_id: int, pupil_ids: Sequence[int], now: int) -> None:
+    """They have left. A record that only the archive keeps gets a new card, which nobody has."""
+    with writing():
+        for pupil_id in pupil_ids:
+            if is_left_in_archive(pupil_id, class_id):
+                cards.reissue_for_pupil(pupil_id, _pupil(pupil_id).code, Act(now))
+        remove_pupils(class_id, pupil_ids, now)
+
+
+def is_left_in_archive(pupil_id: int, class_id: int) -> bool:
+    """Whether they are in other classes than this one, and all of those are archived."""
+    others = select(SchoolClass.archived_at).join(Membership).filter_by(pupil_id=pupil_id)
+    archived = db.session.scalars(others.where(SchoolClass.id != class_id)).all()
+    return bool(archived) and None not in archived
 
 
 def has_other_class(pupil_id: int, class_id: int) -> bool:

@@ -11,6 +11,8 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import func, select
 
 from puzzleswiss.genres import ALL_GENRES
+from puzzleswiss.genres.protocol import LEVELS
+from puzzleswiss.models.attempt import Attempt as AttemptRow
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.player import Player
@@ -20,8 +22,14 @@ from puzzleswiss.services.contests.state import ContestState, PlayerInfo, load_s
 from puzzleswiss.services.people import classes
 
 
-class Attempt(NamedTuple):
+class Kind(NamedTuple):
     genre: str
+    size: int
+    level: str | None
+
+
+class Attempt(NamedTuple):
+    kind: Kind
     solve_ms: int | None
 
 
@@ -63,12 +71,24 @@ class LeagueRow(NamedTuple):
 
 
 def outings_in(state: ContestState) -> list[Outing]:
-    """Everyone who played a round, in the table's order."""
-    genres = [round_.genre.key for round_ in state.counted_rounds]
+    """Everyone who played a round, in the table's order. A puzzle never seen is no attempt."""
+    rounds = state.counted_rounds
+    kinds = {
+        id_: Kind(each.genre.key, each.genre.size(each.genre.parse(text)), each.levels[id_])
+        for each in rounds
+        for id_, text in each.texts.items()
+    }
+    unseen = select(AttemptRow.round_id, AttemptRow.player_id).filter_by(started_at=None)
+    unseen = unseen.filter_by(solve_ms=None).where(AttemptRow.round_id.in_(r.id for r in rounds))
+    missed = set(map(tuple, db.session.execute(unseen)))
     outings = []
     for row in state.table:
-        played = zip(genres, row.games, strict=True)
-        if attempts := [Attempt(genre, game.solve_ms) for genre, game in played if game]:
+        attempts = [
+            Attempt(kinds[round_.seats[row.player].puzzle_id], game.solve_ms)
+            for round_, game in zip(rounds, row.games, strict=True)
+            if game and (round_.id, row.player) not in missed
+        ]
+        if any(row.games):
             player, size = state.players[row.player], len(state.table)
             outings.append(Outing(state.contest, player, row.place, size, row.points, attempts))
     return outings
@@ -123,12 +143,15 @@ def local_day(at: int, time_zone: str) -> date:
     return datetime.fromtimestamp(at / 1000, ZoneInfo(time_zone)).date()
 
 
-def by_genre(outings: Iterable[Outing]) -> dict[str, Tally]:
-    attempts: dict[str, list[Attempt]] = defaultdict(list)
+def by_kind(outings: Iterable[Outing]) -> dict[Kind, Tally]:
+    attempts: dict[Kind, list[Attempt]] = defaultdict(list)
     for outing in outings:
         for attempt in outing.attempts:
-            attempts[attempt.genre].append(attempt)
-    return {genre: _tally(attempts[genre]) for genre in ALL_GENRES if genre in attempts}
+            attempts[attempt.kind].append(attempt)
+    genres = list(ALL_GENRES)
+    levels: list[str | None] = [*LEVELS, None]
+    kinds = sorted(attempts, key=lambda k: (genres.index(k.genre), k.size, levels.index(k.level)))
+    return {kind: _tally(attempts[kind]) for kind in kinds}
 
 
 def league(class_id: int, outings: Iterable[Outing], best: int | None = None) -> list[LeagueRow]:

@@ -27,7 +27,17 @@ from puzzleswiss.services.people.matching import loose_key
 from puzzleswiss.services.typed_text import is_found, name_key
 
 #: Secrets and bookkeeping, which say nothing about the person.
-UNEXPORTED = ("id", "session_key", "name_key", "browser", "version", "edits", "handle", "visitor")
+UNEXPORTED = (
+    "id",
+    "session_key",
+    "name_key",
+    "browser",
+    "version",
+    "edits",
+    "handle",
+    "visitor",
+    "void_marks",
+)
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from werkzeug import Response
 from wtforms import SelectMultipleField
 
 from puzzleswiss.genres import GENRES
-from puzzleswiss.genres.copies import rival_copy
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.services.bank import bank
+from puzzleswiss.services.contests.puzzles import gives_one_answer
 from puzzleswiss.services.desk import lineup
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.bank.forms import Choice
@@ -23,6 +23,7 @@ from puzzleswiss.web.refusals import refusal_flashed
 from puzzleswiss.web.tables import page_of
 
 bp = Blueprint("puzzles", __name__, url_prefix="/teacher/contests/<int:contest_id>/puzzles")
+bp.add_app_template_global(gives_one_answer)
 bp.add_app_template_global(kind_name)
 bp.add_app_template_global(item_name)
 bp.add_app_template_global(time_of)
@@ -49,6 +50,7 @@ def index(contest_id: int) -> str:
         contest=contest,
         plan=PuzzlePlan.from_data(contest.puzzle_plan),
         slots=lineup.slots(contest, now()),
+        one_answer=lineup.ONE_ANSWER,
         unfolded=request.args.get("show", type=int),
     )
 
@@ -72,9 +74,6 @@ def choose(contest_id: int, number: int) -> ResponseReturnValue:
         if form.item.data is not None:
             item = bank.playable(organiser().id, form.item.data)
             lineup.choose_from_bank(contest_id, number, item, act())
-            genre = GENRES.get(item.genre)
-            if genre and contest.own_copies and not rival_copy(genre, genre.parse(item.text)):
-                flash(_("This puzzle’s answer is the same however it is turned."), "bad")
         else:
             kind = None if form.planned.data else form.chosen_kind
             lineup.choose_kind(contest, number, kind, act())

@@ -129,7 +129,8 @@ def settings(final_id: int) -> ResponseReturnValue:
 def results(final_id: int) -> str:
     final = own_final(final_id)
     tables = school_tables(final, with_hidden=True)
-    return render_template("finals/results.html", final=final, tables=tables)
+    divisions = finals.divisions(final_id)
+    return render_template("finals/results.html", final=final, tables=tables, divisions=divisions)
 
 
 @bp.get(f"/<int:final_id>/results.{SPREADSHEET}")

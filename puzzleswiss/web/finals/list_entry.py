@@ -91,5 +91,5 @@ def _add_class(preview: Preview, class_id: int | None) -> dict[str, Pupil]:
 
 def _entry(line: Line, pupil: Pupil | None) -> entries.Entry:
     if pupil is None:
-        return entries.Entry(line.label, line.pupil.given or "")
+        return entries.Entry(line.label, line.pupil.sure_given)
     return entries.Entry(line.label, pupil.given_name, pupil.id, pupil.time_percent)

@@ -125,9 +125,10 @@ def delete_pupil(pupil_id: int) -> ResponseReturnValue:
             school_class=school_class,
             pupil=pupil,
             stays=classes.has_other_class(pupil_id, school_class.id),
+            is_archived=classes.is_left_in_archive(pupil_id, school_class.id),
         )
     with classes.editing(school_class.id, now()):
-        classes.remove_pupils(school_class.id, [pupil_id], now())
+        classes.dismiss(school_class.id, [pupil_id], now())
     flash(_("Your changes are saved."))
     return _to_class(school_class.id)
 

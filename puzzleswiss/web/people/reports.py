@@ -62,7 +62,7 @@ def school_class(class_id: int) -> tuple[str, int]:
         school_class=found,
         term=term,
         contests=len({outing.contest.id for outing in outings}),
-        tallies=reports.by_genre(outings),
+        tallies=reports.by_kind(outings),
         league=table,
         pupils=pupils,
         trends=trends,
@@ -104,8 +104,8 @@ def pupil(pupil_id: int) -> str:
         growth=levels.growth_of([pupil_id])[pupil_id],
         snags=sticking.snags([pupil_id], 0, now()),
         time_zone=_time_zone(everyone),
-        tallies=reports.by_genre(own),
-        usual=reports.by_genre(everyone),
+        tallies=reports.by_kind(own),
+        usual=reports.by_kind(everyone),
     )
 
 
@@ -115,7 +115,7 @@ def contest(contest_id: int) -> str:
     return render_template(
         "people/reports/contest.html",
         contest=found,
-        tallies=reports.by_genre(outings),
+        tallies=reports.by_kind(outings),
         page=page_of(outings, lambda outing: outing.player.name),
     )
 
@@ -131,8 +131,8 @@ def player(contest_id: int, player_id: int) -> str:
         contest=found,
         state=state,
         player=state.players[player_id],
-        tallies=reports.by_genre(each for each in everyone if each.player.id == player_id),
-        usual=reports.by_genre(everyone),
+        tallies=reports.by_kind(each for each in everyone if each.player.id == player_id),
+        usual=reports.by_kind(everyone),
     )
 
 

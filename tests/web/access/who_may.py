@@ -85,6 +85,7 @@ _TABLE = {
         "desk": "live poll poll_more poll_players start",
         "grids": "poll show",
         "merging": "link merge",
+        "name_order": "contest",
         "moving": "archive move move_up restore",
         "players": "admit bring_back cards edit index lock readmit reissue remove "
         "remove_many withdraw",
@@ -109,6 +110,7 @@ _TABLE = {
         "contests": "delete",
         "finals": "add_division add_school announce delete export hide_tables live pause poll "
         "publish results settings setup start",
+        "name_order": "tournament",
         "privacy": "erase_entrant export_entrant",
         "questions": "edit",
         "school_hosting": "delete excuse index invite readmit rename withdraw",
