@@ -90,7 +90,8 @@ def test_choosing_a_class_later_shortens_the_names(school):
 def test_readmitting_an_absent_pupil_leaves_them_absent(school):
     teacher = school.teacher()
     contest = class_contest(school, teacher, "Ada King")
-    teacher.open(f"{contest.url}/players").follow("Remove").press("Remove").press("Readmit")
+    teacher.open(f"{contest.url}/players").follow("Edit").follow("Remove")
+    teacher.press("Remove").press("Readmit")
     assert "Ada K. Not here yet" in words(teacher.row("Ada King"))
 
 

@@ -265,7 +265,7 @@ def test_the_download_keeps_names_as_text(school, group):
     group.set(count="1")
     group.solves(ADA, ms=MINUTE - 400)
     assert "1:00" in group.row(ADA)
-    text = group.teacher.open(group.url).follow("Download (CSV)").response.text
+    text = group.teacher.open(group.url).follow("CSV").response.text
     ada, _, eve = csv.DictReader(io.StringIO(text.lstrip("\ufeff")))
     assert (ada["Status"], ada["Seconds"], ada["Puzzle 1: Solved"]) == ("Done", "60", "1")
     assert (eve["Name"], eve["Status"]) == ("'=Eve", "Not started")
