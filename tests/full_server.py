@@ -199,10 +199,10 @@ class FullServer:
     def _boards(self):
         """One tournament that has not begun, and one with round 1 played and round 2 paired."""
         ids, now = self.ids, self.now()
-        club = entering.Intake([entering.Newcomer(self.spell(name), "") for name in CHESS_CLUB])
+        club = [entering.Newcomer(self.spell(name)) for name in CHESS_CLUB]
         for label, name, game in (("new_tournament", "Go", "go"), ("tournament", "Chess", "chess")):
             settings = tournaments.Settings(self.spell(f"{name} ladder"), game, 3, False)
-            setattr(ids, label, entering.create_with(ids.owner, settings, [club], now)[0])
+            setattr(ids, label, entering.create_with(ids.owner, settings, club, now))
         cards = select(BoardCard.id).filter_by(tournament_id=ids.tournament)
         for number in (1, 2):
             games = db.session.scalars(cards.where(BoardCard.black_id.is_not(None))).all()

@@ -19,7 +19,7 @@ from puzzleswiss.models.bank import BankItem
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.final import Final, School
 from puzzleswiss.models.school_class import Pupil
-from puzzleswiss.rosters.reading import read_prose
+from puzzleswiss.rosters.reading import read_all
 from puzzleswiss.services.bank import bank
 from puzzleswiss.services.contests import enrolment
 from puzzleswiss.services.contests.changes import changing
@@ -169,7 +169,9 @@ def question(field, typed):
 
 
 def question_sheet(_school, size):
-    return read_prose((b"Two?,2" + b" " * 993 + b"\n") * 5000 + b" " * (size - 5_000_000), "", "en")
+    return read_all(
+        (b"Two?,2" + b" " * 993 + b"\n") * 5000 + b" " * (size - 5_000_000), "", "en", True
+    )
 
 
 def go_problem(**typed):

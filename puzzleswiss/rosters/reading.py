@@ -36,39 +36,32 @@ def read_table(
 
     Of a workbook, read the named ``sheet``, or else those that list pupils.
     """
-    _check_size(source)
-    if isinstance(source, str):
-        table = split_text(source)
-    elif source.startswith(SIGNATURES):
-        sheets = read_sheets(source)
+    sheets = read_all(source, encoding, language)
+    if (table := sheets.get("")) is None:
         table = _pupil_sheets(sheets) if sheet is None else _named_sheet(sheets, sheet)
         table = replace(table, sheets=tuple(sheets))
-    else:
-        table = _text_file(source, encoding, language)
     if not table.rows:
         raise RosterError(N_("This list is empty."))
     return table
 
 
-def read_prose(source: bytes | str, encoding: str, language: str) -> dict[str, Table]:
-    """Tables of sentences, by the title of their sheet, or else by "". Raises RosterError."""
-    _check_size(source)
-    if isinstance(source, str):
-        return {"": split_text(source, prose=True)}
-    if source.startswith(SIGNATURES):
-        return read_sheets(source, prose=True)
-    return {"": _text_file(source, encoding, language, prose=True)}
-
-
-def _check_size(source: bytes | str) -> None:
+def read_all(
+    source: bytes | str, encoding: str | None, language: str, prose: bool = False
+) -> dict[str, Table]:
+    """Tables by the title of their sheet, or else by "". ``prose`` is for cells of sentences."""
     if len(source) > MAX_BYTES:
         raise RosterError(
             N_("This list is larger than %(limit)d MB. Keep only the names and classes."),
             limit=MAX_BYTES // 1_000_000,
         )
+    if isinstance(source, str):
+        return {"": split_text(source, prose)}
+    if source.startswith(SIGNATURES):
+        return read_sheets(source, prose)
+    return {"": _text_file(source, encoding, language, prose)}
 
 
-def _text_file(data: bytes, encoding: str | None, language: str, prose: bool = False) -> Table:
+def _text_file(data: bytes, encoding: str | None, language: str, prose: bool) -> Table:
     text, used, media_type = decode(data, encoding, language)
     if media_type == "application/pdf":
         raise RosterError(

@@ -15,7 +15,7 @@ from puzzleswiss.services.bank.bank_reading import ALREADY_THERE
 from puzzleswiss.services.bank.go_files import GO, MAX_TITLE_LENGTH, GoFile, Start
 from puzzleswiss.services.bank.sgf_viewer import Step, step_in_file
 from puzzleswiss.services.bank.uploads import Say, item_of
-from puzzleswiss.services.errors import FieldError, NotFound
+from puzzleswiss.services.errors import FieldError, NotFound, required
 from puzzleswiss.services.typed_text import plain_digits, tidy, tidy_line, tidy_name
 
 MAX_AIM_LENGTH = 80
@@ -91,8 +91,7 @@ def problem_from(organiser_id: int, item_id: int, node_id: str, say: Say, now: i
             return made
         if item.upload_id is None:
             bank.hold(organiser_id, [item], [], now)
-        elif bank.find_upload(organiser_id, item.upload_id) is None:
-            raise NotFound
+        required(bank.find_upload(organiser_id, item.upload_id))
         db.session.add(item)
         db.session.flush()
         return item.id

@@ -9,7 +9,7 @@ from puzzleswiss.genres.question import Question
 from puzzleswiss.messages import N_, Message, UserError
 from puzzleswiss.models.bank import BankItem
 from puzzleswiss.rosters import RosterError, Table
-from puzzleswiss.rosters.reading import read_prose
+from puzzleswiss.rosters.reading import read_all
 from puzzleswiss.services.bank import bank, questions
 from puzzleswiss.services.bank.bank_reading import ALREADY_THERE
 from puzzleswiss.services.people.list_reading import is_heavy
@@ -53,7 +53,7 @@ class QuestionReading:
 
     def add(self, source: bytes | str, encoding: str = "", language: str = "en") -> None:
         try:
-            sheets = aside_if(is_heavy(source), read_prose, source, encoding, language)
+            sheets = aside_if(is_heavy(source), read_all, source, encoding, language, True)
         except UserError as error:
             why = Message(UNREADABLE) if isinstance(error, RosterError) else error.message
             self.refusals.append(["", self.say(why)])

@@ -1,66 +1,42 @@
 """Entering players from a class or a list."""
 
-from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from sqlalchemy import insert
 
-from puzzleswiss import rosters
 from puzzleswiss.messages import N_, Message, UserError
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.board import Entrant
 from puzzleswiss.services.boards import tournaments
-from puzzleswiss.services.boards.entry_list import (
-    MAX_PLAYERS,
-    TOO_MANY_PLAYERS,
-    Newcomer,
-)
+from puzzleswiss.services.boards.entry_list import MAX_PLAYERS, TOO_MANY_PLAYERS, Newcomer
 from puzzleswiss.services.boards.event import changing, entrants_of, load
 from puzzleswiss.services.contests.naming import Names
 from puzzleswiss.services.people import classes
 from puzzleswiss.services.typed_text import name_key
 
 
-class Intake(NamedTuple):
-    """Players who are about to be entered."""
-
-    players: Sequence[Newcomer] = ()
-
-
-def class_choices(organiser_id: int) -> list[tuple[int, str]]:
-    return [(found.id, classes.label_of(found)) for found, _ in classes.owned_by(organiser_id)]
-
-
-def from_class(organiser_id: int, class_id: int, only: Collection[str] | None = None) -> Intake:
-    """A whole class, or the pupils whose ids are in ``only``."""
+def from_class(organiser_id: int, class_id: int) -> list[Newcomer]:
     pupils = classes.pupils_of(classes.owned(organiser_id, class_id).id)
-    labels = rosters.tell_apart(rosters.Pupil(pupil.name) for pupil in pupils)
-    return Intake(
-        [
-            Newcomer(label, pupil.given_name, pupil_id=pupil.id)
-            for pupil, label in zip(pupils, labels, strict=True)
-            if only is None or str(pupil.id) in only
-        ]
-    )
+    return [Newcomer(pupil.name, pupil.given_name, pupil_id=pupil.id) for pupil in pupils]
 
 
 def create_with(
-    organiser_id: int, settings: tournaments.Settings, intakes: Sequence[Intake], now: int
-) -> tuple[int, list[Message]]:
+    organiser_id: int, settings: tournaments.Settings, players: Sequence[Newcomer], now: int
+) -> int:
     """A new tournament with its players, or nothing at all."""
     with writing():
         tournament_id = tournaments.create(organiser_id, settings, now)
-        notices = [notice for intake in intakes for notice in enter(tournament_id, intake, now)[1]]
-        return tournament_id, notices
+        enter(tournament_id, players, now)
+        return tournament_id
 
 
-def enter(tournament_id: int, intake: Intake, now: int) -> tuple[int, list[Message]]:
+def enter(tournament_id: int, players: Sequence[Newcomer], now: int) -> tuple[int, list[Message]]:
     """Add those not yet entered, from the next round on. Return their number, and notices."""
     with changing(tournament_id, now) as tournament:
         event, before = load(tournament), entrants_of(tournament_id)
         if event.is_over:
             raise UserError(N_("The tournament has finished."))
-        fresh, repeated = _not_yet_entered(intake.players, before)
+        fresh, repeated = _not_yet_entered(players, before)
         if len(before) + len(fresh) > MAX_PLAYERS:
             raise UserError(TOO_MANY_PLAYERS, num=MAX_PLAYERS)
         added = [
@@ -68,7 +44,7 @@ def enter(tournament_id: int, intake: Intake, now: int) -> tuple[int, list[Messa
                 "tournament_id": tournament_id,
                 "pupil_id": player.pupil_id,
                 "name": player.name,
-                "given_name": player.given or "",
+                "given_name": player.given,
                 "rating": player.rating,
                 "title": player.title,
                 "first_round": event.swiss.next_round,

@@ -18,7 +18,7 @@ from puzzleswiss.messages import N_, Message
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.board import BoardCard, BoardTournament, Entrant
 from puzzleswiss.rules.short_names import short_names
-from puzzleswiss.services.errors import NotFound
+from puzzleswiss.services.errors import required
 
 #: Who moves first, then who moves second.
 ROLES = {"chess": (N_("White"), N_("Black")), "go": (N_("Black"), N_("White"))}
@@ -146,11 +146,11 @@ def changing(tournament_id: int, now: int) -> Iterator[BoardTournament]:
     """Hold a tournament alone for one transaction."""
     with writing():
         db.session.flush()
-        tournament = db.session.get(
-            BoardTournament, tournament_id, with_for_update=True, populate_existing=True
+        tournament = required(
+            db.session.get(
+                BoardTournament, tournament_id, with_for_update=True, populate_existing=True
+            )
         )
-        if tournament is None:
-            raise NotFound
         tournament.is_stuck = False  # any change may open a way
         yield tournament
         tournament.revision += 1
@@ -252,9 +252,9 @@ def _row(tournament_id: int, card: Card, number: int | None, by_hand: bool) -> d
 
 @lru_cache(maxsize=8)
 def _shared(public_key: str, _revision: int, _period: int) -> Event:
-    tournament = db.session.scalar(select(BoardTournament).filter_by(public_key=public_key))
-    if tournament is None:
-        raise NotFound
+    tournament = required(
+        db.session.scalar(select(BoardTournament).filter_by(public_key=public_key))
+    )
     return load(tournament, public=True)
 
 

@@ -29,14 +29,21 @@ def create(
 ) -> int:
     players, cards = _newcomers(trf), trf.order(trf.cards)  # no Check waits for this
     with writing():
-        tournament_id = tournaments.create(organiser_id, settings, now)
-        _enter(tournament_id, trf, players, cards, now)
+        tournament_id = entering.create_with(organiser_id, settings, players, now)
+        _take_over(db.session.get_one(BoardTournament, tournament_id), trf, cards)
         return tournament_id
 
 
-def enter(tournament_id: int, trf: fide.Tournament, now: int) -> tuple[int, list[Message]]:
-    """As ``entering.enter``. A tournament that is still empty takes the games and rules too."""
-    return _enter(tournament_id, trf, _newcomers(trf), trf.order(trf.cards), now)
+def enter(tournament_id: int, trf: fide.Tournament, now: int) -> list[Message]:
+    """Returns notices. A tournament that is still empty takes the games and rules too."""
+    players, cards = _newcomers(trf), trf.order(trf.cards)
+    with changing(tournament_id, now) as tournament:
+        if entrants_of(tournament_id):
+            plain = [player._replace(more={}) for player in players]
+            return [Message(ONLY_PLAYERS), *entering.enter(tournament_id, plain, now)[1]]
+        entering.enter(tournament_id, players, now)
+        _take_over(tournament, trf, cards)
+        return []
 
 
 def _newcomers(trf: fide.Tournament) -> list[Newcomer]:
@@ -51,23 +58,6 @@ def _newcomers(trf: fide.Tournament) -> list[Newcomer]:
         }
         newcomers.append(Newcomer(label, "", player.rating, tidy(player.title), more=more))
     return newcomers
-
-
-def _enter(
-    tournament_id: int,
-    trf: fide.Tournament,
-    players: list[Newcomer],
-    cards: list[fide.Card],
-    now: int,
-) -> tuple[int, list[Message]]:
-    with changing(tournament_id, now) as tournament:
-        if entrants_of(tournament_id):
-            plain = [player._replace(more={}) for player in players]
-            added, notices = entering.enter(tournament_id, entering.Intake(plain), now)
-            return added, [Message(ONLY_PLAYERS), *notices]
-        entered = entering.enter(tournament_id, entering.Intake(players), now)
-        _take_over(tournament, trf, cards)
-        return entered
 
 
 def _take_over(tournament: BoardTournament, trf: fide.Tournament, cards: list[fide.Card]) -> None:

@@ -13,7 +13,7 @@ from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Pupil, PupilSignIn, SpareCard
 from puzzleswiss.services.codes import ALPHABET, PLAYER_CODE_LENGTH, new_key
 from puzzleswiss.services.contests.changes import Act, changing, log
-from puzzleswiss.services.errors import NotFound
+from puzzleswiss.services.errors import NotFound, required
 
 CODES_PER_QUERY = 500
 MAX_SIGN_OUTS = 100
@@ -75,9 +75,7 @@ def of_pupil(pupil: Pupil) -> Card:
 def reissue_for_pupil(pupil_id: int, old_code: str, act: Act) -> None:
     """Replace all their cards, and sign them out everywhere. A second press changes nothing."""
     with writing():
-        pupil = db.session.get(Pupil, pupil_id)
-        if pupil is None:
-            raise NotFound
+        pupil = required(db.session.get(Pupil, pupil_id))
         if old_code not in (old_codes := codes_of(pupil)):
             return
         for table in (SpareCard, PupilSignIn):

@@ -17,7 +17,7 @@ from puzzleswiss.services.contests.cards import fresh_codes
 from puzzleswiss.services.contests.changes import Act, changing
 from puzzleswiss.services.contests.naming import Names
 from puzzleswiss.services.desk import players
-from puzzleswiss.services.errors import FieldError, NotFound
+from puzzleswiss.services.errors import FieldError, NotFound, required
 from puzzleswiss.services.homework import roll
 from puzzleswiss.services.typed_text import MAX_LISTED_NAME_LENGTH, name_key, tidy_name
 
@@ -90,6 +90,11 @@ def teachers_of(school_class: SchoolClass) -> list[Organiser]:
     shared = select(Organiser).join(CoTeacher).filter_by(class_id=school_class.id)
     others = db.session.scalars(shared.order_by(Organiser.name_key)).all()
     return [db.session.get_one(Organiser, school_class.organiser_id), *others]
+
+
+def labels(organiser_id: int) -> dict[int, str]:
+    """For a choice among the classes that are not archived, by id."""
+    return {each.id: label_of(each) for each, _size in owned_by(organiser_id)}
 
 
 def label_of(school_class: SchoolClass) -> str:
@@ -277,18 +282,13 @@ def free_name(pupil_id: int, name: str) -> str:
 def editing(class_id: int, now: int) -> Iterator[SchoolClass]:
     """One transaction on a class, which counts as using it."""
     with writing():
-        school_class = db.session.get(SchoolClass, class_id)
-        if school_class is None:
-            raise NotFound
+        school_class = required(db.session.get(SchoolClass, class_id))
         yield school_class
         school_class.used_at = now
 
 
 def _pupil(pupil_id: int) -> Pupil:
-    pupil = db.session.get(Pupil, pupil_id)
-    if pupil is None:
-        raise NotFound
-    return pupil
+    return required(db.session.get(Pupil, pupil_id))
 
 
 def _in_open_contests(pupil: Pupil, *such_as: ColumnElement[bool]) -> Sequence[Player]:

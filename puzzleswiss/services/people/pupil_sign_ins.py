@@ -8,7 +8,7 @@ from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.school_class import Pupil, PupilSignIn
 from puzzleswiss.services.codes import new_key
 from puzzleswiss.services.contests import cards
-from puzzleswiss.services.errors import NotFound
+from puzzleswiss.services.errors import required
 from puzzleswiss.services.people.accounts import token_hash
 from puzzleswiss.services.runtime import runtime
 
@@ -37,8 +37,7 @@ def pupil_of(signed_in: SignedIn) -> Pupil | None:
 def sign_in(code: str, old_key: str, now: int) -> str:
     """The key for a browser's cookie. Whoever else was signed in there is signed out."""
     with writing():
-        if (pupil := cards.holder_of(code)) is None:  # replaced a moment ago
-            raise NotFound
+        pupil = required(cards.holder_of(code))  # replaced a moment ago
         own = select(PupilSignIn).filter_by(pupil_id=pupil.id)
         if again := db.session.scalar(own.filter_by(key_hash=token_hash(old_key))):
             again.signed_in_at = now

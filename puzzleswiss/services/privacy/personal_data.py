@@ -21,7 +21,7 @@ from puzzleswiss.services.attempts import given, levels
 from puzzleswiss.services.contests.cards import codes_of
 from puzzleswiss.services.contests.record import hint_times
 from puzzleswiss.services.contests.state import load_state
-from puzzleswiss.services.errors import NotFound
+from puzzleswiss.services.errors import NotFound, required
 from puzzleswiss.services.people import classes
 from puzzleswiss.services.people.matching import loose_key
 from puzzleswiss.services.typed_text import is_found, name_key
@@ -71,17 +71,15 @@ def as_pupil(organiser_id: int, pupil_id: int) -> Person:
 
 def as_player(organiser_id: int, contest_id: int, player_id: int) -> Person:
     entry = select(Player).filter_by(id=player_id, contest_id=contest_id).join(Contest)
-    player = db.session.scalar(entry.where(_looks_after_player(organiser_id)))
-    if player is None:
-        raise NotFound
+    player = required(db.session.scalar(entry.where(_looks_after_player(organiser_id))))
     return _own_pupil(organiser_id, player.pupil_id) or Person(player.name, players=[player])
 
 
 def as_entrant(organiser_id: int, entrant_id: int) -> Person:
     entry = select(Entrant).filter_by(id=entrant_id).join(BoardTournament)
-    entrant = db.session.scalar(entry.where(access.may(organiser_id, "run", BoardTournament)))
-    if entrant is None:
-        raise NotFound
+    entrant = required(
+        db.session.scalar(entry.where(access.may(organiser_id, "run", BoardTournament)))
+    )
     return _own_pupil(organiser_id, entrant.pupil_id) or Person(entrant.name, entrants=[entrant])
 
 

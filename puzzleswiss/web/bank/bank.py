@@ -20,6 +20,7 @@ from puzzleswiss.services.errors import NotFound
 from puzzleswiss.web.arrival import accepts_upload, now
 from puzzleswiss.web.bank import forms
 from puzzleswiss.web.bank.puzzle_names import item_name, item_title
+from puzzleswiss.web.forms import Text, posted
 from puzzleswiss.web.identity import organiser
 from puzzleswiss.web.language import say
 from puzzleswiss.web.refusals import refusal_flashed
@@ -117,15 +118,14 @@ def item(item_id: int) -> ResponseReturnValue:
         with form.refusals():
             bank.rename(organiser().id, item_id, form.title.data)
             return redirect(_item_url(item_id), 303)
-    return render_template(
+    return form.render(
         "bank/item.html",
         item=found,
         genre=GENRES[found.genre],
         step=file and bank_go.step_of(found, request.args.get("node", ""), _("Go board")),
-        form=form,
         reading=file and forms.Encoding(encoding=file.encoding),
         back=list_url(found),
-    ), form.status
+    )
 
 
 @bp.route("/<int:item_id>/answer", methods=["GET", "POST"])
@@ -138,14 +138,12 @@ def answer(item_id: int) -> ResponseReturnValue:
             bank_go.set_answer(organiser().id, item_id, bank_go.Answer(**form.data))
             return redirect(list_url(found) if found.upload_id else _item_url(item_id), 303)
     comments = bank_go.comments_of(found)
-    return render_template(
-        "bank/answer.html", item=found, comments=comments, form=form, back=list_url(found)
-    ), form.status
+    return form.render("bank/answer.html", item=found, comments=comments, back=list_url(found))
 
 
 @bp.post("/<int:item_id>/problem")
 def make_problem(item_id: int) -> Response:
-    made = bank_go.problem_from(organiser().id, item_id, forms.Position().node.data, say, now())
+    made = bank_go.problem_from(organiser().id, item_id, posted("node", Text()), say, now())
     return redirect(url_for(".answer", item_id=made), 303)
 
 

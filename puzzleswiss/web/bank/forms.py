@@ -69,10 +69,6 @@ class Answer(Rename):
     )
 
 
-class Position(Form):
-    node = Text()
-
-
 class Choice(Picker):
     """A round's puzzle: a kind, an item of the bank, or the planned one again."""
 

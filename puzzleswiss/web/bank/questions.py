@@ -85,8 +85,7 @@ def new() -> ResponseReturnValue:
             questions.add(who, Question(**form.edits(form.data)), now())
             flash(ngettext("%(num)d puzzle was saved.", "%(num)d puzzles were saved.", 1))
             return redirect(url_for(".new" if form.another.data else "bank.index"), 303)
-    page = render_template("bank/question.html", form=form, back=url_for("bank.index"))
-    return page, form.status
+    return form.render("bank/question.html", back=url_for("bank.index"))
 
 
 @bp.route("/<int:item_id>", methods=["GET", "POST"])
@@ -104,8 +103,7 @@ def edit(item_id: int) -> ResponseReturnValue:
             setting.follow_edit(who, old, edited)
             flash(_("The question was saved."))
             return redirect(back, 303)
-    page = render_template("bank/question.html", form=form, item=item, question=question, back=back)
-    return page, form.status
+    return form.render("bank/question.html", item=item, question=question, back=back)
 
 
 @bp.route("/import", methods=["GET", "POST"])

@@ -15,6 +15,7 @@ from puzzleswiss.fide.cards import MAX_ROUNDS
 from puzzleswiss.messages import N_, Message
 from puzzleswiss.models.board import BoardTournament
 from puzzleswiss.services.boards import entering, tournaments
+from puzzleswiss.services.boards.entry_list import Newcomer
 from puzzleswiss.services.boards.event import Event, load
 from puzzleswiss.services.typed_text import tidy_name
 from puzzleswiss.web.forms import Form, Id, LongText, Number, Text
@@ -129,9 +130,9 @@ class PlayerList(Form):
 class NewTournament(Settings, PlayerList):
     class_id = Id(optional=True)
 
-    def chosen_class(self) -> list[entering.Intake]:
+    def chosen_class(self) -> list[Newcomer]:
         chosen = self.class_id.data
-        return [entering.from_class(organiser().id, chosen)] if chosen else []
+        return entering.from_class(organiser().id, chosen) if chosen else []
 
 
 class ResultLists(wtforms.Field):

@@ -47,12 +47,12 @@ def add(tournament_id: int) -> ResponseReturnValue:
 @bp.route("/class/<int:class_id>", methods=["GET", "POST"])
 def from_class(tournament_id: int, class_id: int) -> ResponseReturnValue:
     tournament, form = own_tournament(tournament_id), FromClass()
+    pupils = entering.from_class(organiser().id, class_id)
     if form.is_submitted():
-        only = None if form.everyone.data else set(map(str, form.pupil.data))
-        _enter(tournament_id, entering.from_class(organiser().id, class_id, only))
+        ticked = [each for each in pupils if form.everyone.data or each.pupil_id in form.pupil.data]
+        _enter(tournament_id, ticked)
         return redirect(url_for("board_players.index", tournament_id=tournament_id), 303)
     entered = {entrant.pupil_id for entrant in entrants_of(tournament_id)}
-    pupils = entering.from_class(organiser().id, class_id).players
     return render("from_class", tournament, pupils=[p for p in pupils if p.pupil_id not in entered])
 
 
@@ -76,13 +76,13 @@ def review(tournament_id: int, preview: Preview) -> ResponseReturnValue:
             line.is_locked, line.note = True, _("Already entered")
     with preview.form.refusals():
         if preview.is_confirmed():
-            _enter(tournament_id, entering.Intake([players[line.key] for line in preview.ticked]))
+            _enter(tournament_id, [players[line.key] for line in preview.ticked])
             next_page = "board_players.index" if entered else "board_rounds.show"
             return redirect(url_for(next_page, tournament_id=tournament_id), 303)
     return render("preview", own_tournament(tournament_id), preview=preview), preview.form.status
 
 
-def _enter(tournament_id: int, intake: entering.Intake) -> None:
-    added, notices = entering.enter(tournament_id, intake, now())
+def _enter(tournament_id: int, players: list[entry_list.Newcomer]) -> None:
+    added, notices = entering.enter(tournament_id, players, now())
     flash(ngettext("%(num)d player was added.", "%(num)d players were added.", added))
     board_forms.flash_notices(notices)

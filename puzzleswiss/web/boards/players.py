@@ -11,9 +11,10 @@ from wtforms import SelectField
 from wtforms.fields import SelectChoice
 
 from puzzleswiss.fide import TITLES
-from puzzleswiss.services.boards import entering, players
+from puzzleswiss.services.boards import players
 from puzzleswiss.services.boards.entry_list import MAX_RATING
 from puzzleswiss.services.boards.event import entrants_of, load, shown_names
+from puzzleswiss.services.people import classes
 from puzzleswiss.services.typed_text import name_key
 from puzzleswiss.web.arrival import accepts_upload, now
 from puzzleswiss.web.boards import board_forms, list_entry
@@ -74,7 +75,7 @@ def index(tournament_id: int) -> ResponseReturnValue:
         players=sorted(event.swiss.players, key=lambda player: name_key(player.name)),
         choices=partial(players.attendance_choices, event),
         shown_names=shown_names(tournament_id),
-        classes=entering.class_choices(organiser().id),
+        classes=classes.labels(organiser().id),
         warning=board_forms.rounds_warning(event),
     )
 

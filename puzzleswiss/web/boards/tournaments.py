@@ -7,6 +7,7 @@ from wtforms import BooleanField
 
 from puzzleswiss.services.boards import entering, pairing, tournaments
 from puzzleswiss.services.boards.event import load
+from puzzleswiss.services.people import classes
 from puzzleswiss.web.arrival import accepts_upload, now
 from puzzleswiss.web.boards import board_forms, list_entry, trf_import
 from puzzleswiss.web.boards.board_forms import NewTournament, Settings, own_tournament, render
@@ -37,14 +38,12 @@ def new() -> ResponseReturnValue:
             posted = form.settings()
             if preview := trf_import.preview_if_posted():
                 return preview
-            listed, intakes = list_entry.posted_list(), form.chosen_class()
-            tournament_id, notices = entering.create_with(organiser_id, posted, intakes, now())
-            board_forms.flash_notices(notices)
+            listed = list_entry.posted_list()
+            tournament_id = entering.create_with(organiser_id, posted, form.chosen_class(), now())
             if listed:
                 return list_entry.review(tournament_id, listed)
             return redirect(url_for("board_rounds.show", tournament_id=tournament_id), 303)
-    classes = entering.class_choices(organiser_id)
-    return form.render("boards/new.html", classes=classes)
+    return form.render("boards/new.html", classes=classes.labels(organiser_id))
 
 
 @bp.route("/<int:tournament_id>/settings", methods=["GET", "POST"])

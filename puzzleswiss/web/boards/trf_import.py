@@ -101,10 +101,10 @@ def _accept(form: Preview, trf: fide.Tournament, tournament_id: int | None) -> R
             settings = settings._replace(name=own_name)
         tournament_id = trf_import.create(organiser().id, settings, trf, now())
         with refusal_flashed():
-            for intake in new.chosen_class():
-                board_forms.flash_notices(entering.enter(tournament_id, intake, now())[1])
+            if pupils := new.chosen_class():
+                board_forms.flash_notices(entering.enter(tournament_id, pupils, now())[1])
     else:
-        board_forms.flash_notices(trf_import.enter(tournament_id, trf, now())[1])
+        board_forms.flash_notices(trf_import.enter(tournament_id, trf, now()))
     if form.players.data.strip():  # names that were typed beside the file
         return board_forms.render("add_players", own_tournament(tournament_id), form=PlayerList())
     return redirect(url_for("board_rounds.show", tournament_id=tournament_id), 303)

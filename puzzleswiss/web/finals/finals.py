@@ -11,7 +11,7 @@ from puzzleswiss.services.desk import controls, publishing
 from puzzleswiss.services.finals import excusals, finals, schools
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.contests.contest_form import own_time_zone
-from puzzleswiss.web.desk.controls import Switch
+from puzzleswiss.web.desk.controls import Announcement, Switch
 from puzzleswiss.web.downloads import SPREADSHEET, spreadsheet
 from puzzleswiss.web.finals.final_view import (
     head_counts,
@@ -20,7 +20,7 @@ from puzzleswiss.web.finals.final_view import (
     rows_by_school,
     school_tables,
 )
-from puzzleswiss.web.finals.forms import NewDivision, NewFinal, Notice, SchoolName, Settings
+from puzzleswiss.web.finals.forms import NewDivision, NewFinal, SchoolName, Settings
 from puzzleswiss.web.forms import Form
 from puzzleswiss.web.identity import act, organiser
 from puzzleswiss.web.polling import answer_poll, live_fragment
@@ -36,15 +36,14 @@ def index() -> ResponseReturnValue:
     if form.validate_on_submit():
         with form.refusals():
             return _go(".setup", finals.create(organiser_id, form.name.data, now()))
-    page = render_template("finals/index.html", finals=finals.of_teacher(organiser_id), form=form)
-    return page, form.status
+    return form.render("finals/index.html", finals=finals.of_teacher(organiser_id))
 
 
 @bp.get("/<int:final_id>")
 def live(final_id: int) -> str:
     final = own_final(final_id)
     return render_template(
-        "finals/live.html", final=final, fragment=_fragment(final), form=Notice()
+        "finals/live.html", final=final, fragment=_fragment(final), form=Announcement()
     )
 
 
@@ -83,7 +82,7 @@ def hide_tables(final_id: int) -> Response:
 @bp.post("/<int:final_id>/announce")
 def announce(final_id: int) -> Response:
     own_final(final_id)
-    text, by = Notice().text.data, act()
+    text, by = Announcement().text.data, act()
     with refusal_flashed():
         finals.in_every_division(final_id, lambda each: controls.announce(each, text, by))
     return _go(".live", final_id)

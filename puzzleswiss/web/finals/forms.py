@@ -41,10 +41,6 @@ class SchoolName(Form):
     school = Text(lazy_gettext("Name of the school"))
 
 
-class Notice(Form):
-    text = Text(lazy_gettext("Announcement for every screen"))
-
-
 class Excusing(Switch):
     #: Such as "12:3 13:2", for round 3 of one division and round 2 of another.
     rounds = Text()

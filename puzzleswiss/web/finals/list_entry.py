@@ -9,7 +9,7 @@ from flask_babel import ngettext
 from puzzleswiss import rosters
 from puzzleswiss.messages import N_, UserError
 from puzzleswiss.models.school_class import Pupil
-from puzzleswiss.services.errors import NotFound
+from puzzleswiss.services.errors import required
 from puzzleswiss.services.finals import entries
 from puzzleswiss.services.people import classes
 from puzzleswiss.services.typed_text import name_key
@@ -41,15 +41,14 @@ def choose(school_id: int) -> ResponseReturnValue:
         "finals/schools/enter.html",
         form=form,
         divisions=[state.contest for state in visit.divisions() if not state.contest.finished_at],
-        classes={own.id: classes.label_of(own) for own, _size in classes.owned_by(organiser().id)},
+        classes=classes.labels(organiser().id),
     )
     return page, form.status
 
 
 def _preview(visit: Visit, form: EntryForm, preview: Preview) -> ResponseReturnValue:
     divisions = {state.contest.id: state.contest for state in visit.divisions()}
-    if (division := divisions.get(form.division.data)) is None:
-        raise NotFound
+    division = required(divisions.get(form.division.data))
     in_class = _add_class(preview, form.class_id.data)
     if len(preview.lines) > entries.MAX_ENTRIES:
         preview.refuse(UserError(entries.TOO_MANY, num=entries.MAX_ENTRIES))

@@ -44,9 +44,10 @@ class _New(_Changeable):
         zone = setting.last_time_zone(organiser_id) or own_time_zone()
         due = local_time(now(), zone).date() + timedelta(weeks=1)
         super().__init__(class_id=class_id, time_zone=zone, due=due, **arguments)
-        own = [each for each, _size in classes.owned_by(organiser_id)]
-        choices = [SelectChoice(str(each.id), classes.label_of(each)) for each in own]
-        self.class_id.choices = [SelectChoice("", "–"), *choices] if len(own) != 1 else choices
+        choices = [
+            SelectChoice(str(key), name) for key, name in classes.labels(organiser_id).items()
+        ]
+        self.class_id.choices = choices if len(choices) == 1 else [SelectChoice("", "–"), *choices]
         self.class_id.validators = [InputRequired(_("Choose one of the options."))]
         self.time_zone.choices = time_zones()
 

@@ -11,7 +11,7 @@ from puzzleswiss.services.codes import spaced
 from puzzleswiss.services.contests import cards
 from puzzleswiss.services.people import classes
 from puzzleswiss.web.arrival import now
-from puzzleswiss.web.forms import EditForm, Form, Id, Text
+from puzzleswiss.web.forms import EditForm, Form, Id, Text, posted
 from puzzleswiss.web.identity import act, organiser
 from puzzleswiss.web.tables import page_of
 
@@ -28,10 +28,6 @@ class ClassForm(Form):
 class PupilForm(EditForm):
     name = Text(_l("Name"))
     time_percent = Id()
-
-
-class NewCode(Form):
-    old_code = Text()
 
 
 @bp.get("")
@@ -56,14 +52,12 @@ def show(class_id: int) -> ResponseReturnValue:
             flash(_("Your changes are saved."))
             return _to_class(class_id)
     pupils = classes.pupils_of(class_id)
-    page = render_template(
+    return form.render(
         "people/classes/show.html",
         school_class=school_class,
         size=len(pupils),
         page=page_of(pupils, lambda pupil: pupil.name),
-        form=form,
     )
-    return page, form.status
 
 
 @bp.get("/<int:class_id>/cards", endpoint="cards")
@@ -93,15 +87,13 @@ def pupil(pupil_id: int) -> ResponseReturnValue:
             classes.edit_pupil(pupil_id, act(), **form.changes())
             flash(_("Your changes are saved."))
             return _to_class(school_class.id)
-    page = render_template(
+    return form.render(
         "people/classes/pupil.html",
         school_class=school_class,
         pupil=pupil,
-        form=form,
         their_classes=classes.classes_of(organiser().id, pupil_id),
         spare_codes=cards.codes_of(pupil)[1:],
     )
-    return page, form.status
 
 
 @bp.route("/pupils/<int:pupil_id>/new-code", methods=["GET", "POST"])
@@ -111,7 +103,7 @@ def reissue(pupil_id: int) -> ResponseReturnValue:
         return render_template(
             "people/classes/reissue.html", school_class=school_class, pupil=pupil
         )
-    cards.reissue_for_pupil(pupil_id, NewCode().old_code.data, act())
+    cards.reissue_for_pupil(pupil_id, posted("old_code", Text()), act())
     flash(_("The code for %(name)s is %(code)s.", name=pupil.name, code=spaced(pupil.code)))
     return redirect(url_for(".pupil", pupil_id=pupil_id), 303)
 

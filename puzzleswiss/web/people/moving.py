@@ -40,8 +40,8 @@ def move_up(class_id: int) -> ResponseReturnValue:
 @bp.route("/move", methods=["GET", "POST"])
 def move(class_id: int) -> ResponseReturnValue:
     school_class, form = classes.owned(organiser().id, class_id), Move()
-    others = [each for each, _size in classes.owned_by(organiser().id) if each.id != class_id]
-    form.to.choices = [("", _("A new class")), *((str(c.id), classes.label_of(c)) for c in others)]
+    others = [(str(k), name) for k, name in classes.labels(organiser().id).items() if k != class_id]
+    form.to.choices = [("", _("A new class")), *others]
     if form.validate_on_submit():
         with form.refusals():
             to = int(form.to.data) if form.to.data else form.class_name.data
