@@ -1,22 +1,24 @@
 """A whole hall plays on real servers, with the players on the same machine.
 
-    python -m benchmarks.load default                 1,000 players, one process and SQLite
+    python -m benchmarks.load default                 5,000 players, one process and SQLite
     python -m benchmarks.load large                   2,000 players, gunicorn, PostgreSQL and Redis
     python -m benchmarks.load default --classes 40    forty contests of 30, all in step
 
 The last rounds of a contest are played, since they have the widest table and the hardest pairing.
 The earlier ones are given random results. In the last round, 35 teachers sign in at once.
+Rounds and breaks have a new contest's lengths, so a run takes about a quarter of an hour.
 """
 
 import argparse
 import asyncio
 import sys
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from random import Random
+from statistics import fmean
 
 import psutil
-from sqlalchemy import func, select, update
+from sqlalchemy import Integer, cast, func, select, update
 
 from benchmarks.load_servers import SETUPS, running
 from puzzleswiss.clock import wall_clock
@@ -28,19 +30,21 @@ from puzzleswiss.rules.rounds import automatic_rounds
 from puzzleswiss.services.contests import progress
 from puzzleswiss.services.contests.changes import Act, changing
 from puzzleswiss.services.contests.schedule import latest_round
+from puzzleswiss.services.desk import controls
 from puzzleswiss.services.people import accounts
 from puzzleswiss.simulation import Crowd, percentile
 from puzzleswiss.simulation.browser import Browser
 from puzzleswiss.simulation.screen import csrf_token
 
-PLAYERS = {"default": 1000, "large": 2000}
-PAIRING_MS = {"default": 2000, "large": 3000}
-MEMORY_MB = {"default": 300, "large": 1000}
-CHECK_MS, START_MS = 250, 1000
+PLAYERS = {"default": 5000, "large": 2000}
+PAIRING_MS = {"default": 3000, "large": 3000}
+MEMORY_MB = {"default": 500, "large": 1000}
+CHECK_MS, START_MS, STAGE_MS, STRAY_MS = 250, 1000, 3000, 50
+JOINS_COMPARED = 5
 CLASS_SIZE = 30
 TEACHERS = 35
 PASSWORD = "a password to measure"
-KINDS = ("poll", "page", "start", "save", "check", "extra")
+KINDS = ("poll", "start", "save", "check", "extra")
 
 
 class Run:
@@ -62,6 +66,7 @@ class Run:
         self.peak_mb = 0
         #: When each (contest id, round number) could first be read from the database.
         self.stored_at = {}
+        self.started_at = self.paused_at = None
         self.in_lobby, self.during_sign_ins = {}, {}
 
     async def play(self):
@@ -90,7 +95,9 @@ class Run:
             await asyncio.sleep(0.2)
         print(f"Everyone joined within {time.monotonic() - began:.0f} s.", flush=True)
         await asyncio.to_thread(self._start)
-        self.in_lobby = self._mark()
+        self.started_at, self.in_lobby = wall_clock(), self._mark()
+        if self.options.pause:
+            await self._pause()
         while self.rounds not in self.reports[0].starts:
             await asyncio.sleep(0.2)
         await asyncio.sleep(self.options.round_seconds * 0.3)  # when the Checks come thickest
@@ -99,6 +106,40 @@ class Run:
         self.signed_in, self.sign_in_seconds = statuses.count(303), time.monotonic() - began
         after = self._mark()
         self.during_sign_ins = {kind: self.latencies(kind, before, after) for kind in KINDS}
+
+    async def _pause(self):
+        def press(control):
+            with self.site.host.app.app_context():
+                for contest_id in self.crowds:
+                    control(contest_id, Act(wall_clock()))
+            return wall_clock()
+
+        while ("waiting", self.rounds) not in self.reports[0].arrivals:
+            await asyncio.sleep(0.2)
+        await asyncio.sleep(self.options.break_seconds / 2)
+        self.paused_at = await asyncio.to_thread(press, controls.pause)
+        await asyncio.sleep(15)
+        await asyncio.to_thread(press, controls.resume)
+
+    def delays(self, contest_id, state):
+        """From each change of stage until each screen showed it, and showed the player's own."""
+        first, arrivals = (
+            self.rounds - self.options.rounds + 1,
+            self.crowds[contest_id].report.arrivals,
+        )
+        changes = {("waiting", first): self.started_at, ("paused", self.rounds): self.paused_at}
+        for round_ in state.rounds[first - 1 :]:
+            number, instant = round_.number, state.timeline.instant
+            changes["ready", number] = instant(round_.times.opens_ms)
+            changes["time_up", number] = instant(round_.times.deadline())
+            after = ("waiting", number + 1) if number < self.rounds else ("finished", number)
+            changes[after] = self.stored_at[contest_id, number + 1]
+        behind_ms = wall_clock() - time.monotonic() * 1000
+        for (stage, number), changed_at in changes.items():
+            own = arrivals.get((stage, number), {})
+            brief = arrivals.get((f"brief-{stage}", number), {})
+            for kind, times in ("stage", own | brief), ("own", own):
+                yield kind, stage, [at * 1000 + behind_ms - changed_at for at in times.values()]
 
     def _add_teachers(self):
         with self.site.host.app.app_context():
@@ -140,7 +181,8 @@ class Run:
             await asyncio.sleep(3)
 
     async def _watch_pairings(self):
-        latest = select(Round.contest_id, func.max(Round.number)).group_by(Round.contest_id)
+        number = func.max(Round.number + cast(Round.closed_at.is_not(None), Integer))
+        latest = select(Round.contest_id, number).group_by(Round.contest_id)
 
         def look():
             with self.site.host.app.app_context():
@@ -159,14 +201,8 @@ def spread(values):
 
 def summarise(run):
     """Print the figures, and return whether every target was met."""
-    setup, lost, wrong_tables, pairing_ms, stray, stray_from_press = (
-        run.options.setup,
-        0,
-        0,
-        [],
-        [],
-        [],
-    )
+    setup, lost, wrong_tables = run.options.setup, 0, 0
+    pairing_ms, stray, stray_from_press, delays = [], [], [], defaultdict(list)
     for contest_id, crowd in run.crowds.items():
         state, record = run.site.host.state(contest_id), run.site.host.record(contest_id)
         lost += len(crowd.report.lost(record))
@@ -174,6 +210,8 @@ def summarise(run):
         for round_ in state.rounds[-run.options.rounds : -1]:
             deadline_at = state.timeline.instant(round_.times.deadline())
             pairing_ms.append(run.stored_at[contest_id, round_.number + 1] - deadline_at)
+        for kind, stage, times in run.delays(contest_id, state):
+            delays[kind, stage] += times
         for answer, stored_ms in crowd.report.stored_ms(record):
             if stored_ms is not None:
                 stray.append(abs(stored_ms - answer.own_ms))
@@ -184,7 +222,20 @@ def summarise(run):
     rows |= {
         f"{kind}, during the sign-ins": run.during_sign_ins[kind] for kind in ("poll", "check")
     }
-    rows["joining, each request"] = [ms for each in run.reports for ms in each.latencies["join"]]
+    for name, part in ("first", 0), ("last", JOINS_COMPARED - 1):
+        rows[f"joining, {name} fifth"] = [
+            ms
+            for each in run.reports
+            for at, ms in enumerate(each.latencies["join"])
+            if at * JOINS_COMPARED // len(each.latencies["join"]) == part
+        ]
+    for (kind, stage), times in delays.items():
+        if times:
+            rows[
+                f"{stage}, on screen"
+                if kind == "stage"
+                else "  with the player's own".ljust(24) + stage
+            ] = times
     rows["stored time against the time from the grid"] = stray
     rows["stored time against the time from Start"] = stray_from_press
     rows["deadline to pairings"] = pairing_ms
@@ -197,6 +248,8 @@ def summarise(run):
     if failures:
         print("Failures:", dict(failures))
 
+    on_screen = [ms for (kind, _), times in delays.items() if kind == "stage" for ms in times]
+    joining = [fmean(rows[f"joining, {name} fifth"]) for name in ("first", "last")]
     targets = [
         ("Failed requests", failures.total() + TEACHERS - run.signed_in, 0),
         ("Lost answers", lost, 0),
@@ -204,6 +257,9 @@ def summarise(run):
         ("Check, 99th percentile (ms)", percentile(rows["check"], 99), CHECK_MS),
         ("The same during the sign-ins", percentile(run.during_sign_ins["check"], 99), CHECK_MS),
         ("Start, 99th percentile (ms)", percentile(rows["start"], 99), START_MS),
+        ("A new stage on screen, worst (ms)", max(on_screen), STAGE_MS),
+        ("Stored times' error, 99th percentile (ms)", percentile(stray, 99), STRAY_MS),
+        ("Joining at the end, % of at the start", 100 * joining[1] / joining[0], 125),
         ("Deadline to pairings, worst (ms)", max(pairing_ms), PAIRING_MS[setup]),
         ("Memory of the server (MB)", run.peak_mb, MEMORY_MB[setup]),
     ]
@@ -218,10 +274,11 @@ def main():
     parser.add_argument("setup", choices=SETUPS)
     parser.add_argument("--players", type=int, help="in each contest")
     parser.add_argument("--classes", type=int, help="how many contests run at once")
-    parser.add_argument("--rounds", type=int, default=3, choices=range(2, 31), metavar="2..30")
-    parser.add_argument("--round-seconds", type=int, default=60)
-    parser.add_argument("--break-seconds", type=int, default=20)
+    parser.add_argument("--rounds", type=int, default=2, choices=range(2, 31), metavar="2..30")
+    parser.add_argument("--round-seconds", type=int, default=300)
+    parser.add_argument("--break-seconds", type=int, default=60)
     parser.add_argument("--lead-seconds", type=int, default=25)
+    parser.add_argument("--pause", action="store_true", help="for 15 s, in the first break")
     options = parser.parse_args()
     with running(options.setup) as site:
         run = Run(site, options)

@@ -41,7 +41,7 @@ class Site:
 @contextmanager
 def running(setup, adapt=lambda web: None):
     """``adapt`` may change the web server's command before it starts."""
-    allow_open_files(10_000)
+    allow_open_files(30_000)
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="puzzleswiss-")))
         config = Config.for_folder(folder / "data")

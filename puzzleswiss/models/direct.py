@@ -4,10 +4,13 @@ Through SQLAlchemy a statement takes several times its own CPU, and on PostgreSQ
 in place of one. Parameters and columns must be numbers or text, since nothing converts them.
 """
 
+import os
 import sqlite3
+import sys
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Engine, Select, Update, event
@@ -15,7 +18,7 @@ from sqlalchemy.exc import DBAPIError
 
 from puzzleswiss.models.base import db, sole_writer
 
-CONNECTIONS = 6
+CONNECTIONS = 12
 #: Values that waited longer for their turn may be out of date, such as the time of a Start.
 PATIENCE_MS = 25
 
@@ -32,7 +35,9 @@ class Direct:
         self._idle: deque[Any] = deque([None] * CONNECTIONS)
         event.listen(engine, "engine_disposed", lambda _: self._close_idle())
 
-    def first(self, query: Select[Any], values: Mapping[str, object]) -> Sequence[Any] | None:
+    def first(
+        self, query: Select[*tuple[Any, ...]], values: Mapping[str, object]
+    ) -> Sequence[Any] | None:
         """The query's first committed row."""
         # If all are busy or this one broke, the session reconnects or raises the usual error.
         with suppress(_AllBusy, DBAPIError), self._cursor(query, values) as cursor:
@@ -46,13 +51,16 @@ class Direct:
             db.session.rollback()  # or its later reads would not show this change
         try:
             with sole_writer(PATIENCE_MS / 1000), self._cursor(update, values) as cursor:
-                return bool(cursor.rowcount)
+                has_changed = bool(cursor.rowcount)
         except (_AllBusy, TimeoutError):
             return False
         except DBAPIError as error:
             if getattr(error.orig, "sqlite_errorcode", None) != sqlite3.SQLITE_BUSY:
                 raise
             return False  # another process is writing
+        if has_changed and self._engine.name == "sqlite":
+            _flush(Path(f"{self._engine.url.database}-wal"))
+        return has_changed
 
     @contextmanager
     def _cursor(self, statement: Any, values: Mapping[str, object]) -> Iterator[Any]:
@@ -85,6 +93,7 @@ class Direct:
         self._engine.dialect.set_isolation_level(connection, "AUTOCOMMIT")
         if self._engine.name == "sqlite":
             connection.execute(f"PRAGMA busy_timeout={PATIENCE_MS}")
+            connection.execute("PRAGMA synchronous=NORMAL")  # ``_flush`` does the rest
         return connection
 
     def _close_idle(self) -> None:
@@ -94,3 +103,14 @@ class Direct:
                 self._idle.append(None)
                 if connection:
                     connection.close()
+
+
+def _flush(write_ahead_log: Path) -> None:
+    """Waits for the disk. SQLite would do so holding its lock, and so for one pupil at a time."""
+    with write_ahead_log.open("r+b", buffering=0) as file:
+        if sys.platform == "darwin":  # its fsync leaves data in the drive's own cache
+            import fcntl
+
+            fcntl.fcntl(file, fcntl.F_FULLFSYNC)
+        else:
+            os.fsync(file.fileno())

@@ -13,7 +13,14 @@ Status = Literal["expected", "late", "playing", "withdrawn", "removed"]
 
 class Player(Row):
     __tablename__ = "player"
-    __table_args__ = (Index("ix_player_name_key", "contest_id", "name_key"), NEVER_REUSE_IDS)
+    __table_args__ = (
+        # Every join looks these up.
+        Index("ix_player_name_key", "contest_id", "name_key"),
+        Index("ix_player_shown_name", "contest_id", "shown_name"),
+        Index("ix_player_session_key", "contest_id", "session_key"),
+        Index("ix_player_browser", "contest_id", "browser"),
+        NEVER_REUSE_IDS,
+    )
 
     contest_id: Mapped[int] = belongs_to("contest")
     pupil_id: Mapped[int | None] = refers_to("pupil")

@@ -2,13 +2,14 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from math import fsum
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 Id = TypeVar("Id", bound=Hashable)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class RoundResult(Generic[Id]):
     pairs: Sequence[tuple[Id, Id]]
     bye: Id | None
@@ -18,6 +19,14 @@ class RoundResult(Generic[Id]):
     #: In the friendly style: each player's number of hints, and their puzzle's estimated time.
     hints: Mapping[Id, int] = field(default_factory=dict)
     estimate_ms: Mapping[Id, int] = field(default_factory=dict)
+
+    @cached_property
+    def games(self) -> "dict[Id, Game[Id]]":
+        sides: list[tuple[Id, Id | None]] = [
+            side for a, b in self.pairs for side in ((a, b), (b, a))
+        ]
+        sides += [] if self.bye is None else [(self.bye, None)]
+        return {player: _game(self, player, opponent) for player, opponent in sides}
 
 
 class Game(NamedTuple, Generic[Id]):
@@ -46,15 +55,6 @@ def points_for(own_ms: int | None, opponent_ms: int | None) -> int:
     return 2 if opponent_ms is None or own_ms <= opponent_ms else 1
 
 
-def games_of(result: RoundResult[Id]) -> dict[Id, Game[Id]]:
-    games: dict[Id, Game[Id]] = {}
-    for first, second in result.pairs:
-        games[first], games[second] = _game(result, first, second), _game(result, second, first)
-    if result.bye is not None:
-        games[result.bye] = _game(result, result.bye, None)
-    return games
-
-
 def _game(result: RoundResult[Id], player: Id, opponent: Id | None) -> Game[Id]:
     own_ms, hints = result.solve_ms.get(player), result.hints.get(player, 0)
     to_beat = None if opponent is None else _unaided_ms(result, opponent)
@@ -65,40 +65,41 @@ def _unaided_ms(result: RoundResult[Id], player: Id) -> int | None:
     return None if result.hints.get(player) else result.solve_ms.get(player)
 
 
-def _seeding_times(result: RoundResult[Id], players: Iterable[Id]) -> dict[Id, float]:
+def _slowness(result: RoundResult[Id], players: Sequence[Id]) -> list[float]:
     """Time over estimate. Whoever missed the round counts as failing its easiest puzzle."""
-    easiest = min(result.estimate_ms.values(), default=1)
-    times = {player: _unaided_ms(result, player) for player in players}
-    return {
-        player: (result.length_ms if ms is None else ms) / result.estimate_ms.get(player, easiest)
-        for player, ms in times.items()
-    }
+    easiest, length_ms = min(result.estimate_ms.values(), default=1), result.length_ms
+    times = zip(players, map(result.games.get, players), strict=True)
+    return [
+        (length_ms if game is None or game.solve_ms is None or game.hints else game.solve_ms)
+        / result.estimate_ms.get(player, easiest)
+        for player, game in times
+    ]
 
 
 def standings(players: Iterable[Id], rounds: Sequence[RoundResult[Id]]) -> list[Standing[Id]]:
     """The table in seeding order. The order of ``players`` is the draw that breaks last ties."""
-    by_round = [games_of(result) for result in rounds]
-    games = {player: tuple(played.get(player) for played in by_round) for player in players}
-    points = {player: sum(game.points for game in own if game) for player, own in games.items()}
+    players = list(players)
+
+    def by_player(columns: Iterable[Iterable[Any]]) -> dict[Id, Any]:
+        return {row[0]: row[1:] for row in zip(players, *columns, strict=True)}
+
+    games = by_player(map(result.games.get, players) for result in rounds)
+    points = {player: sum([game.points for game in own if game]) for player, own in games.items()}
     buchholz = {
-        player: sum(points[game.opponent] for game in own if game and game.opponent is not None)
+        player: sum([points[game.opponent] for game in own if game and game.opponent is not None])
         for player, own in games.items()
     }
-    total_ms = {
-        player: sum(
-            result.length_ms if game is None or game.solve_ms is None else game.solve_ms
-            for game, result in zip(own, rounds, strict=True)
-        )
-        for player, own in games.items()
-    }
-    times = [_seeding_times(result, games) for result in rounds]
-    slowness = {player: fsum(each[player] for each in times) for player in games}
+    total_ms = by_player(
+        [result.length_ms if ms is None else ms for ms in map(result.solve_ms.get, players)]
+        for result in rounds
+    )
+    slowness = by_player(_slowness(result, players) for result in rounds)
 
     table: list[Standing[Id]] = []
-    ranked = sorted(games, key=lambda id_: (-points[id_], -buchholz[id_], slowness[id_]))
+    ranked = sorted(games, key=lambda id_: (-points[id_], -buchholz[id_], fsum(slowness[id_])))
     for position, player in enumerate(ranked, start=1):
         score = (points[player], buchholz[player])
         level = table and (table[-1].points, table[-1].buchholz) == score
         place = table[-1].place if level else position
-        table.append(Standing(player, place, *score, total_ms[player], games[player]))
+        table.append(Standing(player, place, *score, sum(total_ms[player]), games[player]))
     return table

@@ -10,8 +10,7 @@ from contextlib import suppress
 
 #: Long enough to close one class's round and take the next job.
 CLAIM_SECONDS = 0.1
-PATIENCE_SECONDS = 2
-PATIENCE_FOR_CHECKS_SECONDS = 20
+PATIENCE_FOR_CHECKS_SECONDS = 120
 
 
 class RightOfWay:
@@ -31,7 +30,6 @@ class RightOfWay:
     def claim(self) -> None:
         self._claimed_until = time.monotonic() + CLAIM_SECONDS
 
-    def give_way(self) -> None:
-        latest = time.monotonic() + PATIENCE_SECONDS
-        while (seconds := min(self._claimed_until, latest) - time.monotonic()) > 0:
-            time.sleep(seconds)
+    @property
+    def is_claimed(self) -> bool:
+        return time.monotonic() < self._claimed_until

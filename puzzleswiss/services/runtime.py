@@ -51,6 +51,9 @@ class Runtime:
     contests_heard: dict[int, int] = field(default_factory=dict)
     right_of_way: RightOfWay = field(default_factory=RightOfWay)
 
+    def note_sighting(self, contest_id: int, player_id: int, now: int) -> None:
+        self.sightings[contest_id, player_id] = self.contests_heard[contest_id] = now
+
     @cached_property
     def direct(self) -> Direct:
         return Direct(db.engine)

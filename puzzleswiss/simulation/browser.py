@@ -1,4 +1,4 @@
-"""Just enough of a browser to play: one kept connection, cookies and gzip.
+"""Just enough of a browser to play: kept connections, cookies and gzip.
 
 A general HTTP client costs about as much CPU as the server's answer, and they share a machine.
 """
@@ -6,6 +6,7 @@ A general HTTP client costs about as much CPU as the server's answer, and they s
 import asyncio
 import gzip
 from collections.abc import Mapping
+from contextlib import suppress
 from ipaddress import ip_address
 from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
@@ -14,6 +15,9 @@ from puzzleswiss.simulation.report import SimulationError
 
 #: What a request raises when it gets no whole answer.
 NO_ANSWER = (OSError, EOFError, TimeoutError)
+
+
+Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 
 
 class Reply(NamedTuple):
@@ -30,50 +34,50 @@ class Browser:
             f"Host: {parts.netloc}\r\nUser-Agent: puzzleswiss-simulate\r\nAccept: */*\r\n"
             "Accept-Encoding: gzip, deflate\r\nAccept-Language: en-GB,en;q=0.9\r\n"
         )
-        self._streams: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
+        self._idle: list[Streams] = []
         self.cookies: dict[str, str] = {}
 
     async def request(
-        self, path: str, form: Mapping[str, str] | None = None, *, htmx: bool = False
+        self, path: str, form: Mapping[str, str] | None = None, *, htmx: bool = False, wait: int = 0
     ) -> Reply:
         """GET, or POST if there is a form. Redirects are not followed."""
-        message = self._message(path, form, htmx)
-        if self._streams is not None:
-            try:
-                return await self._exchange(message)
-            except (ConnectionError, EOFError):
-                pass  # the server may close an idle connection, and browsers then open another
-        return await self._exchange(message)
+        message = self._message(path, form, htmx, wait)
+        while self._idle:
+            # The server may close an idle connection, and browsers then open another.
+            with suppress(ConnectionError, EOFError):
+                return await self._exchange(self._idle.pop(), message)
+        return await self._exchange(await asyncio.open_connection(*self._address), message)
 
     def close(self) -> None:
-        if self._streams is not None:
-            self._streams[1].close()
-            self._streams = None
+        while self._idle:
+            self._idle.pop()[1].close()
 
-    def _message(self, path: str, form: Mapping[str, str] | None, htmx: bool) -> bytes:
+    def _message(self, path: str, form: Mapping[str, str] | None, htmx: bool, wait: int) -> bytes:
         head = f"{'GET' if form is None else 'POST'} {path} HTTP/1.1\r\n{self._usual_headers}"
         if self.cookies:
             head += f"Cookie: {'; '.join(map('='.join, self.cookies.items()))}\r\n"
         if htmx:
             head += "HX-Request: true\r\n"
+        if wait:
+            head += f"Prefer: wait={wait}\r\n"
         body = urlencode(form or {})
         if form is not None:
             head += "Content-Type: application/x-www-form-urlencoded\r\n"
             head += f"Content-Length: {len(body)}\r\n"
         return f"{head}\r\n{body}".encode()
 
-    async def _exchange(self, message: bytes) -> Reply:
+    async def _exchange(self, streams: Streams, message: bytes) -> Reply:
+        reader, writer = streams
         try:
-            if self._streams is None:
-                self._streams = await asyncio.open_connection(*self._address)
-            reader, writer = self._streams
             writer.write(message)
             reply = await self._read(reader)
         except BaseException:
-            self.close()
+            writer.close()
             raise
         if reply.headers.get("connection") == "close":
-            self.close()
+            writer.close()
+        else:
+            self._idle.append(streams)
         return reply
 
     async def _read(self, reader: asyncio.StreamReader) -> Reply:

@@ -75,8 +75,8 @@ def play(
     are, and the report's ``finished`` falls short. ``watch`` is called four times a second and
     must not block.
     """
-    if allow_open_files(players) < players:
-        raise SimulationError(f"This computer cannot hold {players} connections. Try fewer.")
+    if allow_open_files(2 * players) < 2 * players:  # one for the poll, and one to save
+        raise SimulationError(f"This computer cannot hold {2 * players} connections. Try fewer.")
 
     async def run() -> Report:
         crowd = Crowd(url, code, players, seed=seed, habits=habits)

@@ -40,6 +40,8 @@ class Player:
         self._slowness = rng.lognormvariate(0, 0.3)
         self._poll_at = self._lag = 0.0
         self._asked_at_zero = -inf
+        self._polling: asyncio.Task[None] | None = None
+        self._swapped = asyncio.Event()
 
     async def join(self, code: str) -> None:
         path = f"/join/{code}"
@@ -51,11 +53,14 @@ class Player:
         self._report.joined += 1
 
     async def play(self) -> None:
-        while self.screen.stage != "finished":
-            if self.screen.stage in ("ready", "solving"):
-                await self._play_round()
-            else:
-                await self._poll()
+        try:
+            while self.screen.stage != "finished":
+                if self.screen.stage in ("ready", "solving"):
+                    await self._play_round()
+                else:
+                    await self._wait_for_news()
+        finally:
+            self._stop_polling()
         self._report.finished += 1
 
     async def _play_round(self) -> None:
@@ -88,12 +93,13 @@ class Player:
             if screen.stage == "solving" and not gives_up:  # the last Check fell in a pause
                 await self._press("check", monotonic() + RETRY_SECONDS, fields | answer, number)
             else:
-                await self._poll()
+                await self._wait_for_news()
         if screen.stage == "done" and screen.round_number == number:
             waited_ms = (shown_at - pressed_at) * 1000
             counted = Answer(self.name, number, screen.own_time_ms, takes * 1000, waited_ms)
             self._report.counted.append(counted)
             self._report.solved[number] += 1
+            self._start_polling()
             for path in screen.extra_paths:
                 await self._send("extra", monotonic(), path, None)
 
@@ -120,18 +126,41 @@ class Player:
             await self._wait(due)
             if self.screen.stage != stage or self.screen.round_number != number:
                 return
+            self._stop_polling()
             if reply := await self._send(button, due, f"/play/{button}", form):
                 self._show(reply)
                 return
             due = monotonic() + RETRY_SECONDS
 
     async def _wait(self, until: float) -> None:
-        while self._next_poll_at() < until and monotonic() < until:
-            await self._poll(abandon_at=until)
+        self._start_polling()
         await asyncio.sleep(until - monotonic())
 
-    async def _poll(self, abandon_at: float = inf) -> None:
-        due, screen = self._next_poll_at(), self.screen
+    async def _wait_for_news(self) -> None:
+        self._start_polling()
+        self._swapped.clear()
+        await self._swapped.wait()
+
+    def _start_polling(self) -> None:
+        if self._polling is None:
+            self._polling = asyncio.create_task(self._keep_polling())
+        elif self._polling.done():
+            self._polling.result()
+
+    def _stop_polling(self) -> None:
+        if self._polling:
+            self._polling.cancel()
+        self._polling = None
+
+    async def _keep_polling(self) -> None:
+        try:
+            while True:
+                await self._poll()
+        finally:
+            self._swapped.set()
+
+    async def _poll(self) -> None:
+        due, screen, abandon_at = self._next_poll_at(), self.screen, inf
         if screen.has_next_stage and screen.zero_at is not None:
             if due < screen.zero_at:
                 abandon_at = screen.zero_at
@@ -147,6 +176,8 @@ class Player:
         while self._poll_at <= monotonic():  # htmx drops the turns that fall during a request
             self._poll_at += self.screen.pace
         if reply:
+            if "x-again" in reply.headers:
+                self._poll_at = monotonic() + int(reply.headers["x-again"]) / 1000
             self._show(reply)
 
     def _next_poll_at(self) -> float:
@@ -156,9 +187,14 @@ class Player:
         return min(self._poll_at, self.screen.zero_at + 0.05 + self._lag * self.screen.spread)
 
     def _show(self, reply: Reply) -> None:
-        self.screen.show(reply, monotonic())
-        if "x-ms-left" not in reply.headers and reply.text:  # a new bar starts a new timer
-            self._poll_at, self._lag = monotonic() + self.screen.pace, self._jitter.random()
+        screen, now = self.screen, monotonic()
+        before = screen.stage, screen.round_number
+        screen.show(reply, now)
+        if "countdown" in reply.text:  # a new bar starts a new timer
+            self._poll_at, self._lag = now + screen.first_poll, self._jitter.random()
+        if (shown := (screen.stage, screen.round_number)) != before:
+            self._report.arrivals.setdefault(shown, {}).setdefault(self.name, now)
+            self._swapped.set()
 
     async def _send(
         self,
@@ -169,12 +205,14 @@ class Player:
         abandon_at: float = inf,
     ) -> Reply | None:
         """None if it failed, or if the player pressed a button before the answer came."""
-        timeout = PAGE_TIMEOUT_SECONDS if kind == "join" else TIMEOUT_SECONDS
+        wait = self.screen.hold if kind == "poll" else 0
+        timeout = PAGE_TIMEOUT_SECONDS if kind == "join" else TIMEOUT_SECONDS + wait
         patience = min(timeout, abandon_at - monotonic())
         reply, reason = None, ""
         try:
             async with asyncio.timeout(patience):
-                reply = await self.browser.request(path, form, htmx=kind not in ("join", "save"))
+                is_htmx = kind not in ("join", "save")
+                reply = await self.browser.request(path, form, htmx=is_htmx, wait=wait)
         except NO_ANSWER as error:
             if not isinstance(error, TimeoutError) or patience == timeout:
                 reason = type(error).__name__
@@ -185,9 +223,7 @@ class Player:
         if reason:
             self._report.failures.append(Failure(self.name, kind, reason))
             return None
-        if kind == "poll" and reply and reply.headers.get("hx-retarget") == "#live":
-            kind = "page"
-        self._report.latencies[kind].append((monotonic() - due) * 1000)
+        self._report.latencies[kind].append(max(0, monotonic() - due - wait) * 1000)
         return reply
 
     async def _insist(self, kind: str, path: str, form: Mapping[str, str] | None = None) -> Reply:
@@ -202,5 +238,5 @@ class Player:
         return self.screen.stage == "solving" and self.screen.round_number == number
 
     def _is_in(self, number: int) -> bool:
-        is_open = self.screen.stage in ("solving", "paused", "done")
+        is_open = self.screen.stage in ("solving", "brief-paused", "paused", "done")
         return is_open and self.screen.round_number == number

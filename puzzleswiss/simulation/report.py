@@ -36,14 +36,16 @@ class Report:
     joined: int = 0
     #: How many reached the final table.
     finished: int = 0
-    #: Milliseconds from when a request was due to its answer, by kind: join, poll, page (a poll
-    #: that brought a new stage), start, save, check and extra (an early finisher's puzzle).
+    #: Milliseconds from when a request was due to its answer, by kind: join, poll (less the
+    #: time for which it asked to be held), start, save, check and extra (a finisher's puzzle).
     latencies: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
     #: Every request that got no answer or an error, even if trying again then worked.
     failures: list[Failure] = field(default_factory=list)
     counted: list[Answer] = field(default_factory=list)
     #: When each Start was pressed, in seconds on the monotonic clock, by round number.
     starts: dict[int, list[float]] = field(default_factory=lambda: defaultdict(list))
+    #: When each screen came to a stage, on the same clock, by stage and round number.
+    arrivals: dict[tuple[str, int], dict[str, float]] = field(default_factory=dict)
     solved: Counter[int] = field(default_factory=Counter)
 
     def stored_ms(self, record: Mapping[str, Any]) -> list[tuple[Answer, int | None]]:

@@ -10,11 +10,11 @@ from puzzleswiss.genres.sudoku import Sudoku
 from puzzleswiss.simulation.browser import Reply
 from puzzleswiss.simulation.report import SimulationError
 
-STAGE = re.compile(r'data-stage="(\w+)"')
+STAGE = re.compile(r'data-stage="([\w-]+)"')
 NEXT_STAGE = re.compile(r'id="next-stage" hidden data-html="([^"]*)"')
 POLL = re.compile(
-    r'id="countdown"[^>]*?hx-get="([^"]+)"[^>]*?every (\d+)ms[^>]*?'
-    r'data-spread-ms="(\d+)"[^>]*?data-ms-left="(\d*)"'
+    r'id="countdown"[^>]*?hx-get="([^"]+)"[^>]*?every (\d+)ms, due(?:, load delay:(\d+))?'
+    r'[^>]*?wait=(\d+)[^>]*?data-spread-ms="(\d+)"[^>]*?data-ms-left="(\d*)"'
 )
 ROUND_NUMBER = re.compile(r"<b>Round (\d+) of")
 HIDDEN_FIELD = re.compile(r'type="hidden" name="(csrf_token|round|player|ticket)" value="([^"]+)"')
@@ -35,6 +35,8 @@ class Screen:
     round_number: int = 0
     poll_path: str = ""
     pace: float = 1.0
+    first_poll: float = 1.0
+    hold: int = 0
     spread: float = 0.5
     #: When the countdown reaches zero, if it is running.
     zero_at: float | None = None
@@ -42,8 +44,10 @@ class Screen:
     def show(self, reply: Reply, now: float) -> None:
         ms_left = reply.headers.get("x-ms-left")
         if poll := POLL.search(reply.text):
-            self.poll_path, ms_left = unescape(poll[1]), poll[4]
-            self.pace, self.spread = int(poll[2]) / 1000, int(poll[3]) / 1000
+            self.poll_path, ms_left = unescape(poll[1]), poll[6]
+            self.pace, self.spread = int(poll[2]) / 1000, int(poll[5]) / 1000
+            self.hold = int(poll[4])
+            self.first_poll = int(poll[3] or poll[2]) / 1000
             self.zero_at = None
             if number := ROUND_NUMBER.search(reply.text):
                 self.round_number = int(number[1])

@@ -16,7 +16,6 @@ from puzzleswiss.web import (
     identity,
     language,
     navigation,
-    routine_poll,
     second_press,
     security,
     sessions,
@@ -49,7 +48,6 @@ def init_app(app: Flask, config: Config) -> None:
         part.init_app(app)
     fragments.init_app(app)  # after the globals that it makes quicker
     second_press.init_app(app)  # after the CSRF check, and so before a reply is compressed
-    routine_poll.init_app(app)
     for room in ROOMS:
         for module in pkgutil.iter_modules(import_module(f"{__name__}.{room}").__path__):
             if blueprint := vars(import_module(f"{__name__}.{room}.{module.name}")).get("bp"):

@@ -1,10 +1,11 @@
 """Template filters and globals for times, codes, addresses and genres."""
 
 from datetime import datetime
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 import segno
-from babel import dates
+from babel import Locale, dates
 from flask import Flask
 from flask_babel import get_locale
 from markupsafe import Markup
@@ -51,7 +52,12 @@ def local_time(at: int, time_zone: str) -> datetime:
 
 
 def time_of_day(at: int, time_zone: str, length: str = "short") -> str:
-    return dates.format_time(local_time(at, time_zone), length, locale=get_locale())
+    return _time_of_day(at // 1000, time_zone, length, get_locale())
+
+
+@lru_cache(maxsize=256)  # a round has one deadline, on every page
+def _time_of_day(second: int, time_zone: str, length: str, locale: Locale) -> str:
+    return dates.format_time(local_time(second * 1000, time_zone), length, locale=locale)
 
 
 def day(at: int, time_zone: str) -> str:

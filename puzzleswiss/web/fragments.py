@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, MutableMapping
 from functools import lru_cache
 from typing import Any
 
-from flask import Flask, current_app, get_template_attribute
+from flask import Flask, current_app, g, get_template_attribute
 from flask.templating import Environment
 from flask_babel import get_locale, get_translations
 from markupsafe import Markup
@@ -36,13 +36,13 @@ def init_app(app: Flask) -> None:
 def translate(text: str, /, **values: object) -> Markup:
     """The templates' ``_``. Jinja's own is slow."""
     if all(type(value) is int for value in values.values()):  # so no name is kept
-        return _remembered(get_locale(), text, **values)
+        return _remembered(_reader(), text, **values)
     return _translated(text, values)
 
 
 def same_for_all(*key: Hashable, caller: Callable[[], Markup]) -> Markup:
     """``{% call same_for_all(key) %}``. The key must decide all that the block shows."""
-    fragments, key = current_app.extensions["fragments"], (get_locale(), *key)
+    fragments, key = current_app.extensions["fragments"], (_reader(), *key)
     fragment: Markup | None = fragments.get(key)
     if fragment is None:
         fragment = fragments[key] = caller()
@@ -51,7 +51,7 @@ def same_for_all(*key: Hashable, caller: Callable[[], Markup]) -> Markup:
 
 def drawn_once(state: ContestState, draw: Callable[..., Markup], *arguments: Hashable) -> Markup:
     """``draw(state, *arguments)``, kept until the contest changes. It may use nothing else."""
-    key = (get_locale(), draw, *arguments)
+    key = (_reader(), draw, *arguments)
     if (fragment := state.memo.get(key)) is None:
         fragment = state.memo[key] = draw(state, *arguments)
     return fragment
@@ -77,6 +77,12 @@ def board(
     if entries or notes or marks or not playable:
         return draw()
     return same_for_all("board", genre.key, genre.dump(puzzle), caller=draw)
+
+
+def _reader() -> Hashable:
+    """Flask-Babel takes twice as long, and a page asks fifty times."""
+    known: dict[str, str] = vars(g)
+    return known.get("locale_name") or known.setdefault("locale_name", str(get_locale()))
 
 
 @lru_cache(maxsize=8192)

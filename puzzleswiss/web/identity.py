@@ -15,10 +15,11 @@ from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Pupil
 from puzzleswiss.services import access
 from puzzleswiss.services.attempts.play import Turn
-from puzzleswiss.services.contests import cards, presence
+from puzzleswiss.services.contests import cards
 from puzzleswiss.services.contests.changes import Act
 from puzzleswiss.services.contests.situation import Situation, situation_of
 from puzzleswiss.services.people import accounts, pupil_sign_ins
+from puzzleswiss.services.runtime import runtime
 from puzzleswiss.services.typed_text import tidy
 from puzzleswiss.web import throttle
 from puzzleswiss.web.arrival import now
@@ -154,7 +155,7 @@ def situation() -> Situation:
     found = situation_if_any()
     if found is None:
         abort(_ask_for_code())
-    presence.note(found.state.contest.id, found.player.id, now())
+    runtime().note_sighting(found.state.contest.id, found.player.id, now())
     return found
 
 
@@ -174,7 +175,7 @@ def turn() -> Turn:
     if not is_player():
         abort(_ask_for_code())
     contest_id, player_id, session_key = session["player"]
-    presence.note(contest_id, player_id, now())
+    runtime().note_sighting(contest_id, player_id, now())
     round_id = whole_number(request.form.get("round", ""))  # a Form would add a fifth to a Check
     return Turn(contest_id, player_id, round_id, now(), session_key)
 

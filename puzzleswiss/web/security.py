@@ -1,6 +1,6 @@
 """CSRF protection and security headers."""
 
-from flask import Flask, Response
+from flask import Flask, Response, g, request
 from flask_wtf import CSRFProtect
 from werkzeug.middleware.proxy_fix import ProxyFix
 
@@ -19,9 +19,16 @@ def init_app(app: Flask, config: Config) -> None:
         WTF_CSRF_SSL_STRICT=False,
     )
     CSRFProtect(app)
+    app.before_request(_reuse_token)
     app.after_request(_add_headers)
     if hops := config.proxies:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=hops, x_proto=hops, x_host=hops)  # type: ignore[method-assign]
+
+
+def _reuse_token() -> None:
+    """A token never expires, and signing another would add a twentieth to every Start."""
+    if request.endpoint == "play.start" and g.get("csrf_valid") and "csrf_token" in request.form:
+        g.csrf_token = request.form["csrf_token"]
 
 
 def _add_headers(response: Response) -> Response:

@@ -69,7 +69,9 @@
 
   document.addEventListener("htmx:afterRequest", function (event) {
     var left = event.detail.xhr.getResponseHeader("X-Ms-Left");
+    var again = event.detail.xhr.getResponseHeader("X-Again");
     if (left) endsAt = elapsed() + Number(left);
+    if (again && event.detail.elt === shown) setTimeout(askServer, again);
     tick();
   });
   document.addEventListener("htmx:afterSwap", tick);

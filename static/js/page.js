@@ -23,6 +23,10 @@
     tell();
   }
 
+  // The server would hold the poll, and so the news that it can be reached again.
+  document.addEventListener("htmx:configRequest", function (event) {
+    if (isOffline) event.detail.headers.Prefer = "wait=0";
+  });
   document.addEventListener("htmx:sendError", onFailure);
   document.addEventListener("htmx:timeout", onFailure);
   document.addEventListener("htmx:responseError", onFailure);

@@ -19,7 +19,6 @@ from puzzleswiss.messages import UserError
 from puzzleswiss.models.base import db
 from puzzleswiss.models.play import Round, Seat
 from puzzleswiss.rules import standings_from_record
-from puzzleswiss.rules.table import games_of
 from puzzleswiss.services.attempts import play
 from puzzleswiss.services.contests import enrolment, progress
 from puzzleswiss.services.contests.record import record_of
@@ -240,7 +239,7 @@ class Lesson(RuleBasedStateMachine):
             seats = round_.seats
             assert all(seats[one].puzzle_id == seats[two].puzzle_id for one, two in round_.pairs)
         for round_ in self.state.counted_rounds:
-            for id_, game in games_of(round_.result).items():
+            for id_, game in round_.result.games.items():
                 assert bool(game.hints) == ((round_.id, id_) in self.hinted)
                 assert not (game.hints and game.points == 2)
 

@@ -14,7 +14,7 @@ from puzzleswiss.models.base import db
 from puzzleswiss.rules import standings_from_record
 from puzzleswiss.rules.friendly import fitting
 from puzzleswiss.rules.levels import LUCK, Belief, Speed
-from puzzleswiss.rules.table import RoundResult, games_of, standings
+from puzzleswiss.rules.table import RoundResult, standings
 from puzzleswiss.services.attempts import play
 from puzzleswiss.services.contests import contests, ladder, progress, supply
 from puzzleswiss.services.contests.record import record_of
@@ -76,7 +76,7 @@ def test_a_solve_with_a_hint_scores_one_and_is_the_slower(times, hints, points):
     result = RoundResult(
         [(0, 1)], 2, dict(enumerate([*times, 5])), 100, dict(enumerate([*hints, 1]))
     )
-    assert [game.points for game in games_of(result).values()] == [*points, 1]
+    assert [game.points for game in result.games.values()] == [*points, 1]
 
 
 def test_seeding_goes_by_time_over_estimate():

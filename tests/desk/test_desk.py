@@ -11,7 +11,9 @@ from tests.desk.helpers import solve, start
 
 def hear(contest, *names):
     for name in names:
-        contest.school.call(presence.note, contest.id, contest.player(name).id, contest.school.now)
+        contest.school.runtime.note_sighting(
+            contest.id, contest.player(name).id, contest.school.now
+        )
 
 
 def activities(desk):

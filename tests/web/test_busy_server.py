@@ -1,14 +1,16 @@
 """The short cuts that make a busy server quick must not change any answer."""
 
+import os
 import re
 import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from functools import partial
+from pathlib import Path
 
 import pytest
-from flask import render_template_string, request_started
+from flask import render_template_string
 from sqlalchemy import make_url
 
 from puzzleswiss.models.base import writing
@@ -30,25 +32,7 @@ def contest(school):
     return school.contest(players=2, rounds=2).start()
 
 
-@pytest.fixture
-def reached_flask(app):
-    requests = []
-    with request_started.connected_to(lambda sender: requests.append(sender), app):
-        yield requests
-
-
-def test_a_poll_without_news_gets_the_routes_answer_without_the_route(contest, reached_flask):
-    pupil = contest.pupil("P1")
-    reached_flask.clear()
-    quick = poll(pupil)
-    assert not reached_flask
-    usual = pupil.client.get(quick.request.full_path + "&the-long-way")
-    assert reached_flask
-    assert quick.text == usual.text
-    assert dict(quick.headers) == {name: value for name, value in usual.headers if name != "Vary"}
-
-
-def test_a_quick_poll_shows_the_player_as_online(school, contest):
+def test_a_poll_shows_the_player_as_online(school, contest):
     pupil = contest.pupil("P1")
     school.wait(5000)
     poll(pupil)
@@ -155,12 +139,14 @@ def test_drawing_the_next_stage_forgets_nobody_who_is_online(school, contest):
 
 
 def test_a_crowded_lobby_lags_a_moment_but_not_its_start(school, monkeypatch):
-    monkeypatch.setattr(situation, "CROWDED_LOBBY", 2)
+    monkeypatch.setattr(situation, "CROWDED_LOBBY", 1)
     monkeypatch.setattr(situation, "LOBBY_LAG_SECONDS", 600)
     contest = school.contest(players=2)
-    pupil = contest.pupil("P1")
-    school.call(enrolment.join, contest.id, "P3", school.now)
+    pupil, pupil_id = contest.pupil("P1"), contest.player("P1").id
+    newcomer = school.call(lambda: enrolment.join(contest.id, "P3", school.now).session_key)
     assert poll(pupil).text == ""
+    me = school.call(situation_of, contest.id, pupil_id + 2, newcomer, school.now)
+    assert (me.player.name, me.stage, len(me.state.players)) == ("P3", "lobby", 2)
     monkeypatch.setattr(situation, "LOBBY_LAG_SECONDS", 0)
     assert "3 players" in poll(pupil).text
     monkeypatch.setattr(situation, "LOBBY_LAG_SECONDS", 600)
@@ -204,3 +190,22 @@ def test_remembered_phrases_and_blocks_are_kept_apart_by_language_and_escaped(ap
     for number, language in enumerate(["en", "fr", "en"]):
         with app.test_request_context(headers={"Accept-Language": language}):
             assert render_template_string(page, number=number) == f"{language} {number}% &lt;b&gt;"
+
+
+def test_a_latecomers_request_redraws_nobody_elses_page_but_a_new_name_does(school, contest):
+    contest.play_round({"P1": 5})
+    pupil = contest.pupil("P1")
+    school.call(enrolment.join, contest.id, "Latecomer", school.now)
+    assert poll(pupil).mimetype == "text/plain"
+    school.call(players.rename, contest.id, contest.player("P2").id, "Robin", school.act())
+    assert "Robin" in poll(pupil).text
+
+
+def test_a_start_is_flushed_to_the_disk_before_it_is_answered(school, contest, monkeypatch):
+    if not school.runtime.config.database_url.startswith("sqlite"):
+        pytest.skip("PostgreSQL flushes for itself")
+    turn, sizes = contest.turn("P1"), []
+    monkeypatch.setattr(os, "fsync", lambda file: sizes.append(os.fstat(file)))
+    school.call(play.start, turn)
+    log = Path(make_url(school.runtime.config.database_url).database + "-wal").stat()
+    assert [(each.st_ino, each.st_size) for each in sizes] == [(log.st_ino, log.st_size)]

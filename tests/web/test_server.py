@@ -14,6 +14,7 @@ from puzzleswiss.services.right_of_way import RightOfWay
 from puzzleswiss.web.arrival import ARRIVED_AT, FORM_BYTES, accepts_upload
 from puzzleswiss.web.servers import front, lanes, server
 from puzzleswiss.web.servers.server import listen, make_server
+from tests.servers import wait_until
 
 PATIENCE = 60
 
@@ -69,6 +70,7 @@ def serving():
 @pytest.fixture(autouse=True)
 def untuned_interpreter(monkeypatch):
     monkeypatch.setattr(server, "prepare_to_serve", lambda app: None)
+    monkeypatch.setattr(front, "GIVE_WAY_SECONDS", 0)
 
 
 def test_a_crowd_of_sign_ins_keeps_nobody_else_waiting():
@@ -97,6 +99,20 @@ def test_a_queued_check_has_the_time_at_which_it_arrived_and_holds_up_the_close(
         site.gate.set()
         close.join()
         assert sent_at <= float(queued.getresponse().read()) <= released_at
+
+
+def test_pages_give_way_to_a_queued_check(monkeypatch):
+    monkeypatch.setattr(front, "GIVE_WAY_SECONDS", PATIENCE)
+    with serving() as site:
+        for _ in range(lanes.THREADS["check"]):
+            site.send("POST", "/play/check?hold")
+            assert site.held.acquire(timeout=PATIENCE)
+        site.send("POST", "/play/check")
+        wait_until(lambda: site.way.queued_checks)
+        page = site.send("GET", "/practice?hold")
+        assert not site.held.acquire(timeout=0.1)
+        site.gate.set()
+        assert page.getresponse().status == 200
 
 
 def test_a_request_has_arrived_only_when_its_last_byte_has():
@@ -158,9 +174,9 @@ def test_a_long_answer_arrives_whole_and_nonsense_is_refused():
     ("method", "path", "lane"),
     [
         ("POST", "/play/check", "check"),
-        ("POST", "/play/save", "check"),
+        ("POST", "/play/save", "save"),
         ("POST", "/play/start", "start"),
-        ("GET", "/play/poll", "poll"),
+        ("GET", "/play/poll", "news"),
         ("GET", "/sign-in", "leisure"),
         ("POST", "/sign-in", "password"),
         ("POST", "/invitation/x", "password"),

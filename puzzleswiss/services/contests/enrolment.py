@@ -73,10 +73,12 @@ def add_players(contest: Contest, entries: Sequence[Mapping[str, Any]], now: int
             ),
             num=MAX_PLAYERS,
         )
-    read = db.session.connection().scalars  # without the ORM, since every join reads everyone
     keys = select(Player.name_key).filter_by(contest_id=contest.id)
+    if len(entries) == 1:  # a join must not read everyone
+        stem = name_key(naming.without_number(entries[0]["name"]))
+        keys = keys.where(Player.name_key.startswith(stem, autoescape=True))
     names = {
-        school_id: naming.Names(read(keys.filter_by(school_id=school_id)).all())
+        school_id: naming.Names(db.session.scalars(keys.filter_by(school_id=school_id)).all())
         for school_id in {entry.get("school_id") for entry in entries}
     }
     players = []

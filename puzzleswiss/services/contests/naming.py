@@ -1,5 +1,6 @@
 """The names on a contest's shared screens. The caller holds the contest."""
 
+import json
 from collections.abc import Iterable
 from typing import Any
 
@@ -7,6 +8,7 @@ from sqlalchemy import select, update
 
 from puzzleswiss.messages import N_
 from puzzleswiss.models.base import db
+from puzzleswiss.models.columns import packed
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.player import Player
 from puzzleswiss.rules import short_names as short
@@ -53,7 +55,7 @@ def start_afresh(contest: Contest) -> None:
 def refresh(contest: Contest) -> None:
     """Name those who have no shown name. Initials depend on each other, so all may change."""
     db.session.flush()
-    read = db.session.connection().execute  # without the ORM, since every join reads everyone
+    read = db.session.connection().execute
     columns = Player.name, Player.given_name, Player.chosen_name, Player.shown_name, Player.draw
     named = select(*columns, Player.id).filter_by(contest_id=contest.id, is_erased=False)
     named = named.where(Player.status != "removed").order_by(Player.id)
@@ -62,8 +64,8 @@ def refresh(contest: Contest) -> None:
         shown = short.short_names([(row[0], row[1], row[2]) for row in rows])
     else:
         rows = read(named.filter_by(shown_name=NO_NAME)).all()
-        in_use = read(select(Player.shown_name).filter_by(contest_id=contest.id)).scalars().all()
-        taken = short.Names(map(str.casefold, in_use))
+        in_use = read(packed(select(Player.shown_name).filter_by(contest_id=contest.id))).one()
+        taken = short.Names(json.loads(in_use[0].casefold()))
         shown = [_new_name(contest, row, taken) for row in rows]
     both = zip(rows, shown, strict=True)
     if changed := [{"id": row.id, "shown_name": name} for row, name in both if name != row[3]]:

@@ -12,11 +12,6 @@ KEPT_FOR_SECONDS = 6 * 3600
 QUIET_AFTER_MS = 30_000
 
 
-def note(contest_id: int, player_id: int, now: int) -> None:
-    process = runtime()
-    process.sightings[contest_id, player_id] = process.contests_heard[contest_id] = now
-
-
 def crowd(now: int) -> int:
     """How many players the server is serving, in all the unfinished contests that it hears from."""
     process, players = runtime(), 0

@@ -12,7 +12,6 @@ from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.final import Excusal
 from puzzleswiss.models.play import Round, Seat
 from puzzleswiss.rules.pairing import Pairing, pair_closest
-from puzzleswiss.rules.table import games_of
 from puzzleswiss.services.contests import puzzles
 from puzzleswiss.services.contests.schedule import coming_round, latest_round
 from puzzleswiss.services.contests.state import ContestState, load_state, tables_of
@@ -111,7 +110,7 @@ def _pair_dutch(
     past = [
         ContestRound(
             round_.pairs,
-            {player_id: game.points for player_id, game in games_of(round_.result).items()},
+            {player_id: game.points for player_id, game in round_.result.games.items()},
             round_.bye,
         )
         for round_ in state.counted_rounds

@@ -21,6 +21,7 @@ from puzzleswiss.services.contests.state import (
     PlayerInfo,
     RoundInfo,
     SeatInfo,
+    player_info,
     state_of,
 )
 from puzzleswiss.services.runtime import runtime
@@ -63,10 +64,10 @@ _rival = aliased(Attempt)
 _RIVAL = [getattr(_rival, name) for name in Rival._fields]
 _IS_RIVAL = and_(_rival.player_id == bindparam("rival"), _rival.round_id == bindparam("round"))
 _RIVAL_ALONE = select(*_RIVAL).where(_IS_RIVAL)
-_PROGRESS = [getattr(Attempt, name) for name in Progress._fields]
+PROGRESS = [getattr(Attempt, name) for name in Progress._fields]
 _LATEST_ROUND = select(func.max(Round.id)).where(Round.contest_id == bindparam("contest"))
 _REVISION_AND_PROGRESS = (
-    select(Contest.revision, Attempt.round_id, *_PROGRESS, *_RIVAL)
+    select(Contest.revision, Attempt.round_id, *PROGRESS, *_RIVAL)
     .select_from(Contest)
     .outerjoin(
         Attempt,
@@ -159,6 +160,12 @@ class Situation:
         other = runner(rival, round_.seats[seat.opponent].time_percent)
         return race(runner(self.progress, seat.time_percent), other, not had_outage)
 
+    @property
+    def is_race_close(self) -> bool:
+        """One has solved, and the other's running time will soon decide the duel."""
+        is_solved = self.race == "finished" or (self.race == "started" and self.stage == "done")
+        return is_solved and not self.progress.hints
+
     @cached_property
     def last_games(self) -> tuple[Game[int], Game[int] | None] | None:
         """The player's and the opponent's side of the round just closed, if it counts."""
@@ -174,18 +181,12 @@ class Situation:
 
 
 def progress_of(player_id: int, round_id: int) -> Progress:
-    own_seat = select(*_PROGRESS).filter_by(player_id=player_id, round_id=round_id)
+    own_seat = select(*PROGRESS).filter_by(player_id=player_id, round_id=round_id)
     return Progress(*(db.session.execute(own_seat).first() or ()))
 
 
-def situation_of(
-    contest_id: int, player_id: int, session_key: str, now: int, *, may_lag: bool = False
-) -> Situation | None:
-    """None if the player or the contest is gone, or the player was signed out.
-
-    With ``may_lag``, a crowded lobby may be a moment out of date. Every join changes it, and
-    reading all its players again for every poll would leave no time for the joins.
-    """
+def situation_of(contest_id: int, player_id: int, session_key: str, now: int) -> Situation | None:
+    """None if the player or the contest is gone, or the player was signed out."""
     process = runtime()
     known: ContestState | None = process.states.get(contest_id)
     latest = known.latest if known else None
@@ -196,11 +197,11 @@ def situation_of(
     if row is None:
         return None
     revision, round_id, *progress = row[: -len(_RIVAL)]
-    state = _recent_lobby(contest_id, player_id) if may_lag and round_id is None else None
-    if state is None:
-        is_fresh = known is not None and known.contest.revision >= revision
-        state = known if known and is_fresh else state_of(contest_id, revision)
-    player = state.players.get(player_id)
+    if known and round_id is None and known.contest.revision < revision and _is_filling(known):
+        state, player = known, player_info(contest_id, player_id)
+    else:
+        state = state_of(contest_id, revision)
+        player = state.players.get(player_id)
     if player is None or not player.accepts(session_key):
         return None
     # The shared state may be a moment newer than the row, and have a newer round.
@@ -209,9 +210,7 @@ def situation_of(
     return Situation(state, player, Progress(*progress) if is_current else Progress(), now, rival)
 
 
-def _recent_lobby(contest_id: int, player_id: int) -> ContestState | None:
-    state: ContestState | None = runtime().states.get(contest_id)
-    if state is None or state.rounds or player_id not in state.players:
-        return None
+def _is_filling(state: ContestState) -> bool:
+    """A crowded lobby may be a moment out of date, or each join would read every player again."""
     is_recent = time.monotonic() - state.read_at < LOBBY_LAG_SECONDS
-    return state if is_recent and len(state.players) >= CROWDED_LOBBY else None
+    return is_recent and not state.rounds and len(state.playing) > CROWDED_LOBBY

@@ -1,10 +1,13 @@
 """A read-only picture of one contest, built once per revision and shared by all requests."""
 
+import json
 import time
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from hashlib import blake2b
+from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import bindparam, select
@@ -13,6 +16,7 @@ from sqlalchemy.orm import Session
 from puzzleswiss.genres import ALL_GENRES, Genre
 from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db, snapshots
+from puzzleswiss.models.columns import packed, unpacked
 from puzzleswiss.models.contest import Contest, Puzzle
 from puzzleswiss.models.play import SEAT_AND_ATTEMPT, Round, Seat
 from puzzleswiss.models.player import Player, Status
@@ -28,12 +32,13 @@ Phase = Literal["lobby", "waiting", "playing", "closing", "finished"]
 
 #: Stands in for the estimate of a teacher's question, which has none.
 QUESTION_MS = 60_000
+_UNSEEN = {"revision", "due_at", "alive_at", "needs_puzzles", "wall_round_id", "wall_step"}
 
-_SEATS = (
+_SEATS = packed(
     select(
-        Seat.player_id,
         Seat.pair_number,
         Seat.seed,
+        Seat.player_id,
         Attempt.copy_number,
         Seat.time_percent,
         Attempt.puzzle_id,
@@ -70,6 +75,13 @@ class PlayerInfo(NamedTuple):
         return key == self.session_key and (dot + mark or ".") not in self.void_marks.split()
 
 
+_PLAYER = select(*(getattr(Player, name) for name in PlayerInfo._fields)).where(
+    Player.contest_id == bindparam("contest")
+)
+_PLAYERS = packed(_PLAYER.order_by(Player.id))
+_ONE_PLAYER = _PLAYER.where(Player.id == bindparam("player"))
+
+
 class SeatInfo(NamedTuple):
     opponent: int | None
     pair_number: int
@@ -104,12 +116,14 @@ class RoundInfo:
     estimate_ms: Mapping[int, int]
     #: By puzzle id.
     levels: Mapping[int, str | None]
+    #: Of all that it was made from. A round that has not changed is not made again.
+    fingerprint: str
 
     @property
     def tables(self) -> list[Sequence[int]]:
         return tables_of(self.pairs, self.bye)
 
-    @property
+    @cached_property
     def result(self) -> RoundResult[int]:
         length_ms = self.times.length_ms
         return RoundResult(
@@ -160,6 +174,14 @@ class ContestState:
         return coming is not None and coming.times.opens_ms is None and not coming.pairs
 
     @cached_property
+    def outline(self) -> str:
+        """Changes with anything on all pupils' pages. Unlike the revision, not when one joins."""
+        columns = [value for name, value in self.contest._asdict().items() if name not in _UNSEEN]
+        names = [(p.id, p.shown_name, p.school_name) for p in self._entrants] if self.rounds else ()
+        rounds = [round_.fingerprint for round_ in self.rounds]
+        return _fingerprint(columns, self.timeline, names, rounds)[:8]
+
+    @cached_property
     def last_closed(self) -> RoundInfo | None:
         return next((round_ for round_ in reversed(self.rounds) if round_.is_closed), None)
 
@@ -196,17 +218,21 @@ class ContestState:
         return self.is_last_round_paired and self.phase(now) != "waiting"
 
     @cached_property
-    def table(self) -> list[Standing[int]]:
-        seated = {player_id for round_ in self.rounds for player_id in round_.seats}
+    def _entrants(self) -> list[PlayerInfo]:
+        """In the order of the draw."""
+        seated = set().union(*(round_.seats for round_ in self.rounds))
         is_open = self.contest.finished_at is None and not self.is_last_round_paired
         entrants = [
             player
             for player in self.players.values()
             if player.id in seated or (is_open and player.status in ("playing", "withdrawn"))
         ]
+        return sorted(entrants, key=attrgetter("draw"))
+
+    @cached_property
+    def table(self) -> list[Standing[int]]:
         results = [round_.result for round_ in self.counted_rounds]
-        drawn = sorted(entrants, key=lambda player: player.draw)
-        return standings([player.id for player in drawn], results)
+        return standings([player.id for player in self._entrants], results)
 
     @cached_property
     def positions(self) -> dict[int, int]:
@@ -302,12 +328,8 @@ def _load(session: Session, contest_id: int) -> ContestState:
     contest = session.get(Contest, contest_id, populate_existing=True)
     if columns is None or contest is None:
         raise NotFound
-    players = session.connection().execute(
-        select(*(getattr(Player, name) for name in PlayerInfo._fields))
-        .filter_by(contest_id=contest_id)
-        .order_by(Player.id)
-    )
-    by_id = {row[0]: PlayerInfo._make(row) for row in players.all()}
+    players = session.connection().execute(_PLAYERS, {"contest": contest_id}).one()
+    by_id = {row[0]: PlayerInfo._make(row) for row in unpacked(players)}
     rounds = session.execute(
         select(Round, Puzzle)
         .join(Round.puzzle)
@@ -315,9 +337,19 @@ def _load(session: Session, contest_id: int) -> ContestState:
         .order_by(Round.sequence),
         execution_options={"populate_existing": True},
     ).all()
-    return ContestState(
-        columns, contest.timeline, by_id, [_round_info(session, contest, *row) for row in rounds]
-    )
+    earlier: ContestState | None = runtime().states.get(contest_id)
+    known = {round_.fingerprint: round_ for round_ in earlier.rounds} if earlier else {}
+    infos = [_round_info(session, contest, known, *row) for row in rounds]
+    return ContestState(columns, contest.timeline, by_id, infos)
+
+
+def player_info(contest_id: int, player_id: int) -> PlayerInfo | None:
+    row = runtime().direct.first(_ONE_PLAYER, {"contest": contest_id, "player": player_id})
+    return PlayerInfo._make(row) if row else None
+
+
+def _fingerprint(*parts: object) -> str:
+    return blake2b(repr(parts).encode(errors="replace"), digest_size=16).hexdigest()
 
 
 def _revision(contest_id: int) -> int:
@@ -327,19 +359,29 @@ def _revision(contest_id: int) -> int:
     return revision
 
 
-def _round_info(session: Session, contest: Contest, round_: Round, puzzle: Puzzle) -> RoundInfo:
-    rows = session.connection().execute(_SEATS, {"round": round_.id}).all()
+def _round_info(
+    session: Session, contest: Contest, known: Mapping[str, RoundInfo], round_: Round, own: Puzzle
+) -> RoundInfo:
+    seats = tuple(session.connection().execute(_SEATS, {"round": round_.id}).one())
+    is_closed, puzzles = round_.closed_at is not None, {own.id: own}
+    if others := set(json.loads(seats[5])) - {own.id}:
+        found = session.scalars(select(Puzzle).where(Puzzle.id.in_(others)).order_by(Puzzle.id))
+        puzzles |= {each.id: each for each in found}
+    fingerprint = _fingerprint(
+        [getattr(round_, column.name) for column in Round.__table__.columns],
+        [(p.id, p.genre, p.text, p.level, p.estimate_ms) for p in puzzles.values()],
+        contest.style,
+        seats if is_closed else seats[:6],
+    )
+    if fingerprint in known:
+        return known[fingerprint]
+    rows = list(unpacked(seats))
     tables: dict[int, list[int]] = defaultdict(list)
     for row in rows:
-        tables[row[1]].append(row[0])
+        tables[row[0]].append(row[2])
     pairs = [(table[0], table[1]) for table in tables.values() if len(table) == 2]
     opponents = dict(pairs) | {second: first for first, second in pairs}
-    is_closed = round_.closed_at is not None
-    dealt, puzzles = Counter(row[5] for row in rows), {puzzle.id: puzzle}
-    if others := dealt.keys() - {puzzle.id}:
-        found = session.scalars(select(Puzzle).where(Puzzle.id.in_(others)))
-        puzzles |= {each.id: each for each in found}
-        puzzle = puzzles[dealt.most_common(1)[0][0]]
+    puzzle = puzzles[Counter(row[5] for row in rows).most_common(1)[0][0]] if others else own
     friendly = rows if contest.style == "friendly" else ()
     return RoundInfo(
         id=round_.id,
@@ -353,11 +395,12 @@ def _round_info(session: Session, contest: Contest, round_: Round, puzzle: Puzzl
         level=puzzle.level,
         puzzle_text=puzzle.text,
         texts={id_: each.text for id_, each in puzzles.items()},
-        seats={row[0]: SeatInfo(opponents.get(row[0]), *row[1:6]) for row in rows},
+        seats={row[2]: SeatInfo(opponents.get(row[2]), *row[:2], *row[3:6]) for row in rows},
         pairs=pairs,
         bye=next((table[0] for table in tables.values() if len(table) == 1), None),
-        solve_ms={row[0]: row[6] for row in rows} if is_closed else {},
-        hints={row[0]: row[7] for row in friendly} if is_closed else {},
-        estimate_ms={row[0]: puzzles[row[5]].estimate_ms or QUESTION_MS for row in friendly},
+        solve_ms={row[2]: row[6] for row in rows} if is_closed else {},
+        hints={row[2]: row[7] for row in friendly} if is_closed else {},
+        estimate_ms={row[2]: puzzles[row[5]].estimate_ms or QUESTION_MS for row in friendly},
         levels={id_: each.level for id_, each in puzzles.items()},
+        fingerprint=fingerprint,
     )

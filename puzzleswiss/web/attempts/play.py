@@ -15,16 +15,25 @@ from puzzleswiss.services.attempts.store import AttemptRow
 from puzzleswiss.services.contests.situation import Situation
 from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.runtime import runtime
-from puzzleswiss.web import fragments, routine_poll
+from puzzleswiss.web import fragments
 from puzzleswiss.web.arrival import accepts_upload
 from puzzleswiss.web.attempts.coaching import news
-from puzzleswiss.web.attempts.play_view import Seen, pace_ms, spread_ms
+from puzzleswiss.web.attempts.play_view import (
+    GAP_MS,
+    IN_BRIEF,
+    Seen,
+    brief_news,
+    hold_seconds,
+    no_news,
+    pace_ms,
+    spread_ms,
+)
 from puzzleswiss.web.attempts.saving import BOARD_BYTES, saved
 from puzzleswiss.web.formatting import clock_face
 from puzzleswiss.web.forms import Form, Id
-from puzzleswiss.web.identity import is_player, situation, situation_if_any, turn
+from puzzleswiss.web.identity import situation, situation_if_any, turn
 from puzzleswiss.web.language import say
-from puzzleswiss.web.polling import answer_poll, is_htmx, live_fragment, with_countdown
+from puzzleswiss.web.polling import answer_poll, is_htmx, live_fragment
 from puzzleswiss.web.second_press import handles_repeats
 from puzzleswiss.web.servers.lanes import lane
 from puzzleswiss.web.tables import page_of, rows_for
@@ -35,6 +44,7 @@ NO_REFRESH_FOR = "no_refresh_for"
 bp = Blueprint("play", __name__, url_prefix="/play")
 bp.add_app_template_global(situation_if_any)
 bp.add_app_template_global(spread_ms)
+bp.add_app_template_global(hold_seconds)
 
 #: A little under the time after which htmx gives a request up.
 START_PATIENCE_MS = 9000
@@ -64,13 +74,19 @@ def refreshing() -> Response:
 
 
 @bp.get("/poll")
-@lane("poll")
+@lane("news")
 def poll() -> Response:
-    """The parts of the page that have changed. ``routine_poll`` answers most polls sooner."""
-    me = (is_player() and request.environ.get(routine_poll.ALREADY_READ)) or situation()
+    """The parts of the page that have changed. ``held_polls`` answers most polls sooner."""
+    me = situation()
+    if brief := request.environ.get(IN_BRIEF):
+        if brief != brief_news(me, ""):
+            return Response(status=204)
+        page = render_template("attempts/play/_brief.html", me=me, seen=brief, gap_ms=GAP_MS)
+        return _swap("#live", page)
     shown, current = Seen.parse(request.args.get("seen", "")), Seen.of(me)
     if shown == current:
-        return with_countdown(Response(clock_face(me.ms_left), mimetype="text/plain"), me.ms_left)
+        text, headers = no_news(me)
+        return Response(text, headers=headers)
     if shown.stage != current.stage:
         return _swap("#live", _render("attempts/play/_live.html", me))
     has_news = shown.feedback != current.feedback and me.stage == "solving"
@@ -117,7 +133,7 @@ def check() -> Response:
 
 
 @bp.post("/save")
-@lane("check")
+@lane("save")
 @handles_repeats
 @accepts_upload(BOARD_BYTES)
 def save() -> Response:
@@ -213,5 +229,6 @@ def _render(template: str, me: Situation, **context: object) -> str:
         plan=PuzzlePlan.from_data(me.state.contest.puzzle_plan),
         seen=Seen.of(me),
         pace_ms=pace_ms(me),
+        gap_ms=GAP_MS,
         **context,
     )

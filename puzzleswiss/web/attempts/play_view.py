@@ -1,11 +1,11 @@
 """Which parts of the play page a browser must replace, and how often it should ask."""
 
 from collections.abc import Hashable
-from functools import lru_cache
 from typing import NamedTuple
 
 from puzzleswiss.services.attempts.work import has_slots
-from puzzleswiss.services.contests.situation import Situation
+from puzzleswiss.services.contests.situation import CROWDED_LOBBY, Situation
+from puzzleswiss.web.formatting import clock_face
 from puzzleswiss.web.polling import digest
 
 USUAL_PACE_MS = 2000
@@ -15,7 +15,11 @@ PACE_MS_PER_PLAYER = 8
 #: Keeps all of a server's contests together to about 250 polls a second.
 PACE_MS_PER_ONLINE_PLAYER = 4
 
-_digest = lru_cache(maxsize=4096)(digest)
+#: Between the answer to a held poll and the next poll.
+GAP_MS = 700
+FOR_EVER_MS = 10**9
+#: Where in the WSGI environment the server asks for ``brief_news``.
+IN_BRIEF = "puzzleswiss.in_brief"
 
 
 class Seen(NamedTuple):
@@ -39,20 +43,57 @@ class Seen(NamedTuple):
         shown: Hashable
         if stage == "solving" and round_ and not has_slots(round_.genre):
             shown = situation.progress.entries  # another device may have moved
-        elif stage in (
-            "solving",
-            "done",
-        ):  # a grid in use goes only with its stage
+        elif stage in ("solving", "done"):  # a grid in use goes only with its stage
             shown = None
-        elif stage == "lobby":  # every join raises the revision, but changes only the bar
+        elif stage == "lobby":  # a join changes only the bar
             shown = (player.shown_name, contest.round_ms, repr(contest.puzzle_plan))
         else:
-            shown = (contest.revision, situation.progress.verdict)
+            shown = (state.outline, player, situation.progress.verdict)
+        count = "" if round_ else min(len(state.playing), CROWDED_LOBBY + 1)
         return cls(
-            stage=_digest(player.id, stage, round_ and round_.id, shown),
-            bar=f"{contest.revision}{situation.race or ''}",
+            stage=f"{_stage_name(situation)}{digest(player.id, shown)}",
+            bar=f"{state.outline}{count}{situation.race or ''}",
             feedback=str(situation.progress.checks or 0),
         )
+
+
+def brief_news(situation: Situation, query: str) -> str | None:
+    """Names a stage that is new to the page, and has a version that is the same for all."""
+    stage, state = situation.stage, situation.state
+    is_shared = stage in ("paused", "time_up", "finished") or (
+        stage == "waiting" and situation.seat
+    )
+    if not is_shared or query.startswith(f"seen={_stage_name(situation)}"):
+        return None
+    return f"{_stage_name(situation)}{state.contest.id}-{state.outline}"
+
+
+def _stage_name(situation: Situation) -> str:
+    return f"{situation.stage}{situation.round.id if situation.round else ''}-"
+
+
+def no_news(situation: Situation) -> tuple[str, list[tuple[str, str]]]:
+    """The text and headers of the answer to a poll from a page that is up to date."""
+    headers = [
+        ("Content-Type", "text/plain; charset=utf-8"),
+        ("Cache-Control", "no-store"),
+        ("X-Content-Type-Options", "nosniff"),
+    ]
+    if situation.ms_left is not None:
+        headers.append(("X-Ms-Left", str(situation.ms_left)))
+    if situation.stage == "solving":  # so that the page learns of another device's work
+        headers.append(("X-Version", str(situation.progress.version)))
+    return clock_face(situation.ms_left), headers
+
+
+def quiet_ms(situation: Situation) -> int:
+    """For how long the page stays as it is, unless somebody does something."""
+    stage, ms_left = situation.stage, situation.ms_left or FOR_EVER_MS
+    if stage == "waiting":  # the page moves on by itself, and would have to hang up on its poll
+        return ms_left - GAP_MS - situation.player.id * 37 % 1000
+    if situation.is_race_close:
+        return min(ms_left, 1000)
+    return ms_left if stage in ("ready", "solving") else FOR_EVER_MS
 
 
 def pace_ms(situation: Situation) -> int:
@@ -67,6 +108,11 @@ def pace_ms(situation: Situation) -> int:
     pace = min(pace, max(250, int(state.contest.round_ms) // 8))
     # Each player has a pace of their own, so that a class drifts out of step.
     return pace + pace * (situation.player.id * 7 % 20) // 100
+
+
+def hold_seconds(pace_ms: int) -> int:
+    """A held poll misses no news, so a crowd's may last longer than the pace."""
+    return max(pace_ms, 2 * (pace_ms - USUAL_PACE_MS)) // 1000
 
 
 def spread_ms(situation: Situation) -> int:

@@ -8,7 +8,6 @@ from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
 from wtforms import BooleanField
 
-from puzzleswiss.rules.table import games_of
 from puzzleswiss.services.contests.state import state_of
 from puzzleswiss.services.desk import corrections, watch
 from puzzleswiss.web.arrival import now
@@ -47,7 +46,7 @@ def index(contest_id: int, round_id: int | None = None) -> str:
         round=round_,
         newest=newest,
         work=work,
-        games=games_of(round_.result) if round_.is_closed and not round_.is_void else {},
+        games=round_.result.games if round_.is_closed and not round_.is_void else {},
         fast=set(watch.implausibly_fast(work, round_)),
         page=page_of(
             round_.tables, lambda table: " / ".join(state.players[id_].name for id_ in table)

@@ -6,12 +6,14 @@ can be asked for again when that lane is far behind.
 
 import asyncio
 import gc
+import re
 import sys
 import threading
 import time
 from collections import deque
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
+from functools import lru_cache, partial
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
@@ -19,18 +21,25 @@ from flask import Flask
 from werkzeug.exceptions import HTTPException
 
 from puzzleswiss.web.arrival import ARRIVED_AT, FORM_BYTES, LARGEST_UPLOAD_BYTES, most_bytes
-from puzzleswiss.web.servers.lanes import THREADS, Lane, lane_of
+from puzzleswiss.web.attempts.play_view import GAP_MS, no_news, quiet_ms
+from puzzleswiss.web.servers.held_polls import LONGEST_HOLD_SECONDS, HeldPolls
+from puzzleswiss.web.servers.lanes import THREADS, URGENT, Lane, lane_of
+from puzzleswiss.web.servers.news import SKIPPED, News
+from puzzleswiss.web.servers.wsgi import Receive, Reply, environ_of
 
 #: Well within the ten seconds after which a page gives its request up.
 LONGEST_QUEUE_SECONDS = 4
+GIVE_WAY_SECONDS = 2
 SILENT_SECONDS = 30
 #: The longest that a busy thread keeps the others waiting. Python's own choice is 5 ms.
 TURN_SECONDS = 0.001
 RUSH_TEMPLATES = ("attempts/", "parts/", "layouts/", "contests/join/", "genres/")
 
-Reply = tuple[int, list[tuple[str, str]], bytes]
+PREFERS_TO_WAIT = re.compile(rb"wait=(\d{1,3})")
+#: Tells the page's script after how many milliseconds to poll again.
+AGAIN_SOON = ("X-Again", str(GAP_MS))
+
 NEVER_ARRIVED: Reply = (408, [("Connection", "close")], b"")
-SKIPPED_POLL: Reply = (204, [("Cache-Control", "no-store")], b"")
 #: It has no words, since choosing a language is work too.
 COME_BACK: Reply = (
     503,
@@ -47,33 +56,56 @@ COME_BACK: Reply = (
 class Front:
     """An ASGI application."""
 
-    def __init__(self, app: Flask) -> None:
+    def __init__(self, app: Flask, is_stopping: Callable[[], bool] = lambda: False) -> None:
         self._app = app
+        self._polls = HeldPolls(app, is_stopping)
+        self._news = News(partial(self._queue, "news"))
+        self._way = app.extensions["puzzleswiss"].right_of_way
         self._view_for = lru_cache(1024)(self._find_view)
         self._threads = {name: ThreadPoolExecutor(count, name) for name, count in THREADS.items()}
         #: When each request that waits for a thread arrived.
         self._queues: dict[Lane, deque[float]] = {name: deque() for name in THREADS}
-        self._queues["check"] = app.extensions["puzzleswiss"].right_of_way.queued_checks
+        self._queues["check"] = self._way.queued_checks
 
-    async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+    async def __call__(self, scope: dict[str, Any], receive: Receive, send: Any) -> None:
         view = self._view_for(scope["method"], scope["path"])
-        with SpooledTemporaryFile(FORM_BYTES) as body:
-            try:
-                is_post = scope["method"] == "POST"
-                size = await _read_into(body, receive, most_bytes(view)) if is_post else 0
-            except (TimeoutError, ConnectionError):
-                status, headers, content = NEVER_ARRIVED
+        try:
+            if lane_of(view, scope["method"]) == "news":
+                status, headers, content = await self._poll(scope, receive)
             else:
-                lane = lane_of(view, scope["method"], size > FORM_BYTES)
-                status, headers, content = await self._queue(lane, _environ(scope, body, size))
+                status, headers, content = await self._request(view, scope, receive)
+        except ConnectionError:
+            status, headers, content = NEVER_ARRIVED
         encoded = [(name.encode(), value.encode("latin-1")) for name, value in headers]
         await send({"type": "http.response.start", "status": status, "headers": encoded})
         await send({"type": "http.response.body", "body": content})
 
+    async def _request(self, view: object, scope: dict[str, Any], receive: Receive) -> Reply:
+        with SpooledTemporaryFile(FORM_BYTES) as body:
+            is_post = scope["method"] == "POST"
+            size = await _read_into(body, receive, most_bytes(view)) if is_post else 0
+            lane = lane_of(view, scope["method"], size > FORM_BYTES)
+            return await self._queue(lane, environ_of(scope, body, size))
+
+    async def _poll(self, scope: dict[str, Any], receive: Receive) -> Reply:
+        asked = dict(scope["headers"])
+        wait = PREFERS_TO_WAIT.fullmatch(asked.get(b"prefer", b""))
+        seconds = min(int(wait[1]), LONGEST_HOLD_SECONDS) if wait else 0
+        give_up_at = time.monotonic() + seconds + LONGEST_QUEUE_SECONDS
+        cookies, query = asked.get(b"cookie", b""), scope["query_string"]
+        me, has_news = await self._polls.hold(cookies, query, seconds, receive)
+        if me and not has_news:
+            text, headers = no_news(me)
+            if seconds and quiet_ms(me) > 5:
+                headers.append(AGAIN_SOON)
+            return 200, [*headers, ("Content-Length", str(len(text)))], text.encode()
+        status, headers, content = await self._news.tell(scope, me, give_up_at)
+        return status, [*headers, AGAIN_SOON] if seconds and status < 300 else headers, content
+
     async def _queue(self, lane: Lane, environ: dict[str, Any]) -> Reply:
         now = environ[ARRIVED_AT] = time.monotonic()
         if environ["REQUEST_METHOD"] == "GET" and now - self._oldest(lane) > LONGEST_QUEUE_SECONDS:
-            return SKIPPED_POLL if lane == "poll" else COME_BACK
+            return SKIPPED if lane in ("news", "poll") else COME_BACK
         self._queues[lane].append(now)
         run = asyncio.get_running_loop().run_in_executor
         return await run(self._threads[lane], self._answer, lane, environ)
@@ -90,7 +122,16 @@ class Front:
         except HTTPException:
             return None
 
+    def _give_way(self, lane: Lane, until: float) -> None:
+        while time.monotonic() < until and (
+            any(self._queues[urgent] for urgent in URGENT)
+            or (lane == "news" and self._way.is_claimed)
+        ):
+            time.sleep(0.02)
+
     def _answer(self, lane: Lane, environ: dict[str, Any]) -> Reply:
+        if lane not in URGENT:
+            self._give_way(lane, until=environ[ARRIVED_AT] + GIVE_WAY_SECONDS)
         self._queues[lane].popleft()
         head: list[Any] = []
         chunks: Any = self._app(environ, lambda *given: head.extend(given))  # type: ignore[arg-type]
@@ -106,6 +147,7 @@ def prepare_to_serve(app: Flask) -> None:
     sys.setswitchinterval(TURN_SECONDS)
     # The collector stops every thread while it looks, so spare it all that is loaded for good.
     gc.freeze()
+    gc.set_threshold(20_000)  # and let a request's objects die before it looks at them
     threading.Thread(target=_compile_templates, args=(app,), daemon=True).start()
 
 
@@ -116,12 +158,15 @@ def _compile_templates(app: Flask) -> None:
             app.jinja_env.get_template(name)
 
 
-async def _read_into(body: IO[bytes], receive: Any, most: int) -> int:
+async def _read_into(body: IO[bytes], receive: Receive, most: int) -> int:
     """Returns the size. A body that is too large is read on, or a browser would show no answer."""
     size, has_more = 0, True
     while has_more and size <= 2 * LARGEST_UPLOAD_BYTES:
-        async with asyncio.timeout(SILENT_SECONDS):
-            message = await receive()
+        try:
+            async with asyncio.timeout(SILENT_SECONDS):
+                message = await receive()
+        except TimeoutError:
+            raise ConnectionError from None
         if message["type"] == "http.disconnect":
             raise ConnectionError
         size += len(message["body"])
@@ -130,29 +175,3 @@ async def _read_into(body: IO[bytes], receive: Any, most: int) -> int:
             body.write(message["body"])
     body.seek(0)
     return size
-
-
-def _environ(scope: dict[str, Any], body: IO[bytes], size: int) -> dict[str, Any]:
-    """a2wsgi would do this, but it reads the body only once a thread is free."""
-    environ: dict[str, Any] = {}
-    for name, value in scope["headers"]:
-        if b"_" not in name:  # it could pass for a header that a proxy has set
-            key, text = "HTTP_" + name.decode().upper().replace("-", "_"), value.decode("latin-1")
-            environ[key] = f"{environ[key]},{text}" if key in environ else text
-    environ.pop("HTTP_TRANSFER_ENCODING", None)
-    host, port = scope["server"] or ("localhost", 80)
-    return environ | {
-        "REQUEST_METHOD": scope["method"],
-        "SCRIPT_NAME": "",
-        "PATH_INFO": scope["path"].encode().decode("latin-1"),
-        "QUERY_STRING": scope["query_string"].decode("latin-1"),
-        "CONTENT_TYPE": environ.get("HTTP_CONTENT_TYPE", ""),
-        "CONTENT_LENGTH": str(size),
-        "SERVER_NAME": host,
-        "SERVER_PORT": str(port),
-        "SERVER_PROTOCOL": f"HTTP/{scope['http_version']}",
-        "REMOTE_ADDR": (scope["client"] or [""])[0],
-        "wsgi.url_scheme": scope["scheme"],
-        "wsgi.input": body,
-        "wsgi.errors": sys.stderr,
-    }

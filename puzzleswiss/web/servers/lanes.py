@@ -3,19 +3,24 @@
 from collections.abc import Callable
 from typing import Literal, TypeVar
 
-Lane = Literal["check", "start", "poll", "password", "upload", "leisure", "other"]
+Lane = Literal["check", "start", "save", "news", "poll", "password", "upload", "leisure", "other"]
 
-#: Few threads are quicker than many, since they take turns at the interpreter, and the holder of
-#: the write lock must wait for its turn too.
+#: Few threads are quicker than many, since they take turns at the interpreter. A lane that
+#: writes has enough to keep it busy while the others wait for the disk.
 THREADS: dict[Lane, int] = {
     "check": 3,
-    "start": 2,
+    "start": 4,
+    "save": 2,
+    "news": 1,  # the play page's polls, once ``held_polls`` has let them through
     "poll": 1,
     "password": 1,
     "upload": 1,
     "leisure": 1,
     "other": 4,
 }
+
+#: While a request waits in one of these, the other lanes begin nothing new, for a time.
+URGENT: tuple[Lane, ...] = ("check", "start")
 
 View = TypeVar("View", bound=Callable[..., object])
 

@@ -13,7 +13,8 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from puzzleswiss.web.servers.front import SILENT_SECONDS, Front, prepare_to_serve
 
-CONNECTIONS = 10_000  # within macOS's limit
+#: A pupil has two while solving. macOS allows no more than 10,240 files.
+CONNECTIONS = 10_000 if sys.platform == "darwin" else 30_000
 MAX_HEAD_BYTES = 65_536
 
 
@@ -81,7 +82,9 @@ def make_server(app: Flask) -> uvicorn.Server:
     """Run it with ``run([listener])``."""
     allow_open_files(CONNECTIONS)
     prepare_to_serve(app)
-    return uvicorn.Server(uvicorn.Config(Front(app), **SETTINGS))
+    front = Front(app, is_stopping=lambda: server.should_exit)
+    server: uvicorn.Server = uvicorn.Server(uvicorn.Config(front, **SETTINGS))
+    return server
 
 
 def allow_open_files(wanted: int) -> int:

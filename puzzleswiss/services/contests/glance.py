@@ -1,0 +1,66 @@
+"""How all of a contest's players stand, read at once. One glance serves every waiting poll."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+from sqlalchemy import bindparam, select
+
+from puzzleswiss.models.attempt import Attempt
+from puzzleswiss.models.base import db
+from puzzleswiss.models.columns import packed, unpacked
+from puzzleswiss.models.contest import Contest
+from puzzleswiss.services.contests.situation import PROGRESS, Progress, Rival, Situation
+from puzzleswiss.services.contests.state import ContestState, state_of
+from puzzleswiss.services.errors import NotFound
+from puzzleswiss.services.runtime import runtime
+
+_REVISION = select(Contest.revision).where(Contest.id == bindparam("contest"))
+_IN_ROUND = Attempt.round_id == bindparam("round")
+_VERSIONS = packed(select(Attempt.id, Attempt.version).where(_IN_ROUND))
+_EVERYONE = packed(select(Attempt.player_id, *PROGRESS).where(_IN_ROUND))
+_SOME = packed(
+    select(Attempt.player_id, *PROGRESS).where(Attempt.id.in_(bindparam("ids", expanding=True)))
+)
+_NO_PROGRESS = Progress()
+
+
+@dataclass(frozen=True)
+class Glance:
+    state: ContestState
+    #: By player, in the latest round.
+    progress: Mapping[int, Progress]
+    #: Each attempt's id and version.
+    versions: frozenset[tuple[int, ...]]
+    #: The players who, or whose opponents, have played since the last glance. None is everyone.
+    affected: Collection[int] | None
+
+    def situation(self, player_id: int, session_key: str, now: int) -> Situation | None:
+        player, round_ = self.state.players.get(player_id), self.state.latest
+        if player is None or not player.accepts(session_key):
+            return None
+        seat = round_.seats.get(player_id) if round_ else None
+        other = self.progress.get(seat.opponent or 0, _NO_PROGRESS) if seat else _NO_PROGRESS
+        rival = Rival(other.started_at, other.solve_ms, other.hints)
+        return Situation(self.state, player, self.progress.get(player_id, _NO_PROGRESS), now, rival)
+
+
+def glance_at(contest_id: int, last: Glance | None) -> Glance:
+    direct = runtime().direct
+    if (row := direct.first(_REVISION, {"contest": contest_id})) is None:
+        raise NotFound
+    state = state_of(contest_id, row[0])
+    state.outline  # noqa: B018  here, or the web server's own loop would have to work it out
+    if state.latest is None:
+        return Glance(state, {}, frozenset(), () if last and last.state is state else None)
+    in_round, seats = {"round": state.latest.id}, state.latest.seats
+    versions = frozenset(unpacked(direct.first(_VERSIONS, in_round) or ()))
+    if last is None or last.state is not state:
+        return Glance(state, _by_player(direct.first(_EVERYONE, in_round) or ()), versions, None)
+    ids = [id_ for id_, _ in versions - last.versions]
+    played = _by_player(db.session.execute(_SOME, {"ids": ids}).one()) if ids else {}
+    opponents = (seats[id_].opponent or id_ for id_ in played if id_ in seats)
+    return Glance(state, {**last.progress, **played}, versions, {*played, *opponents})
+
+
+def _by_player(columns: Collection[str]) -> dict[int, Progress]:
+    return {row[0]: Progress._make(row[1:]) for row in unpacked(columns)}

@@ -1,0 +1,72 @@
+"""A whole hall gets its news at one instant, and each page takes a millisecond or two to draw."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Hashable
+from io import BytesIO
+from itertools import count
+from typing import Any
+
+from cachetools import LRUCache
+
+from puzzleswiss.services.contests.situation import Situation
+from puzzleswiss.web import language
+from puzzleswiss.web.attempts.play_view import IN_BRIEF, brief_news
+from puzzleswiss.web.servers.wsgi import Reply, cookie_in, environ_of
+
+#: With more polls than this in the queue, a new stage is first told in brief.
+LONG_QUEUE = 200
+SKIPPED: Reply = (204, [("Cache-Control", "no-store")], b"")
+
+Ask = Callable[[dict[str, Any]], Awaitable[Reply]]
+
+
+class News:
+    def __init__(self, ask_route: Ask) -> None:
+        self._ask_route = ask_route
+        self._queue: asyncio.PriorityQueue[Any] = asyncio.PriorityQueue()
+        self._numbers = count()
+        self._clerks: list[asyncio.Task[None]] = []
+        self._briefs: LRUCache[Hashable, asyncio.Future[Reply]] = LRUCache(100)
+
+    async def tell(self, scope: dict[str, Any], me: Situation | None, give_up_at: float) -> Reply:
+        if me and self._queue.qsize() > LONG_QUEUE:
+            brief = brief_news(me, scope["query_string"].decode("latin-1"))
+            if brief and (reply := await self._in_brief(scope, me, brief)):
+                return reply
+        self._clerks = [clerk for clerk in self._clerks if not clerk.done()]
+        if len(self._clerks) < 2:  # so that the route's thread always has the next at hand
+            self._clerks.append(asyncio.create_task(self._work()))
+        # By table, so that after a pause opponents get their grids back together.
+        table, answer = me.seat.pair_number if me and me.seat else 0, asyncio.Future[Reply]()
+        self._queue.put_nowait((table, next(self._numbers), scope, answer))
+        try:
+            return await asyncio.wait_for(answer, give_up_at - time.monotonic())
+        except TimeoutError:
+            return SKIPPED
+
+    async def _in_brief(self, scope: dict[str, Any], me: Situation, brief: str) -> Reply | None:
+        """Drawn once for all who read one language."""
+        asked = dict(scope["headers"])
+        chosen = cookie_in(asked.get(b"cookie", b""), language.COOKIE)
+        key = brief, chosen, asked.get(b"accept-language")
+        if key not in self._briefs:
+            environ = environ_of(scope, BytesIO(), 0) | {
+                IN_BRIEF: brief,
+                "HTTP_ACCEPT_ENCODING": "",
+            }
+            self._briefs[key] = asyncio.ensure_future(self._ask_route(environ))
+        status, headers, content = await asyncio.shield(self._briefs[key])
+        if status != 200:  # the contest has moved on, or that player was signed out
+            self._briefs.pop(key, None)
+            return None
+        headers = [header for header in headers if header[0] != "Set-Cookie"]
+        return status, [*headers, ("X-Ms-Left", str(me.ms_left or ""))], content
+
+    async def _work(self) -> None:
+        while not self._queue.empty():
+            *_, scope, answer = self._queue.get_nowait()
+            if not answer.done():
+                reply = await self._ask_route(environ_of(scope, BytesIO(), 0))
+                if not answer.done():
+                    answer.set_result(reply)

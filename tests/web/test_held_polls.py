@@ -1,0 +1,104 @@
+"""The play page's polls, through the built-in server on loopback."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing
+from http.client import HTTPConnection
+from types import SimpleNamespace
+
+import pytest
+from bs4 import BeautifulSoup
+from flask import request_started
+
+from puzzleswiss.services.attempts import play
+from puzzleswiss.services.contests import contests
+from puzzleswiss.services.desk import controls
+from puzzleswiss.web.servers import held_polls, news, server
+from tests.attempts.test_play_page import poll
+
+PATIENCE = 15
+
+
+class Hall:
+    def __init__(self, port, running, threads):
+        self.port, self.running, self._threads = port, running, threads
+
+    def poll(self, pupil, seconds=PATIENCE, **headers):
+        path = pupil.page.select_one("#countdown")["hx-get"]
+        cookie = pupil.client.get_cookie("puzzleswiss").value
+        headers |= {"Cookie": f"puzzleswiss={cookie}", "HX-Request": "true"}
+        headers |= {"Prefer": f"wait={seconds}"} if seconds else {}
+        return self._threads.submit(self._get, path, headers)
+
+    def hold(self, pupil):
+        held = self.poll(pupil)
+        assert not wait([held], timeout=0.2).done
+        return held
+
+    def _get(self, path, headers):
+        with closing(HTTPConnection("127.0.0.1", self.port, timeout=2 * PATIENCE)) as connection:
+            connection.request("GET", path, headers=headers)
+            reply = connection.getresponse()
+            reply.text = reply.read().decode()
+            return reply
+
+
+@pytest.fixture
+def contest(school):
+    return school.contest(players=2, rounds=2).start()
+
+
+@pytest.fixture
+def hall(school, contest, monkeypatch):
+    monkeypatch.setattr(server, "prepare_to_serve", lambda app: None)
+    monkeypatch.setattr(held_polls, "GLANCE_SECONDS", 0.02)
+    listener, running = server.listen("127.0.0.1", 0), server.make_server(school.app)
+    thread = threading.Thread(target=running.run, args=([listener],), daemon=True)
+    thread.start()
+    with ThreadPoolExecutor(4) as threads:
+        yield Hall(listener.getsockname()[1], running, threads)
+        running.should_exit = True
+    thread.join(PATIENCE)
+
+
+def test_a_poll_without_news_gets_the_routes_answer_without_the_route(app, contest, hall):
+    pupil, reached = contest.pupil("P1").press("Start"), []
+    usual = poll(pupil)
+    with request_started.connected_to(lambda sender: reached.append(sender), app):
+        quick = hall.poll(pupil, seconds=1).result()
+    assert (reached, quick.text, quick.headers["X-Again"]) == ([], usual.text, "700")
+    assert all(quick.headers[name] == value for name, value in usual.headers if name != "Vary")
+
+
+def test_a_held_poll_hears_of_the_opponent_and_the_teacher_at_once(school, contest, hall):
+    pupil = contest.pupil("P1").press("Start")
+    held = hall.hold(pupil)
+    school.call(play.start, contest.turn("P2"))
+    assert "P2</bdi> has started" in held.result(PATIENCE / 2).text
+    held = hall.hold(pupil.open("/play"))
+    school.call(controls.pause, contest.id, school.act())
+    assert 'data-stage="paused"' in held.result(PATIENCE / 2).text
+
+
+def test_a_held_poll_ends_with_its_contest_and_with_the_server(school, contest, hall):
+    other = school.contest(players=2)
+    held, gone = hall.hold(contest.pupil("P1")), hall.hold(other.pupil("P1"))
+    school.call(contests.remove, other.id)
+    assert gone.result(PATIENCE / 2).status == 401
+    hall.running.should_exit = True
+    assert held.result(PATIENCE / 2).status == 200
+
+
+def test_a_long_queue_gets_a_new_stage_in_brief_and_then_each_their_own(
+    school, contest, hall, monkeypatch
+):
+    monkeypatch.setattr(news, "LONG_QUEUE", -1)
+    first, second = contest.pupil("P1"), contest.pupil("P2")
+    first.press("Start").press("Check", **contest.answer("P1"))
+    contest.wait_for_close()
+    briefs = [hall.poll(pupil).result().text for pupil in (first, second)]
+    assert briefs[0] == briefs[1] and "Get ready for round 2" in briefs[0]
+    assert "P1" not in briefs[0] and "P2" not in briefs[0] and "csrf" not in briefs[0]
+    assert "Runde 2" in hall.poll(second, **{"Accept-Language": "de"}).result().text
+    brief = SimpleNamespace(page=BeautifulSoup(briefs[0], "html.parser"), client=first.client)
+    assert "You won!" in hall.poll(brief).result().text
