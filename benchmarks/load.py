@@ -11,40 +11,35 @@ Rounds and breaks have a new contest's lengths, so a run takes about a quarter o
 
 import argparse
 import asyncio
+import gc
 import sys
 import time
-from collections import Counter, defaultdict
+from math import inf
 from random import Random
-from statistics import fmean
 
 import psutil
+import uvloop
 from sqlalchemy import Integer, cast, func, select, update
 
+from benchmarks.load_figures import KINDS, TEACHERS, Target, summarise
 from benchmarks.load_servers import SETUPS, running
 from puzzleswiss.clock import wall_clock
 from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db
 from puzzleswiss.models.play import Round
-from puzzleswiss.rules.record import standings_from_record
 from puzzleswiss.rules.rounds import automatic_rounds
 from puzzleswiss.services.contests import progress
 from puzzleswiss.services.contests.changes import Act, changing
 from puzzleswiss.services.contests.schedule import latest_round
 from puzzleswiss.services.desk import controls
 from puzzleswiss.services.people import accounts
-from puzzleswiss.simulation import Crowd, percentile
+from puzzleswiss.simulation import Crowd
 from puzzleswiss.simulation.browser import Browser
 from puzzleswiss.simulation.screen import csrf_token
 
 PLAYERS = {"default": 5000, "large": 2000}
-PAIRING_MS = {"default": 3000, "large": 3000}
-MEMORY_MB = {"default": 500, "large": 1000}
-CHECK_MS, START_MS, STAGE_MS, STRAY_MS = 250, 1000, 3000, 50
-JOINS_COMPARED = 5
 CLASS_SIZE = 30
-TEACHERS = 35
 PASSWORD = "a password to measure"
-KINDS = ("poll", "start", "save", "check", "extra")
 
 
 class Run:
@@ -194,93 +189,21 @@ class Run:
             await asyncio.sleep(0.1)
 
 
-def spread(values):
-    middle, high, worst = (percentile(values, percent) for percent in (50, 99, 100))
-    return f"{len(values):>7}{middle:>9.0f}{high:>9.0f}{worst:>9.0f}"
-
-
-def summarise(run):
-    """Print the figures, and return whether every target was met."""
-    setup, lost, wrong_tables = run.options.setup, 0, 0
-    pairing_ms, stray, stray_from_press, delays = [], [], [], defaultdict(list)
-    for contest_id, crowd in run.crowds.items():
-        state, record = run.site.host.state(contest_id), run.site.host.record(contest_id)
-        lost += len(crowd.report.lost(record))
-        wrong_tables += record["standings"] != standings_from_record(record)
-        for round_ in state.rounds[-run.options.rounds : -1]:
-            deadline_at = state.timeline.instant(round_.times.deadline())
-            pairing_ms.append(run.stored_at[contest_id, round_.number + 1] - deadline_at)
-        for kind, stage, times in run.delays(contest_id, state):
-            delays[kind, stage] += times
-        for answer, stored_ms in crowd.report.stored_ms(record):
-            if stored_ms is not None:
-                stray.append(abs(stored_ms - answer.own_ms))
-                stray_from_press.append(abs(stored_ms - answer.own_ms - answer.start_wait_ms))
-
-    print(f"\n{'Milliseconds':<44}{'count':>7}{'median':>9}{'99%':>9}{'worst':>9}")
-    rows = {kind: run.latencies(kind, run.in_lobby) for kind in KINDS}
-    rows |= {
-        f"{kind}, during the sign-ins": run.during_sign_ins[kind] for kind in ("poll", "check")
-    }
-    for name, part in ("first", 0), ("last", JOINS_COMPARED - 1):
-        rows[f"joining, {name} fifth"] = [
-            ms
-            for each in run.reports
-            for at, ms in enumerate(each.latencies["join"])
-            if at * JOINS_COMPARED // len(each.latencies["join"]) == part
-        ]
-    for (kind, stage), times in delays.items():
-        if times:
-            rows[
-                f"{stage}, on screen"
-                if kind == "stage"
-                else "  with the player's own".ljust(24) + stage
-            ] = times
-    rows["stored time against the time from the grid"] = stray
-    rows["stored time against the time from Start"] = stray_from_press
-    rows["deadline to pairings"] = pairing_ms
-    for name, values in rows.items():
-        print(f"{name:<44}{spread(values)}")
-    starts = [pressed for report in run.reports for pressed in report.starts.values()]
-    print(f"\nA round's Starts fell within {max(max(at) - min(at) for at in starts):.1f} s.")
-    print(f"{run.signed_in} of {TEACHERS} teachers signed in within {run.sign_in_seconds:.1f} s.")
-    failures = Counter(each[1:] for report in run.reports for each in report.failures)
-    if failures:
-        print("Failures:", dict(failures))
-
-    on_screen = [ms for (kind, _), times in delays.items() if kind == "stage" for ms in times]
-    joining = [fmean(rows[f"joining, {name} fifth"]) for name in ("first", "last")]
-    targets = [
-        ("Failed requests", failures.total() + TEACHERS - run.signed_in, 0),
-        ("Lost answers", lost, 0),
-        ("Tables that differ from their record", wrong_tables, 0),
-        ("Check, 99th percentile (ms)", percentile(rows["check"], 99), CHECK_MS),
-        ("The same during the sign-ins", percentile(run.during_sign_ins["check"], 99), CHECK_MS),
-        ("Start, 99th percentile (ms)", percentile(rows["start"], 99), START_MS),
-        ("A new stage on screen, worst (ms)", max(on_screen), STAGE_MS),
-        ("Stored times' error, 99th percentile (ms)", percentile(stray, 99), STRAY_MS),
-        ("Joining at the end, % of at the start", 100 * joining[1] / joining[0], 125),
-        ("Deadline to pairings, worst (ms)", max(pairing_ms), PAIRING_MS[setup]),
-        ("Memory of the server (MB)", run.peak_mb, MEMORY_MB[setup]),
-    ]
-    print()
-    for name, value, limit in targets:
-        print(f"{name:<44}{value:>7.0f}  at most {limit:<6}{'met' if value <= limit else 'MISSED'}")
-    return all(value <= limit for _, value, limit in targets)
-
-
-def main():
+def parse(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("setup", choices=SETUPS)
     parser.add_argument("--players", type=int, help="in each contest")
     parser.add_argument("--classes", type=int, help="how many contests run at once")
-    parser.add_argument("--rounds", type=int, default=2, choices=range(2, 31), metavar="2..30")
+    parser.add_argument("--rounds", type=int, default=2, choices=range(1, 31), metavar="1..30")
     parser.add_argument("--round-seconds", type=int, default=300)
     parser.add_argument("--break-seconds", type=int, default=60)
     parser.add_argument("--lead-seconds", type=int, default=25)
     parser.add_argument("--pause", action="store_true", help="for 15 s, in the first break")
-    options = parser.parse_args()
-    with running(options.setup) as site:
+    return parser.parse_args(arguments)
+
+
+def measure(options, adapt=lambda web: None):
+    with running(options.setup, adapt) as site:
         run = Run(site, options)
         print(
             f"{len(run.crowds)} x {run.players} players, the last {options.rounds} of {run.rounds} "
@@ -289,15 +212,16 @@ def main():
         )
         began, own, servers = time.monotonic(), time.process_time(), site.cpu_seconds()
         machine = _machine_cpu_seconds()
-        asyncio.run(run.play())
+        gc.freeze()
+        gc.set_threshold(50_000)  # the players' own collections would count as latency
+        uvloop.run(run.play())
         own, servers = time.process_time() - own, site.cpu_seconds() - servers
         others = max(0, _machine_cpu_seconds() - machine - own - servers)
         print(
             f"CPU in {time.monotonic() - began:.0f} s: server {servers:.0f} s, "
             f"players {own:.0f} s, all else {others:.0f} s."
         )
-        is_met = summarise(run)
-    sys.exit(0 if is_met else 1)
+        return summarise(run) | {"cpu": Target("The server's CPU (s)", servers, inf)}
 
 
 def _machine_cpu_seconds():
@@ -306,4 +230,4 @@ def _machine_cpu_seconds():
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(any(value > limit for _, value, limit in measure(parse()).values()))

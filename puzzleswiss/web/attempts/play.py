@@ -214,13 +214,6 @@ def _swap(target: str, html: str) -> Response:
 
 
 def _render(template: str, me: Situation, **context: object) -> str:
-    if me.stage == "waiting" and me.round and me.seat:
-        # The break has time to spare, and the moment when everyone presses Start has none.
-        fragments.board(me.round.genre, me.round.puzzle_of(me.player.id), playable=True)
-        if me.ms_left:
-            context["next_stage"] = _render(
-                "attempts/play/_live.html", replace(me, now=me.now + me.ms_left)
-            )
     return render_template(
         template,
         me=me,
@@ -230,5 +223,14 @@ def _render(template: str, me: Situation, **context: object) -> str:
         seen=Seen.of(me),
         pace_ms=pace_ms(me),
         gap_ms=GAP_MS,
+        **_with_next_stage(me),
         **context,
     )
+
+
+def _with_next_stage(me: Situation) -> dict[str, str]:
+    """The break has time to spare, and the moment when everyone presses Start has none."""
+    if not (me.stage == "waiting" and me.round and me.seat and me.ms_left):
+        return {}
+    fragments.board(me.round.genre, me.round.puzzle_of(me.player.id), playable=True)
+    return {"next_stage": _render("attempts/play/_live.html", replace(me, now=me.now + me.ms_left))}

@@ -7,14 +7,15 @@ from typing import IO, Any
 
 from werkzeug.http import parse_cookie
 
-from puzzleswiss.web.sessions import REMEMBERED_COOKIES
+from puzzleswiss.web.sessions import LONGEST_REMEMBERED_COOKIE, REMEMBERED_COOKIES
 
 Reply = tuple[int, list[tuple[str, str]], bytes]
 Receive = Callable[[], Awaitable[Any]]
 
 
 def cookie_in(header: bytes, name: str) -> str:
-    return (_cookies if len(header) < 2000 else _cookies.__wrapped__)(header).get(name, "")
+    parse = _cookies if len(header) <= LONGEST_REMEMBERED_COOKIE else _cookies.__wrapped__
+    return parse(header).get(name, "")
 
 
 @lru_cache(REMEMBERED_COOKIES)
