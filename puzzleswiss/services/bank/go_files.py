@@ -128,8 +128,9 @@ def _parse(data: bytes, encoding: str) -> go.Collection:
 
 
 def _problem_at(file: GoFile, start: Start) -> go.Problem:
-    node = file.games().node(start.node)
-    problems = [] if start.is_after_node else go.find_problems(file.games())
+    games = file.games()
+    node = games.node(start.node)
+    problems = [] if start.is_after_node else go.find_problems(games)
     return next((each for each in problems if each.node is node), None) or go.problem_after(node)
 
 

@@ -30,7 +30,8 @@ class Step:
 
 
 def step_in_file(file: GoFile, wanted: str, first: str, title: str) -> Step:
-    return step_at(file.games(), wanted, title, file.games().node(first))
+    games = file.games()
+    return step_at(games, wanted, title, games.node(first))
 
 
 def step_at(games: go.Collection, wanted: str, title: str, first: go.Node | None = None) -> Step:
