@@ -5,7 +5,9 @@ can be asked for again when that lane is far behind.
 """
 
 import asyncio
+import ctypes
 import gc
+import platform
 import re
 import sys
 import threading
@@ -33,6 +35,7 @@ GIVE_WAY_SECONDS = 2
 SILENT_SECONDS = 30
 #: The longest that a busy thread keeps the others waiting. Python's own choice is 5 ms.
 TURN_SECONDS = 0.001
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
 RUSH_TEMPLATES = ("attempts/", "parts/", "layouts/", "contests/join/", "genres/")
 
 PREFERS_TO_WAIT = re.compile(rb"wait=(\d{1,3})")
@@ -148,6 +151,9 @@ def prepare_to_serve(app: Flask) -> None:
     # The collector stops every thread while it looks, so spare it all that is loaded for good.
     gc.freeze()
     gc.set_threshold(20_000)  # and let a request's objects die before it looks at them
+    if platform.libc_ver()[0] == "glibc":  # or each thread keeps the room of its largest upload
+        ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 2**20)
+        ctypes.CDLL(None).mallopt(M_TRIM_THRESHOLD, 2**21)
     threading.Thread(target=_compile_templates, args=(app,), daemon=True).start()
 
 
