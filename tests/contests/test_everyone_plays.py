@@ -14,7 +14,7 @@ from puzzleswiss.services.contests.honours import honours_of
 from puzzleswiss.services.contests.record import record_of
 from puzzleswiss.services.runtime import runtime
 from puzzleswiss.web.attempts.practice import _signer
-from tests.browser import words
+from tests.browser import form_fields, words
 
 
 def pairs(contest):
@@ -105,6 +105,22 @@ def test_both_follow_the_race_and_keep_their_grids(school):
         news = poll(pupil)
         assert news.headers["HX-Retarget"] == "#bar" and expected in news.text
         assert "<input" not in news.text
+    form = form_fields(second.page.select_one("#grid"))
+    checked = second.client.post("/play/check", data=form, headers={"HX-Request": "true"})
+    assert "Not right yet" in checked.text and "Go for 1 point!" in checked.text
+
+
+@pytest.mark.parametrize("press", ["Save", "Check", "Clear"])
+def test_without_script_both_learn_of_a_decided_duel_from_their_next_press(school, press):
+    contest = school.contest(players=2).start()
+    winner, loser = (contest.pupil(name).press("Start") for name in ("P1", "P2"))
+    school.wait(10_000)
+    winner.press("Check", **contest.answer("P1")).follow("Play it")
+    assert "You won!" not in winner.text and "wins" not in loser.press(press).text
+    school.wait(3000)
+    assert "You won!" in winner.press(press).text
+    told = "P1 wins. Go for 1 point!"
+    assert told in loser.press(press).text and told in loser.open("/rules").text
 
 
 def test_the_first_poll_of_a_race_is_answered_by_a_server_that_knew_no_pairs(school):

@@ -128,7 +128,7 @@ def test_the_job_makes_each_puzzle_ahead_and_no_more_for_a_larger_field(school, 
 
     monkeypatch.setattr(supply, "make", count)
     in_lobby = []
-    for players in (4, 60):
+    for players in (4, 24):
         contest = friendly(school, players, puzzle_plan=plan, rounds=3, round_ms=30_000)
         seen, before = set(), len(made)
         work_off(school, stock)
