@@ -11,9 +11,9 @@ Key = TypeVar("Key")
 #: The least chance of finishing with no hint. Most have more: it binds only one of a pair, and
 #: puzzles come in steps. A pupil who has shown that they are quick is stretched, and one who may be
 #: slow is spared another failure. ``benchmarks.levels`` shows what follows from it.
-STRETCHED, SPARED = 0.55, 0.75
+STRETCHED, SPARED = 0.52, 0.75
 #: The one turns into the other between these multiples of the usual time for their age.
-QUICK, SLOW = 1.3, 2
+QUICK, SLOW = 1.7, 2
 
 
 def fitting(

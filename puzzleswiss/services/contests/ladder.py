@@ -21,14 +21,15 @@ from puzzleswiss.services.contests import supply
 
 #: Of each kind: puzzles of one kind differ widely, so several make the steps finer.
 IN_STOCK = 3
-#: A quick pupil may beat the estimate, so kinds go up to this share of the round.
-LONGEST = 1.25
+#: Kinds go up to what fills a round for a pupil who is this many times as quick as is usual.
+QUICKEST = 2.5
 
 
 def rungs(plan: PuzzlePlan, planned: PuzzleKind, round_ms: int) -> list[PuzzleKind]:
     """The kinds of a round, shortest first. A size or level that the organiser set is the top."""
     is_set = plan.size or plan.level
-    top = estimate.typical_seconds(planned) if is_set else LONGEST * round_ms / 1000
+    longest = QUICKEST * round_ms / 1000 / estimate.PACE[plan.age]
+    top = estimate.typical_seconds(planned) if is_set else longest
     allowed = LEVELS[: LEVELS.index(planned.level) + 1] if is_set else LEVELS
     kinds = (kind for kind in RUNGS.values() if kind.genre == planned.genre)
     first, *others = sorted((k for k in kinds if k.level in allowed), key=estimate.typical_seconds)
