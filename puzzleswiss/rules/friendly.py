@@ -9,11 +9,11 @@ from puzzleswiss.rules.levels import Belief
 Key = TypeVar("Key")
 
 #: The least chance of finishing with no hint. Most have more: it binds only one of a pair, and
-#: puzzles come in steps. A pupil who has shown that they are quick is stretched, and one who may be
+#: puzzles come in steps. A pupil who has shown that they keep up is stretched, and one who may be
 #: slow is spared another failure. ``benchmarks.levels`` shows what follows from it.
-STRETCHED, SPARED = 0.52, 0.75
-#: The one turns into the other between these multiples of the usual time for their age.
-QUICK, SLOW = 1.7, 2
+STRETCHED, SPARED = 0.52, 0.72
+#: A pupil may be slow until they have shown that they need less than this many times the usual.
+SLOW = 1.85
 
 
 def fitting(
@@ -26,5 +26,4 @@ def fitting(
 
 
 def _least_chance(one: Belief, usual_pace: float) -> float:
-    at_worst = one.mean + sqrt(one.variance) - log(usual_pace * QUICK)
-    return STRETCHED + (SPARED - STRETCHED) * min(1, max(0, at_worst / log(SLOW / QUICK)))
+    return SPARED if one.mean + sqrt(one.variance) > log(SLOW * usual_pace) else STRETCHED

@@ -169,7 +169,7 @@ def test_a_pupil_who_is_slow_or_unknown_is_spared_and_a_quick_one_stretched():
         return NormalDist(belief.mean, hypot(belief.variance**0.5, LUCK)).cdf(log(300_000 / ms))
 
     slow, unknown, quick = Belief(log(5), 0.05), Speed.of((), 2).at("akari"), Belief(0, 0.05)
-    assert chance_of(slow) >= 0.75 and chance_of(unknown) >= 0.7 and 0.5 < chance_of(quick) < 0.6
+    assert min(chance_of(slow), chance_of(unknown)) >= 0.7 and 0.5 < chance_of(quick) < 0.6
 
 
 def test_hints_are_given_only_while_a_friendly_round_runs(school):
