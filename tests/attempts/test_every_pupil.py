@@ -7,6 +7,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from puzzleswiss.genres import GENRES
+from puzzleswiss.genres.geometry import neighbours
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.web.fragments import board
 
@@ -61,7 +62,11 @@ CLUES = {
     ],
     "calcudoku": lambda puzzle, cell: [puzzle.cages[puzzle.cage_numbers[cell]].target],
     "hitori": lambda puzzle, cell: [puzzle.numbers[cell]],
-    "akari": lambda puzzle, cell: [int(clue) for clue in puzzle.clues_beside(cell)],
+    "akari": lambda puzzle, cell: [
+        int(puzzle.cells[at])
+        for at in neighbours(puzzle.width, puzzle.height)[cell]
+        if puzzle.cells[at].isdigit()
+    ],
     "nonogram": lambda puzzle, cell: [
         *puzzle.rows[cell // puzzle.width],
         *puzzle.columns[cell % puzzle.width],
