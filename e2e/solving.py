@@ -2,6 +2,14 @@
 
 from playwright.sync_api import expect
 
+MIDDLES = """board => {
+    board.querySelector("table").scrollIntoView({block: "center"});
+    return [...board.querySelectorAll("td input:first-child")].map(input => {
+        const box = input.closest("td").getBoundingClientRect();
+        return [input.name, box.x + box.width / 2, box.y + box.height / 2];
+    });
+}"""
+
 
 def solve(page, genre, puzzle, area="#grid"):
     """Enter the solution, leaving cells blank where the rules allow it, and press Check."""
@@ -32,9 +40,10 @@ def play(page, point):
 
 
 def _click_cells(board, solution, clicks):
-    for cell in _open_cells(board):
-        if count := clicks[solution[cell]]:
-            board.locator(f"td:has([name=c{cell}])").click(click_count=count, force=True)
+    """By their places on the screen, since finding each cell again costs more than its click."""
+    for name, x, y in board.evaluate(MIDDLES):
+        if count := clicks[solution[int(name[1:])]]:
+            board.page.mouse.click(x, y, click_count=count)
 
 
 def _open_cells(board):
