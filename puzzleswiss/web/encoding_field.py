@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from flask_babel import get_locale, lazy_gettext
+from flask_babel import get_locale
 from flask_babel import gettext as _
+from flask_babel import lazy_gettext as _l
 from wtforms import SelectField
 from wtforms.fields import SelectChoice
 
@@ -15,7 +16,7 @@ class EncodingField(SelectField):
     """Its data goes to ``decoding.decode``. The first choice, "", leaves it to detection."""
 
     def __init__(self, **arguments: Any) -> None:
-        label = lazy_gettext("If the words look garbled, choose the file’s encoding")
+        label = _l("If the words look garbled, choose the file’s encoding")
         choices = [SelectChoice("", _("Automatic"))]
         choices += [SelectChoice(key, say(name)) for key, name in ENCODINGS.items()]
         super().__init__(label, choices=choices, **{"default": "", **arguments})

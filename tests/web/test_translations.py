@@ -128,3 +128,8 @@ def test_a_message_agrees_with_its_number(school, language, number, words):
 def test_a_solving_time_has_the_readers_decimal_mark(school, accepted, time):
     with school.app.test_request_context(headers={"Accept-Language": accepted}):
         assert solve_time(12_345) == time
+
+
+def test_no_label_is_marked_by_a_name_that_the_extractor_skips():
+    sources = (ROOT / "puzzleswiss").rglob("*.py")
+    assert [path.name for path in sources if "lazy_gettext(" in path.read_text("utf-8")] == []

@@ -7,7 +7,7 @@ from typing import Any
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from flask_babel import lazy_gettext
+from flask_babel import lazy_gettext as _l
 from flask_login import current_user
 from werkzeug import Response
 
@@ -30,7 +30,7 @@ bp = Blueprint("board_hall", __name__, url_prefix="/boards")
 
 
 class BoardCode(Form):
-    code = Text(lazy_gettext("Type your code"))
+    code = Text(_l("Type your code"))
 
 
 @bp.get("")

@@ -5,7 +5,7 @@ from functools import partial
 from flask import Blueprint, flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
-from flask_babel import lazy_gettext
+from flask_babel import lazy_gettext as _l
 from werkzeug import Response
 from wtforms import SelectField
 from wtforms.fields import SelectChoice
@@ -40,10 +40,10 @@ class Attendance(PlayerList):
 
 
 class Details(EditForm):
-    name = Text(lazy_gettext("Name"))
-    shown_name = Text(lazy_gettext("Shown as"))
-    rating = Number(lazy_gettext("Rating"), least=0, most=MAX_RATING, optional=True)
-    title = SelectField(lazy_gettext("Chess title"))
+    name = Text(_l("Name"))
+    shown_name = Text(_l("Shown as"))
+    rating = Number(_l("Rating"), least=0, most=MAX_RATING, optional=True)
+    title = SelectField(_l("Chess title"))
 
 
 class Rounds(Form):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from flask import Blueprint, abort, flash, jsonify, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
-from flask_babel import lazy_gettext
+from flask_babel import lazy_gettext as _l
 from flask_login import current_user
 from werkzeug import Response
 from wtforms import BooleanField, SelectField
@@ -48,8 +48,8 @@ class Results(Form):
 class Swap(Form):
     """A choice is a player's id and that of the card that they are on."""
 
-    one = SelectField(lazy_gettext("One player"))
-    other = SelectField(lazy_gettext("The other player"))
+    one = SelectField(_l("One player"))
+    other = SelectField(_l("The other player"))
 
 
 @bp.get("")

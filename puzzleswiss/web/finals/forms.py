@@ -4,7 +4,7 @@ import re
 from typing import get_args
 
 from flask import abort
-from flask_babel import lazy_gettext
+from flask_babel import lazy_gettext as _l
 from wtforms import BooleanField, SelectChoice, SelectField
 
 from puzzleswiss.genres import AgeGroup
@@ -15,30 +15,30 @@ from puzzleswiss.web.forms import EditForm, Form, Number, Text
 
 
 class NewFinal(Form):
-    name = Text(lazy_gettext("Name of the final"))
+    name = Text(_l("Name of the final"))
 
 
 class Settings(EditForm):
-    name = Text(lazy_gettext("Name of the final"))
+    name = Text(_l("Name of the final"))
     counted = Number(
-        lazy_gettext("Players who count for their school, in each division"),
+        _l("Players who count for their school, in each division"),
         least=1,
         most=finals.MAX_COUNTED_PLAYERS,
     )
-    apart = BooleanField(lazy_gettext("Avoid pairs from the same school"))
+    apart = BooleanField(_l("Avoid pairs from the same school"))
 
 
 class NewDivision(Form):
-    division = Text(lazy_gettext("Name of the division"))
+    division = Text(_l("Name of the division"))
     age = SelectField(
-        lazy_gettext("Pupils’ age"),
+        _l("Pupils’ age"),
         choices=[SelectChoice(age, age.replace("-", "–")) for age in get_args(AgeGroup)],
         default="10-12",
     )
 
 
 class SchoolName(Form):
-    school = Text(lazy_gettext("Name of the school"))
+    school = Text(_l("Name of the school"))
 
 
 class Excusing(Switch):
@@ -55,10 +55,10 @@ class Excusing(Switch):
 class PupilChange(Form):
     """Each part of the pupil's page sends one of these fields."""
 
-    name = Text(lazy_gettext("Name"))
+    name = Text(_l("Name"))
     substitute = Text(
-        lazy_gettext("Name of a substitute"),
-        description=lazy_gettext("They start with no points. A pupil who has played keeps theirs."),
+        _l("Name of a substitute"),
+        description=_l("They start with no points. A pupil who has played keeps theirs."),
     )
     old_code = Text()
     take_off = BooleanField()

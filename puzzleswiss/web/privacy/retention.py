@@ -3,7 +3,8 @@
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
-from flask_babel import lazy_gettext, ngettext
+from flask_babel import lazy_gettext as _l
+from flask_babel import ngettext
 from werkzeug import Response
 
 from puzzleswiss.models.organiser import USUAL_RETENTION_DAYS
@@ -19,7 +20,7 @@ bp = Blueprint("retention", __name__, url_prefix="/teacher/privacy")
 
 class Period(Form):
     days = Number(
-        lazy_gettext("Days after its last use"),
+        _l("Days after its last use"),
         least=retention.FEWEST_DAYS,
         most=retention.MOST_DAYS,
     )
