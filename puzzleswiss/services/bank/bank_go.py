@@ -91,7 +91,8 @@ def problem_from(organiser_id: int, item_id: int, node_id: str, say: Say, now: i
             return made
         if item.upload_id is None:
             bank.hold(organiser_id, [item], [], now)
-        required(bank.find_upload(organiser_id, item.upload_id))
+        else:
+            required(bank.find_upload(organiser_id, item.upload_id))
         db.session.add(item)
         db.session.flush()
         return item.id
