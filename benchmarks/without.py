@@ -29,7 +29,7 @@ def glance():
 
 def brief():
     """A new stage in brief"""
-    _patch("web.servers.news:LONG_QUEUE", 10**9)
+    _patch("web.servers.news:HALL", 10**9)
 
 
 def priority():
@@ -94,4 +94,4 @@ TRICKS += [lobby, pace, interpreter, hashing]
 
 if __name__ == "__main__":
     {trick.__name__: trick for trick in TRICKS}[sys.argv.pop(1)]()
-    importlib.import_module("puzzleswiss.__main__")
+    importlib.import_module("puzzleswiss.cli").main()

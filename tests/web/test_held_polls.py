@@ -89,10 +89,10 @@ def test_a_held_poll_ends_with_its_contest_and_with_the_server(school, contest, 
     assert held.result(PATIENCE / 2).status == 200
 
 
-def test_a_long_queue_gets_a_new_stage_in_brief_and_then_each_their_own(
+def test_a_hall_gets_a_new_stage_in_brief_and_then_each_their_own(
     school, contest, hall, monkeypatch
 ):
-    monkeypatch.setattr(news, "LONG_QUEUE", -1)
+    monkeypatch.setattr(news, "HALL", 1)
     first, second = contest.pupil("P1"), contest.pupil("P2")
     first.press("Start").press("Check", **contest.answer("P1"))
     contest.wait_for_close()

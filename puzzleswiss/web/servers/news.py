@@ -14,8 +14,8 @@ from puzzleswiss.web import language
 from puzzleswiss.web.attempts.play_view import IN_BRIEF, brief_news
 from puzzleswiss.web.servers.wsgi import Reply, cookie_in, environ_of
 
-#: With more polls than this in the queue, a new stage is first told in brief.
-LONG_QUEUE = 200
+#: More players' pages take over a second to draw, so a new stage is first told in brief.
+HALL = 500
 SKIPPED: Reply = (204, [("Cache-Control", "no-store")], b"")
 
 Ask = Callable[[dict[str, Any]], Awaitable[Reply]]
@@ -30,7 +30,7 @@ class News:
         self._briefs: LRUCache[Hashable, asyncio.Future[Reply]] = LRUCache(100)
 
     async def tell(self, scope: dict[str, Any], me: Situation | None, give_up_at: float) -> Reply:
-        if me and self._queue.qsize() > LONG_QUEUE:
+        if me and len(me.state.players) > HALL:
             brief = brief_news(me, scope["query_string"].decode("latin-1"))
             if brief and (reply := await self._in_brief(scope, me, brief)):
                 return reply
