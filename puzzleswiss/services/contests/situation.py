@@ -2,11 +2,11 @@
 
 import time
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 from sqlalchemy import and_, bindparam, func, select
 from sqlalchemy.orm import aliased
+from werkzeug.utils import cached_property  # Python 3.11's own has one lock for all instances
 
 from puzzleswiss.models.attempt import Attempt, Verdict
 from puzzleswiss.models.base import db

@@ -98,7 +98,8 @@ def quiet_ms(situation: Situation) -> int:
 
 def pace_ms(situation: Situation) -> int:
     state, stage = situation.state, situation.stage
-    if stage == "finished":  # only a correction or an added round is still to come
+    # After the end only a correction can come, and a crowded lobby's page is not drawn again.
+    if stage == "finished" or (stage == "lobby" and len(state.playing) > CROWDED_LOBBY):
         return SLOWEST_PACE_MS
     pace = USUAL_PACE_MS * (2 if stage == "solving" else 1)
     for_server = PACE_MS_PER_ONLINE_PLAYER * situation.crowd
