@@ -1,4 +1,4 @@
-"""The limits of docs/limits.md that no other test meets: the most is taken, one more refused."""
+"""Limits that no other test meets, in docs/limits.md or rarer: the most is taken, and no more."""
 
 import re
 from contextlib import suppress
@@ -331,7 +331,7 @@ LIMITS = {
 
 
 @pytest.mark.parametrize(("is_taken", "most"), LIMITS.values(), ids=LIMITS)
-def test_a_limit_is_where_the_manual_says(school, is_taken, most):
+def test_a_limit_is_where_it_should_be(school, is_taken, most):
     assert is_taken(school, most)
     with suppress(UserError, go.SgfError):
         assert not is_taken(school, most + 1)
