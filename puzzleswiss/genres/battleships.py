@@ -1,42 +1,27 @@
 """Battleships: hide a fleet of straight ships, with so many of their cells in each line."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from itertools import islice, permutations
+from math import inf
 from random import Random
-from typing import NamedTuple
 
 from puzzleswiss.genres import codecs, counting, shading, solver
-from puzzleswiss.genres.bitgrid import bit_grid, bit_set, union
-from puzzleswiss.genres.board import Board, Choice, Clue, Piece, art, places
+from puzzleswiss.genres.bitgrid import Bar, BitGrid, bars, bit_grid, bit_set, union
+from puzzleswiss.genres.board import Board, places, ships
+from puzzleswiss.genres.board.ships import BOTTOM, LEFT, MIDDLE, RIGHT, SINGLE, TOP, WATER
 from puzzleswiss.genres.deduction import Finding, Logic, members, open_slots, solves
-from puzzleswiss.genres.geometry import Turn, columns, rows
+from puzzleswiss.genres.geometry import Turn
 from puzzleswiss.genres.protocol import LEVELS, Level, by_age
-from puzzleswiss.genres.shading import Way, agreed, possible, technique
-from puzzleswiss.genres.solver import EITHER, OFF, ON, Breaches, Budget, Contradiction, Values, bits
-from puzzleswiss.messages import N_, Message
+from puzzleswiss.genres.shading import Way, agreed, any_fits, possible, technique
+from puzzleswiss.genres.solver import OFF, ON, Breaches, Contradiction, Values, bits
+from puzzleswiss.messages import N_
 
-#: The givens, by puzz.link's numbers.
-WATER, TOP, BOTTOM, LEFT, RIGHT, MIDDLE, SINGLE = range(7)
-ANY_PART = codecs.QUESTION_MARK
-LONGEST_SHIP, MOST_SHIPS = 10, 99
-#: By puzz.link's letters.
-NAMED_FLEETS = {
-    "c": (3, 2, 2, 1, 1, 1),
-    "d": (4, 3, 3, 2, 2, 2, 1, 1, 1, 1),
-    "e": (5, 4, 4, 3, 3, 3, 2, 2, 2, 2, 1, 1, 1, 1, 1),
-}
-FLEETS = {
-    4: (3, 2, 1),
-    5: (3, 2, 2, 1, 1),
-    6: NAMED_FLEETS["c"],
-    7: (4, 3, 2, 2, 1, 1, 1),
-    8: NAMED_FLEETS["d"],
-    10: NAMED_FLEETS["d"],
-}
+FLEETS = {4: (3, 2, 1), 5: (3, 2, 2, 1, 1), 6: codecs.NAMED_FLEETS["c"], 7: (4, 3, 2, 2, 1, 1, 1)}
+FLEETS |= dict.fromkeys((8, 10), codecs.NAMED_FLEETS["d"])
+#: The part that a cell shows, by the sides on which its ship goes on: left, right, up and down.
+_PARTS = {"": SINGLE, "l": RIGHT, "r": LEFT, "u": BOTTOM, "d": TOP, "lr": MIDDLE, "ud": MIDDLE}
 
 _ZERO = N_("A line with a 0 is all water.")
 _FULL = N_("This line has all its ship cells, so the rest of it is water.")
@@ -50,21 +35,6 @@ _USES = N_("There are few places left for a ship of length %(length)d. This spot
 _TOUCHES = N_("There are few places left for a ship of length %(length)d. One always touches here.")
 _NO_SHIP = N_("None of the ships that are still missing fits here, so this is water.")
 _GOES_ON = N_("Try each missing ship on the marked part. All those that fit agree on this.")
-
-_WAVE = "M-5 0q1.25-2 2.5 0t2.5 0 2.5 0 2.5 0"
-_BOW = "M-7.5 10V0a7.5 7.5 0 0 1 15 0v10z"
-_BLOCK = "M-8-4q0-4 4-4h8q4 0 4 4v8q0 4-4 4h-8q-4 0-4-4z"
-_DEGREES = {TOP: 0, RIGHT: 90, BOTTOM: 180, LEFT: 270}
-_NAMES = {
-    WATER: N_("water"),
-    TOP: N_("top end of a ship"),
-    BOTTOM: N_("bottom end of a ship"),
-    LEFT: N_("left end of a ship"),
-    RIGHT: N_("right end of a ship"),
-    MIDDLE: N_("middle of a ship"),
-    SINGLE: N_("ship of one cell"),
-    ANY_PART: N_("ship"),
-}
 
 
 @dataclass(frozen=True)
@@ -103,56 +73,47 @@ class Battleships(shading.ShadingGenre[BattleshipsPuzzle]):
         sea, covered, (on, off) = _sea(puzzle), 0, shading.on_and_off(values)
         yield from counting.miscounts(sea.lines, values)
         for length, wanted in sea.wanted.items():
-            room = sea.still(sea.berths[length], on, off)
-            found = _whole(room, on, off)
+            room, found = sea.room(length, on, off)
             if len(found) > wanted:
-                yield [cell for berth in found for cell in berth.parts]
+                yield list(members(union(berth.body for berth in found)))
             if len(room) < wanted:
                 yield []  # No one entry is to blame.
-            for berth in found if len(found) == wanted else room:
-                covered |= berth.body
+            covered |= union(berth.body for berth in (found if len(found) == wanted else room))
         # Such a part touches another ship, is of a ship not in the fleet, or belies a given.
         if stray := on & ~covered:
             yield list(members(stray))
 
     def logic(self, puzzle: BattleshipsPuzzle) -> Logic:
-        sea = _sea(puzzle)
-        return Logic(
-            [EITHER if part is None else OFF if part == WATER else ON for part in puzzle.givens],
-            [
-                technique(N_("Count"), "easy", counting.count(sea.lines), 0.6),
-                technique(N_("Keep apart"), "easy", sea.keep_apart, 0.3),
-                technique(N_("Read the parts"), "easy", sea.ends, 0.4),
-                technique(N_("Middle of a ship"), "medium", sea.middles, 0.5),
-                technique(N_("Longest ship"), "medium", partial(sea.few_places, True), 1.5),
-                technique(N_("Count the fleet"), "hard", sea.missing_ships, 2),
-                technique(N_("Count the fleet"), "hard", partial(sea.few_places, False), 3),
-            ],
-        )
-
-    def solutions(
-        self, puzzle: BattleshipsPuzzle, limit: int = 2, budget: Budget | None = None
-    ) -> list[str]:
-        found = _sea(puzzle).search(budget or Budget())
-        return [f"{ships:0{len(puzzle.givens)}b}"[::-1] for ships in islice(found, limit)]
+        if not puzzle.can_total(sum(puzzle.fleet)):
+            return shading.unsolvable(puzzle)
+        sea, ends = _sea(puzzle), (TOP, BOTTOM, LEFT, RIGHT, SINGLE)
+        techniques = [
+            technique(N_("Count"), "easy", counting.count(sea.lines), 0.6),
+            technique(N_("Keep apart"), "easy", sea.keep_apart, 0.3),
+            technique(N_("Read the parts"), "easy", partial(sea.read_parts, ends), 0.4),
+            technique(N_("Middle of a ship"), "medium", partial(sea.read_parts, [MIDDLE]), 0.5),
+            technique(N_("Longest ship"), "medium", partial(sea.few_places, True), 1.5),
+            technique(N_("Count the fleet"), "hard", sea.missing_ships, 2),
+            technique(N_("Count the fleet"), "hard", partial(sea.few_places, False), 3),
+        ]
+        return Logic(self.start(puzzle), techniques)
 
     def attempt(self, size: int, level: Level, rng: Random) -> BattleshipsPuzzle | None:
-        grid, ships = bit_grid(size, size), 0
-        parts: dict[int, int] = {}
-        for length in FLEETS[size]:
-            room = [b for b in _berths(size, size, length) if not (b.body | b.halo) & ships]
-            if not room:
+        grid, fleet, hulls = bit_grid(size, size), FLEETS[size], 0
+        for length in fleet:
+            if not (room := [b for b in bars(grid, length) if not (b.body | b.halo) & hulls]):
                 return None
-            berth = rng.choice(room)
-            ships, parts = ships | berth.body, parts | berth.parts
-        counts = [(line & ships).bit_count() for line in grid.columns + grid.rows]
+            hulls |= rng.choice(room).body
+        parts = {
+            cell: next(part for part, way in _shapes(grid, cell) if way.fits(hulls, ~hulls))
+            for cell in members(hulls)
+        }
         first = rng.choice(list(parts))  # It is always shown, as a place to start.
 
         def showing(cells: list[int]) -> BattleshipsPuzzle:
             given = {cell: parts.get(cell, WATER) for cell in (first, *cells)}
-            givens = map(given.get, range(size * size))
-            columns, rows = tuple(counts[:size]), tuple(counts[size:])
-            return BattleshipsPuzzle(columns, rows, tuple(givens), FLEETS[size])
+            givens = tuple(map(given.get, range(size * size)))
+            return BattleshipsPuzzle(*counting.line_counts(grid, hulls), givens, fleet)
 
         shown: list[int] = []
         while unknown := open_slots(self.logic(showing(shown)), level):
@@ -165,36 +126,14 @@ class Battleships(shading.ShadingGenre[BattleshipsPuzzle]):
 
     def draw(self, puzzle: BattleshipsPuzzle) -> Board:
         width, texts, spots = puzzle.width, puzzle.texts, self.spots(puzzle)
-        givens = [
-            Clue(spots[cell], "", _picture(part, art.INK), _NAMES[part], "plain")
-            for cell, part in enumerate(puzzle.givens)
-            if part is not None
-        ]
-        ship = Choice("1", N_("ship"), f'<path d="{_BLOCK}" fill="{art.PEN}"/>')
-        water = Choice("0", N_("water"), art.stroke(_WAVE, "#2b7fc1", 1.1), is_aid=True)
-        slots = self.slots(puzzle, (ship, water), lambda at: [shading.margins_of(at, width, texts)])
+        givens = [ships.given(spots[cell], puzzle.givens[cell] or 0) for cell in self.fixed(puzzle)]
+        slots = self.slots(puzzle, ships.CHOICES, lambda at: [shading.margins_of(at, width, texts)])
         board = self.drawn(puzzle, slots, shading.margin_clues(width, texts) + givens)
-        return replace(board, pieces=[_piece(length) for length in puzzle.fleet])
+        return replace(board, pieces=[ships.piece(length) for length in puzzle.fleet])
 
     def board(self, puzzle: BattleshipsPuzzle, entries: str = "") -> Board:
-        """In a picture of right work, the ships get their true shapes."""
         board = super().board(puzzle, entries)
-        if not entries or not self.check(puzzle, entries):
-            return board
-        cells = enumerate(zip(entries, puzzle.givens, strict=True))
-        ships = bit_set(at for at, (entry, part) in cells if part or entry == "1")
-        slots = list(board.slots)
-        for berths in _sea(puzzle).berths.values():
-            for berth in _whole(berths, ships, ~ships):
-                for at, part in berth.parts.items():
-                    if choices := slots[at].choices:
-                        still = _picture(part, art.PEN)
-                        if part == MIDDLE:
-                            is_upright = at + puzzle.width in berth.parts
-                            still = art.turned(_hull(art.PEN), 90 * is_upright)
-                        shaped = choices[0]._replace(still=still)
-                        slots[at] = slots[at]._replace(choices=(shaped, choices[1]))
-        return replace(board, slots=slots)
+        return ships.joined(board) if entries and self.check(puzzle, entries) else board
 
     def turned(self, puzzle: BattleshipsPuzzle, turn: Turn) -> BattleshipsPuzzle:
         # Each end moves as the cell that it points to does in a grid of nine.
@@ -206,10 +145,8 @@ class Battleships(shading.ShadingGenre[BattleshipsPuzzle]):
         return BattleshipsPuzzle(columns, rows, givens, puzzle.fleet)
 
     def write_id(self, puzzle: BattleshipsPuzzle) -> str:
-        ships = "".join(f"/{length:x}1{codecs.write_bits('1' * length)}" for length in puzzle.fleet)
-        names = (f"/{name}" for name, named in NAMED_FLEETS.items() if named == puzzle.fleet)
         body = "".join(map(codecs.write_number_list, (puzzle.columns + puzzle.rows, puzzle.givens)))
-        body += "/" + next(names, f"{len(puzzle.fleet)}{ships}")
+        body += codecs.write_fleet(puzzle.fleet)
         return codecs.write_link("battleship", *self.shape(puzzle), body)
 
     def read_puzzlink(self, width: int, height: int, body: str) -> BattleshipsPuzzle:
@@ -218,117 +155,49 @@ class Battleships(shading.ShadingGenre[BattleshipsPuzzle]):
         givens, body = codecs.read_number_list(body, width * height)
         if any(part is not None and part > SINGLE for part in givens):
             raise codecs.unsupported_variant()
-        return BattleshipsPuzzle(counts[:width], counts[width:], tuple(givens), _read_fleet(body))
+        fleet = codecs.read_fleet(body)
+        return BattleshipsPuzzle(counts[:width], counts[width:], tuple(givens), fleet)
 
 
-def _read_fleet(text: str) -> tuple[int, ...]:
-    if re.fullmatch("//[a-z]", text):
-        if text[2] not in NAMED_FLEETS:
-            raise codecs.unsupported_variant()
-        return NAMED_FLEETS[text[2]]
-    if not re.fullmatch("/[0-9]+(?:/[1-9a-z]{2}[0-9a-v]+)+", text):
-        raise codecs.damaged()
-    _, count, *ships = text.split("/")
-    if codecs.read_number(count) != len(ships):
-        raise codecs.damaged()
-    lengths = []
-    for ship in ships:
-        narrow, length = sorted(int(side, 36) for side in ship[:2])
-        cells, rest = codecs.read_bits(ship[2:], narrow * length)
-        if rest:
-            raise codecs.damaged()
-        if narrow > 1 or "0" in cells or length > LONGEST_SHIP or len(ships) > MOST_SHIPS:
-            raise codecs.unsupported_variant()
-        lengths.append(length)
-    return tuple(sorted(lengths, reverse=True))
-
-
-def _hull(colour: str) -> str:
-    return f'<path d="M-10.2-7.5h20.4v15h-20.4z" fill="{colour}"/>'
-
-
-def _picture(part: int, colour: str) -> str:
-    if part == WATER:
-        waves = "".join(_WAVE.replace("M-5 0", f"M-5 {y}") for y in (-4, 0, 4))
-        return art.stroke(waves, colour, 1.1)
-    if part == SINGLE:
-        return art.disc(7, colour, colour)
-    if part == ANY_PART:
-        return f'<path d="{_BLOCK}" fill="{colour}"/>' + art.number("?", "#fff", 10)
-    outline = "M-7.5-7.5h15v15h-15z" if part == MIDDLE else _BOW
-    return art.turned(f'<path d="{outline}" fill="{colour}"/>', _DEGREES.get(part, 0))
-
-
-def _piece(length: int) -> Piece:
-    """Gaps between its cells let a child count them."""
-    hull = (
-        f'<rect x="-8" y="-7.5" width="{20 * length - 4}" height="15" rx="7.5" fill="{art.INK}"/>'
-    )
-    gaps = art.stroke("".join(f"M{20 * at + 10}-8v16" for at in range(length - 1)), "#fff", 1.4)
-    return Piece(Message(N_("ship of length %(length)d"), length=length), hull + gaps, length)
-
-
-class Berth(NamedTuple):
-    """A place for a ship. All but ``parts`` are bit sets."""
-
-    body: int
-    #: The cells that must then be water.
-    halo: int
-    line: int
-    #: For each of its cells, the given that would show it.
-    parts: dict[int, int]
-
-
-@lru_cache(maxsize=64)
-def _berths(width: int, height: int, length: int) -> list[Berth]:
-    grid = bit_grid(width, height)
-    found = []
-    for at, line in enumerate(columns(width, height) + rows(width, height)):
-        if length > 1 or at < width:
-            first, last = (TOP, BOTTOM) if at < width else (LEFT, RIGHT)
-            parts = [first, *[MIDDLE] * (length - 2), last] if length > 1 else [SINGLE]
-            for start in range(len(line) - length + 1):
-                body = bit_set(cells := line[start : start + length])
-                shown = dict(zip(cells, parts, strict=True))
-                found.append(Berth(body, grid.touching(body) & ~body, bit_set(line), shown))
-    return found
+def _shapes(grid: BitGrid, cell: int) -> Iterator[tuple[int, Way]]:
+    """Each part that a cell could be, with the ship and the water that are then around it."""
+    steps = dict(zip("lrud", grid.side_steps(1 << cell), strict=True))
+    for sides, part in _PARTS.items():
+        if (ship := sum(map(steps.__getitem__, sides))).bit_count() == len(sides):
+            yield part, Way(ship, grid.rings[cell] & ~ship)
 
 
 class _Sea:
-    """The berths that the clues allow, by length and longest first, and the techniques."""
+    """The techniques. A *berth* is a bar of cells where the givens allow a ship."""
 
     def __init__(self, puzzle: BattleshipsPuzzle) -> None:
-        self.grid = bit_grid(puzzle.width, puzzle.height)
-        self.puzzle, self.spots = puzzle, places.cells(puzzle.width, puzzle.height)
-        self.wanted = Counter(puzzle.fleet)
-        self.parts = [(cell, part) for cell, part in enumerate(puzzle.givens) if part]
-        self.lines = puzzle.tallies(_ZERO, _FULL, _TIGHT)
+        self.grid = grid = bit_grid(puzzle.width, puzzle.height)
+        self.givens, self.spots = puzzle.givens, places.cells(puzzle.width, puzzle.height)
+        self.wanted, self.lines = Counter(puzzle.fleet), puzzle.tallies(_ZERO, _FULL, _TIGHT)
         self.counts = {line.slots: line.wanted for line in self.lines}
-        shaped = {at: part for at, part in enumerate(puzzle.givens) if part not in (None, ANY_PART)}
-        shown = bit_set(shaped)
-        self.berths = {
-            length: [
-                berth
-                for berth in _berths(puzzle.width, puzzle.height, length)
-                if length <= self.counts.get(berth.line, length)
-                and not (
-                    berth.body & shown
-                    and any(shaped.get(at, part) != part for at, part in berth.parts.items())
-                )
-            ]
-            for length in self.wanted
+        self.ways = {
+            cell: [way for shape, way in _shapes(grid, cell) if shape == part]
+            for cell, part in enumerate(puzzle.givens)
+            if part in _PARTS.values()
         }
+        shown = bit_set(self.ways)
 
-    def still(self, berths: list[Berth], on: int, off: int) -> list[Berth]:
-        """Those with no water in them, no ship beside them and no line overfull."""
-        counts = self.counts
-        return [
+        def is_berth(bar: Bar) -> bool:
+            return all(
+                any_fits(self.ways[c], bar.body, bar.halo) for c in members(bar.body & shown)
+            )
+
+        self.berths = {length: list(filter(is_berth, bars(grid, length))) for length in self.wanted}
+
+    def room(self, length: int, on: int, off: int) -> tuple[list[Bar], list[Bar]]:
+        """The berths with no water in, no ship beside and no line overfull; and the whole ships."""
+        room = [
             berth
-            for berth in berths
+            for berth in self.berths[length]
             if not (berth.body & off or berth.halo & on)
-            and (berth.line & on | berth.body).bit_count()
-            <= counts.get(berth.line, shading.LARGEST)
+            and (berth.line & on | berth.body).bit_count() <= self.counts.get(berth.line, inf)
         ]
+        return room, [berth for berth in room if not (berth.body & ~on or berth.halo & ~off)]
 
     def keep_apart(self, on: int, off: int) -> Iterator[Finding]:
         yield from counting.keep_apart(_CORNERS, self.grid.diagonal_to, self.grid.all)(on, off)
@@ -336,29 +205,17 @@ class _Sea:
             if not body & ~on and halo & ~off:
                 yield Finding(_LONGEST, shading.setting(halo, OFF), members(body))
 
-    def ends(self, on: int, off: int) -> Iterator[Finding]:
-        for cell, part in self.parts:
-            left, right, up, down = self.grid.side_steps(1 << cell)
-            onward = {TOP: down, BOTTOM: up, LEFT: right, RIGHT: left}
-            if part in onward or part == SINGLE:
-                ship = onward.get(part, 0)
-                if keep := agreed([Way(ship, self.grid.rings[cell] & ~ship)], on, off):
-                    why = _END if part in onward else _SINGLE
-                    yield Finding(why, keep, [cell], [self.spots[cell]])
+    def read_parts(self, parts: Container[int | None], on: int, off: int) -> Iterator[Finding]:
+        for cell, ways in self.ways.items():
+            part = self.givens[cell]
+            if part in parts and (keep := agreed(possible(ways, on, off), on, off)):
+                why = _MIDDLE if part == MIDDLE else _SINGLE if part == SINGLE else _END
+                yield Finding(why, keep, [cell], [self.spots[cell]])
 
-    def middles(self, on: int, off: int) -> Iterator[Finding]:
-        for cell in (cell for cell, part in self.parts if part == MIDDLE):
-            left, right, up, down = self.grid.side_steps(1 << cell)
-            across, upright = left | right, up | down
-            ways = (Way(*way) for way in permutations((across, upright)) if way[0].bit_count() == 2)
-            if keep := agreed(possible(ways, on, off), on, off):
-                yield Finding(_MIDDLE, keep, members(across | upright), [self.spots[cell]])
-
-    def missing(self, on: int, off: int) -> Iterator[tuple[int, int, list[Berth], list[Berth]]]:
+    def missing(self, on: int, off: int) -> Iterator[tuple[int, int, list[Bar], list[Bar]]]:
         """For each length: how many ships are not found, their places, and those that are found."""
         for length, wanted in self.wanted.items():
-            room = self.still(self.berths[length], on, off)
-            found = _whole(room, on, off)
+            room, found = self.room(length, on, off)
             if not len(found) <= wanted <= len(room):
                 raise Contradiction
             needed = wanted - len(found)
@@ -387,59 +244,6 @@ class _Sea:
                 yield Finding(_GOES_ON, keep, members(part))
         if useless := unknown & ~union(berth.body for berth in left):
             yield Finding(_NO_SHIP, shading.setting(useless, OFF), members(done or useless))
-
-    def search(self, budget: Budget) -> Iterator[int]:
-        """The ship cells of what may be solutions, each once. Whole ships are tried, not cells."""
-        puzzle, grid = self.puzzle, self.grid
-        if not puzzle.can_total(sum(puzzle.fleet)):
-            return
-        on = sum(1 << cell for cell, _ in self.parts)
-        water = sum(1 << cell for cell, part in enumerate(puzzle.givens) if part == WATER)
-        tallies = list(self.counts.items())
-        # The lines without a number hold, between them, all that the others leave.
-        for lines in (grid.columns, grid.rows):
-            if rest := sum(line for line in lines if line not in self.counts):
-                tallies.append(
-                    (rest, sum(puzzle.fleet) - sum(self.counts.get(n, 0) for n in lines))
-                )
-        stack = [(on, water, 0, dict(self.wanted), self.berths)]
-        while stack:
-            budget.spend()
-            on, off, placed, needed, left = stack.pop()
-            before = None
-            while before != (on, off) and not on & off:
-                before, off = (on, off), off | grid.diagonal_to(on)
-                for cells, count in tallies:
-                    has, most = (cells & on).bit_count(), (cells & ~off).bit_count()
-                    if not has <= count <= most:
-                        on = off = grid.all
-                        break
-                    if has == count:
-                        off |= cells & ~on
-                    elif most == count:
-                        on |= cells & ~off
-                if before == (on, off):
-                    left = {n: self.still(left[n], on, off | placed) for n in left if needed[n]}
-                    off |= grid.all & ~union(b.body for n in left for b in left[n]) & ~placed
-            if on & off or any(len(left[n]) < needed[n] for n in left):
-                continue
-            if not left:
-                yield on
-                continue
-            # Take a berth from the shortest list that must hold a ship: it is used, or it is not.
-            lists = [left[n][needed[n] - 1 :] for n in left]
-            lists += ([b for n in left for b in left[n] if b.body & c] for c in bits(on & ~placed))
-            berth = min(lists, key=len)[0]
-            length = len(berth.parts)
-            left = {**left, length: [other for other in left[length] if other is not berth]}
-            stack.append((on, off, placed, needed, left))
-            fewer = {**needed, length: needed[length] - 1}
-            stack.append((on | berth.body, off | berth.halo, placed | berth.body, fewer, left))
-
-
-def _whole(berths: list[Berth], on: int, off: int) -> list[Berth]:
-    """Those that hold a whole ship, with water all round."""
-    return [berth for berth in berths if not (berth.body & ~on or berth.halo & ~off)]
 
 
 _sea = lru_cache(maxsize=64)(_Sea)

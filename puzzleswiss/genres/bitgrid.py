@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache, reduce
 from operator import or_
 from random import Random
+from typing import NamedTuple
 
 from puzzleswiss.genres import geometry
 from puzzleswiss.genres.solver import bits
@@ -84,3 +85,22 @@ class BitGrid:
 
 
 bit_grid = lru_cache(maxsize=64)(BitGrid)
+
+
+class Bar(NamedTuple):
+    """Cells side by side, the cells that touch them, and the line that they are in."""
+
+    body: int
+    halo: int
+    line: int
+
+
+@lru_cache(maxsize=64)
+def bars(grid: BitGrid, length: int) -> list[Bar]:
+    """All of this length, each once."""
+    found = []
+    for line in grid.columns + grid.rows * (length > 1):
+        cells = list(bits(line))
+        for body in (sum(cells[at : at + length]) for at in range(len(cells) - length + 1)):
+            found.append(Bar(body, grid.touching(body) & ~body, line))
+    return found

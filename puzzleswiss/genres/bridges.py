@@ -3,27 +3,26 @@
 A *lane* is the way between two islands that see each other. All its links hold the same value.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache, partial, reduce
+from operator import and_
 from random import Random
-from typing import NamedTuple
 
 from puzzleswiss.genres import codecs, shading
 from puzzleswiss.genres.bitgrid import bit_set
-from puzzleswiss.genres.board import Board, Choice, Clue, art, places
+from puzzleswiss.genres.board import Board, Clue, art, places
 from puzzleswiss.genres.clued import EMPTY, Clued, SignGenre, Signs
-from puzzleswiss.genres.deduction import Finding, Logic, Technique
+from puzzleswiss.genres.deduction import Finding, Logic, Technique, members
 from puzzleswiss.genres.geometry import Spot
-from puzzleswiss.genres.loops import only_ways
+from puzzleswiss.genres.graph import Graph, meetings
 from puzzleswiss.genres.protocol import LEVELS, Level, by_age
 from puzzleswiss.genres.solver import Breaches, Cells, Contradiction, Values
 from puzzleswiss.messages import N_, Message
 
-ANY_COUNT = "?"
-NONE, ONE, TWO = 1, 2, 4
+NONE, ONE, TWO, ANY = 1, 2, 4, 7
 #: By a lane's candidates, the fewest and the most bridges that it may have.
 _LEAST, _MOST = (0, 0, 1, 0, 2, 0, 1, 0), (0, 0, 1, 1, 2, 2, 2, 2)
+_STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0))
 
 _WHOLE = N_("A bridge runs all the way from one island to the next.")
 _CROSSING = N_("A bridge here would cross another.")
@@ -74,8 +73,7 @@ class Bridges(SignGenre):
         return "012"
 
     def fixed(self, puzzle: Signs) -> Mapping[int, int]:
-        used = {slot for slots in _sea(puzzle).slots.values() for slot in slots}
-        return {slot: 0 for slot in range(len(self.spots(puzzle))) if slot not in used}
+        return dict.fromkeys(_sea(puzzle).unused, 0)
 
     def followers(self, puzzle: Signs) -> Mapping[int, int]:
         lanes = _sea(puzzle).slots.items()
@@ -83,44 +81,41 @@ class Bridges(SignGenre):
 
     def breaches(self, puzzle: Signs, values: Values) -> Breaches:
         """Too few bridges mark no slot, since a single bridge may yet be doubled."""
-        sea = _sea(puzzle)
-        built: dict[int, int] = {}
+        sea, built = _sea(puzzle), {}
         for lane, slots in sea.slots.items():
             if len(seen := {n for slot in slots if (n := values[slot]) is not None}) > 1:
                 yield slots
             built.update({lane: max(seen)} if seen else {})
+        used, full = bit_set(lane for lane in built if built[lane]), set()
         for lane, others in sea.crossings.items():
-            if crossed := [other for other in others if built.get(lane) and built.get(other)]:
-                yield sea.links([lane, *crossed])
-        full = set()
+            if built.get(lane) and others & used:
+                yield sea.links(others & used | 1 << lane)
         for island, count in sea.counts.items():
             lanes = sea.lanes[island]
             if (total := sum(built.get(lane, 0) for lane in lanes)) > count:
-                yield sea.links(lane for lane in lanes if built.get(lane))
+                yield sea.links(bit_set(lanes) & used)
             elif total == count:
                 full.add(island)
             elif sum(built.get(lane, 2) for lane in lanes) < count:
                 yield []
-        for island in list(sea.lanes)[:1]:
-            if len(sea.group(island, lambda lane: built.get(lane, 1))) < len(sea.lanes):
-                yield []
-        while full:
-            group = sea.group(min(full), built.get)
-            if group <= full and len(group) < len(sea.lanes):
-                yield sea.links(lane for at in group for lane in sea.lanes[at] if built.get(lane))
-            full -= group
+        if sea.is_split(sea.islands, used | ~bit_set(built)):
+            yield []
+        for group in sea.trees(full, used):
+            if group.keys() <= full and len(group) < len(sea.islands):
+                yield sea.links(
+                    bit_set(lane for lane in members(used) if sea.ends[lane][0] in group)
+                )
 
     def logic(self, puzzle: Signs) -> Logic:
-        sea, start = _sea(puzzle), [NONE] * len(self.spots(puzzle))
-        for slot in sea.links(sea.slots):
-            start[slot] = NONE | ONE | TWO
+        sea = _sea(puzzle)
+        start = [NONE if slot in sea.unused else ANY for slot in range(len(self.spots(puzzle)))]
         techniques = [
             Technique(N_("Whole bridge"), "easy", sea.whole, 0.3, routine=True),
             Technique(N_("Count"), "easy", sea.count, 0.5),
             Technique(N_("No crossing"), "easy", sea.crossing, 0.3),
             Technique(N_("At least one"), "medium", sea.at_least),
-            Technique(N_("Lonely pair"), "medium", sea.pairs, 0.6),
-            Technique(N_("Stay connected"), "hard", sea.groups),
+            Technique(N_("Lonely pair"), "medium", partial(sea.groups, 2), 0.6),
+            Technique(N_("Stay connected"), "hard", partial(sea.groups, len(start))),
             Technique(N_("Only way out"), "hard", sea.exits),
         ]
         return Logic(start, techniques, pruning=[*techniques, Technique("", "hard", sea.balance)])
@@ -140,9 +135,8 @@ class Bridges(SignGenre):
                 counts[y, x] += bridges
                 counts[end] = counts.get(end, 0) + bridges
                 taken.update(path, [end])
-        if len(counts) < wanted - 2 or any(
-            {0, size - 1} - set(at) for at in zip(*counts, strict=True)
-        ):
+        reaches_rim = all({0, size - 1} <= set(axis) for axis in zip(*counts, strict=True))
+        if len(counts) < wanted - 2 or not reaches_rim:
             return None
         cells = (str(counts.get(divmod(cell, size), EMPTY)) for cell in range(size * size))
         return Clued(size, size, "".join(cells))
@@ -151,16 +145,13 @@ class Bridges(SignGenre):
         sea, spots = _sea(puzzle), self.spots(puzzle)
         ends = {spots[lane]: pair for lane, pair in sea.ends.items()}
 
-        def choices(spot: Spot) -> Sequence[Choice]:
-            return art.bridge_choices(spot, *ends[spot])
-
         def joins(lane: int) -> Iterator[Message]:
             for island in sea.ends[lane]:
                 words = N_("To island %(count)s in row %(row)d, column %(column)d.")
                 row, column = (half // 2 + 1 for half in island)
                 yield Message(words, count=sea.islands[island], row=row, column=column)
 
-        slots = self.slots(puzzle, choices, joins)
+        slots = self.slots(puzzle, lambda spot: art.bridge_choices(spot, *ends[spot]), joins)
         clues = [Clue(spot, text, art.island(text)) for spot, text in sea.islands.items()]
         return self.drawn(puzzle, slots, clues)
 
@@ -170,79 +161,49 @@ class Bridges(SignGenre):
         return Clued(width, height, "".join(codecs.shown(number or EMPTY) for number in numbers))
 
 
-_STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0))
-
-
-class _Sea:
+class _Sea(Graph):
     """The islands and lanes, and the techniques. A lane is known by its middle slot."""
 
     def __init__(self, puzzle: Signs) -> None:
         self.islands = puzzle.clues
-        self.counts = {spot: int(n) for spot, n in self.islands.items() if n != ANY_COUNT}
-        self.lanes: dict[Spot, list[int]] = {spot: [] for spot in self.islands}
-        self.slots: dict[int, list[int]] = {}
-        self.ends: dict[int, tuple[Spot, Spot]] = {}
-        self.crossings: dict[int, list[int]] = defaultdict(list)
+        self.counts = {spot: int(n) for spot, n in self.islands.items() if n.isdigit()}
         slot_at = {spot: at for at, spot in enumerate(places.links(puzzle.width, puzzle.height))}
-        passing: dict[Spot, int] = {}
-        for start in self.islands:
-            for dy, dx in _STEPS[:2]:
-                path = [start]
-                while len(path) < 2 or (path[-2] in slot_at and path[-1] not in self.islands):
-                    y, x = path[-1]
-                    path += Spot(y + dy, x + dx), Spot(y + 2 * dy, x + 2 * dx)
-                if path[-1] in self.islands:
-                    slots = [slot_at[spot] for spot in path[1::2]]
-                    lane = slots[(len(slots) - 1) // 2]
-                    self.slots[lane], self.ends[lane] = slots, (start, path[-1])
-                    for end in self.ends[lane]:
-                        self.lanes[end].append(lane)
-                    for cell in path[2:-1:2]:
-                        if (other := passing.setdefault(cell, lane)) != lane:
-                            self.crossings[lane].append(other)
-                            self.crossings[other].append(lane)
+        lines = places.sight_lines(puzzle.width, puzzle.height, self.islands)
+        paths = {slot_at[path[1::2][(len(path) - 3) // 4]]: path for path in lines}
+        super().__init__({lane: (path[0], path[-1]) for lane, path in paths.items()})
+        self.lanes = {island: list(members(self.dots.get(island, 0))) for island in self.islands}
+        self.slots = {lane: [slot_at[spot] for spot in path[1::2]] for lane, path in paths.items()}
+        self.unused = set(slot_at.values()).difference(*self.slots.values())
+        self.crossings = meetings({lane: path[1:-1] for lane, path in paths.items()})
 
-    def links(self, lanes: Iterable[int]) -> list[int]:
-        return [slot for lane in lanes for slot in self.slots[lane]]
-
-    def group(self, island: Spot, is_used: Callable[[int], object]) -> set[Spot]:
-        """The islands that these lanes lead to."""
-        group, todo = {island}, [island]
-        for here in todo:
-            ends = (end for lane in self.lanes[here] if is_used(lane) for end in self.ends[lane])
-            todo += (new := set(ends) - group)
-            group |= new
-        return group
+    def links(self, lanes: int) -> list[int]:
+        return [slot for lane in members(lanes) for slot in self.slots[lane]]
 
     def _finding(self, why: str, keep: dict[int, int], *islands: Spot) -> Finding:
-        slots = (slot for at in islands for slot in self.links(self.lanes[at]))
+        slots = (slot for at in islands for slot in self.links(self.dots[at]))
         kept = {slot: mask for lane, mask in keep.items() for slot in self.slots[lane]}
         return Finding(why, kept, slots, islands, count=self.counts.get(islands[0]))
 
     def whole(self, cells: Cells) -> Iterator[Finding]:
         for slots in self.slots.values():
-            mask = cells[slots[0]]
-            for slot in slots:
-                if cells[slot] != mask:
-                    yield Finding(_WHOLE, dict.fromkeys(slots, mask & cells[slot]), slots)
+            if len(masks := {cells[slot] for slot in slots}) > 1:
+                yield Finding(_WHOLE, dict.fromkeys(slots, reduce(and_, masks)), slots)
 
     def crossing(self, cells: Cells) -> Iterator[Finding]:
         for lane, others in self.crossings.items():
-            if _LEAST[cells[lane]] and (crossed := [at for at in others if cells[at] != NONE]):
-                yield Finding(_CROSSING, dict.fromkeys(self.links(crossed), NONE), self.slots[lane])
+            if not cells[lane] & NONE:
+                yield Finding(_CROSSING, dict.fromkeys(self.links(others), NONE), self.slots[lane])
 
-    def _needs(self, cells: Cells) -> Iterator["_Need"]:
+    def _needs(self, cells: Cells) -> Iterator[tuple[Spot, list[int], int, int]]:
+        """Each unfinished island, its open lanes, what it lacks, and how many more would fit."""
         for island, count in self.counts.items():
-            lacking, spare, open_ = count, -count, []
-            for lane in self.lanes[island]:
-                least, most = _LEAST[cells[lane]], _MOST[cells[lane]]
-                lacking, spare = lacking - least, spare + most
-                if least < most:
-                    open_.append(lane)
+            lanes = self.lanes[island]
+            lacking = count - sum([_LEAST[cells[lane]] for lane in lanes])
+            spare = sum([_MOST[cells[lane]] for lane in lanes]) - count
             if lacking < 0 or spare < 0:
                 raise Contradiction
-            if open_:
-                yield _Need(island, open_, lacking, spare)
+            if lacking + spare:
+                yield island, [at for at in lanes if cells[at].bit_count() > 1], lacking, spare
 
     def count(self, cells: Cells) -> Iterator[Finding]:
         for island, lanes, lacking, spare in self._needs(cells):
@@ -252,65 +213,40 @@ class _Sea:
                 yield self._finding(why, keep, island)
             elif not spare:
                 yield self._finding(_TIGHT, {at: 1 << _MOST[cells[at]] for at in lanes}, island)
-            elif lacking == 1 and (wide := [at for at in lanes if cells[at] == NONE | ONE | TWO]):
+            elif lacking == 1 and (wide := [at for at in lanes if cells[at] == ANY]):
                 yield self._finding(_AT_MOST, dict.fromkeys(wide, NONE | ONE), island)
 
     def at_least(self, cells: Cells) -> Iterator[Finding]:
         for island, lanes, _, spare in self._needs(cells):
-            if spare == 1 and (wide := [at for at in lanes if cells[at] == NONE | ONE | TWO]):
+            if spare == 1 and (wide := [at for at in lanes if cells[at] == ANY]):
                 yield self._finding(_SOME, dict.fromkeys(wide, ONE | TWO), island)
 
-    def pairs(self, cells: Cells) -> Iterator[Finding]:
-        for lane, ends in self.ends.items() if len(self.islands) > 2 else ():
-            first, second = map(self.counts.get, ends)
-            if first == second and first in _SHUT and cells[lane] >> first & 1:
-                yield self._finding(_SHUT[first], {lane: ~(1 << first)}, *ends)
-
-    def groups(self, cells: Cells) -> Iterator[Finding]:
+    def groups(self, largest: int, cells: Cells) -> Iterator[Finding]:
         """A lane must not finish the last two unfinished islands of a group."""
-        position = tuple(cells)
-        built = {lane for lane in self.slots if _LEAST[cells[lane]]}
-        lacks = dict.fromkeys(self.counts, 0) | {n.island: n.lacking for n in self._needs(cells)}
+        position, built = tuple(cells), bit_set(lane for lane in self.ends if _LEAST[cells[lane]])
+        lacks = dict.fromkeys(self.counts, 0) | {at: n for at, _, n, _ in self._needs(cells)}
         for lane, (start, end) in self.ends.items():
             least, most = _LEAST[position[lane]], _MOST[position[lane]]
             if most > least and lacks.get(start) == lacks.get(end) == most - least:
-                group = self.group(start, (built | {lane}).__contains__)
-                others = (lacks.get(at) for at in group - {start, end})
-                if len(group) < len(self.islands) and all(lack == 0 for lack in others):
+                group = self.tree(start, built | 1 << lane).keys()
+                is_shut = all(lacks.get(at) == 0 for at in group - {start, end})
+                if is_shut and len(group) < len(self.islands) and len(group) <= largest:
                     yield self._finding(_SHUT[most], {lane: ~(1 << most)}, *sorted(group))
 
     def exits(self, cells: Cells) -> Iterator[Finding]:
-        usable = bit_set(lane for lane in self.slots if cells[lane] != NONE)
-        lanes_at = {island: bit_set(lanes) & usable for island, lanes in self.lanes.items()}
-        for island in list(self.lanes)[:1]:
-            if len(self.group(island, lambda lane: usable >> lane & 1)) < len(self.lanes):
-                raise Contradiction
-        for lane, side in only_ways(lanes_at, self.ends):
+        usable = bit_set(lane for lane in self.ends if cells[lane] != NONE)
+        if self.is_split(self.islands, usable):
+            raise Contradiction
+        for lane, side in self.only_ways(usable):
             if cells[lane] & NONE:
                 yield self._finding(_EXIT, {lane: ONE | TWO}, *sorted(side))
 
     def balance(self, cells: Cells) -> Iterable[Finding]:
-        """For the search: every bridge has two ends, so what linked islands lack must pair up."""
-        lacks = {need.island: need.lacking for need in self._needs(cells)}
-        while lacks:
-            sides, is_two_sided = {min(lacks): 1}, True
-            for here in (todo := list(sides)):
-                for lane in (at for at in self.lanes[here] if cells[at].bit_count() > 1):
-                    there = self.ends[lane][self.ends[lane][0] == here]
-                    todo += [] if there in sides else [there]
-                    is_two_sided &= sides.setdefault(there, -sides[here]) != sides[here]
-            excess = sum(side * lacks.pop(island, 0) for island, side in sides.items())
-            if sides.keys() <= self.counts.keys() and (excess if is_two_sided else excess % 2):
-                raise Contradiction
+        """Only for the search, which is otherwise slow to refute a mistyped number."""
+        open_ = bit_set(lane for lane in self.ends if cells[lane].bit_count() > 1)
+        if not self.can_pair_up({at: n for at, _, n, _ in self._needs(cells)}, open_):
+            raise Contradiction
         return ()
-
-
-class _Need(NamedTuple):
-    island: Spot
-    open_lanes: list[int]
-    #: The bridges that it still lacks, and how many more than those would fit.
-    lacking: int
-    spare: int
 
 
 _sea = lru_cache(maxsize=16)(_Sea)

@@ -3,12 +3,25 @@
 import re
 from collections.abc import Container, Iterable, Sequence
 
+from puzzleswiss.genres.geometry import Spot
 from puzzleswiss.genres.protocol import PuzzleError
 from puzzleswiss.messages import N_, Nn_
 
 #: Stands for puzz.link's question mark in a number list.
 QUESTION_MARK = -1
 NOT_ITS_ID = N_("This is not a game ID for this kind of puzzle.")
+LONGEST_SHIP, MOST_SHIPS = 10, 99
+#: By puzz.link's letters.
+NAMED_FLEETS = {
+    "c": (3, 2, 2, 1, 1, 1),
+    "d": (4, 3, 3, 2, 2, 2, 1, 1, 1, 1),
+    "e": (5, 4, 4, 3, 3, 3, 2, 2, 2, 2, 1, 1, 1, 1, 1),
+}
+#: puzz.link's character for each sum, from none up to 45.
+_SUM_SIGNS = "-123456789abcdefghijABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+#: By the spot where a sum is printed, and whether its run goes down.
+RunSums = dict[tuple[Spot, bool], int]
 
 
 def damaged() -> PuzzleError:
@@ -170,6 +183,70 @@ def read_bits(body: str, count: int) -> tuple[str, str]:
 def write_bits(bits: str) -> str:
     fives = (int(five.ljust(5, "0"), 2) for five in re.findall(".{1,5}", bits))
     return "".join("0123456789abcdefghijklmnopqrstuv"[five] for five in fives)
+
+
+def read_fleet(text: str) -> tuple[int, ...]:
+    """The end of a puzz.link URL, as the lengths of straight ships, longest first."""
+    if re.fullmatch("//[a-z]", text):
+        if text[2] not in NAMED_FLEETS:
+            raise unsupported_variant()
+        return NAMED_FLEETS[text[2]]
+    if not re.fullmatch("/[0-9]+(?:/[1-9a-z]{2}[0-9a-v]+)+", text):
+        raise damaged()
+    _, count, *ships = text.split("/")
+    if read_number(count) != len(ships):
+        raise damaged()
+    lengths = []
+    for ship in ships:
+        narrow, length = sorted(int(side, 36) for side in ship[:2])
+        cells, rest = read_bits(ship[2:], narrow * length)
+        if rest:
+            raise damaged()
+        if narrow > 1 or "0" in cells or length > LONGEST_SHIP or len(ships) > MOST_SHIPS:
+            raise unsupported_variant()
+        lengths.append(length)
+    return tuple(sorted(lengths, reverse=True))
+
+
+def write_fleet(fleet: tuple[int, ...]) -> str:
+    ships = "".join(f"/{length:x}1{write_bits('1' * length)}" for length in fleet)
+    names = (f"//{name}" for name, named in NAMED_FLEETS.items() if named == fleet)
+    return next(names, f"/{len(fleet)}{ships}")
+
+
+def read_sum_grid(body: str, width: int, height: int) -> tuple[tuple[bool, ...], RunSums]:
+    """A puzz.link kakuro: which cells are white, and the sums, with 0 for none."""
+    white: list[bool] = []
+    signs: dict[tuple[Spot, bool], str] = {}
+    while len(white) < width * height:
+        if not (token := re.match(r"[k-z.]|[-0-9a-jA-Z]{2}", body)):
+            raise damaged()
+        text, body = token[0], body[token.end() :]
+        if len(text) == 2:
+            spot = Spot.of_cell(*divmod(len(white), width))
+            signs[spot, True], signs[spot, False] = text[0], text[1]
+        white += [True] * (ord(text) - ord("j")) if text >= "k" else [False]
+    margin = _margin_sums(white, width)
+    if len(white) > width * height or not re.fullmatch(f"[-0-9a-jA-Z]{{{len(margin)}}}", body):
+        raise damaged()
+    signs.update(zip(margin, body, strict=True))
+    return tuple(white), {run: max(_SUM_SIGNS.find(sign), 0) for run, sign in signs.items()}
+
+
+def write_sum_grid(white: Sequence[bool], width: int, sums: RunSums) -> str:
+    body = ""
+    for cell, is_white in enumerate(white):
+        spot = Spot.of_cell(*divmod(cell, width))
+        signs = "".join(_SUM_SIGNS[sums.get((spot, is_down), 0)] for is_down in (True, False))
+        body += " " if is_white else signs.replace("--", ".")
+    body = re.sub(" {1,16}", lambda gap: chr(ord("j") + len(gap[0])), body)
+    return body + "".join(_SUM_SIGNS[sums[run]] for run in _margin_sums(white, width))
+
+
+def _margin_sums(white: Sequence[bool], width: int) -> list[tuple[Spot, bool]]:
+    """Those along the top, then those down the left."""
+    top = [(Spot.of_cell(-1, x), True) for x in range(width) if white[x]]
+    return top + [(Spot.of_cell(y, -1), False) for y, is_run in enumerate(white[::width]) if is_run]
 
 
 def write_link(kind: str, width: int, height: int, body: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from puzzleswiss.genres.bitgrid import bit_grid
+from puzzleswiss.genres.bitgrid import BitGrid, bit_grid
 from puzzleswiss.genres.deduction import Finding, members
 from puzzleswiss.genres.geometry import Spot
 from puzzleswiss.genres.shading import CluedLines, SetRule, margin_spot, on_and_off, setting
@@ -43,6 +43,12 @@ class CountedLines(CluedLines):
         """If not, a search would be slow to find that there is no solution."""
         spares = ((total - sum(filter(None, each)), each) for each in (self.columns, self.rows))
         return all(spare >= 0 if None in counts else spare == 0 for spare, counts in spares)
+
+
+def line_counts(grid: BitGrid, on: int) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """For each column, and for each row."""
+    columns = tuple((line & on).bit_count() for line in grid.columns)
+    return columns, tuple((line & on).bit_count() for line in grid.rows)
 
 
 def miscounts(tallies: Iterable[Tally], values: Values) -> Breaches:

@@ -1,9 +1,9 @@
 """Kakuro: each run of white cells adds up to its clue, and repeats no digit."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from itertools import compress, product, starmap
 from math import prod
 from random import Random
 
@@ -25,8 +25,6 @@ PULL: dict[Level, float] = {"easy": 6, "medium": 4, "hard": 4}
 #: An area of more runs than this is too much to add up.
 MOST_RUNS = 10
 
-#: puzz.link's character for each sum, from none up to 45.
-_SUMS = "-123456789abcdefghijABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _ACROSS = Nn_("Across: %(num)d cell makes %(total)d.", "Across: %(num)d cells make %(total)d.")
 _DOWN = Nn_("Down: %(num)d cell makes %(total)d.", "Down: %(num)d cells make %(total)d.")
 _ONE_WAY_EACH = N_("Across needs %(across)s. Down needs %(down)s. Only %(digit)d is in both.")
@@ -45,6 +43,11 @@ class KakuroPuzzle:
     #: One for each of ``_runs``, with 0 where no sum is given.
     totals: tuple[int, ...]
 
+    @property
+    def sums(self) -> codecs.RunSums:
+        runs = zip(_runs(self.width, self.height, self.white), self.totals, strict=True)
+        return {(spot, is_down): total for (_, spot, is_down), total in runs}
+
 
 @lru_cache(maxsize=64)
 def _runs(width: int, height: int, white: tuple[bool, ...]) -> list[tuple[Line, Spot, bool]]:
@@ -58,14 +61,13 @@ def _runs(width: int, height: int, white: tuple[bool, ...]) -> list[tuple[Line, 
 
 class _Runs(Sums):
     def __init__(self, puzzle: KakuroPuzzle) -> None:
-        runs = _runs(puzzle.width, puzzle.height, puzzle.white)
-        #: Those across and those down, with or without a sum.
-        self.each_way: tuple[list[Sum], list[Sum]] = [], []
-        for (cells, spot, is_down), total in zip(runs, puzzle.totals, strict=True):
-            self.each_way[is_down].append(Sum(cells, total, spot))
-        self.through = [{cell: run for run in way for cell in run.cells} for way in self.each_way]
-        sums = [run for way in self.each_way for run in way if run.total]
-        super().__init__(sums, 9, [cells for cells, *_ in runs])
+        runs, totals = _runs(puzzle.width, puzzle.height, puzzle.white), puzzle.totals
+        sums = [Sum(run[0], total, run[1]) for run, total in zip(runs, totals, strict=True)]
+        #: Each cell's run across, and its run down, with or without a total.
+        self.through: tuple[dict[int, Sum], dict[int, Sum]] = {}, {}
+        for own, (cells, _, is_down) in zip(sums, runs, strict=True):
+            self.through[is_down].update(dict.fromkeys(cells, own))
+        super().__init__([own for own in sums if own.total], 9, [own.cells for own in sums])
 
     def crossings(self, is_easy: bool, cells: Cells) -> Iterator[Finding]:
         """With no pencil marks: the only digit that suits both runs of a cell."""
@@ -133,9 +135,7 @@ class Kakuro(GridGenre[KakuroPuzzle]):
         return {cell: 0 for cell, is_white in enumerate(puzzle.white) if not is_white}
 
     def breaches(self, puzzle: KakuroPuzzle, values: Values) -> Breaches:
-        yield from (
-            (cell,) for cell, white in enumerate(puzzle.white) if white and values[cell] == 0
-        )
+        yield from ([at] for at, white in enumerate(puzzle.white) if white and values[at] == 0)
         yield from _runs_of(puzzle).breaches(values)
 
     def logic(self, puzzle: KakuroPuzzle) -> Logic:
@@ -179,14 +179,13 @@ class Kakuro(GridGenre[KakuroPuzzle]):
         return self.repaired(first, showing, change, level, 2 * size**2, slack)
 
     def draw(self, puzzle: KakuroPuzzle) -> Board:
-        width, height, runs = puzzle.width, puzzle.height, _runs_of(puzzle)
-        across, down = ({run.spot: run.total for run in way} for way in runs.each_way)
+        width, height, runs, sums = puzzle.width, puzzle.height, _runs_of(puzzle), puzzle.sums
+        spots = starmap(Spot.of_cell, product(range(-1, height), range(-1, width)))
+        white = set(compress(self.spots(puzzle), puzzle.white))
         clues = [
-            Clue(spot, "#", art.sums(down.get(spot), across.get(spot)), kind="plain")
-            for y in range(-1, height)
-            for x in range(-1, width)
-            if min(x, y) < 0 or not puzzle.white[y * width + x]
-            for spot in [Spot.of_cell(y, x)]
+            Clue(spot, "#", art.sums(sums.get((spot, True)), sums.get((spot, False))), kind="plain")
+            for spot in spots
+            if spot not in white
         ]
 
         def sums_at(cell: int) -> Iterator[Message]:
@@ -199,52 +198,23 @@ class Kakuro(GridGenre[KakuroPuzzle]):
     def turned(self, puzzle: KakuroPuzzle, turn: Turn) -> KakuroPuzzle:
         old = puzzle.width, puzzle.height
         shape, white = turn.shape(*old), turn.grid(puzzle.white, *old)
+        runs = zip(_runs(*old, puzzle.white), puzzle.totals, strict=True)
         totals = {
             (min(turn.cell(cell, *old) for cell in cells), is_down != turn.transpose): total
-            for (cells, _, is_down), total in zip(
-                _runs(*old, puzzle.white), puzzle.totals, strict=True
-            )
+            for (cells, _, is_down), total in runs
         }
         moved = (totals[cells[0], is_down] for cells, _, is_down in _runs(*shape, white))
         return KakuroPuzzle(*shape, white, tuple(moved))
 
     def read_puzzlink(self, width: int, height: int, body: str) -> KakuroPuzzle:
         codecs.require_size(width, height, 2, 50)
-        white: list[bool] = []
-        given: dict[tuple[Spot, bool], str] = {}
-        while len(white) < width * height:
-            if not (token := re.match(r"[k-z.]|[-0-9a-jA-Z]{2}", body)):
-                raise codecs.damaged()
-            text, body = token[0], body[token.end() :]
-            if len(text) == 2:
-                spot = Spot.of_cell(*divmod(len(white), width))
-                given[spot, True], given[spot, False] = text[0], text[1]
-            white += [True] * (ord(text) - ord("j")) if text >= "k" else [False]
-        if len(white) > width * height:
-            raise codecs.damaged()
-        keys = [(spot, is_down) for _, spot, is_down in _runs(width, height, tuple(white))]
-        margin = _in_margin(keys)
-        if not re.fullmatch(f"[-0-9a-jA-Z]{{{len(margin)}}}", body):
-            raise codecs.damaged()
-        given.update(zip(margin, body, strict=True))
-        totals = tuple(max(_SUMS.find(given.get(key, "-")), 0) for key in keys)
-        return KakuroPuzzle(width, height, tuple(white), totals)
+        white, sums = codecs.read_sum_grid(body, width, height)
+        totals = (sums.get((spot, is_down), 0) for _, spot, is_down in _runs(width, height, white))
+        return KakuroPuzzle(width, height, white, tuple(totals))
 
     def write_id(self, puzzle: KakuroPuzzle) -> str:
-        runs = zip(_runs(puzzle.width, puzzle.height, puzzle.white), puzzle.totals, strict=True)
-        given = {(spot, is_down): _SUMS[total] for (_, spot, is_down), total in runs}
-        body = ""
-        for spot, is_white in zip(self.spots(puzzle), puzzle.white, strict=True):
-            sums = given.get((spot, True), "-") + given.get((spot, False), "-")
-            body += " " if is_white else sums.replace("--", ".")
-        body = re.sub(" {1,16}", lambda gap: chr(ord("j") + len(gap[0])), body)
-        body += "".join(given[key] for key in _in_margin(list(given)))
+        body = codecs.write_sum_grid(puzzle.white, puzzle.width, puzzle.sums)
         return codecs.write_link("kakuro", puzzle.width, puzzle.height, body)
-
-
-def _in_margin(clues: Sequence[tuple[Spot, bool]]) -> list[tuple[Spot, bool]]:
-    """Those along the top, then those down the left."""
-    return sorted(clue for clue in clues if min(clue[0]) < 0)
 
 
 def _odds(runs: list[list[int]], old: int, level: Level) -> dict[int, float]:

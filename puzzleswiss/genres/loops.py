@@ -1,7 +1,6 @@
 """What the genres of one closed loop share. A slot is a line that may join two dots."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from random import Random
 
@@ -9,6 +8,7 @@ from puzzleswiss.genres.bitgrid import BitGrid, bit_grid
 from puzzleswiss.genres.clued import SignGenre
 from puzzleswiss.genres.deduction import Finding, Logic, Technique, members
 from puzzleswiss.genres.geometry import Spot
+from puzzleswiss.genres.graph import Graph
 from puzzleswiss.genres.shading import on_and_off, setting, technique
 from puzzleswiss.genres.solver import EITHER, OFF, ON, Breaches, Contradiction, Values, bits
 from puzzleswiss.messages import N_
@@ -22,22 +22,17 @@ _NO_WAY_OUT = N_("If the loop went into this area by its last gap, it could not 
 _CLOSED = N_("The loop is closed, so there are no more lines.")
 
 
-class Network:
+class Network(Graph):
     """Lines at ``spots``. They run along cell sides, or else ``across`` them from cell to cell."""
 
     def __init__(self, spots: Sequence[Spot], across: bool = False) -> None:
-        self.all = (1 << len(spots)) - 1
-        self.ends = [
-            (Spot(y - 1, x), Spot(y + 1, x))
+        ends = {
+            slot: (Spot(y - 1, x), Spot(y + 1, x))
             if y % 2 != across
             else (Spot(y, x - 1), Spot(y, x + 1))
-            for y, x in spots
-        ]
-        #: The lines at each dot, as a bit set.
-        self.dots: dict[Spot, int] = defaultdict(int)
-        for slot, ends in enumerate(self.ends):
-            for dot in ends:
-                self.dots[dot] |= 1 << slot
+            for slot, (y, x) in enumerate(spots)
+        }
+        super().__init__(ends)
 
     def round(self, inside: int, width: int) -> int:
         """The lines round some of the squares that the dots make, which are ``width`` to a row."""
@@ -110,9 +105,7 @@ class Network:
         """The loop leaves any area as often as it enters."""
         if on and on & ~self.piece(on & -on, self.all & ~off)[0]:
             raise Contradiction
-        unknown = ~(on | off)
-        open_ = {dot: lines & unknown for dot, lines in self.dots.items() if lines & unknown}
-        for door, area in only_ways(open_, self.ends):
+        for door, area in self.only_ways(self.all & ~(on | off)):
             is_odd = sum((self.dots[dot] & on).bit_count() for dot in area) % 2
             slots = (slot for dot in area for slot in members(self.dots[dot]))
             yield Finding(_WAY_OUT if is_odd else _NO_WAY_OUT, {door: ON if is_odd else OFF}, slots)
@@ -132,32 +125,6 @@ class LoopGenre(SignGenre):
     family = "lines"
     gesture = "trace"
     puzzlink_variants = ("f",)
-
-
-def only_ways(
-    lines_at: Mapping[Spot, int],
-    ends: Sequence[tuple[Spot, Spot]] | Mapping[int, tuple[Spot, Spot]],
-) -> Iterator[tuple[int, set[Spot]]]:
-    """Each line that is the only way between two sets of dots, with the smaller set."""
-    seen: set[Spot] = set()
-    for root in lines_at:
-        if root in seen:
-            continue
-        seen.add(root)
-        tree = [(root, -1, root)]
-        for here, _, _ in tree:
-            for line in members(lines_at[here]):
-                if (there := ends[line][ends[line][0] == here]) not in seen:
-                    seen.add(there)
-                    tree.append((there, line, here))
-        # A line with both ends in a branch of the tree cancels out, which leaves those that exit.
-        exits = {dot: lines_at[dot] for dot, _, _ in tree}
-        branches = {dot: {dot} for dot in exits}
-        for here, line, parent in tree[:0:-1]:
-            exits[parent] ^= exits[here]
-            branches[parent] |= branches[here]
-            if exits[here] == 1 << line:
-                yield line, min(branches[here], exits.keys() - branches[here], key=len)
 
 
 def random_inside(width: int, height: int, rng: Random) -> int:

@@ -1,16 +1,19 @@
 """A grid cut into connected regions or cages: making such a cut, turning it, and its text."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import pairwise
 from random import Random
 
 from puzzleswiss.genres import codecs
-from puzzleswiss.genres.bitgrid import bit_grid, bit_set
+from puzzleswiss.genres.bitgrid import any_of, bit_grid, bit_set
+from puzzleswiss.genres.deduction import members
 from puzzleswiss.genres.geometry import Line, Turn, columns, linked, neighbours, rows
+from puzzleswiss.genres.solver import bits
 
 #: For each cell, the number of its region. Regions count from 0, by their first cells.
 Regions = tuple[int, ...]
 
+MOST_SETBACKS = 15
 #: By the number of open edges before the wall. Tatham's own code disagrees about z.
 _WALLS = "_abcdefghijklmnopqrstuvwxy"
 
@@ -69,6 +72,57 @@ def small_groups(
                 free.remove(group[-1])
         groups.append(group)
     return groups
+
+
+def paired(size: int, ends: int, rng: Random) -> list[int]:
+    """Small areas, each two of these cells and a path between them. Empty if one is left over."""
+    grid = bit_grid(size, size)
+
+    def near(cells: int, within: int) -> int:
+        return cells | grid.beside(cells) & within
+
+    areas: list[int] = []
+    while ends:
+        free = grid.all & ~(ends | sum(areas))
+        # The end with the fewest others within three steps chooses first.
+        reach = {end: near(near(near(end, free), free), ends) & ends ^ end for end in bits(ends)}
+        end = min(reach, key=lambda end: reach[end].bit_count())
+        if not reach[end]:
+            return []
+        other = any_of(reach[end], rng)
+        if not (path := grid.beside(end) & grid.beside(other) & free):
+            path = any_of(near(near(end, free), free) & grid.beside(other), rng)
+            path |= any_of(grid.beside(path) & grid.beside(end) & free, rng)
+        areas.append(end | path | other)
+        ends ^= end | other
+    return areas
+
+
+def grown(
+    size: int, seeds: Sequence[int], accepts: Callable[[list[int], int], bool], rng: Random
+) -> Regions | None:
+    """A region round each seed, a cell at a time. ``accepts`` gets the areas and the new cell."""
+    grid = bit_grid(size, size)
+    areas, refused, stuck, setbacks = list(seeds), [0] * len(seeds), 0, 0
+    while free := grid.all & ~sum(areas):
+        rims = [grid.beside(area) & free & ~no for area, no in zip(areas, refused, strict=True)]
+        if not any(rims):
+            # One region starts again, and the cells that were left over go first.
+            if (setbacks := setbacks + 1) > MOST_SETBACKS:
+                return None
+            at = rng.randrange(len(seeds))
+            areas[at], refused, stuck = seeds[at], [0] * len(seeds), free
+            continue
+        if any(rim & stuck for rim in rims):
+            rims = [rim & stuck for rim in rims]
+        eager = [bool(rim) / area.bit_count() ** 2 for rim, area in zip(rims, areas, strict=True)]
+        (at,) = rng.choices(range(len(seeds)), eager)
+        cell = rng.choice(list(members(rims[at])))
+        areas[at] |= 1 << cell
+        if not accepts(areas, cell):
+            areas[at] ^= 1 << cell
+            refused[at] |= 1 << cell
+    return numbered([next(area for area in areas if area & cell) for cell in bits(grid.all)])
 
 
 def read_walls(text: str, size: int) -> Regions:

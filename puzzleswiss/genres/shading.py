@@ -78,6 +78,11 @@ class ShadingGenre(GridGenre[P]):
     def symbols(self, puzzle: P) -> str:
         return "01"
 
+    def start(self, puzzle: P) -> list[int]:
+        """For ``logic``: the candidates before any step."""
+        fixed, slots = self.fixed(puzzle), range(len(self.spots(puzzle)))
+        return [1 << fixed[slot] if slot in fixed else EITHER for slot in slots]
+
 
 def setting(slots: int, state: int) -> dict[int, int]:
     """For a finding: every slot of this bit set is ON, or OFF."""

@@ -7,7 +7,7 @@ from random import Random
 
 from puzzleswiss.genres import codecs, counting, regions, shading
 from puzzleswiss.genres.bitgrid import any_of, bit_grid
-from puzzleswiss.genres.board import Board, Choice, art, places
+from puzzleswiss.genres.board import Board, art, places
 from puzzleswiss.genres.counting import Tally
 from puzzleswiss.genres.deduction import Finding, Logic, members, solves
 from puzzleswiss.genres.geometry import Turn
@@ -20,7 +20,6 @@ MOST_STARS = 3
 #: Nobody tries out all the ways to fill more open cells than this.
 MOST_OPEN_CELLS = 12
 WIDEST_BAND = 4
-MOST_SETBACKS = 15
 
 _APART = N_("Stars never touch, so all around the marked star is empty.")
 # Each for a line, then for a region.
@@ -52,10 +51,6 @@ _EACH = Nn_(
 _EACH_REGION = Nn_(
     "Every region with a thick border gets %(num)d star too.",
     "Every region with a thick border gets %(num)d stars too.",
-)
-_STAR = (
-    '<path d="M0-7.2l2.3 4.8 5.2.7-3.8 3.7.9 5.2L0 4.7l-4.6 2.5.9-5.2-3.8-3.7 5.2-.7z"'
-    f' fill="{art.SUN}" stroke="{art.INK}" stroke-width=".9"/>'
 )
 
 
@@ -105,39 +100,21 @@ class StarBattle(shading.ShadingGenre[StarBattlePuzzle]):
 
     def attempt(self, size: int, level: Level, rng: Random) -> StarBattlePuzzle | None:
         """Regions grow round the stars, by cells that the techniques can show to be empty."""
-        grid, count = bit_grid(size, size), 1 if size < 9 else 2
-        seeds = _seeds(size, count, rng)
-        if not seeds or not solves(_Sky(size, count, seeds).logic(), level):
-            return None
-        areas, refused, stuck, setbacks = list(seeds), [0] * size, 0, 0
-        while free := grid.all & ~sum(areas):
-            rims = [grid.beside(area) & free & ~no for area, no in zip(areas, refused, strict=True)]
-            if not any(rims):
-                # One region starts again, and the cells that were left over go first.
-                if (setbacks := setbacks + 1) > MOST_SETBACKS:
-                    return None
-                at = rng.randrange(size)
-                areas[at], refused, stuck = seeds[at], [0] * size, free
-                continue
-            if any(rim & stuck for rim in rims):
-                rims = [rim & stuck for rim in rims]
-            eager = [
-                bool(rim) / area.bit_count() ** 2 for rim, area in zip(rims, areas, strict=True)
-            ]
-            (at,) = rng.choices(range(size), eager)
-            cell = rng.choice(list(members(rims[at])))
-            areas[at] |= 1 << cell
-            if not solves(_Sky(size, count, areas).logic(), level, only_cell=cell):
-                areas[at] ^= 1 << cell
-                refused[at] |= 1 << cell
-        owners = [next(area for area in areas if area >> cell & 1) for cell in range(size * size)]
-        return StarBattlePuzzle(size, count, regions.numbered(owners))
+        count = 1 if size < 9 else 2
+
+        def is_solvable(areas: Sequence[int], only_cell: int | None = None) -> bool:
+            return solves(_Sky(size, count, areas).logic(), level, only_cell)
+
+        stars = _random_stars(size, count, rng)
+        seeds = list(bits(stars)) if count == 1 else regions.paired(size, stars, rng)
+        grown = seeds and is_solvable(seeds) and regions.grown(size, seeds, is_solvable, rng)
+        return StarBattlePuzzle(size, count, grown) if grown else None
 
     def draw(self, puzzle: StarBattlePuzzle) -> Board:
         def region(cell: int) -> list[Message]:
             return [Message(N_("Region %(name)s."), name=places.letter(puzzle.regions[cell]))]
 
-        slots = self.slots(puzzle, (Choice("1", N_("star"), _STAR), art.DOT), region)
+        slots = self.slots(puzzle, (art.STAR, art.DOT), region)
         task = self.rules_for(puzzle)[:2] if puzzle.stars > 1 else ()
         return replace(self.drawn(puzzle, slots), regions=puzzle.regions, task=task)
 
@@ -157,13 +134,8 @@ class StarBattle(shading.ShadingGenre[StarBattlePuzzle]):
         return StarBattlePuzzle(width, int(count), regions.read_borders(body, width))
 
 
-def _seeds(size: int, count: int, rng: Random) -> list[int]:
-    """The beginnings of the regions: a star each, or two and a path between them. May be none."""
+def _random_stars(size: int, count: int, rng: Random) -> int:
     grid = bit_grid(size, size)
-
-    def near(cells: int, within: int) -> int:
-        return cells | grid.beside(cells) & within
-
     while True:
         stars = 0
         for row in grid.rows * count:
@@ -171,26 +143,7 @@ def _seeds(size: int, count: int, rng: Random) -> list[int]:
             if room := row & ~(stars | grid.touching(stars) | full):
                 stars |= any_of(room, rng)
         if stars.bit_count() == size * count:
-            break
-    if count == 1:
-        return list(bits(stars))
-    areas: list[int] = []
-    while stars:
-        free = grid.all & ~(stars | sum(areas))
-        # The star with the fewest others within three steps chooses first.
-        reach = {
-            star: near(near(near(star, free), free), stars) & stars ^ star for star in bits(stars)
-        }
-        star = min(reach, key=lambda star: reach[star].bit_count())
-        if not reach[star]:
-            return []
-        other = any_of(reach[star], rng)
-        if not (path := grid.beside(star) & grid.beside(other) & free):
-            path = any_of(near(near(star, free), free) & grid.beside(other), rng)
-            path |= any_of(grid.beside(path) & grid.beside(star) & free, rng)
-        areas.append(star | path | other)
-        stars ^= star | other
-    return areas
+            return stars
 
 
 class _Sky:

@@ -13,7 +13,7 @@ from puzzleswiss.genres.deduction import Finding, Logic, members
 from puzzleswiss.genres.geometry import Spot, Turn
 from puzzleswiss.genres.protocol import LEVELS, Level, by_age
 from puzzleswiss.genres.shading import technique
-from puzzleswiss.genres.solver import EITHER, OFF, ON, Breaches, Contradiction, Values
+from puzzleswiss.genres.solver import OFF, ON, Breaches, Contradiction, Values
 from puzzleswiss.messages import N_, Message
 
 CELLS_PER_TENT = 5
@@ -96,7 +96,7 @@ class Tents(shading.ShadingGenre[TentsPuzzle]):
             return shading.unsolvable(puzzle)
         apart = counting.keep_apart(_APART, site.grid.touching, site.grid.all)
         return Logic(
-            [OFF if tree else EITHER for tree in puzzle.trees],
+            self.start(puzzle),
             [
                 technique(N_("Follow up"), "easy", apart, 0.2),
                 technique(N_("Count"), "easy", counting.count(site.lines), 0.6),
@@ -119,11 +119,8 @@ class Tents(shading.ShadingGenre[TentsPuzzle]):
                     break
         else:
             return None
-        puzzle = TentsPuzzle(
-            tuple(bool(trees >> cell & 1) for cell in range(area)),
-            tuple((line & tents).bit_count() for line in grid.columns),
-            tuple((line & tents).bit_count() for line in grid.rows),
-        )
+        is_tree = tuple(bool(trees >> cell & 1) for cell in range(area))
+        puzzle = TentsPuzzle(is_tree, *counting.line_counts(grid, tents))
         # A ring of tents and trees would leave it unclear whose tent is whose.
         unpaired, _ = _Campsite(puzzle).pairing(tents, grid.all & ~tents)[-1]
         return None if unpaired else puzzle

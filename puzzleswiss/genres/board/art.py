@@ -53,6 +53,11 @@ def sums(down: object, across: object) -> str:
 SHADED = Choice("1", N_("shaded"), fill("#372a94"))
 CROSS = Choice("0", N_("empty"), stroke("M-3-3l6 6m0-6l-6 6", MUTED, 1.4), is_aid=True)
 DOT = Choice("0", N_("empty"), disc(1.2, MUTED, MUTED), is_aid=True)
+_STAR = (
+    '<path d="M0-7.2l2.3 4.8 5.2.7-3.8 3.7.9 5.2L0 4.7l-4.6 2.5.9-5.2-3.8-3.7 5.2-.7z"'
+    f' fill="{SUN}" stroke="{INK}" stroke-width=".9"/>'
+)
+STAR = Choice("1", N_("star"), _STAR)
 _NO_LINE = Choice(
     "0", N_("no line"), stroke("M-1.6-1.6l3.2 3.2m0-3.2l-3.2 3.2", RULE, 0.8), is_aid=True
 )

@@ -1,6 +1,8 @@
 """Where slots are, in the order of the entries, and what those places are called."""
 
+from collections.abc import Container, Iterator
 from functools import cache
+from itertools import pairwise
 
 from puzzleswiss.genres.geometry import Spot
 from puzzleswiss.messages import N_, Message
@@ -23,6 +25,15 @@ def links(width: int, height: int) -> tuple[Spot, ...]:
     """Between neighbouring cells: those side by side, then those one above the other."""
     across = _spots(range(1, 2 * height, 2), range(2, 2 * width, 2))
     return across + _spots(range(2, 2 * height, 2), range(1, 2 * width, 2))
+
+
+def sight_lines(width: int, height: int, marked: Container[Spot]) -> Iterator[list[Spot]]:
+    """From each marked cell to the next one across or down: all the cells and links, in turn."""
+    ys, xs = range(1, 2 * height), range(1, 2 * width)
+    across = [[Spot(y, x) for x in xs] for y in ys[::2]]
+    for line in across + [[Spot(y, x) for y in ys] for x in xs[::2]]:
+        stops = (at for at, spot in enumerate(line) if spot in marked)
+        yield from (line[start : end + 1] for start, end in pairwise(stops))
 
 
 def around(spot: Spot) -> list[Spot]:
