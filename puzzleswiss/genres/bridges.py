@@ -81,7 +81,7 @@ class Bridges(SignGenre):
 
     def breaches(self, puzzle: Signs, values: Values) -> Breaches:
         """Too few bridges mark no slot, since a single bridge may yet be doubled."""
-        sea, built = _sea(puzzle), {}
+        sea, built = _sea(puzzle), dict[int, int]()
         for lane, slots in sea.slots.items():
             if len(seen := {n for slot in slots if (n := values[slot]) is not None}) > 1:
                 yield slots
@@ -102,9 +102,7 @@ class Bridges(SignGenre):
             yield []
         for group in sea.trees(full, used):
             if group.keys() <= full and len(group) < len(sea.islands):
-                yield sea.links(
-                    bit_set(lane for lane in members(used) if sea.ends[lane][0] in group)
-                )
+                yield [slot for at in group for slot in sea.links(bit_set(sea.lanes[at]) & used)]
 
     def logic(self, puzzle: Signs) -> Logic:
         sea = _sea(puzzle)
@@ -146,10 +144,9 @@ class Bridges(SignGenre):
         ends = {spots[lane]: pair for lane, pair in sea.ends.items()}
 
         def joins(lane: int) -> Iterator[Message]:
+            words = N_("To island %(count)s in row %(row)d, column %(column)d.")
             for island in sea.ends[lane]:
-                words = N_("To island %(count)s in row %(row)d, column %(column)d.")
-                row, column = (half // 2 + 1 for half in island)
-                yield Message(words, count=sea.islands[island], row=row, column=column)
+                yield Message(words, count=sea.islands[island], **places.numbers(island))
 
         slots = self.slots(puzzle, lambda spot: art.bridge_choices(spot, *ends[spot]), joins)
         clues = [Clue(spot, text, art.island(text)) for spot, text in sea.islands.items()]
@@ -191,7 +188,7 @@ class _Sea(Graph):
 
     def crossing(self, cells: Cells) -> Iterator[Finding]:
         for lane, others in self.crossings.items():
-            if not cells[lane] & NONE:
+            if _LEAST[cells[lane]]:
                 yield Finding(_CROSSING, dict.fromkeys(self.links(others), NONE), self.slots[lane])
 
     def _needs(self, cells: Cells) -> Iterator[tuple[Spot, list[int], int, int]]:

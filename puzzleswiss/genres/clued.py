@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar
 from puzzleswiss.genres import codecs, shading
 from puzzleswiss.genres.board import places
 from puzzleswiss.genres.geometry import Spot, Turn
+from puzzleswiss.genres.head_start import Startable
 from puzzleswiss.messages import N_, Message
 
 EMPTY = "."
@@ -17,7 +18,7 @@ C = TypeVar("C", str, tuple[int | None, ...])
 
 
 @dataclass(frozen=True)
-class Clued(Generic[C]):
+class Clued(Startable, Generic[C]):
     width: int
     height: int
     cells: C

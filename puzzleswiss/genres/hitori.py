@@ -13,10 +13,11 @@ from puzzleswiss.genres.bitgrid import BitGrid, any_of, at_least_two, bit_grid, 
 from puzzleswiss.genres.board import Board, Choice, Clue, art
 from puzzleswiss.genres.deduction import Finding, Logic, Technique, members
 from puzzleswiss.genres.geometry import Turn
+from puzzleswiss.genres.head_start import HeadStartGenre, Startable
 from puzzleswiss.genres.latin import square
 from puzzleswiss.genres.protocol import LEVELS, Level, by_age
 from puzzleswiss.genres.shading import technique
-from puzzleswiss.genres.solver import EITHER, OFF, ON, Breaches, Contradiction, Values
+from puzzleswiss.genres.solver import OFF, ON, Breaches, Contradiction, Values
 from puzzleswiss.messages import N_, Message
 
 #: The character of each number in a game ID. The dot, for no number, is our addition.
@@ -41,14 +42,14 @@ _OFFSET = N_(
 
 
 @dataclass(frozen=True)
-class HitoriPuzzle:
+class HitoriPuzzle(Startable):
     width: int
     height: int
     #: One per cell, with 0 for a cell that has no number.
     numbers: tuple[int, ...]
 
 
-class Hitori(shading.ShadingGenre[HitoriPuzzle]):
+class Hitori(HeadStartGenre[HitoriPuzzle]):
     key = "hitori"
     name = N_("Hitori")
     family = "shading"
@@ -92,7 +93,7 @@ class Hitori(shading.ShadingGenre[HitoriPuzzle]):
         follow = technique(N_("Follow up"), "easy", sheet.follow_marks, 0.3)
         connect = technique(N_("Stay connected"), "medium", sheet.stay_connected)
         return Logic(
-            [EITHER] * len(puzzle.numbers),
+            self.start(puzzle),
             [
                 follow,
                 Technique(N_("Twins"), "easy", lambda _: sheet.pairs_and_sandwiches, 1.5),

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from puzzleswiss.genres import ALL_GENRES, GENRES, LEVELS, Level
 from puzzleswiss.genres.copies import PLAIN_COPIES, rival_copy
 from puzzleswiss.genres.grid import GridGenre
+from puzzleswiss.genres.head_start import HeadStartGenre
 
 MAX_TRIES_FOR_A_NEW_PUZZLE = 200
 
@@ -104,7 +105,7 @@ KINDS: dict[str, PuzzleKind] = {
 RUNGS: dict[str, PuzzleKind] = KINDS | {
     kind.key: kind
     for genre in GENRES.values()
-    if (size := min(genre.offers)) == genre.presets["7-9"][0]
+    if (size := min(genre.offers)) == genre.presets["7-9"][0] or isinstance(genre, HeadStartGenre)
     for kind in [HeadStart(genre.key, size, "easy")]
 }
 

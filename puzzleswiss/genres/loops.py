@@ -5,12 +5,13 @@ from functools import partial
 from random import Random
 
 from puzzleswiss.genres.bitgrid import BitGrid, bit_grid
-from puzzleswiss.genres.clued import SignGenre
+from puzzleswiss.genres.clued import SignGenre, Signs
 from puzzleswiss.genres.deduction import Finding, Logic, Technique, members
 from puzzleswiss.genres.geometry import Spot
 from puzzleswiss.genres.graph import Graph
+from puzzleswiss.genres.head_start import HeadStartGenre
 from puzzleswiss.genres.shading import on_and_off, setting, technique
-from puzzleswiss.genres.solver import EITHER, OFF, ON, Breaches, Contradiction, Values, bits
+from puzzleswiss.genres.solver import OFF, ON, Breaches, Cells, Contradiction, Values, bits
 from puzzleswiss.messages import N_
 
 _PASSES = N_("The loop already comes in and goes out here, so no other line can join it.")
@@ -110,7 +111,7 @@ class Network(Graph):
             slots = (slot for dot in area for slot in members(self.dots[dot]))
             yield Finding(_WAY_OUT if is_odd else _NO_WAY_OUT, {door: ON if is_odd else OFF}, slots)
 
-    def logic(self, own: Sequence[Technique], fits: Callable[[int], bool]) -> Logic:
+    def logic(self, start: Cells, own: Sequence[Technique], fits: Callable[[int], bool]) -> Logic:
         """A genre's techniques and the loop's. ``fits``: would these lines satisfy every clue?"""
         follow = technique(N_("Follow the loop"), "easy", self.follow, 0.3)
         closed = technique(N_("One loop"), "easy", self.closed, 0.1)
@@ -118,10 +119,10 @@ class Network(Graph):
         doors = technique(N_("Only way out"), "hard", self.doors)
         easy = [technique for technique in own if technique.level == "easy"]
         quick, slow = [*easy, follow, closed, too_soon], [t for t in own if t not in easy]
-        return Logic([EITHER] * len(self.ends), [*quick, *slow, doors])
+        return Logic(start, [*quick, *slow, doors])
 
 
-class LoopGenre(SignGenre):
+class LoopGenre(SignGenre, HeadStartGenre[Signs]):
     family = "lines"
     gesture = "trace"
     puzzlink_variants = ("f",)

@@ -71,7 +71,7 @@ class Masyu(loops.LoopGenre):
             technique(N_("Room to turn"), "medium", pearls.crowded, 0.7),
             technique(N_("Look ahead"), "hard", pearls.ahead),
         ]
-        return pearls.network.logic(techniques, pearls.fit)
+        return pearls.network.logic(self.start(puzzle), techniques, pearls.fit)
 
     def attempt(self, size: int, level: Level, rng: Random) -> Signs | None:
         network, grid = _network(size, size), bit_grid(size - 1, size - 1)

@@ -65,7 +65,7 @@ class Slitherlink(loops.LoopGenre):
             Technique(N_("Corners"), "medium", numbers.corners),
             Technique(N_("Diagonals"), "hard", numbers.diagonals),
         ]
-        return numbers.paper.network.logic(techniques, numbers.fit)
+        return numbers.paper.network.logic(self.start(puzzle), techniques, numbers.fit)
 
     def attempt(self, size: int, level: Level, rng: Random) -> Signs | None:
         paper, spots = _paper(size, size), places.cells(size, size)

@@ -11,6 +11,7 @@ from puzzleswiss.genres.bitgrid import BitGrid, any_of, at_least_two, bit_grid, 
 from puzzleswiss.genres.board import Board, Choice, Clue, art
 from puzzleswiss.genres.deduction import Finding, Logic, members
 from puzzleswiss.genres.geometry import Spot, Turn
+from puzzleswiss.genres.head_start import HeadStartGenre, Startable
 from puzzleswiss.genres.protocol import LEVELS, Level, by_age
 from puzzleswiss.genres.shading import technique
 from puzzleswiss.genres.solver import OFF, ON, Breaches, Contradiction, Values
@@ -44,10 +45,14 @@ _TENT = (
 
 
 @dataclass(frozen=True)
-class TentsPuzzle(counting.CountedLines):
+class TentsPuzzle(counting.CountedLines, Startable):
     trees: tuple[bool, ...]
     columns: tuple[int | None, ...]
     rows: tuple[int | None, ...]
+
+    @property
+    def tree_cells(self) -> list[int]:
+        return [cell for cell, tree in enumerate(self.trees) if tree]
 
     def trees_beside(self, cell: int) -> int:
         return sum(
@@ -55,7 +60,7 @@ class TentsPuzzle(counting.CountedLines):
         )
 
 
-class Tents(shading.ShadingGenre[TentsPuzzle]):
+class Tents(HeadStartGenre[TentsPuzzle]):
     key = "tents"
     name = N_("Tents")
     family = "placing"
@@ -77,14 +82,14 @@ class Tents(shading.ShadingGenre[TentsPuzzle]):
     puzzlink_types = ("tents",)
 
     def fixed(self, puzzle: TentsPuzzle) -> dict[int, int]:
-        return {cell: 0 for cell, tree in enumerate(puzzle.trees) if tree}
+        return {**super().fixed(puzzle), **dict.fromkeys(puzzle.tree_cells, 0)}
 
     def breaches(self, puzzle: TentsPuzzle, values: Values) -> Breaches:
         grid = bit_grid(puzzle.width, puzzle.height)
         yield from counting.miscounts(puzzle.tallies(_ZERO, _FULL, _TIGHT), values)
         yield from counting.too_near(grid.touching, values)
         tents, empty = shading.on_and_off(values)
-        trees, places = bit_set(self.fixed(puzzle)), grid.all & ~empty
+        trees, places = bit_set(puzzle.tree_cells), grid.all & ~empty
         for rivals in _unmatched(grid, tents, trees):
             yield list(members(rivals))
         for rivals in _unmatched(grid, trees, places):
@@ -133,7 +138,7 @@ class Tents(shading.ShadingGenre[TentsPuzzle]):
             return shading.margins_of(cell, width, texts), trees
 
         spots = self.spots(puzzle)
-        trees = [Clue(spots[cell], "", _TREE, N_("tree")) for cell in self.fixed(puzzle)]
+        trees = [Clue(spots[cell], "", _TREE, N_("tree")) for cell in puzzle.tree_cells]
         slots = self.slots(puzzle, (Choice("1", N_("tent"), _TENT), art.CROSS), label)
         return self.drawn(puzzle, slots, shading.margin_clues(width, texts) + trees)
 
@@ -212,7 +217,7 @@ class _Campsite:
 
     def __init__(self, puzzle: TentsPuzzle) -> None:
         self.puzzle, self.grid = puzzle, bit_grid(puzzle.width, puzzle.height)
-        self.trees = bit_set(cell for cell, tree in enumerate(puzzle.trees) if tree)
+        self.trees = bit_set(puzzle.tree_cells)
         self.lines = puzzle.tallies(_ZERO, _FULL, _TIGHT)
 
     def demands(self, on: int, off: int) -> Iterator[tuple[int, int, int, Spot]]:

@@ -189,6 +189,7 @@ def test_a_board_with_two_stars_says_so():
 def test_ships_take_their_shapes_only_where_the_board_cannot_change():
     puzzle = SHIPS.parse(SHIPS.example)
     solved, empty = SHIPS.board(puzzle, SHIPS.solution(puzzle)), SHIPS.board(puzzle)
-    assert render(solved).count("<circle") == render(empty).count("<circle") + 1
+    assert render(solved).count("<circle") == 5 and "<circle" not in render(empty)
+    assert render(solved).count("V0h-15z") == 5  # Each of its cells reaches out to the next.
     live = (re.sub(" checked", "", render(board, playable=True)) for board in (solved, empty))
     assert len(set(live)) == 1

@@ -41,6 +41,8 @@ class Slot(NamedTuple):
     label: Sequence[Words] = ()
     #: The slot whose control sets this one too, as for the links under one long bridge.
     follows: int | None = None
+    #: What a puzzle that comes partly solved shows here.
+    given: Choice | None = None
 
 
 class Clue(NamedTuple):

@@ -53,7 +53,12 @@ def named(spot: Spot) -> Message:
         words = N_("Right of row %(row)d, column %(column)d.")
     else:
         words = N_("Below row %(row)d, column %(column)d.")
-    return Message(words, row=(spot.row + 1) // 2 or 1, column=(spot.column + 1) // 2 or 1)
+    return Message(words, **numbers(spot))
+
+
+def numbers(spot: Spot) -> dict[str, int]:
+    """For a sentence: its ``row`` and ``column``, counted from 1."""
+    return {"row": (spot.row + 1) // 2 or 1, "column": (spot.column + 1) // 2 or 1}
 
 
 def letter(region: int) -> str:

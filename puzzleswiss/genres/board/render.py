@@ -176,10 +176,10 @@ class _Drawing:
             yield _stand_in(self.letters[spot] + " ")
         mark = f" ({self.say(_MARK_NAMES[self.marks[spot]])})" if spot in self.marks else ""
         printed = "".join(self.clue(clue, across, down) for clue in clues)
-        if index is None or not slot.choices:
+        if index is None or not (slot.choices or slot.given):
             is_dot = self.board.ruling == "dots" and spot.row % 2 == spot.column % 2 == 0
             yield printed + _stand_in("+" if is_dot else mark)
-        elif self.live:
+        elif self.live and not slot.given:
             yield self.control(index, slot, mark, printed, across, down)
         else:
             yield self.value(index, slot, printed, across, down) + _stand_in(mark)
@@ -190,13 +190,13 @@ class _Drawing:
         return next((choice for choice in slot.choices if choice.symbol == entry), None)
 
     def value(self, index: int, slot: Slot, printed: str, across: int, down: int) -> str:
-        choice = self.chosen(index, slot)
-        if choice is None or (choice.is_aid and BLANK not in self.board.entries):
+        choice, entries = slot.given or self.chosen(index, slot), self.board.entries
+        if choice is None or (choice.is_aid and entries and BLANK not in entries):
             return printed or _stand_in("" if self.sheet.gap == CELL // 2 else BLANK)
         if self.board.gesture == "type":
             digit = art.number(choice.symbol, art.PEN, 0.6 * across)
             return printed + _svg(choice.picture + digit, across, down, "b-digit")
-        order = "b-first" if choice == slot.choices[0] else ""
+        order = "b-first" if choice.symbol == self.choices[0].symbol else ""
         picture = _svg(choice.still or choice.picture, across, down, order)
         return picture + printed + _stand_in(" " + self.say(choice.name))
 

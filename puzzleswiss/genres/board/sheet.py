@@ -62,6 +62,7 @@ class Sheet:
             picture += self._at(spot, art.fill(f"hsl({(250 + 137 * region) % 360},85%,93%)"))
         half = (CELL - self.gap) / 2
         givens = [*board.tinted, *(clue.spot for clue in board.clues if clue.kind == "given")]
+        givens += (slot.spot for slot in board.slots if slot.given and not self.gap)
         tints = "".join(
             f"M{10 * x - half:g} {10 * y - half:g}h{2 * half:g}v{2 * half:g}h-{2 * half:g}z"
             for y, x in givens
