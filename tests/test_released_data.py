@@ -7,7 +7,7 @@ import sqlite3
 from collections import Counter
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from pathlib import Path
+from datetime import timedelta
 
 import pytest
 
@@ -16,11 +16,15 @@ from puzzleswiss.config import Config
 from puzzleswiss.genres import GENRES
 from puzzleswiss.models.base import db
 from puzzleswiss.rules import standings_from_record
+from puzzleswiss.storage import restore
+from puzzleswiss.web import sessions
 from tests.browser import Browser
 from tests.reference_data import DATA, needs_reference_data
-from tests.school import CHEAP_HASH, PASSWORD, TestClock
+from tests.school import CHEAP_HASH, PASSWORD, School, TestClock, TestContest
+from tests.storage.sites import engine_of, new_config
+from tests.store_release import RELEASED, work_shown
 
-RELEASES = sorted((Path(__file__).parent / "released").glob("format-*"))
+RELEASES = sorted(RELEASED.glob("format-*"), key=lambda folder: int(folder.name[7:]))
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 SHARED = [
     DATA / f"released/format-1/{name}.sqlite3.gz" for name in ("boards-and-bank", "ten-genres")
@@ -29,10 +33,10 @@ each_database = pytest.mark.parametrize(
     "packed",
     [release / "database.sqlite3.gz" for release in RELEASES]
     + [pytest.param(file, marks=needs_reference_data) for file in SHARED],
-    ids=lambda file: file.name,
+    ids=lambda file: f"{file.parent.name}-{file.name}",
 )
 
-#: Released columns that a migration has moved, each with the query that reads its ids and values.
+#: Columns of format 1 that have moved, each with the query that reads its ids and values.
 MOVED = {"contest.rounds_chosen": "SELECT id, chosen_rounds IS NOT NULL FROM contest"} | {
     f"seat.{column}": f"SELECT seat.id, {column} FROM seat JOIN attempt USING (player_id, round_id)"
     for column in (
@@ -44,7 +48,7 @@ MOVED |= {
     f"pupil.{column}": f"SELECT pupil_id, {column} FROM membership"
     for column in ("class_id", "listed_name")
 }
-#: Released columns that a migration rewrites or drops on purpose. Its own test says how.
+#: Columns of format 1 that a migration rewrites or drops on purpose. Its own test says how.
 REWRITTEN = {"organiser.session_key", "player.name_key", "entrant.shown_name"}
 REWRITTEN |= {"player.excused_round", "school.returning_ids"}
 REWRITTEN |= {"puzzle_order.id", "puzzle_order.puzzle_id", "puzzle_order.kind"}
@@ -106,9 +110,10 @@ def test_every_stored_value_is_kept(packed, tmp_path):
     }
     stored = {name: dict(query(path, sql)) for name, sql in reads.items()}
     last_ids = dict(query(path, "SELECT name, seq FROM sqlite_sequence"))
+    moved, rewritten = (MOVED, REWRITTEN) if packed.parent.name == "format-1" else ({}, set())
     with upgraded(path):
-        for name in sorted(reads.keys() - REWRITTEN):
-            assert dict(query(path, MOVED.get(name, reads[name]))) == stored[name], name
+        for name in sorted(reads.keys() - rewritten):
+            assert dict(query(path, moved.get(name, reads[name]))) == stored[name], name
         assert query(path, "PRAGMA foreign_key_check") == []
         last_ids.pop("puzzle_order", None)  # that table is gone
         # Cookies hold ids, so a rebuilt table must not give one out again.
@@ -116,9 +121,14 @@ def test_every_stored_value_is_kept(packed, tmp_path):
         assert [name for name, last in last_ids.items() if counters.get(name, 0) < last] == []
 
 
-@each_release
-def test_an_order_for_a_hard_puzzle_stands(release, tmp_path):
-    path = unpack(release / "database.sqlite3.gz", tmp_path)
+def test_the_newest_format_has_rows_in_every_table(tmp_path):
+    path = unpack(RELEASES[-1] / "database.sqlite3.gz", tmp_path)
+    tables = query(path, "SELECT name FROM sqlite_master WHERE type = 'table'")
+    assert [name for (name,) in tables if not query(path, f'SELECT 1 FROM "{name}"')] == []
+
+
+def test_an_order_for_a_hard_puzzle_stands(tmp_path):
+    path = unpack(RELEASES[0] / "database.sqlite3.gz", tmp_path)
     query(path, "INSERT INTO puzzle_order (puzzle_id, kind) SELECT max(id), 'a-kind' FROM puzzle")
     with upgraded(path):
         ordered = query(path, "SELECT id, ordered_kind FROM puzzle WHERE ordered_kind NOTNULL")
@@ -148,7 +158,10 @@ def test_every_page_that_a_link_leads_to_opens(packed, tmp_path):
 
 
 def crawl(client):
-    """Opens every puzzle and list. Of the other pages that differ only in ids, it opens 25."""
+    """Opens every puzzle and list. Of the other pages that differ only in ids, it opens 25.
+
+    It leaves out lessons and practice, which would make new puzzles.
+    """
     found, waiting, shapes, opened = {"/teacher"}, ["/teacher"], Counter(), set()
     while waiting:
         url = waiting.pop()
@@ -166,6 +179,7 @@ def crawl(client):
             paths = {link.partition("?")[0] for link in links if link.startswith("/")}
             pages = re.findall(r'href="[^"]*[?;](page=\d+)', reply.text)
             paths |= {f"{reply.request.path}?{page}" for page in pages}
+            paths = {path for path in paths if not path.startswith(("/learn/", "/practice/"))}
             waiting += sorted(paths - found)
             found |= paths
     return opened
@@ -185,12 +199,42 @@ def test_old_addresses_and_cards_work_and_results_stand(release, tmp_path):
         assert "Check" in pupil.text
 
 
-@each_release
-def test_a_teacher_stays_signed_in(release, tmp_path):
-    path = unpack(release / "database.sqlite3.gz", tmp_path)
+def test_a_teacher_stays_signed_in(tmp_path):
+    path = unpack(RELEASES[0] / "database.sqlite3.gz", tmp_path)
     [(key,)] = query(path, "SELECT session_key FROM organiser WHERE name = 'Teacher'")
     with upgraded(path) as app:
         teacher = Browser(app)
         with teacher.client.session_transaction() as cookie:
             cookie["_user_id"] = key
         assert teacher.open("/teacher").path == "/teacher"
+
+
+@pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
+@pytest.mark.parametrize("release", RELEASES[1:], ids=lambda folder: folder.name)
+def test_after_a_restore_cookies_and_cards_work_and_the_round_goes_on(
+    release, kind, request, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(sessions, "SIGNED_IN_FOR", timedelta(days=36_500))
+    expected, config = read_json(release / "expected.json"), new_config(request, kind, tmp_path)
+    with restore.opened(release / "backup.zip") as backup:
+        app = create_migrated_app(replace(config, secret_key=backup.secret_key))
+        school = School(app)
+        request.addfinalizer(school.call(lambda: db.engine).dispose)
+        restore.restore(backup, engine_of(config), overwrite=False)
+    school.clock.now = expected["now"]
+
+    for code, name in expected["cards"].items():
+        assert name in school.browser().open("/").press("Continue", code=code).text
+    for device in expected["devices"]:
+        browser = school.browser()
+        browser.client.set_cookie(sessions.COOKIE, device["cookie"])
+        assert browser.open(device["path"]).path == device["path"]
+        assert not device["work"] or work_shown(browser) == device["work"], device["path"]
+        if "answer" in device:
+            browser.press("Check", **device["answer"])
+
+    contest = TestContest(school, expected["contest"])
+    before = {name: points for _, name, points, _ in contest.table()}
+    contest.wait_for_close()
+    gained = {name: points - before[name] for _, name, points, _ in contest.table()}
+    assert (gained["P1"], gained["P2"]) == (2, 1)  # a solve with a hint scores 1
