@@ -3,6 +3,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
+from dataclasses import replace
 from http.client import HTTPConnection
 from types import SimpleNamespace
 
@@ -10,11 +11,15 @@ import pytest
 from bs4 import BeautifulSoup
 from flask import request_started
 
+from puzzleswiss.app import create_migrated_app
+from puzzleswiss.config import Config
 from puzzleswiss.services.attempts import play
 from puzzleswiss.services.contests import contests
 from puzzleswiss.services.desk import controls
 from puzzleswiss.web.servers import held_polls, news, server
 from tests.attempts.test_play_page import poll
+from tests.school import School, TestClock
+from tests.servers import Gunicorn
 
 PATIENCE = 15
 
@@ -87,6 +92,17 @@ def test_a_held_poll_ends_with_its_contest_and_with_the_server(school, contest, 
     assert gone.result(PATIENCE / 2).status == 401
     hall.running.should_exit = True
     assert held.result(PATIENCE / 2).status == 200
+
+
+def test_gunicorn_too_answers_its_held_polls_when_it_stops(tmp_path):
+    web = Gunicorn(tmp_path)
+    app = create_migrated_app(replace(Config.for_folder(web.data_dir), clock=TestClock()))
+    pupil = School(app).contest(players=1).pupil("P1")
+    with web, ThreadPoolExecutor(1) as threads:
+        held = Hall(web.port, None, threads).hold(pupil)
+        assert web.stop() == 0
+        assert held.result().status == 200
+    assert "error" not in web.log.lower(), web.log
 
 
 def test_a_hall_gets_a_new_stage_in_brief_and_then_each_their_own(

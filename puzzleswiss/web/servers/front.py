@@ -59,7 +59,7 @@ COME_BACK: Reply = (
 class Front:
     """An ASGI application."""
 
-    def __init__(self, app: Flask, is_stopping: Callable[[], bool] = lambda: False) -> None:
+    def __init__(self, app: Flask, is_stopping: Callable[[], bool]) -> None:
         self._app = app
         self._polls = HeldPolls(app, is_stopping)
         self._news = News(partial(self._queue, "news"))
