@@ -18,7 +18,7 @@ from puzzleswiss.messages import N_, Message
 #: Uses of a technique. On a huge imported grid, a hint gives the move without a reason instead.
 HINT_BUDGET = 20_000
 
-_BREAKS_A_RULE = N_("Something here breaks a rule. Read the rules again, and look at the marks.")
+_BREAKS_A_RULE = N_("Look at the marks. Something there breaks a rule.")
 _LEADS_NOWHERE = N_(
     "What you put here breaks no rule yet, but the puzzle cannot be finished with it."
 )

@@ -14,6 +14,11 @@
   }
 
   document.addEventListener("htmx:afterSwap", lay);
+  // The focus alone may centre a hint's words, and so push the marks that they speak of off a phone.
+  document.addEventListener("htmx:afterSettle", function (event) {
+    var advice = event.target.querySelector("#advice");
+    if (advice) advice.scrollIntoView(false);
+  });
   document.addEventListener("work:saved", function (event) {
     var coach = event.target.querySelector("#coach"), news = event.detail;
     if (!coach || coach.told === news) return;
