@@ -34,6 +34,15 @@ def test_a_clash_is_marked_as_the_pupil_works_and_goes_when_mended(routed, schoo
     assert "(" not in page.get_attribute(f"[name=c{slot}]", "aria-label")
 
 
+def test_a_phone_shows_a_hint_together_with_its_board(routed, school):
+    page = routed.open(school.browser(), "/practice/sudoku?size=4&level=easy")
+    page.click("text=Hint")
+    page.locator("#advice").evaluate("advice => advice.scrollIntoView()")
+    page.click("text=Tell me more")
+    expect(page.locator("text=Do it for me")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".live .b-sheet")).to_be_in_viewport(ratio=1, timeout=2000)
+
+
 def test_a_lesson_answers_each_move_by_itself(routed, school):
     page, part = routed.open(school.browser(), "/learn/sudoku/1"), lesson(SUDOKU)[0]
     ((slot, digit),) = part.step.decides.items()
@@ -41,7 +50,12 @@ def test_a_lesson_answers_each_move_by_itself(routed, school):
     expect(page.locator(f"[name=c{slot}]")).to_have_value(str(int(digit) % 4 + 1))
     expect(page.locator(".live .is-wrong")).to_have_count(1)
 
-    for slot, digit in enumerate(SUDOKU.solution(part.puzzle)):
-        if part.entries[slot] == "." and not part.puzzle.givens[slot]:
-            enter(page, slot, digit)
+    page.click(f".b-pad >> text={digit}")
+    (last,) = (
+        at
+        for at, given in enumerate(part.puzzle.givens)
+        if at != slot and part.entries[at] == "." and not given
+    )
+    expect(page.locator(f"[name=c{last}]")).to_be_focused()  # the pad follows the frame
+    page.click(f".b-pad >> text={SUDOKU.solution(part.puzzle)[last]}")
     expect(page.locator("text=You solved it!")).to_be_focused()

@@ -37,9 +37,7 @@ _MIRROR, _QUARTER = Turn(True, False, False), Turn(True, False, True)
 
 _FINISHED = N_("This line has all its blocks, so the rest of it is empty.")
 _ALL_NEEDED = N_("This line needs every cell that is left, so shade them all.")
-_FROM_END = N_(
-    "Count from the end: the block of %(length)d starts here, so you know just where it stops."
-)
+_FROM_END = N_("The block of %(length)d starts here. The cell after that block stays empty.")
 _JUST_FITS = N_("With one gap between blocks, these numbers fill the space exactly.")
 _OVERLAP = N_("Slide the block of %(length)d as far as it can go each way: it always covers this.")
 _UNREACHED = N_("No block of this line can reach here, so it stays empty.")

@@ -7,6 +7,10 @@
     if (old) sheet.removeChild(old);
     if (fresh.firstChild) sheet.appendChild(fresh.firstChild);
     fresh.parentNode.removeChild(fresh);
+    // A lesson's pad follows the frame, or the next digit would replace the one that was right.
+    if (document.querySelector(".lesson .b-selected:not([data-digit=''])")) {
+      focusIn(cellOf(sheet.querySelector("[name='" + data(fresh, "marks") + "']")), { preventScroll: true });
+    }
     // The labels named the old marks. The words that came along name the new ones.
     all("[aria-label$=')']", sheet).forEach(function (slot) {
       slot.setAttribute("aria-label", slot.getAttribute("aria-label").replace(/ \([^(]*$/, ""));

@@ -67,6 +67,7 @@ def test_earlier_rounds_can_be_reached(school):
     pupil = contest.pupil("P1").follow("See the solution")
     assert "Yours" not in pupil.text
     assert "You solved it! 0:12.0" in pupil.follow("Round 1").text
+    assert len(pupil.page.select(".columns .board")) == 1  # not the same grid twice
 
 
 def test_a_go_round_is_reviewed_in_the_viewer(school):

@@ -26,7 +26,8 @@ def marks_layer(genre: Genre[Any], puzzle: Any, marks: Marks) -> Markup:
     """For ``marks.js`` to lay over a board that is in use."""
     board = genre.board(puzzle)
     spots = {board.slots[at].spot if isinstance(at, int) else at: marks[at] for at in marks}
-    return Markup(f"<div hidden data-marks>{Sheet(board).marks(spots)}</div>")
+    framed = next((f"c{at}" for at in marks if isinstance(at, int) and marks[at] == "decided"), "")
+    return Markup(f'<div hidden data-marks="{framed}">{Sheet(board).marks(spots)}</div>')
 
 
 @bp.app_template_global()
