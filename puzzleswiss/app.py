@@ -23,6 +23,10 @@ class DiscreetFlask(Flask):
         """Name the route. The path may hold a code or a secret link."""
         self.logger.error("Fault in %s %s", request.method, request.url_rule, exc_info=exc_info)
 
+    def ensure_sync(self, func: Any) -> Any:
+        """No view is a coroutine, and Flask would ask fourteen times in each request."""
+        return func
+
 
 def create_app(config: Config | None = None) -> Flask:
     """The application, with nothing started and the database untouched."""
