@@ -1,24 +1,16 @@
 """For gunicorn: ``worker_class = "puzzleswiss.web.servers.gunicorn_worker.Worker"``."""
 
-import uvicorn
-from uvicorn_worker import UvicornWorker
+from gunicorn.workers import base
 
-from puzzleswiss.web.servers.front import Front, prepare_to_serve
-from puzzleswiss.web.servers.server import CONNECTIONS, SETTINGS, allow_open_files
+from puzzleswiss.web.servers.server import make_server
 
 
-class Worker(UvicornWorker):
-    CONFIG_KWARGS = SETTINGS
+class Worker(base.Worker):  # type: ignore[misc]
+    """The built-in server, on gunicorn's sockets."""
 
     def run(self) -> None:
-        allow_open_files(CONNECTIONS)
-        prepare_to_serve(self.wsgi)
-        super().run()
+        async def show_life() -> None:
+            self.notify()
 
-    async def _serve(self) -> None:
-        """The inherited one hides its server, so held polls would not hear of a stop."""
-        server = uvicorn.Server(self.config)
-        self.config.app = Front(self.wsgi, is_stopping=lambda: server.should_exit)
-        self._install_sigquit_handler()
-        # Bare sockets: gunicorn's wrappers would be closed twice, and log an error.
-        await server.serve([listener.sock for listener in self.sockets])
+        server = make_server(self.wsgi, callback_notify=show_life, timeout_notify=1)
+        server.run([listener.sock for listener in self.sockets])

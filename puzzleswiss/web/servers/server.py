@@ -78,12 +78,12 @@ def listen(host: str, port: int) -> socket.socket:
         raise CannotListen(f"Cannot listen on {host}, port {port}: {error.strerror}") from error
 
 
-def make_server(app: Flask) -> uvicorn.Server:
+def make_server(app: Flask, **settings: Any) -> uvicorn.Server:
     """Run it with ``run([listener])``."""
     allow_open_files(CONNECTIONS)
     prepare_to_serve(app)
     front = Front(app, is_stopping=lambda: server.should_exit)
-    server: uvicorn.Server = uvicorn.Server(uvicorn.Config(front, **SETTINGS))
+    server: uvicorn.Server = uvicorn.Server(uvicorn.Config(front, **SETTINGS, **settings))
     return server
 
 
