@@ -119,6 +119,7 @@ def test_a_whole_lesson(people, server):
     zoe.get_by_label("What is your name?").fill("Stinky Pants")
     press(zoe, "Join")
     expect(zoe.get_by_text("Nearly in!")).to_be_visible()
+    expect(zoe.locator("#countdown")).to_be_hidden()  # it is not her time that runs
     wall.reload()
     expect(wall.locator(".wall-names bdi")).to_have_text(["Ada L.", "Chloé D.", "Mohammed A."])
     press(teacher.locator("#late li", has_text="Stinky Pants"), "Edit")

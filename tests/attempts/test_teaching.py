@@ -114,7 +114,7 @@ def test_a_round_gives_no_hint_and_marks_no_clash(school):
     pupil = contest.pupil("P1").press("Start")
     wrong = wrong_entry(contest.state.latest.puzzle_of(contest.player("P1").id), cells(pupil))
     assert pupil.page.select_one("[name=hint]") is None
-    assert "An example" in pupil.text
+    assert "A small example" in pupil.text
 
     pupil.press("Save", hint="0", **wrong)
     fields = form_fields(pupil.page.select_one("#grid")) | {"hint": "0"}
