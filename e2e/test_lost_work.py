@@ -155,7 +155,7 @@ def test_only_the_servers_own_reply_is_taken_for_a_save(contest, device, status)
 
 
 def test_a_large_nonogram_is_saved(school, device):
-    contest = school.contest(players=2)
+    contest = school.contest(players=2, own_copies=False)  # all its copies are alike
     with school.app.app_context(), changing(contest.id, school.now) as held:
         text = "30x30:" + "/".join(["30"] * 60)
         puzzles.put(held, 1, "nonogram", None, text)
