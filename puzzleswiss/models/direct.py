@@ -10,7 +10,6 @@ import sys
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Engine, Select, Update, event
@@ -59,7 +58,7 @@ class Direct:
                 raise
             return False  # another process is writing
         if has_changed and self._engine.name == "sqlite":
-            _flush(Path(f"{self._engine.url.database}-wal"))
+            _flush(f"{self._engine.url.database}-wal")
         return has_changed
 
     @contextmanager
@@ -105,12 +104,15 @@ class Direct:
                     connection.close()
 
 
-def _flush(write_ahead_log: Path) -> None:
+def _flush(write_ahead_log: str) -> None:
     """Waits for the disk. SQLite would do so holding its lock, and so for one pupil at a time."""
-    with write_ahead_log.open("r+b", buffering=0) as file:
+    file = os.open(write_ahead_log, os.O_RDWR)
+    try:
         if sys.platform == "darwin":  # its fsync leaves data in the drive's own cache
             import fcntl
 
             fcntl.fcntl(file, fcntl.F_FULLFSYNC)
         else:
-            os.fsync(file.fileno())
+            os.fsync(file)
+    finally:
+        os.close(file)

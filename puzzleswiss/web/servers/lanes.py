@@ -9,7 +9,7 @@ Lane = Literal["check", "start", "save", "news", "poll", "password", "upload", "
 #: writes has enough to keep it busy while the others wait for the disk.
 THREADS: dict[Lane, int] = {
     "check": 3,
-    "start": 4,
+    "start": 2,
     "save": 2,
     "news": 1,  # the play page's polls, once ``held_polls`` has let them through
     "poll": 1,
