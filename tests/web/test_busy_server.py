@@ -95,6 +95,20 @@ def test_a_start_that_the_browser_has_given_up_on_starts_no_timer(school, contes
     assert 'data-stage="solving"' in post().text
 
 
+def test_a_press_that_had_to_queue_puts_off_the_next_poll(contest):
+    def first_poll_ms(name, queued_seconds):
+        pupil = contest.pupil(name)
+        form = {field["name"]: field["value"] for field in pupil.page.select("#live input")}
+        arrived = {ARRIVED_AT: time.monotonic() - queued_seconds} if queued_seconds else {}
+        page = pupil.client.post(
+            "/play/start", data=form, headers={"HX-Request": "true"}, environ_base=arrived
+        )
+        return int(re.search(r"load delay:(\d+)", page.text)[1])
+
+    contest.school.wait(2000)
+    assert first_poll_ms("P1", 0) == 700 < 4000 <= first_poll_ms("P2", 1)
+
+
 def test_the_breaks_page_brings_the_next_stage_with_it(school):
     contest = school.contest(players=2)
     school.call(progress.start, contest.id, school.act())

@@ -16,7 +16,7 @@ from puzzleswiss.services.contests.situation import Situation
 from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.runtime import runtime
 from puzzleswiss.web import fragments
-from puzzleswiss.web.arrival import accepts_upload
+from puzzleswiss.web.arrival import accepts_upload, now
 from puzzleswiss.web.attempts.coaching import news
 from puzzleswiss.web.attempts.play_view import (
     GAP_MS,
@@ -48,6 +48,7 @@ bp.add_app_template_global(hold_seconds)
 
 #: A little under the time after which htmx gives a request up.
 START_PATIENCE_MS = 9000
+QUEUED_MS = 200
 
 
 class RefreshForm(Form):
@@ -222,10 +223,15 @@ def _render(template: str, me: Situation, **context: object) -> str:
         plan=PuzzlePlan.from_data(me.state.contest.puzzle_plan),
         seen=Seen.of(me),
         pace_ms=pace_ms(me),
-        gap_ms=GAP_MS,
+        gap_ms=pace_ms(me) if _has_queued() else GAP_MS,
         **_with_next_stage(me),
         **context,
     )
+
+
+def _has_queued() -> bool:
+    """Then others are waiting too, and the next poll can wait for them."""
+    return request.method == "POST" and runtime().config.clock() - now() > QUEUED_MS
 
 
 def _with_next_stage(me: Situation) -> dict[str, str]:
