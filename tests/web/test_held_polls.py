@@ -14,8 +14,9 @@ from flask import request_started
 from puzzleswiss.app import create_migrated_app
 from puzzleswiss.config import Config
 from puzzleswiss.services.attempts import play
-from puzzleswiss.services.contests import contests
-from puzzleswiss.services.desk import controls
+from puzzleswiss.services.contests import contests, enrolment
+from puzzleswiss.services.contests.glance import glance_at
+from puzzleswiss.services.desk import controls, players
 from puzzleswiss.web.servers import held_polls, news, server
 from tests.attempts.test_play_page import poll
 from tests.school import School, TestClock
@@ -118,3 +119,23 @@ def test_a_hall_gets_a_new_stage_in_brief_and_then_each_their_own(
     assert "Runde 2" in hall.poll(second, **{"Accept-Language": "de"}).result().text
     brief = SimpleNamespace(page=BeautifulSoup(briefs[0], "html.parser"), client=first.client)
     assert "You won!" in hall.poll(brief).result().text
+
+
+def test_a_change_wakes_only_the_polls_that_it_may_concern(school, monkeypatch):
+    def woken(change, *arguments):
+        before = school.call(glance_at, contest.id, None)
+        school.call(change, *arguments)
+        return school.call(glance_at, contest.id, before).affected
+
+    monkeypatch.setattr("puzzleswiss.services.contests.state.CROWDED_LOBBY", 3)
+    contest = school.contest(players=3)
+    first = contest.player("P1").id
+    assert woken(enrolment.join, contest.id, "P4", school.now) is None
+    assert woken(enrolment.join, contest.id, "P5", school.now) == set()
+    assert woken(players.rename, contest.id, first, "Robin", school.act()) == {first}
+    contest.start()
+    pair = contest.state.latest.pairs[0]
+    turn = contest.turn(contest.state.players[pair[0]].name)
+    assert woken(play.start, turn) == set(pair)
+    assert woken(enrolment.join, contest.id, "Latecomer", school.now) == set()
+    assert woken(controls.pause, contest.id, school.act()) is None

@@ -31,7 +31,7 @@ class Glance:
     progress: Mapping[int, Progress]
     #: Each attempt's id and version.
     versions: frozenset[tuple[int, ...]]
-    #: The players who, or whose opponents, have played since the last glance. None is everyone.
+    #: The players whose pages may have changed since the last glance. None is everyone.
     affected: Collection[int] | None
 
     def situation(self, player_id: int, session_key: str, now: int) -> Situation | None:
@@ -49,17 +49,31 @@ def glance_at(contest_id: int, last: Glance | None) -> Glance:
     if (row := direct.first(_REVISION, {"contest": contest_id})) is None:
         raise NotFound
     state = state_of(contest_id, row[0])
-    state.outline  # noqa: B018  here, or the web server's own loop would have to work it out
-    if state.latest is None:
-        return Glance(state, {}, frozenset(), () if last and last.state is state else None)
-    in_round, seats = {"round": state.latest.id}, state.latest.seats
-    versions = frozenset(unpacked(direct.first(_VERSIONS, in_round) or ()))
-    if last is None or last.state is not state:
-        return Glance(state, _by_player(direct.first(_EVERYONE, in_round) or ()), versions, None)
-    ids = [id_ for id_, _ in versions - last.versions]
-    played = _by_player(db.session.execute(_SOME, {"ids": ids}).one()) if ids else {}
-    opponents = (seats[id_].opponent or id_ for id_ in played if id_ in seats)
-    return Glance(state, {**last.progress, **played}, versions, {*played, *opponents})
+    progress: Mapping[int, Progress] = {}
+    versions: frozenset[tuple[int, ...]] = frozenset()
+    if state.latest:
+        in_round = {"round": state.latest.id}
+        versions = frozenset(unpacked(direct.first(_VERSIONS, in_round) or ()))
+        if last and last.state is state:
+            ids = [id_ for id_, _ in versions - last.versions]
+            played = _by_player(db.session.execute(_SOME, {"ids": ids}).one()) if ids else {}
+            progress = {**last.progress, **played}
+            return Glance(state, progress, versions, _with_opponents(state, played))
+        progress = _by_player(direct.first(_EVERYONE, in_round) or ())
+    # The outline is worked out first, so that the web server's own loop never has to.
+    if state.outline != (last and last.state.outline) or last is None:
+        return Glance(state, progress, versions, None)
+    changed = [
+        id_
+        for id_, player in last.state.players.items()
+        if player != state.players.get(id_) or last.progress.get(id_) != progress.get(id_)
+    ]
+    return Glance(state, progress, versions, _with_opponents(state, changed))
+
+
+def _with_opponents(state: ContestState, ids: Collection[int]) -> set[int]:
+    seats = state.latest.seats if state.latest else {}
+    return {*ids, *(seats[id_].opponent or id_ for id_ in ids if id_ in seats)}
 
 
 def _by_player(columns: Collection[str]) -> dict[int, Progress]:

@@ -17,6 +17,7 @@ from puzzleswiss.rules.table import Game
 from puzzleswiss.rules.timeline import comparable_ms
 from puzzleswiss.services.contests import presence
 from puzzleswiss.services.contests.state import (
+    CROWDED_LOBBY,
     ContestState,
     PlayerInfo,
     RoundInfo,
@@ -26,7 +27,6 @@ from puzzleswiss.services.contests.state import (
 )
 from puzzleswiss.services.runtime import runtime
 
-CROWDED_LOBBY = 100
 LOBBY_LAG_SECONDS = 1
 
 Stage = Literal[

@@ -32,6 +32,8 @@ Phase = Literal["lobby", "waiting", "playing", "closing", "finished"]
 
 #: Stands in for the estimate of a teacher's question, which has none.
 QUESTION_MS = 60_000
+#: A lobby of more players is not counted on their pages, and may lag.
+CROWDED_LOBBY = 100
 _UNSEEN = {"revision", "due_at", "alive_at", "needs_puzzles", "wall_round_id", "wall_step"}
 
 _SEATS = packed(
@@ -175,9 +177,11 @@ class ContestState:
 
     @cached_property
     def outline(self) -> str:
-        """Changes with anything on all pupils' pages. Unlike the revision, not when one joins."""
+        """Changes with anything on all pupils' pages. Unlike the revision, seldom with a join."""
         columns = [value for name, value in self.contest._asdict().items() if name not in _UNSEEN]
-        names = [(p.id, p.shown_name, p.school_name) for p in self._entrants] if self.rounds else ()
+        names: object = min(len(self.playing), CROWDED_LOBBY + 1)
+        if self.rounds:
+            names = [(p.id, p.shown_name, p.school_name) for p in self._entrants]
         rounds = [round_.fingerprint for round_ in self.rounds]
         return _fingerprint(columns, self.timeline, names, rounds)[:8]
 

@@ -4,7 +4,8 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from puzzleswiss.services.attempts.work import has_slots
-from puzzleswiss.services.contests.situation import CROWDED_LOBBY, Situation
+from puzzleswiss.services.contests.situation import Situation
+from puzzleswiss.services.contests.state import CROWDED_LOBBY
 from puzzleswiss.web.formatting import clock_face
 from puzzleswiss.web.polling import digest
 
@@ -49,10 +50,9 @@ class Seen(NamedTuple):
             shown = (player.shown_name, contest.round_ms, repr(contest.puzzle_plan))
         else:
             shown = (state.outline, player, situation.progress.verdict)
-        count = "" if round_ else min(len(state.playing), CROWDED_LOBBY + 1)
         return cls(
             stage=f"{_stage_name(situation)}{digest(player.id, shown)}",
-            bar=f"{state.outline}{count}{situation.race or ''}",
+            bar=f"{state.outline}{situation.race or ''}",
             feedback=str(situation.progress.checks or 0),
         )
 
