@@ -21,12 +21,11 @@ from typing import NamedTuple
 from puzzleswiss.genres import GENRES, estimate
 from puzzleswiss.genres.kinds import PuzzleKind
 from puzzleswiss.genres.plan import USUAL_MIX, USUAL_ROUND_MS, PuzzlePlan
-from puzzleswiss.rules.friendly import fitting
 from puzzleswiss.rules.levels import Observation, Speed
 from puzzleswiss.rules.pairing import pair_closest
 from puzzleswiss.rules.table import RoundResult, standings
 from puzzleswiss.services.attempts.levels import estimate_ms
-from puzzleswiss.services.contests.ladder import IN_STOCK, rungs
+from puzzleswiss.services.contests.ladder import IN_STOCK, for_pair, rungs
 from puzzleswiss.services.contests.puzzles import CANDIDATES
 
 PUPILS, SPAN, ROUNDS, FROM_ROUND = 30, 8, 5, 3
@@ -66,16 +65,17 @@ def play(plan: PuzzlePlan, is_friendly: bool, seed: int) -> Figures:
     for number in range(1, ROUNDS + 1):
         kind = plan.kind(number, ROUNDS)
         luck = [rng.lognormvariate(0, LUCK) for _ in paces]
-        offered = [dealer.choice(planned_estimates(plan, kind))]
+        offered = [(kind, dealer.choice(planned_estimates(plan, kind)))]
         for rung in rungs(plan, kind, USUAL_ROUND_MS) if is_friendly else ():
-            offered += dealer.sample(list(puzzles_of(rung).values()), IN_STOCK)
+            stock = dealer.sample(list(puzzles_of(rung).values()), IN_STOCK)
+            offered += [(rung, ms) for ms in stock]
         ranked = [row.player for row in standings(drawn, results)]
         pairs = pair_closest(ranked, [pair for each in results for pair in each.pairs], []).pairs
         times: dict[int, int | None] = {}
         estimates = {}
         for pair in pairs:
-            beliefs = [speeds[pupil].at(kind.genre) for pupil in pair]
-            ms = fitting(beliefs, {each: each for each in offered}, USUAL_ROUND_MS, usual)
+            both = [speeds[pupil] for pupil in pair]
+            _, ms = for_pair(both, {each: each for each in offered}, kind, USUAL_ROUND_MS, usual)
             for pupil in pair:
                 spent = min(USUAL_ROUND_MS, round(ms * paces[pupil] * luck[pupil]))
                 is_solved = spent < USUAL_ROUND_MS

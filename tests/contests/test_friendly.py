@@ -163,6 +163,19 @@ def test_a_level_that_was_set_is_the_hardest_given():
     assert (levels(size=10, level="easy"), levels()) == ({"easy"}, set(LEVELS))
 
 
+def test_a_pair_with_an_unknown_pupil_gets_no_harder_kind_than_was_planned(school):
+    plan = PuzzlePlan(age="7-9", by_estimate=True)
+    contest = friendly(school, puzzle_plan=plan.as_data(), round_ms=300_000).start()
+    planned = plan.kind(1, 1)
+    assert sizes(contest, ["P1", "P2", "P3", "P4"]) == [planned.size] * 4 == [4] * 4
+
+    known, unknown = Speed(Belief(0, 0.05), attempts=1), Speed.of((), 3)
+    for harder in (planned._replace(size=6), planned._replace(level="hard")):
+        offered = {planned: (planned, 1000), harder: (harder, 2000)}
+        for other, given in ((known, harder), (unknown, planned)):
+            assert ladder.for_pair([known, other], offered, planned, 300_000, 3) == given
+
+
 def test_a_pupil_who_is_slow_or_unknown_is_spared_and_a_quick_one_stretched():
     def chance_of(belief):
         ms = fitting([belief], {ms: ms for ms in range(1000, 900_000, 500)}, 300_000, 2)

@@ -4,7 +4,7 @@ Pairs at one level share a puzzle, so the stock does not grow with the number of
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from sqlalchemy import exists, select
 
@@ -15,7 +15,8 @@ from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest, Puzzle
 from puzzleswiss.models.play import Round
-from puzzleswiss.rules.friendly import fitting
+from puzzleswiss.rules.friendly import Key, fitting
+from puzzleswiss.rules.levels import Speed
 from puzzleswiss.services.attempts import levels
 from puzzleswiss.services.contests import supply
 
@@ -34,6 +35,24 @@ def rungs(plan: PuzzlePlan, planned: PuzzleKind, round_ms: int) -> list[PuzzleKi
     kinds = (kind for kind in RUNGS.values() if kind.genre == planned.genre)
     first, *others = sorted((k for k in kinds if k.level in allowed), key=estimate.typical_seconds)
     return [first, *(kind for kind in others if estimate.typical_seconds(kind) <= top)]
+
+
+def for_pair(
+    pair: Sequence[Speed],
+    offered: Mapping[Key, tuple[PuzzleKind, int]],
+    planned: PuzzleKind,
+    round_ms: int,
+    usual_pace: float,
+) -> Key:
+    """Each offer has its kind and estimate. Nobody unknown gets a harder kind than was planned."""
+    is_known = all(speed.attempts for speed in pair)
+    estimates = {
+        key: ms
+        for key, (kind, ms) in offered.items()
+        if is_known
+        or (kind.size <= planned.size and LEVELS.index(kind.level) <= LEVELS.index(planned.level))
+    }
+    return fitting([speed.at(planned.genre) for speed in pair], estimates, round_ms, usual_pace)
 
 
 def next_wanted(
@@ -67,16 +86,15 @@ def puzzles_for(
         _measure(own)
     if own.is_chosen or own.genre != planned.genre:
         return [own] * len(tables)
-    stock, offered = _unplayed(contest.id, round_.id), [own]
+    stock, offered = _unplayed(contest.id, round_.id), {own: (planned, own.estimate_ms or 0)}
     for kind in rungs(plan, planned, contest.round_ms):
         ready = [puzzle for puzzle in stock if puzzle.rung == kind.key]
         if not ready and not kind.is_slow:  # the worker is behind
             ready = [add(contest.id, kind, supply.make(kind, supply.seen_by(contest.id, kind)))]
-        offered += ready
-    estimates = {puzzle: puzzle.estimate_ms or 0 for puzzle in offered}
-    speeds = levels.speeds_in(contest.id, plan.age)
-    pairs = ([speeds[id_].at(own.genre) for id_ in table] for table in tables)
-    return [fitting(pair, estimates, round_.length_ms, estimate.PACE[plan.age]) for pair in pairs]
+        offered |= {puzzle: (kind, puzzle.estimate_ms or 0) for puzzle in ready}
+    speeds, pace = levels.speeds_in(contest.id, plan.age), estimate.PACE[plan.age]
+    pairs = ([speeds[id_] for id_ in table] for table in tables)
+    return [for_pair(pair, offered, planned, round_.length_ms, pace) for pair in pairs]
 
 
 def _measure(puzzle: Puzzle) -> None:
