@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import takewhile
 
+from puzzleswiss.rules import family_names
+
 #: Shown for a removed or erased player. It is stored, so it reads the same in every language.
 NO_NAME = "—"
 MOST_FAMILY_LETTERS = 3
@@ -21,14 +23,11 @@ _PARTICLE = re.compile(
 _ARTICLE = re.compile(r"^(?:(?i:[ae]l-)|[dl]['’]|ال)(?=\w)")
 #: Half of a given name, as in Abd Allah.
 _NEEDS_NEXT_WORD = ("عبد", "أبو", "ابو", "abd", "abu")
-_VIETNAMESE = re.compile(r"(?i)nguy[eễ]n|tr[aầ]n|ph[aạ]m|ho[aà]ng|hu[yỳ]nh|lê|vũ|võ|đặng|bùi|đỗ")
 _SLAVIC_FAMILY = re.compile(r"\w{3}(?:енко|[ую]к|[сц]ь?к(?:ий|ая?)|[оеєё]ва?)$")
 _PATRONYMIC = re.compile(r"(?:[оеє]вич|[оеії]вна)$")
 _HAN = "\u3005\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _HANGUL, _HIRAGANA, _KATAKANA = "\uac00-\ud7a3", "\u3041-\u309f", "\u30a1-\u30ff"
 _EAST_ASIAN = re.compile(f"[{_HAN}{_HANGUL}{_HIRAGANA}][{_HAN}{_HANGUL}{_HIRAGANA}{_KATAKANA}]+")
-#: Its initial would be the whole of it.
-_ONE_SIGN = re.compile(f"[{_HAN}{_HANGUL}]")
 #: The family name at the start of a name without spaces.
 _EAST_ASIAN_FAMILY = re.compile(
     f"[{_HAN}]+(?=[{_HIRAGANA}{_KATAKANA}]{{2}})|[{_HAN}]々[{_HAN}](?=.)|..(?=..)"
@@ -64,15 +63,12 @@ def without_number(name: str) -> str:
     return re.sub(r" \(\d+\)$", "", name)
 
 
-def short_names(people: Sequence[tuple[str, str, str]], *, may_guess: bool = True) -> list[str]:
-    """No two alike. A person is a name, the given name if known, and any name chosen for them.
-
-    For strangers nothing is guessed: a name whose order is not known becomes initials.
-    """
+def short_names(people: Sequence[tuple[str, str, str]]) -> list[str]:
+    """No two alike. A person is a name, the given name if known, and any name chosen for them."""
     chosen = ["" if own and gives_away(own, name) else own for name, _, own in people]
     ladders = [
-        ("", (own,)) if own else shortenings(name, given, may_guess)
-        for (name, given, _), own in zip(people, chosen, strict=True)
+        ("", (own,)) if own else shortenings(name, given)
+        for (name, _, _), given, own in zip(people, given_names(people), chosen, strict=True)
     ]
     claims = Counter(form.casefold() for _, forms in set(ladders) for form in forms)
     names = Names(map(str.casefold, filter(None, chosen)))
@@ -89,6 +85,19 @@ def short_names(people: Sequence[tuple[str, str, str]], *, may_guess: bool = Tru
     return shown
 
 
+def given_names(people: Sequence[tuple[str, str, str]]) -> list[str]:
+    """A doubtful name follows the list, if at least two others show an order and all agree."""
+    orders = [written_order(name) for name, _, _ in people]
+    votes = [order for order in orders if order in ("family", "given")]
+    if len(votes) < 2 or len(set(votes)) > 1:
+        return [given for _, given, _ in people]
+    end = -1 if votes[0] == "family" else 0
+    return [
+        given or (_lettered(name)[end] if order == "doubtful" else "")
+        for (name, given, _), order in zip(people, orders, strict=True)
+    ]
+
+
 def gives_away(shown: str, name: str) -> bool:
     """Whether it holds both ends of a name that has a family name."""
     words = [word.casefold() for word in _words(name)]
@@ -99,15 +108,13 @@ def gives_away(shown: str, name: str) -> bool:
 
 
 @lru_cache(20_000)  # every join names everyone afresh
-def shortenings(name: str, given_name: str, may_guess: bool = True) -> tuple[str, tuple[str, ...]]:
+def shortenings(name: str, given_name: str) -> tuple[str, tuple[str, ...]]:
     """The name in one spelling, and its short forms, shortest first."""
     given_words, family = _halves(name, given_name)
     given = " ".join(given_words)
     whole = " ".join(given_words + family).casefold()
-    if not (may_guess or is_order_known(name, given_name)):
-        first_word, *rest = _lettered(name)
-        ends = [word for word in (first_word, *rest[-1:]) if not _ONE_SIGN.fullmatch(word)]
-        return whole, (" ".join(f"{_letters(word)[0].upper()}." for word in ends) or "?",)
+    if not given_words and family:  # either end may be the family name
+        return whole, (" ".join(f"{_letters(word)[0].upper()}." for word in family),)
     lettered = [word for word in family if word[0].isalpha()]
     if not lettered:  # "Player 12"
         return whole, (" ".join([given, *(w for w in family if len(w) < 5)]).strip() or NO_NAME,)
@@ -124,36 +131,48 @@ def shortenings(name: str, given_name: str, may_guess: bool = True) -> tuple[str
     return whole, tuple(f"{given} {start}." for start in starts)
 
 
-def is_order_known(name: str, given_name: str) -> bool:
-    """Even a single word may be a family name, or a whole name run together."""
-    if readings(name, given_name) is None or _marked_halves(name, given_name):
-        return True
-    return len(words := _lettered(name)) == 1 and words == _lettered(given_name)
+@lru_cache(20_000)
+def written_order(name: str) -> family_names.Order:
+    """What the way of writing shows, or else the names themselves."""
+    words = _lettered(name)
+    if len(words) < 2:
+        return ""
+    if _marked_halves(name, "") or _marked_family(words):
+        return "family"
+    if _is_in_capitals(words[-1:]) and not words[0].isupper():
+        return "given"
+    return family_names.order(words)
 
 
-def readings(name: str, given_name: str) -> tuple[str, str] | None:
-    """The likely given name and the word at the other end, unless there can be no doubt."""
-    words, given = _lettered(name), _halves(name, given_name)[0]
-    if not words or (len(words) == 1 and _EAST_ASIAN.fullmatch(words[0])):
-        return None
-    if len(words) == 1:
-        return words[0], ""
-    return " ".join(given), words[-1] if words[0] in given else words[0]
+def other_given(name: str, given_name: str) -> str:
+    """The given name if the name is read from its other end. Empty if it has only one."""
+    if len(words := _lettered(name)) < 2:
+        return ""
+    return words[-1] if _halves(name, given_name)[0][:1] == words[:1] else words[0]
+
+
+def is_an_end(word: str, name: str) -> bool:
+    return word in _lettered(name)[:1] + _lettered(name)[-1:]
 
 
 def _lettered(name: str) -> list[str]:
-    return [word for word in _words(name) if any(map(str.isalpha, word))]
+    return [word for word in _words(name) if word[0].isalpha()]
 
 
 def _halves(name: str, given_name: str) -> tuple[list[str], list[str]]:
-    """The words of the given name, and those of the family name."""
+    """The words of the given name, and those of the family name. In doubt, both ends are that."""
     if marked := _marked_halves(name, given_name):
         return marked
     words = _words(name)
     if _EAST_ASIAN.fullmatch("".join(words)):
         return _east_asian(words, "".join(_words(given_name)))
-    if len(words) > 1 and (cut := _likely_family(words)):
-        return _given_first(words[cut:])[0], words[:cut]
+    order, lettered = written_order(name), _lettered(name)
+    if order == "doubtful":
+        return [], [lettered[0], lettered[-1]]
+    if order == "family" and (cut := _marked_family(lettered)):
+        return _given_first(lettered[cut:])[0], lettered[:cut]
+    if order == "family":
+        return family_names.given_after_family(lettered), lettered[:1]
     return _given_first(words)
 
 
@@ -174,15 +193,17 @@ def _given_first(words: list[str]) -> tuple[list[str], list[str]]:
     return words[:cut], words[cut:]
 
 
-def _likely_family(words: list[str]) -> int:
-    """How many words come before the given name, to judge by the way of writing."""
+def _is_in_capitals(words: list[str]) -> bool:
+    """As a family name is in "LI Wei", and initials are not in "AJ Smith"."""
+    letters = "".join(word for word in words if len(word) > 1 and word.removeprefix("Mc").isupper())
+    return bool(re.search("...|.[AEIOU]|NG", letters))
+
+
+def _marked_family(words: list[str]) -> int:
+    """How many words come before the given name, to judge by capitals and endings."""
     capitals = list(takewhile(lambda w: w.removeprefix("Mc").isupper() or w.islower(), words))
-    letters = "".join(word for word in capitals if len(word) > 1 and not word.islower())
-    # "LI Wei" starts with a family name, and "AJ Smith" with initials.
-    if len(capitals) < len(words) and re.search("...|.[AEIOU]|NG", letters):
+    if len(capitals) < len(words) and _is_in_capitals(capitals):
         return len(capitals)
-    if _VIETNAMESE.fullmatch(words[0]):
-        return len(words) - 1
     has_patronymic = len(words) == 3 and _PATRONYMIC.search(words[2])
     return 1 if has_patronymic or _SLAVIC_FAMILY.search(words[0]) else 0
 

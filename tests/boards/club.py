@@ -27,7 +27,7 @@ def read_entry_list(source):
 
 
 class Club:
-    def __init__(self, school, players=PLAYERS, file=None, confirm=True, **settings):
+    def __init__(self, school, players=PLAYERS, file=None, **settings):
         self.school = school
         self.teacher = school.teacher().open("/teacher/boards").follow("New tournament")
         if file is not None:
@@ -37,8 +37,6 @@ class Club:
         if "Add those ticked" in self.teacher.text:
             self.teacher.press("Add those ticked")
         self.url = self.teacher.path
-        if confirm and "only initials" in self.teacher.text:
-            self.teacher.press("Show these names")
 
     def add(self, players):
         return self.open("/players").press("Add players", players=players).press("Add those ticked")

@@ -61,9 +61,10 @@ def test_a_search_needs_no_accents_or_punctuation(school):
         assert words(row).startswith(name.split()[0])
 
 
-def test_the_hall_shows_initials_until_the_order_is_settled(school):
-    club = Club(school, ["Berg Tom", "Wang Xiaoming"], rounds=1, confirm=False).start()
+def test_the_hall_shows_first_names_and_swapping_all_spares_the_evident(school):
+    club = Club(school, ["Berg Tom", "Wang Xiaoming"], rounds=1).start()
     page = club.pupil()
-    assert "B. T." in page.text and "Berg" not in page.response.text
+    assert "Berg T." in page.text and "Xiaoming W." in page.text
     club.open().press("Swap them all")
     assert "Xiaoming W." in page.reload().text and "Wang" not in page.response.text
+    assert "Tom B." in page.text

@@ -58,7 +58,8 @@ def test_rating_and_title_columns_can_be_chosen_but_are_not_saved_unseen(school)
     page.press("Add those ticked", column_1="rating", column_2="title")
     assert "Ana Silva WCM 1850" in page.text and "The list has changed" in page.text
     assert (
-        "Ana Silva WCM Shown as A. S. 1850" in page.press("Add those ticked").follow("Players").text
+        "Ana Silva WCM Shown as Ana S. 1850"
+        in page.press("Add those ticked").follow("Players").text
     )
 
 
@@ -168,7 +169,7 @@ def test_a_latecomer_in_the_last_round_is_promised_no_game_and_gets_no_place(sch
     club.teacher.press("Add players", players="Gus Berg").press("Add those ticked")
     club.play()
     assert "Gus" not in club.points()
-    assert "Place" not in club.pupil().follow("G. B.").text
+    assert "Place" not in club.pupil().follow("Gus B.").text
 
 
 def test_a_bye_asked_for_a_round_that_is_never_played_counts_nowhere(school):

@@ -71,7 +71,6 @@ def test_a_long_table_is_paged_but_printed_whole(school):
     assert len(teacher.follow("Print").page.select("tbody tr")) == 52
     visitor = school.browser().open(link)
     assert len(visitor.follow("Next").page.select("tbody tr")) == 2
-    school.teacher().open(f"{contest.url}/results").press("Show these names")
     assert [words(th) for th in visitor.press("Search", q="p52").page.select("tbody th")] == ["P52"]
 
 

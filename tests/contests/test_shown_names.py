@@ -46,7 +46,6 @@ def edit(teacher, contest, player, **fields):
 
 def public_page(school, teacher, contest):
     teacher.open(f"{contest.url}/results").press("Show the whole table").press("Make a link")
-    teacher.press("Show these names")
     return school.browser().open(f"/results/{contest.state.contest.results_key}")
 
 
@@ -65,17 +64,17 @@ def test_a_public_link_has_short_names_whatever_is_set_or_stored(school, naming)
 
 def test_a_class_has_short_names_and_a_mended_one_lasts(school):
     teacher = school.teacher()
-    contest = class_contest(school, teacher, *NAMES, "Nagy Péter")
-    assert shown(contest) == [*SHORT, "Nagy P."]
-    assert "already taken" in edit(teacher, contest, "Nagy Péter", shown_name="ana si.").text
-    refused = edit(teacher, contest, "Nagy Péter", name="Nagy Pál", shown_name="Pál Nagy")
+    contest = class_contest(school, teacher, *NAMES, "Bartos Péter")
+    assert shown(contest) == [*SHORT, "Bartos P."]
+    assert "already taken" in edit(teacher, contest, "Bartos Péter", shown_name="ana si.").text
+    refused = edit(teacher, contest, "Bartos Péter", name="Bartos Pál", shown_name="Pál Bartos")
     assert "Leave out the family name" in refused.text
-    edit(teacher, contest, "Nagy Péter", shown_name="Péter N.")
-    assert shown(contest)[-1] == "Péter N."
-    assert shown(school.contest(class_id=contest.state.contest.class_id))[-1] == "Péter N."
-    edit(teacher, contest, "Nagy Péter", shown_name="")
+    edit(teacher, contest, "Bartos Péter", shown_name="Péter B.")
+    assert shown(contest)[-1] == "Péter B."
+    assert shown(school.contest(class_id=contest.state.contest.class_id))[-1] == "Péter B."
+    edit(teacher, contest, "Bartos Péter", shown_name="")
     edit(teacher, contest, "Ana Santos", name="Bea Santos")
-    assert shown(contest) == ["Ana S.", "Bea S.", *SHORT[2:], "Nagy P."]
+    assert shown(contest) == ["Ana S.", "Bea S.", *SHORT[2:], "Bartos P."]
 
 
 def test_choosing_a_class_later_shortens_the_names(school):
@@ -139,47 +138,44 @@ def test_a_surname_column_beside_the_whole_name_says_what_to_shorten(row, shown)
     assert short_names([(pupil.name, pupil.given, "")]) == [shown]
 
 
-UNMARKED = ["Nagy Péter", "Nguyễn Văn An", "Tanaka Haruto", "TOM Berg", "小明 欧", "Okafor"]
-
-
 def public_names(page):
     return sorted(map(words, page.reload().page.select("tbody th")))
 
 
-def test_strangers_see_initials_until_the_teacher_settles_the_order(school):
-    contest, teacher = contest_of(school, UNMARKED), school.teacher()
-    contest.start().play_round(dict.fromkeys(UNMARKED, 20))
-    teacher.open(f"{contest.url}/results").press("Show the whole table").press("Make a link")
-    page = school.browser().open(f"/results/{contest.state.contest.results_key}")
-    assert public_names(page) == ["N. A.", "N. P.", "O.", "T. B.", "T. H.", "小."]
+def test_the_teacher_sees_what_strangers_see_and_swaps_a_name_with_one_press(school):
+    names = ["Ada", "Berg Tom", "Kim Lee", "Nagy Péter"]
+    contest, teacher = contest_of(school, names), school.teacher()
+    contest.start().play_round(dict.fromkeys(names, 20))
+    page = public_page(school, teacher, contest)
+    on_card = list(map(words, teacher.page.select(".name-order .name")))
+    assert public_names(page) == on_card == ["Ada", "Berg T.", "K. L.", "Péter N."]
 
-    ticked = [contest.player(UNMARKED[at]).id for at in (0, 2, 3, 4, 5)]
     second_device = school.teacher().open(teacher.path)
     for device in (teacher, second_device):
-        device.press("Show these names", swap=ticked)
-        assert public_names(page) == ["An N.", "Haruto T.", "O.", "Péter N.", "TOM B.", "小明"]
+        device.press("Berg T.")
+        assert public_names(page) == ["Ada", "K. L.", "Péter N.", "Tom B."]
+    assert "Lee K." in teacher.press("K. L.").press("Kim L.").text
 
 
 def test_a_class_is_swapped_with_one_press_and_stays_so(school):
     teacher = school.teacher()
-    contest = class_contest(school, teacher, "Berg Tom", "Kim Minjun")
+    contest = class_contest(school, teacher, "Berg Tom", "Lind Eva")
     teacher.open(f"{contest.url}/results").press("Make a link").press("Swap them all")
     later = school.contest(class_id=contest.state.contest.class_id).state.public
-    assert [player.name for player in later.players.values()] == ["Tom B.", "Minjun K."]
+    assert [player.name for player in later.players.values()] == ["Tom B.", "Eva L."]
     teacher.press("Swap them all")
-    assert shown(contest) == ["Berg T.", "Kim M."]
+    assert shown(contest) == ["Berg T.", "Lind E."]
 
 
 @pytest.mark.parametrize(
     ("text", "public"),
     [
-        ("Berg;Tom\nLind;Eva", ["B. T.", "L. E."]),
+        ("Nagy;Péter\nTóth;Eva", ["Péter N.", "Eva T."]),
         ("Surname;First name\nBerg;Tom\nLind;Eva", ["Tom B.", "Eva L."]),
         ("BERG Tom\nLIND Eva", ["Tom B.", "Eva L."]),
         ("First name\nTom\nEva", ["Tom", "Eva"]),
-        ("Surname\nBerg\nLind", ["B.", "L."]),
     ],
 )
 def test_only_what_a_list_shows_counts_as_known(text, public):
     people = [(each.name, each.sure_given, "") for each in read_roster(text.encode()).pupils]
-    assert short_names(people, may_guess=False) == public
+    assert short_names(people) == public

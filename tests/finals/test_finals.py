@@ -197,9 +197,7 @@ def test_hidden_tables_and_the_public_page(school, final):
 
     final.host.follow("Live").press("Show all tables")
     assert cells(public.open(link), "tbody tr") == [["1", "Oak", "2", "2", "2 + 0"]]
-    assert "B. B." in public.follow("Juniors").text and "Ben" not in public.text
-    final.host.follow("Results").press("Show these names")
-    assert "Ben B." in public.reload().text and "Booth" not in public.response.text
+    assert "Ben B." in public.follow("Juniors").text and "Booth" not in public.response.text
     assert len(public.page.select("tbody th")) == 1
     assert not any(name.split()[0] in public.text for name in OAK if name != "Ben Booth")
     assert not public.open(f"{public.path}?q=Booth").page.select("tbody tr")

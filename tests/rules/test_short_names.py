@@ -23,6 +23,14 @@ LI Wei = Wei L. | AJ Smith = AJ S. | J. Smith = J S. | Nagy Péter/Péter = Pét
 Тарас Шевченко = Тарас Ш. | Шевченко Тарас = Тарас Ш. | Коваль Іван Петрович = Іван К.
 محمد الأحمد = محمد أ. | عبد الله بن سالم = عبد الله س. | राम सिंह = राम सिं.
 ada.lovelace@school.example = ada L. | Ada_Lovelace = Ada L. | AdaLovelace = Ada L.
+Nagy Péter = Péter N. | Péter Nagy = Péter N. | Kovacs Anna Maria = Anna K. | Simon Ward = Simon W.
+Nguyen Van An = An N. | Đỗ Minh Anh = Anh Đ. | Mai Thị Lan = Lan M. | Hoàng Minh = Minh H.
+Hoang Nguyen = Hoang N. | Anh Tran = Anh T. | Tanaka Haruto = Haruto T. | Haruto Tanaka = Haruto T.
+Abe Haruto = Haruto A. | Abe Miller = Abe M. | Wang Xiaoming = Xiaoming W. | Li Wang = Li W.
+Wang Xiao Ming = Xiao Ming W. | Li Xiaoming = Xiaoming L. | Lin Hansen = Lin H. | Li Wei = L. W.
+Kim Minjun = Minjun K. | Lee Min Ho = Min Ho L. | Park Ji-woo = Ji-woo P. | Minjun Kim = Minjun K.
+Kim Smith = Kim S. | Lee Mason = Lee M. | Kim Lee = K. L. | Kim LEE = Kim L. | Kim Lee/Kim = Kim L.
+Kim Min Su = Min Su K. | Wei Ming Zhang = Wei M. | Ren Tanaka = Ren T. | Do Yeon Kim = D. K.
 DeShawn = DeShawn | Player 12 = Player 12 | Ada 20140312 = Ada | 🦊 = 🦊 | ... = ...
 """
 CASES = [case.split(" = ") for line in SHORTENED.strip().split("\n") for case in line.split(" | ")]
@@ -45,8 +53,11 @@ def test_one_name(written, short):
         (["Ana Silva Reis", "Ana Silva Costa"], ["Ana S. R.", "Ana S. C."]),
         (["Ana Silva", "Ana Silveira"], ["Ana S.", "Ana Si."]),
         (["Ana Silva", "Ana Silva (2)"], ["Ana S.", "Ana S. (2)"]),
-        (["Wei Li", "Wei Lu"], ["Wei L.", "Wei L. (2)"]),
+        (["Mei Li", "Mei Lu"], ["Mei L.", "Mei L. (2)"]),
         (["王小明", "李小明"], ["王*明", "李*明"]),
+        (["Li Wei", "Wang Fang", "Zhou Jie"], ["Wei L.", "Fang W.", "Jie Z."]),
+        (["Li Wei", "Fang Wang", "Jie Zhou"], ["Li W.", "Fang W.", "Jie Z."]),
+        (["Li Wei", "Wang Fang", "Jie Zhou"], ["L. W.", "Fang W.", "Jie Z."]),
         (["—", "—"], ["—", "—"]),
     ],
 )

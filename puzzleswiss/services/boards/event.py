@@ -167,8 +167,7 @@ def shown_names(tournament_id: int) -> dict[int, str]:
 
 
 def _shortened(entrants: Collection[Entrant]) -> dict[int, str]:
-    people = [(each.name, each.given_name, each.chosen_name) for each in entrants]
-    shown = short_names(people, may_guess=False)
+    shown = short_names([(each.name, each.given_name, each.chosen_name) for each in entrants])
     return {each.id: name for each, name in zip(entrants, shown, strict=True)}
 
 

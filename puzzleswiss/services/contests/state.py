@@ -205,8 +205,7 @@ class ContestState:
         people = [
             (p.name, p.given_name, p.shown_name if is_made_up else p.chosen_name) for p in named
         ]
-        shown = short_names(people, may_guess=False)
-        short = dict(zip((player.id for player in named), shown, strict=True))
+        short = dict(zip((player.id for player in named), short_names(people), strict=True))
         players = {
             id_: player._replace(name=short.get(id_, NO_NAME), shown_name=short.get(id_, NO_NAME))
             for id_, player in self.players.items()

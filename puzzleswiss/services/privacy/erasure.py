@@ -18,7 +18,7 @@ from puzzleswiss.models.final import ExcusedSeat
 from puzzleswiss.models.play import Seat
 from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Membership, PupilSignIn
-from puzzleswiss.rules.short_names import shortenings
+from puzzleswiss.rules.short_names import shortenings, written_order
 from puzzleswiss.rules.timeline import NORMAL_TIME_PERCENT
 from puzzleswiss.services.attempts import given
 from puzzleswiss.services.boards import event as boards
@@ -76,6 +76,7 @@ def erase(person: Person, act: Act) -> None:
 def drop_remains(contest_ids: Iterable[int]) -> None:
     """After a deletion is committed, clear this process's cache and SQLite's write-ahead log."""
     shortenings.cache_clear()
+    written_order.cache_clear()
     with runtime().state_lock:
         for contest_id in contest_ids:
             runtime().states.pop(contest_id, None)

@@ -1,4 +1,4 @@
-"""Confirming or swapping the first names that a public page would show."""
+"""Swapping the ends of names that public pages show."""
 
 from flask import Blueprint, flash, redirect, url_for
 from flask_babel import gettext as _
@@ -7,7 +7,7 @@ from werkzeug import Response
 from puzzleswiss.services.people import name_order
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.boards.board_forms import own_tournament
-from puzzleswiss.web.forms import Form, Hidden, Id, Ids, whole_number
+from puzzleswiss.web.forms import Form, Hidden, whole_number
 from puzzleswiss.web.identity import own_contest
 
 bp = Blueprint("name_order", __name__, url_prefix="/teacher")
@@ -15,22 +15,19 @@ bp.add_app_template_global(name_order.in_contest, "names_in_contest")
 bp.add_app_template_global(name_order.in_tournament, "names_in_tournament")
 
 
-class Order(Form):
-    #: Each id with the given name that the page showed, and a slash.
-    proposed = Hidden()
-    swap = Ids()
-    swap_all = Id(optional=True)
+class Swap(Form):
+    #: Each id with its new given name, and a slash.
+    swap = Hidden()
 
-    def decisions(self) -> tuple[dict[int, str], list[int]]:
-        pairs = (each.partition(" ") for each in self.proposed.data.split("/") if each)
-        shown = {whole_number(id_): given for id_, _gap, given in pairs}
-        return shown, list(shown) if self.swap_all.data else self.swap.data
+    def given(self) -> dict[int, str]:
+        pairs = (each.partition(" ") for each in self.swap.data.split("/") if each)
+        return {whole_number(id_): given for id_, _gap, given in pairs}
 
 
 @bp.post("/contests/<int:contest_id>/names")
 def contest(contest_id: int) -> Response:
     final_id = own_contest(contest_id).final_id
-    name_order.settle_contest(contest_id, *Order().decisions(), now())
+    name_order.swap_in_contest(contest_id, Swap().given(), now())
     if final_id:
         return _saved(url_for("finals.results", final_id=final_id))
     return _saved(url_for("results.index", contest_id=contest_id))
@@ -39,7 +36,7 @@ def contest(contest_id: int) -> Response:
 @bp.post("/boards/<int:tournament_id>/names")
 def tournament(tournament_id: int) -> Response:
     own_tournament(tournament_id)
-    name_order.settle_tournament(tournament_id, *Order().decisions(), now())
+    name_order.swap_in_tournament(tournament_id, Swap().given(), now())
     return _saved(url_for("board_rounds.show", tournament_id=tournament_id))
 
 
