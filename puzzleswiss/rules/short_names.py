@@ -156,7 +156,7 @@ def is_an_end(word: str, name: str) -> bool:
 
 
 def _lettered(name: str) -> list[str]:
-    return [word for word in _words(name) if word[0].isalpha()]
+    return [word for word in _words(name) if any(map(str.isalpha, word)) and not word[0].isdigit()]
 
 
 def _halves(name: str, given_name: str) -> tuple[list[str], list[str]]:

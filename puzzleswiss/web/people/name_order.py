@@ -5,7 +5,7 @@ from flask_babel import gettext as _
 from werkzeug import Response
 
 from puzzleswiss.services.people import name_order
-from puzzleswiss.web.arrival import now
+from puzzleswiss.web.arrival import accepts_upload, now
 from puzzleswiss.web.boards.board_forms import own_tournament
 from puzzleswiss.web.forms import Form, Hidden, whole_number
 from puzzleswiss.web.identity import own_contest
@@ -13,6 +13,8 @@ from puzzleswiss.web.identity import own_contest
 bp = Blueprint("name_order", __name__, url_prefix="/teacher")
 bp.add_app_template_global(name_order.in_contest, "names_in_contest")
 bp.add_app_template_global(name_order.in_tournament, "names_in_tournament")
+#: Room to swap every name of the largest field.
+SWAP_BYTES = 500_000
 
 
 class Swap(Form):
@@ -25,6 +27,7 @@ class Swap(Form):
 
 
 @bp.post("/contests/<int:contest_id>/names")
+@accepts_upload(SWAP_BYTES)
 def contest(contest_id: int) -> Response:
     final_id = own_contest(contest_id).final_id
     name_order.swap_in_contest(contest_id, Swap().given(), now())
@@ -34,6 +37,7 @@ def contest(contest_id: int) -> Response:
 
 
 @bp.post("/boards/<int:tournament_id>/names")
+@accepts_upload(SWAP_BYTES)
 def tournament(tournament_id: int) -> Response:
     own_tournament(tournament_id)
     name_order.swap_in_tournament(tournament_id, Swap().given(), now())
