@@ -25,9 +25,9 @@ class People:
         page.on("console", self._watch_console)
         return page
 
-    def teacher(self):
+    def teacher(self, **options):
         """Makes the first account, and stands on the dashboard."""
-        page = self.device(viewport=PROJECTOR)
+        page = self.device(viewport=PROJECTOR, **options)
         page.goto(self.server.welcome_url)
         page.get_by_label("Your name").fill("Teacher")
         page.get_by_label("Password").fill(PASSWORD)

@@ -83,6 +83,6 @@ def test_each_pair_plays_at_its_level_and_a_hint_scores_one(
     rows = [row.locator("td, th").all_inner_texts() for row in teacher.locator("tbody tr").all()]
     assert sorted(tuple(cell.split()[0] for cell in row[:4]) for row in rows) == [
         ("1", QUICK, "4", "4"),
-        ("2=", SLOW, "2", "4"),
-        ("2=", PLAIN, "2", "4"),
+        ("2", SLOW, "2", "4"),
+        ("2", PLAIN, "2", "4"),
     ]

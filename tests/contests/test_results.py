@@ -28,8 +28,8 @@ def test_shared_places_and_buchholz_are_told_apart(school):
     contest.play_round({a: 10, b: 20, c: 10, e: 15})
     rows = [words(row) for row in results(school, contest).page.select("tbody tr")]
     assert rows[0].startswith(f"1 {a} 2 1 Same points as 2 other players, so Buchholz decides.")
-    assert rows[1].startswith(f"2= {c} 2 0 Shared with 1 other player")
-    assert rows[2].startswith(f"2= {e} 2 0 Shared with 1 other player")
+    assert rows[1].startswith(f"2 {c} 2 0 Shared with 1 other player")
+    assert rows[2].startswith(f"2 {e} 2 0 Shared with 1 other player")
 
 
 def test_downloads_hold_the_table_and_no_formula(school):

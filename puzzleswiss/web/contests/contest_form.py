@@ -44,6 +44,11 @@ def own_time_zone() -> str:
     return name if name in time_zones() and name != "Etc/UTC" else "UTC"
 
 
+def guess_time_zone(field: SelectField) -> None:
+    """Let the browser put its own zone in place of the server's, until the form is sent."""
+    field.render_kw = {"data-guessed": not field.raw_data}
+
+
 def _plain(number: float) -> float:
     """As a Number field reads it back, so that it does not look changed."""
     return int(number) if number.is_integer() else number

@@ -11,7 +11,12 @@ from puzzleswiss.services.finals import finals
 from puzzleswiss.services.people import classes
 from puzzleswiss.services.privacy import retention
 from puzzleswiss.web.arrival import now
-from puzzleswiss.web.contests.contest_form import ContestForm, NameForm, own_time_zone
+from puzzleswiss.web.contests.contest_form import (
+    ContestForm,
+    NameForm,
+    guess_time_zone,
+    own_time_zone,
+)
 from puzzleswiss.web.identity import may, organiser, own_contest
 from puzzleswiss.web.picker import Redrawn
 
@@ -32,11 +37,13 @@ def dashboard() -> str:
 @bp.route("/contests/new", methods=["GET", "POST"])
 def new() -> ResponseReturnValue:
     organiser_id = organiser().id
-    usual: dict[str, object] = {"name": _("Puzzle contest"), "time_zone": own_time_zone()}
+    first = {"name": _("Puzzle contest"), "time_zone": own_time_zone()}
     own = [each for each, _size in classes.owned_by(organiser_id)]
     asked = next((each.id for each in own if str(each.id) == request.args.get("class_id")), None)
-    usual |= contests.usual_settings(organiser_id, own, asked)
-    form = ContestForm.showing({**contests.DEFAULT_SETTINGS, **usual}, _classes())
+    usual = contests.usual_settings(organiser_id, own, asked)
+    form = ContestForm.showing({**contests.DEFAULT_SETTINGS, **first, **usual}, _classes())
+    if "time_zone" not in usual:
+        guess_time_zone(form.time_zone)
     if form.validate_on_submit():
         with form.refusals():
             return _to_desk(contests.create(organiser_id, form.settings(now()), now()))

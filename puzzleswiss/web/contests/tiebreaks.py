@@ -15,9 +15,6 @@ class Tiebreaks:
         self._with_points = Counter(self._points.values())
         self._with_place = Counter(row.place for row in state.table)
 
-    def is_shared(self, row: Standing[int]) -> bool:
-        return self._with_place[row.place] > 1
-
     def buchholz_sum(self, row: Standing[int]) -> str:
         """Each opponent's points, in the order of the rounds. A bye adds 0."""
         opponents = [game.opponent for game in row.games if game]

@@ -1,0 +1,21 @@
+from playwright.sync_api import expect
+
+
+def test_back_skips_a_sent_form_and_a_first_contest_is_in_the_browsers_zone(people, server):
+    page = people.teacher(timezone_id="Pacific/Auckland")
+    page.goto("/teacher/classes/import")
+    page.get_by_label("Paste the names").fill("Ada\nBen")
+    page.get_by_role("button", name="Preview").click()
+    page.get_by_role("button", name="Save the list").first.click()
+    page.get_by_text("2 pupils are saved.").wait_for()
+    page.go_back()
+    expect(page.get_by_role("heading", name="Add a class")).to_be_visible()
+
+    page.goto("/teacher/homework/new")
+    expect(page.locator("#time_zone")).to_have_value("Pacific/Auckland")
+    page.goto("/teacher/contests/new")
+    page.get_by_role("button", name="Open the lobby").click()
+    page.locator("#join-code").wait_for()
+    assert server.state().contest.time_zone == "Pacific/Auckland"
+    page.go_back()
+    expect(page.get_by_role("link", name="Puzzle contest")).to_be_visible()
