@@ -1,5 +1,6 @@
 """Below every genre's easiest preset there is an easier kind, and no size hangs a generator."""
 
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -44,11 +45,13 @@ def test_a_head_start_stays_right_in_every_copy_and_cannot_be_changed(key):
         assert "1" in given.values() and given.items() < dict(enumerate(solution)).items()
         board = genre.board(copy)
         assert given == {at: slot.given.symbol for at, slot in enumerate(board.slots) if slot.given}
+        assert "Part of it is done for you." in render(board, playable=True)
         assert not any(f'name="c{slot}"' in render(board, playable=True) for slot in given)
         entries = ""
         while step := hint(genre, copy, entries):
             assert not step.is_mistake
             entries = step.entries
         assert entries and genre.check(copy, entries)
+    assert "done for you" not in render(genre.board(replace(copy, started="")), playable=True)
     with pytest.raises(PuzzleError):
         genre.parse(genre.dump(copy)[:-1])

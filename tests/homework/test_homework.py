@@ -86,6 +86,16 @@ def free_cell(browser):
     return browser.page.select_one("form[data-attempt] input[name^=c]:not([type=hidden])")
 
 
+def test_new_homework_is_for_the_age_of_the_classs_last_contest(group):
+    def age(query):
+        return group.teacher.open(f"/teacher/homework/new{query}").page.select_one(
+            "#age [selected]"
+        )
+
+    group.teacher.open("/teacher/contests/new").press("Open the lobby", age="7-9")
+    assert (age(f"?class_id={group.class_id}")["value"], age("")["value"]) == ("7-9", "10-12")
+
+
 def test_work_goes_on_across_days_and_devices_and_only_time_spent_counts(school, group):
     group.set()
     ada = group.card(ADA).follow("Start")

@@ -65,7 +65,9 @@ def test_scanning_a_card_only_asks_until_the_pupil_says_yes(school, lesson):
 def test_one_card_lasts_from_contest_to_contest(school, lesson):
     assert "No contest is open for you" in lesson.types(ADA).text
     lesson.started().play_round({ADA: 5})
-    assert "Your place: 1 of 2" in lesson.types(ADA).press("See my last contest").text
+    ada = lesson.types(ADA).press("See my last contest")
+    assert "Your place: 1 of 2" in ada.text
+    assert "Back to the contest" not in ada.follow("My page").text
     assert "See my last" not in lesson.types("Grace Hopper").text
     second = lesson.contest()
     assert "You are in" in lesson.types(ADA).text and statuses(second)[ADA] == "playing"

@@ -266,7 +266,10 @@ class _Drawing:
         keys_help = self.say(
             _KEYS.get(board.gesture, N_("Keys: arrows move, Space changes a cell."))
         )
-        yield f'<p class="b-help" dir="auto" data-keys="{keys_help}">{self.say(board.help)}'
+        yield f'<p class="b-help" dir="auto" data-keys="{keys_help}">'
+        if any(slot.given for slot in board.slots):  # they look like entries, but ignore taps
+            yield f"<b>{self.say(N_('Part of it is done for you.'))}</b> "
+        yield self.say(board.help)
         if board.gesture not in ("type", "move"):
             yield f" <span>{self.say(N_('Keys: Tab moves, arrows change a cell.'))}</span>"
         yield "</p>"

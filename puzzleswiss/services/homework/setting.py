@@ -7,7 +7,9 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import delete, func, select, update
 
+from puzzleswiss.genres import AgeGroup
 from puzzleswiss.genres.kinds import PuzzleKind
+from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.messages import N_, Nn_, UserError
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest, Puzzle
@@ -54,6 +56,13 @@ def last_time_zone(organiser_id: int) -> str | None:
         if zone := db.session.scalar(zones.order_by(table.id.desc()).limit(1)):
             return zone
     return None
+
+
+def usual_age(class_id: int | None) -> AgeGroup:
+    """That of the class's latest contest."""
+    plans = select(Contest.puzzle_plan).where(Contest.class_id.in_([class_id]))
+    plan = db.session.scalar(plans.order_by(Contest.id.desc()).limit(1))
+    return PuzzlePlan.from_data(plan).age if plan else PuzzlePlan.age
 
 
 def from_genre(terms: Terms, kind: PuzzleKind, count: int, is_own_level: bool, now: int) -> int:

@@ -63,7 +63,9 @@ def index(class_id: int) -> str:
 
 @bp.route("/homework/new", methods=["GET", "POST"])
 def new() -> ResponseReturnValue:
-    form = forms.FromGenre(organiser().id, request.args.get("class_id", ""))
+    own_id, asked = organiser().id, request.args.get("class_id", "")
+    class_id = next((key for key in classes.labels(own_id) if str(key) == asked), None)
+    form = forms.FromGenre(own_id, asked, age=setting.usual_age(class_id))
     if form.validate_on_submit():
         with form.refusals():
             kind, is_own_level = form.chosen_kind, form.is_own_level.data
