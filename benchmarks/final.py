@@ -12,11 +12,12 @@ from statistics import median
 
 from puzzleswiss.app import create_migrated_app
 from puzzleswiss.config import Config
-from puzzleswiss.services.contests import presence, progress
+from puzzleswiss.services.contests import progress
 from puzzleswiss.services.contests.changes import Act, changing
 from puzzleswiss.services.contests.state import state_of
 from puzzleswiss.services.finals import entries, finals, schools
 from puzzleswiss.services.people import accounts
+from puzzleswiss.services.runtime import runtime
 
 SCHOOLS, PUPILS_EACH, ROUNDS_PLAYED = 20, 100, 10
 PASSWORD = "benchmark"
@@ -28,7 +29,7 @@ def fill() -> tuple[int, int, int, str | None]:
     host_id = accounts.add_organiser("Host", accounts.hash_password(PASSWORD), NOW).id
     final = finals.hosted(host_id, finals.create(host_id, "Final", NOW))
     finals.add_division(final, "Open", "7-9", "UTC", NOW)
-    finals.edit(final, "Final", 4, True, NOW)
+    finals.edit(final, NOW, "Final", 4, True)
     finals.set_public(final, True)
     [contest_id] = finals.division_ids(final.id)
     for number in range(SCHOOLS):
@@ -41,7 +42,7 @@ def fill() -> tuple[int, int, int, str | None]:
         with changing(contest_id, NOW) as contest:
             progress.close_round(contest, NOW)
     for player_id in state_of(contest_id).players:
-        presence.note(contest_id, player_id, NOW)
+        runtime().note_sighting(contest_id, player_id, NOW)
     return final.id, school.id, contest_id, final.results_key
 
 

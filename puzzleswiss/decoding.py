@@ -5,8 +5,6 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
-import chardet
-
 from puzzleswiss.messages import N_, UserError
 
 #: What a person whose file looks garbled can choose from.
@@ -47,6 +45,7 @@ _CODE_PAGE_OF = {"": None, "uk": "cp1251", "ar": "cp1256"}
 _NEAR_TIE = 2
 # Plain ASCII reads alike in every code page, and would drown the few letters that tell them apart.
 _PLAIN_STRETCH = re.compile(rb"(?<=[ -~\r\n\t]{2})[ -~\r\n\t]+(?=[ -~\r\n\t]{2})")
+_PLAIN = re.compile(rb"[ -~\r\n\t]*")
 _ASCII_PROBE = "(;C[+A-\\u0041~{])"
 
 
@@ -65,6 +64,8 @@ def decode(data: bytes, encoding: str | None = None, language: str = "en") -> De
     """
     media_type = "text/plain"
     if not encoding:
+        import chardet  # its models take longer to load than a tournament takes to pair
+
         usual = _CODE_PAGE_OF.get(language, "cp1252")
         guesses = chardet.detect_all(
             data[:16] + _PLAIN_STRETCH.sub(b"", data[16:].rstrip(b"\x1a")),
@@ -80,6 +81,11 @@ def decode(data: bytes, encoding: str | None = None, language: str = "en") -> De
     if name == "utf-16" and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         name = "utf-16-be" if data.startswith(b"\0") else "utf-16-le"
     return Decoded(data.decode(name, "replace").removeprefix("\ufeff"), name, media_type)
+
+
+def if_plain(data: bytes) -> str | None:
+    """For SGF and TRF, whose own alphabet is ASCII: the encoding of a file that keeps to it."""
+    return "ascii" if _PLAIN.fullmatch(data) else None
 
 
 def codec_named(name: str) -> str | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate, count
 
-from puzzleswiss.decoding import decode
+from puzzleswiss.decoding import decode, if_plain
 from puzzleswiss.fide.cards import OUTCOMES, PLAYED, Card, Colour, Outcome, Player, Points
 from puzzleswiss.fide.errors import TournamentError, TrfError
 from puzzleswiss.fide.tournament import Tournament
@@ -26,7 +26,7 @@ def read_trf(source: bytes | str, *, encoding: str | None = None) -> Tournament:
     """Read a file's content. Ids are the start numbers, and the players keep the file's order."""
     if len(source) > MAX_BYTES:
         raise TournamentError(N_("The file is larger than %(limit)d MB."), limit=MAX_BYTES // 10**6)
-    text = source if isinstance(source, str) else decode(source, encoding).text
+    text = source if isinstance(source, str) else decode(source, encoding or if_plain(source)).text
     text = text.replace("\ufeff", "").replace("\xa0", " ").replace("\x1a", "")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if _TEAM_EVENT.search(text) or ("\n310 " in text and not _INDIVIDUAL_EVENT.search(text)):

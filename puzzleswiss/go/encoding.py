@@ -14,7 +14,8 @@ _NOT_LATIN = re.compile(rb"[\x80-\xff]{3}|(?:[\x81-\x9f].){2}|\0")
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     """The text and the encoding used. Bad bytes become U+FFFD."""
     try:
-        return decoding.decode(data, encoding or _declared(data), language="")[:2]
+        named = encoding or _declared(data) or decoding.if_plain(data)
+        return decoding.decode(data, named, language="")[:2]
     except UserError as error:
         raise SgfError(error.message.template, **error.message.values) from None
 

@@ -5,7 +5,7 @@ from gunicorn.workers import base
 from puzzleswiss.web.servers.server import make_server
 
 
-class Worker(base.Worker):  # type: ignore[misc]
+class Worker(base.Worker):
     """The built-in server, on gunicorn's sockets."""
 
     def run(self) -> None:
