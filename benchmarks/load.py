@@ -133,7 +133,8 @@ class Run:
         for (stage, number), changed_at in changes.items():
             own = arrivals.get((stage, number), {})
             brief = arrivals.get((f"brief-{stage}", number), {})
-            for kind, times in ("stage", own | brief), ("own", own):
+            sooner = {name: min(at, brief.get(name, at)) for name, at in own.items()}
+            for kind, times in ("stage", brief | sooner), ("own", own):
                 yield kind, stage, [at * 1000 + behind_ms - changed_at for at in times.values()]
 
     def _add_teachers(self):

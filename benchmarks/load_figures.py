@@ -7,7 +7,7 @@ from typing import NamedTuple
 from puzzleswiss.rules.record import standings_from_record
 from puzzleswiss.simulation import percentile
 
-PAIRING_MS = 3000
+PAIRING_MS, PAIRING_MS_ABOVE_1000_PLAYERS = 2000, 3000
 MEMORY_MB = {"default": 500, "large": 1000}
 CHECK_MS, START_MS, STAGE_MS, STRAY_MS = 250, 1000, 3000, 50
 JOINS_COMPARED = 5
@@ -77,6 +77,7 @@ def summarise(run):
 
     on_screen = [ms for (kind, _), times in delays.items() if kind == "stage" for ms in times]
     joining = [fmean(rows[f"joining, {name} fifth"]) for name in ("first", "last")]
+    pairing_limit = PAIRING_MS if run.players <= 1000 else PAIRING_MS_ABOVE_1000_PLAYERS
     checks, signing_in = rows["check"], run.during_sign_ins["check"]
     targets = {
         "failed": Target("Failed requests", failures.total() + TEACHERS - run.signed_in, 0),
@@ -91,7 +92,7 @@ def summarise(run):
         ),
         "join": Target("Joining at the end, % of at the start", 100 * joining[1] / joining[0], 125),
         "pairing": Target(
-            "Deadline to pairings, worst (ms)", max(pairing_ms, default=0), PAIRING_MS
+            "Deadline to pairings, worst (ms)", max(pairing_ms, default=0), pairing_limit
         ),
         "memory": Target("Memory of the server (MB)", run.peak_mb, MEMORY_MB[setup]),
     }

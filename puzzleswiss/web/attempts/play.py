@@ -22,7 +22,7 @@ from puzzleswiss.web.attempts.play_view import (
     GAP_MS,
     IN_BRIEF,
     Seen,
-    brief_news,
+    brief_name,
     hold_seconds,
     no_news,
     pace_ms,
@@ -80,7 +80,7 @@ def poll() -> Response:
     """The parts of the page that have changed. ``held_polls`` answers most polls sooner."""
     me = situation()
     if brief := request.environ.get(IN_BRIEF):
-        if brief != brief_news(me, ""):
+        if brief != brief_name(me):
             return Response(status=204)
         page = render_template("attempts/play/_brief.html", me=me, seen=brief, gap_ms=GAP_MS)
         return _swap("#live", page)

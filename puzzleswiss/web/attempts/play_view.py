@@ -19,7 +19,7 @@ PACE_MS_PER_ONLINE_PLAYER = 4
 #: Between the answer to a held poll and the next poll.
 GAP_MS = 700
 FOR_EVER_MS = 10**9
-#: Where in the WSGI environment the server asks for ``brief_news``.
+#: Where in the WSGI environment the server asks for a stage in brief.
 IN_BRIEF = "puzzleswiss.in_brief"
 
 
@@ -57,15 +57,17 @@ class Seen(NamedTuple):
         )
 
 
-def brief_news(situation: Situation, query: str) -> str | None:
-    """Names a stage that is new to the page, and has a version that is the same for all."""
+def is_new_stage(situation: Situation, query: str) -> bool:
+    """Whether the poll with this query comes from a page that shows another, even in brief."""
+    return not query.startswith(f"seen={_stage_name(situation)}")
+
+
+def brief_name(situation: Situation) -> str | None:
+    """Of the version of this stage that is the same for all, if it has one."""
     stage, state = situation.stage, situation.state
-    is_shared = stage in ("paused", "time_up", "finished") or (
-        stage == "waiting" and situation.seat
-    )
-    if not is_shared or query.startswith(f"seen={_stage_name(situation)}"):
-        return None
-    return f"{_stage_name(situation)}{state.contest.id}-{state.outline}"
+    if stage in ("paused", "finished") or (stage == "waiting" and situation.seat):
+        return f"{_stage_name(situation)}{state.contest.id}-{state.outline}"
+    return None
 
 
 def _stage_name(situation: Situation) -> str:

@@ -11,7 +11,7 @@ from cachetools import LRUCache
 
 from puzzleswiss.services.contests.situation import Situation
 from puzzleswiss.web import language
-from puzzleswiss.web.attempts.play_view import IN_BRIEF, brief_news
+from puzzleswiss.web.attempts.play_view import IN_BRIEF, brief_name, is_new_stage
 from puzzleswiss.web.servers.wsgi import Reply, cookie_in, environ_of
 
 #: More players' pages take over a second to draw, so a new stage is first told in brief.
@@ -30,16 +30,17 @@ class News:
         self._briefs: LRUCache[Hashable, asyncio.Future[Reply]] = LRUCache(100)
 
     async def tell(self, scope: dict[str, Any], me: Situation | None, give_up_at: float) -> Reply:
-        if me and len(me.state.players) > HALL:
-            brief = brief_news(me, scope["query_string"].decode("latin-1"))
+        is_new = me is None or is_new_stage(me, scope["query_string"].decode("latin-1"))
+        if me and is_new and len(me.state.players) > HALL:
+            brief = brief_name(me)
             if brief and (reply := await self._in_brief(scope, me, brief)):
                 return reply
         self._clerks = [clerk for clerk in self._clerks if not clerk.done()]
         if len(self._clerks) < 2:  # so that the route's thread always has the next at hand
             self._clerks.append(asyncio.create_task(self._work()))
-        # By table, so that after a pause opponents get their grids back together.
+        # New stages first. Then by table, so that opponents get their grids back together.
         table, answer = me.seat.pair_number if me and me.seat else 0, asyncio.Future[Reply]()
-        self._queue.put_nowait((table, next(self._numbers), scope, answer))
+        self._queue.put_nowait((not is_new, table, next(self._numbers), scope, answer))
         try:
             return await asyncio.wait_for(answer, give_up_at - time.monotonic())
         except TimeoutError:
