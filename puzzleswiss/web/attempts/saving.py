@@ -14,7 +14,7 @@ BOARD_BYTES = 300_000
 #: Keeps all of a server's pupils together to about 100 saves a second.
 SAVE_MS_PER_ONLINE_PLAYER = 10
 USUAL_SAVE_MS = 1000
-SLOWEST_SAVE_MS = 20_000
+SLOWEST_SAVE_MS = 40_000
 
 bp = Blueprint("saving", __name__)
 bp.add_app_template_global(has_slots)
