@@ -109,6 +109,7 @@ def test_pages_give_way_to_a_queued_check(monkeypatch):
             assert site.held.acquire(timeout=PATIENCE)
         site.send("POST", "/play/check")
         wait_until(lambda: site.way.queued_checks)
+        wait_until(lambda: time.monotonic() - site.way.queued_checks[0] > front.BEHIND_SECONDS)
         page = site.send("GET", "/practice?hold")
         assert not site.held.acquire(timeout=0.1)
         site.gate.set()
@@ -129,8 +130,12 @@ def test_a_request_has_arrived_only_when_its_last_byte_has():
 def test_a_lane_that_is_far_behind_sheds_polls_and_pages_but_no_check(monkeypatch):
     monkeypatch.setattr(front, "LONGEST_QUEUE_SECONDS", 0)
     with serving() as site:
-        for method, path in ("GET", "/play/poll"), ("GET", "/practice"), ("POST", "/play/check"):
-            for _ in range(lanes.THREADS["check"] if method == "POST" else 1):
+        for method, path, lane in [
+            ("GET", "/play/poll", "poll"),
+            ("GET", "/practice", "leisure"),
+            ("POST", "/play/check", "check"),
+        ]:
+            for _ in range(lanes.THREADS[lane]):
                 site.send(method, f"{path}?hold")
                 assert site.held.acquire(timeout=PATIENCE)
             site.send(method, path)

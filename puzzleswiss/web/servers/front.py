@@ -31,7 +31,8 @@ from puzzleswiss.web.servers.wsgi import Receive, Reply, environ_of
 
 #: Well within the ten seconds after which a page gives its request up.
 LONGEST_QUEUE_SECONDS = 4
-GIVE_WAY_SECONDS = 2
+#: An urgent lane is behind once a request has waited this long. Others then wait, for so long.
+BEHIND_SECONDS, GIVE_WAY_SECONDS = 0.01, 2
 SILENT_SECONDS = 30
 #: The longest that a busy thread keeps the others waiting. Python's own choice is 5 ms.
 TURN_SECONDS = 0.001
@@ -126,11 +127,11 @@ class Front:
             return None
 
     def _give_way(self, lane: Lane, until: float) -> None:
-        while time.monotonic() < until and (
-            any(self._queues[urgent] for urgent in URGENT)
+        while (now := time.monotonic()) < until and (
+            now - min(map(self._oldest, URGENT)) > BEHIND_SECONDS
             or (lane == "news" and self._way.is_claimed)
         ):
-            time.sleep(0.02)
+            time.sleep(BEHIND_SECONDS)
 
     def _answer(self, lane: Lane, environ: dict[str, Any]) -> Reply:
         if lane not in URGENT:

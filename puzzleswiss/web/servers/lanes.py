@@ -15,7 +15,7 @@ THREADS: dict[Lane, int] = {
     "poll": 1,
     "password": 1,
     "upload": 1,
-    "leisure": 1,
+    "leisure": 2,
     "other": 4,
 }
 
