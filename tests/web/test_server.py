@@ -3,7 +3,7 @@
 import socket
 import threading
 import time
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from http.client import HTTPConnection
 from types import SimpleNamespace
 
@@ -191,3 +191,20 @@ def test_a_long_answer_arrives_whole_and_nonsense_is_refused():
 def test_the_routes_declare_their_lanes(app, method, path, lane):
     endpoint, _ = app.url_map.bind("").match(path, method)
     assert lanes.lane_of(app.view_functions[endpoint], method) == lane
+
+
+def test_a_gunicorn_worker_shows_life_after_the_clock_is_set_back(app, monkeypatch):
+    pytest.importorskip("gunicorn")
+    from puzzleswiss.web.servers.gunicorn_worker import Worker
+
+    def tick_twice(running, _sockets):
+        running.config.load()
+        for now in (10_000, 6400):
+            monkeypatch.setattr(time, "time", lambda now=now: now)
+            with suppress(StopIteration):  # it waits for nothing, so it needs no loop
+                running.on_tick(0).send(None)
+
+    signs = []
+    monkeypatch.setattr(server.uvicorn.Server, "run", tick_twice)
+    Worker.run(SimpleNamespace(wsgi=app, sockets=[], notify=lambda: signs.append(time.time())))
+    assert signs == [10_000, 6400]

@@ -1,5 +1,7 @@
 """For gunicorn: ``worker_class = "puzzleswiss.web.servers.gunicorn_worker.Worker"``."""
 
+import sys
+
 from gunicorn.workers import base
 
 from puzzleswiss.web.servers.server import make_server
@@ -12,5 +14,6 @@ class Worker(base.Worker):
         async def show_life() -> None:
             self.notify()
 
-        server = make_server(self.wsgi, callback_notify=show_life, timeout_notify=1)
+        # Every second. Uvicorn times a rest by the wall clock, so one set back would silence it.
+        server = make_server(self.wsgi, callback_notify=show_life, timeout_notify=-sys.maxsize)
         server.run([listener.sock for listener in self.sockets])
