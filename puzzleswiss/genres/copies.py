@@ -28,10 +28,12 @@ def copy_pairs(genre: Genre[Any], puzzle: Any, first: int) -> Iterator[tuple[int
     yield from cycle(pairs)
 
 
-def rival_copy(genre: Genre[Any], puzzle: Any, number: int = 0, start: int = 0) -> int | None:
+def rival_copy(
+    genre: Genre[Any], puzzle: Any, number: int = 0, start: int | None = None
+) -> int | None:
     """The next copy with another answer, or the first from ``start``. None if all are alike."""
     own = genre.copy_for(puzzle, number)
-    start = start or number + 1
+    start = number + 1 if start is None else start
     later = range(start, start + PLAIN_COPIES)
     if isinstance(own, GoPuzzle):  # The first move is most of the answer, so it should differ.
         for length in (1, None):

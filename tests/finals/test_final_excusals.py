@@ -7,7 +7,7 @@ import pytest
 
 from puzzleswiss.rules import standings_from_record
 from puzzleswiss.services.attempts import play
-from puzzleswiss.services.contests import puzzles
+from puzzleswiss.services.contests import contests, puzzles
 from puzzleswiss.services.contests.record import record_of
 from puzzleswiss.services.desk import corrections
 from tests.finals.helpers import TestFinal, pairs_in, seated_in
@@ -204,3 +204,39 @@ def test_opponents_who_are_left_over_get_different_answers(school, final, monkey
     round_ = juniors.state.latest
     [(one, other)] = [map(round_.puzzle_of, pair) for pair in round_.pairs]
     assert not round_.genre.check(other, round_.genre.solution(one))
+
+
+def all_started_on(school, final, monkeypatch, copies):
+    """Elm's pupils, in seeding order, have started on these copies."""
+    monkeypatch.setattr(puzzles, "copy_pairs", lambda *_: ((each, each) for each in copies))
+    juniors = final.start()
+    for name in ELM:
+        school.call(play.start, juniors.turn(name))
+    return juniors
+
+
+def test_two_who_have_started_on_one_answer_are_not_paired(school, final, monkeypatch):
+    juniors = all_started_on(school, final, monkeypatch, [0, 0, *range(1, 9)])
+    final.manage("Oak").press("Excuse from the latest round")
+    round_ = juniors.state.latest
+    [(one, other)] = [map(round_.puzzle_of, pair) for pair in round_.pairs]
+    assert seated_in(juniors) == ELM and not round_.genre.check(other, round_.genre.solution(one))
+
+
+def test_if_they_must_be_the_excuse_waits_for_the_end_even_of_the_last_round(
+    school, final, monkeypatch
+):
+    school.call(contests.edit, final.divisions[0].id, {"rounds": 1}, school.now)
+    juniors = all_started_on(school, final, monkeypatch, repeat(5))
+    drawn = pairs_in(juniors)
+    assert "the same answer" in final.manage("Oak").press("Excuse from the latest round").text
+    assert pairs_in(juniors) == drawn and "Excused from" not in final.host.text
+    for name in sorted(ELM):
+        school.wait(1000)
+        school.call(play.check, juniors.turn(name), juniors.answer(name))
+    juniors.wait_for_close()
+    assert juniors.state.phase(school.now) == "finished"
+    final.manage("Oak").press("Excuse from the latest round")
+    assert sorted(points(juniors)[name] for name in ELM) == [1, 2, 2]
+    final.host.press("Cancel the excuse")
+    assert pairs_in(juniors) == drawn

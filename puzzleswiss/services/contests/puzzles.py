@@ -160,17 +160,29 @@ def copies_for(contest: Contest, puzzle: Puzzle) -> Iterator[tuple[int, int]]:
 
 def gives_one_answer(contest: Contest, genre: str, text: str) -> bool:
     """Whether opponents should have different answers, and cannot."""
-    return contest.own_copies and genre in GENRES and _rival(genre, text, 0, 0) is None
+    return contest.own_copies and genre in GENRES and _rival(genre, text, 0, 1) is None
 
 
 def keep_answers_apart(contest: Contest, one: Attempt, other: Attempt) -> None:
     """These two were not dealt as a pair. One who has not seen their copy can get another."""
-    puzzle = db.session.get_one(Puzzle, one.puzzle_id)
     held, free = (other, one) if other.started_at is not None else (one, other)
-    is_same = one.puzzle_id == other.puzzle_id and puzzle.genre in GENRES
-    if contest.own_copies and is_same and free.started_at is None:
-        rival = _rival(puzzle.genre, puzzle.text, held.copy_number, free.copy_number)
-        free.copy_number = rival or free.copy_number
+    if free.started_at is None:
+        free.copy_number = _copy_apart(contest, held, free)
+
+
+def saw_one_answer(contest: Contest, one: Attempt, other: Attempt) -> bool:
+    """Whether both have started on copies with one answer, so that neither can get another."""
+    have_started = one.started_at is not None and other.started_at is not None
+    return have_started and _copy_apart(contest, one, other) != other.copy_number
+
+
+def _copy_apart(contest: Contest, held: Attempt, free: Attempt) -> int:
+    """The number of the free one's copy if it has another answer, or else of one that has."""
+    puzzle = db.session.get_one(Puzzle, held.puzzle_id)
+    if not contest.own_copies or held.puzzle_id != free.puzzle_id or puzzle.genre not in GENRES:
+        return free.copy_number
+    rival = _rival(puzzle.genre, puzzle.text, held.copy_number, free.copy_number)
+    return free.copy_number if rival is None else rival
 
 
 @lru_cache(maxsize=1024)

@@ -26,6 +26,10 @@ from puzzleswiss.services.finals import finals
 
 TOO_LATE = N_("It is too late to change round %(number)d.")
 NOBODY_LEFT = N_("%(division)s: nobody would be left in that round. Replay or void it instead.")
+ONE_ANSWER = N_(
+    "%(division)s: two pupils who would meet have the same answer. "
+    "Press again when the round is over."
+)
 
 
 class DivisionRound(NamedTuple):
@@ -52,10 +56,9 @@ def coming_number(state: ContestState, now: int) -> int | None:
 
 
 def opened_number(state: ContestState, now: int) -> int | None:
-    """The round in play or, in a break, the one just played."""
+    """The round in play, or else the one just played, even if it was the last."""
     round_ = state.latest_opened(now)
-    is_over = state.contest.finished_at is not None
-    return None if round_ is None or round_.is_void or is_over else round_.number
+    return None if round_ is None or round_.is_void else round_.number
 
 
 def by_school(divisions: Sequence[ContestState], now: int) -> dict[int, list[Excuse]]:
@@ -84,8 +87,9 @@ def set_excused(
         for contest_id, number in sorted(each for each in set(rounds) if each[0] in own_divisions):
             with changing(contest_id, act.now) as contest:
                 change = _excuse if is_excused else _undo
-                try:  # each refuses before it changes anything
-                    has_changed = change(load_state(contest_id), school, number, act.now)
+                try:
+                    with db.session.begin_nested():
+                        has_changed = change(load_state(contest_id), school, number, act.now)
                 except UserError as refusal:
                     refusals.append(refusal.message)
                     continue
@@ -170,14 +174,27 @@ def _mend_pairs(state: ContestState, round_: RoundInfo) -> None:
     paired = {player_id for table in whole for player_id in table}
     others = [each for each in state.counted_rounds if each is not round_]
     apart = state.contest.keeps_schools_apart
-    rest = pair_closest(
-        [player_id for player_id in seats if player_id not in paired],
-        [pair for other in others for pair in other.pairs],
-        [other.bye for other in others if other.bye is not None],
-        groups={each: state.players[each].school_id for each in seats} if apart else None,
-    )
     played = db.session.scalars(select(Attempt).filter_by(round_id=round_.id))
     attempts = {attempt.player_id: attempt for attempt in played}
+
+    def could_copy(pair: Sequence[int]) -> bool:
+        both = [attempts[each] for each in pair]
+        is_on = not round_.is_closed and any(each.solve_ms is None for each in both)
+        return is_on and puzzles.saw_one_answer(state.contest, *both)
+
+    avoided = {pair for other in others for pair in other.pairs}
+    while True:  # telling answers apart means solving, so only proposed pairs are looked at
+        rest = pair_closest(
+            [player_id for player_id in seats if player_id not in paired],
+            avoided,
+            [other.bye for other in others if other.bye is not None],
+            groups={each: state.players[each].school_id for each in seats} if apart else None,
+        )
+        if (unfair := set(filter(could_copy, rest.pairs))) <= avoided:
+            break
+        avoided |= unfair
+    if unfair or any(map(could_copy, whole)):
+        raise UserError(ONE_ANSWER, division=state.contest.name)
     for one, other in (*whole, *rest.pairs):
         puzzles.keep_answers_apart(state.contest, attempts[one], attempts[other])
     for pair_number, table in enumerate(tables_of([*whole, *rest.pairs], rest.bye), start=1):
