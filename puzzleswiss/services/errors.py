@@ -1,6 +1,8 @@
 from typing import TypeVar
 
-from puzzleswiss.messages import UserError
+from puzzleswiss.messages import N_, UserError
+
+TRY_AGAIN = N_("The server could not do that just now. Nothing is lost. Please try again.")
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ from sqlalchemy.exc import TimeoutError as PoolTimeout
 from werkzeug.exceptions import HTTPException
 
 from puzzleswiss.messages import N_, Message, UserError
-from puzzleswiss.services.errors import NotFound
+from puzzleswiss.services.errors import TRY_AGAIN, NotFound
 from puzzleswiss.web.polling import is_htmx
 
 EXPLANATIONS = {
@@ -21,7 +21,6 @@ EXPLANATIONS = {
     429: N_("That was a lot of wrong tries. Wait a minute, then try again."),
 }
 OUT_OF_DATE = N_("This page was out of date. Go back, reload it and try again. It needs cookies.")
-TRY_AGAIN = N_("The server could not do that just now. Nothing is lost. Please try again.")
 SIGNED_OUT = N_(
     "You were signed out, so this is not saved yet. "
     "Sign in in a new tab, then come back here and press Try again."

@@ -3,6 +3,7 @@ from io import BytesIO
 
 import pytest
 from openpyxl import Workbook
+from sqlalchemy.exc import OperationalError
 
 from puzzleswiss.messages import UserError
 from puzzleswiss.rosters import Pupil
@@ -197,14 +198,22 @@ def test_a_damaged_preview_saves_nothing(school, teacher, fields):
     assert saved(school) == {}
 
 
-def test_a_whole_school_is_saved_in_batches_and_a_late_refusal_says_so(school, monkeypatch):
+@pytest.mark.parametrize("failure", [UserError("No."), OperationalError("", (), OSError("full"))])
+def test_an_import_that_fails_halfway_says_so_and_a_second_press_completes_it(
+    school, teacher, monkeypatch, failure
+):
+    def fail_at_c(organiser_id, name, *more, create=classes.create):
+        if name == "5C":
+            raise failure
+        return create(organiser_id, name, *more)
+
     monkeypatch.setattr(class_import, "PUPILS_IN_A_BATCH", 1)
-    monkeypatch.setattr(classes, "MAX_CLASSES", 2)
-    lists = [class_import.ClassList(name, "", [Pupil(f"Ana {name}")]) for name in "ABC"]
-    with school.app.app_context():
-        who = accounts.add_organiser("Ms Batch", "none", 0).id
-        with pytest.raises(UserError, match=r"Only some of the classes were saved\. .*2"):
-            class_import.save(who, lists, [], 0)
-        monkeypatch.setattr(classes, "MAX_CLASSES", 3)
-        assert len(class_import.save(who, lists, [], 0)) == 3
-        assert [size for _, size in classes.owned_by(who)] == [1, 1, 1]
+    rows = [f"{name};5{letter}" for letter in "ABC" for name in ("Ada", "Tom")]
+    preview(teacher, "\n".join(["First name;Class", *rows]).encode())
+    with monkeypatch.context() as patch:
+        patch.setattr(classes, "create", fail_at_c)
+        assert "Classes saved so far: 2 of 3." in teacher.press("Save the list").text
+    assert list(saved(school)) == ["5A", "5B"]
+    assert "6 pupils are saved" in teacher.press("Save the list").text
+    assert saved(school) == {name: ["Ada", "Tom"] for name in ("5A", "5B", "5C")}
+    assert school.call(lambda: len(classes.all_pupils(school.organiser()))) == 6

@@ -1,5 +1,6 @@
 """Saving class lists. Importing again finds the pupils who are there, so their cards still work."""
 
+import logging
 import time
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
@@ -7,12 +8,14 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from sqlalchemy import delete, select
+from sqlalchemy.exc import SQLAlchemyError
 
 from puzzleswiss import rosters
-from puzzleswiss.messages import N_, UserError
+from puzzleswiss.messages import N_, Message, UserError
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.school_class import Membership, Pupil, SchoolClass
 from puzzleswiss.services.contests.naming import without_number
+from puzzleswiss.services.errors import TRY_AGAIN
 from puzzleswiss.services.people import classes, matching
 from puzzleswiss.services.people.matching import Match
 from puzzleswiss.services.typed_text import name_key, tidy
@@ -22,6 +25,8 @@ MAX_PUPILS_AT_ONCE = 5000
 PUPILS_IN_A_BATCH, REST_SECONDS = 100, 0.04
 #: The answer that a name is none of the pupils offered.
 NEW = "new"
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,13 @@ class Comparison:
     unlisted: Sequence[Pupil]
     #: The places in the list that were asked about, and have no answer.
     unanswered: Sequence[int]
+
+
+class PartlySaved(UserError):
+    def __init__(self, saved: Sequence[ClassList], count: int, cause: Message) -> None:
+        partly = N_("Classes saved so far: %(saved)d of %(count)d. %(cause)s")
+        super().__init__(partly, saved=len(saved), count=count, cause=cause)
+        self.saved = saved
 
 
 class Known:
@@ -91,11 +103,13 @@ def save(
         time.sleep(REST_SECONDS * bool(class_ids))
         try:
             class_ids += _save_together(organiser_id, known, batch, leaving, now)
-        except UserError as error:
-            if not class_ids:
+        except (UserError, SQLAlchemyError) as error:
+            if not (saved := [*chain(*batches)][: len(class_ids)]):
                 raise
-            partly = N_("Only some of the classes were saved. %(cause)s")
-            raise UserError(partly, cause=error.message) from error
+            if isinstance(error, UserError):
+                raise PartlySaved(saved, len(lists), error.message) from error
+            logger.error("The database failed in an import: %s", getattr(error, "orig", error))
+            raise PartlySaved(saved, len(lists), Message(TRY_AGAIN)) from error
     return class_ids
 
 

@@ -156,12 +156,20 @@ def _compare(form: ClassListForm, groups: Sequence[Group], known: Known) -> None
 
 
 def _save(form: ClassListForm, groups: Sequence[Group]) -> ResponseReturnValue:
-    lists = [
-        _listed(form, each, tidy_name(each[0].name, "class")) for each in _joined(form, groups)
-    ]
+    joined = _joined(form, groups)
+    lists = [_listed(form, each, tidy_name(each[0].name, "class")) for each in joined]
     if not lists:
         raise UserError(N_("There is nobody to save."))
-    class_ids = class_import.save(organiser().id, lists, form.leaver.data, now())
+    try:
+        class_ids = class_import.save(organiser().id, lists, form.leaver.data, now())
+    except class_import.PartlySaved as error:
+        # The pupils just saved must be neither made again nor taken for namesakes in the rest.
+        for alike, listed in zip(joined, lists, strict=True):
+            is_saved = listed in error.saved
+            for line in _ticked(alike):
+                answer = form.same.data.get(line.key, class_import.NEW)
+                form.same.data[line.key] = "" if is_saved else answer
+        raise
     count = sum(len(listed.pupils) for listed in lists)
     flash(ngettext("%(num)d pupil is saved.", "%(num)d pupils are saved.", count))
     if len(class_ids) == 1:
