@@ -167,6 +167,15 @@ def test_a_class_is_swapped_with_one_press_and_stays_so(school):
     assert shown(contest) == ["Berg T.", "Lind E."]
 
 
+def test_swapping_all_spares_what_a_comma_has_settled(school):
+    teacher = school.teacher()
+    contest = class_contest(school, teacher, "Berg Tom", "Lind, Eva", "Roy Mia")
+    teacher.open(f"{contest.url}/results").press("Make a link")
+    for others in (["Mia R.", "Tom B."], ["Berg T.", "Roy M."], ["Mia R.", "Tom B."]):
+        teacher.press("Swap them all")
+        assert sorted(shown(contest)) == sorted(["Eva L.", *others])
+
+
 @pytest.mark.parametrize(
     ("text", "public"),
     [

@@ -22,7 +22,7 @@ class Shown(NamedTuple):
     short: str
     #: The given name after a swap. Empty if there is nothing to swap.
     other: str
-    #: Its own spelling shows the order, so it is right even in a list that is otherwise wrong.
+    #: Its spelling, a comma or a column showed the order, so it is right even if others are wrong.
     is_evident: bool
 
 
@@ -54,7 +54,9 @@ def _shown(people: Sequence[PlayerInfo | Entrant]) -> list[Shown]:
             each.id,
             shown,
             "" if each.chosen_name else short.other_given(each.name, given),
-            not each.given_name and short.written_order(each.name) != "",
+            # A list that shows the order is stored with the given name first.
+            each.name.startswith(each.given_name)
+            and bool(each.given_name or short.written_order(each.name)),
         )
         for each, shown, given in read
         if shown != short.NO_NAME
@@ -65,7 +67,9 @@ def _swap(people: Iterable[Player | Entrant], given: Mapping[int, str]) -> None:
     """The page says what each given name becomes, so a second press swaps nothing back."""
     for person in people:
         if person.id in given and short.is_an_end(given[person.id], person.name):
-            person.given_name = given[person.id]
+            name, word = person.name, given[person.id]
+            is_undone = short.other_given(name, word) == short.other_given(name, "")
+            person.given_name = "" if is_undone and not short.written_order(name) else word
             if not getattr(person, "school_id", None):  # another school's pupil is not the host's
                 same = update(Pupil).filter_by(id=person.pupil_id, name=person.name)
                 db.session.execute(same.values(given_name=person.given_name))
