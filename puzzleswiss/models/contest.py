@@ -3,6 +3,7 @@ from typing import Any, Literal
 from sqlalchemy import JSON, ForeignKey, String, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
+from puzzleswiss.genres.kinds import RUNGS, HeadStart
 from puzzleswiss.models.base import NEVER_REUSE_IDS, Expiring, Millis, Row, belongs_to, refers_to
 from puzzleswiss.rules.timeline import Timeline
 
@@ -123,6 +124,11 @@ class Puzzle(Row):
     estimate_ms: Mapped[int | None] = mapped_column(index=True)
     #: The key of its kind, if it was made for the pairs of a friendly contest.
     rung: Mapped[str | None]
+
+    @property
+    def shown_level(self) -> str | None:
+        """A partly solved grid is easier than its level says."""
+        return "started" if isinstance(RUNGS.get(self.rung or ""), HeadStart) else self.level
 
 
 class LogEntry(Row):

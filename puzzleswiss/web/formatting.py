@@ -18,7 +18,12 @@ from puzzleswiss.web.address import public_url
 from puzzleswiss.web.language import decimal_mark
 from puzzleswiss.web.tables import rows_around
 
-LEVEL_NAMES = {"easy": N_("Easy"), "medium": N_("Medium"), "hard": N_("Hard")}
+LEVEL_NAMES = {
+    "started": N_("Easy, partly solved"),
+    "easy": N_("Easy"),
+    "medium": N_("Medium"),
+    "hard": N_("Hard"),
+}
 
 
 def init_app(app: Flask) -> None:

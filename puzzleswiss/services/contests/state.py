@@ -395,7 +395,7 @@ def _round_info(
         is_replay=round_.is_replay,
         repeats=round_.repeats,
         genre=ALL_GENRES[puzzle.genre],
-        level=puzzle.level,
+        level=puzzle.shown_level,
         puzzle_text=puzzle.text,
         texts={id_: each.text for id_, each in puzzles.items()},
         seats={row[2]: SeatInfo(opponents.get(row[2]), *row[:2], *row[3:6]) for row in rows},
@@ -404,6 +404,6 @@ def _round_info(
         solve_ms={row[2]: row[6] for row in rows} if is_closed else {},
         hints={row[2]: row[7] for row in friendly} if is_closed else {},
         estimate_ms={row[2]: puzzles[row[5]].estimate_ms or QUESTION_MS for row in friendly},
-        levels={id_: each.level for id_, each in puzzles.items()},
+        levels={id_: each.shown_level for id_, each in puzzles.items()},
         fingerprint=fingerprint,
     )

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from puzzleswiss.genres import GENRES, LEVELS
 from puzzleswiss.genres.kinds import KINDS, PuzzleKind
@@ -22,8 +22,9 @@ class Best(NamedTuple):
 def of_pupil(pupil_id: int) -> list[Best]:
     """Only puzzles solved without help, of the kinds that can be practised."""
     counted = select(Round.id).join(Contest).where(~Round.is_void, ~Contest.is_rehearsal)
+    known_kind = func.coalesce(Attempt.kind, Puzzle.rung)
     solved = (
-        select(Attempt.kind, Attempt.solve_ms, Puzzle.genre, Puzzle.level, Puzzle.text)
+        select(known_kind, Attempt.solve_ms, Puzzle.genre, Puzzle.level, Puzzle.text)
         .join_from(Attempt, Puzzle)
         .where(is_of_pupil(pupil_id), Attempt.solve_ms.is_not(None))
         .where(Attempt.hints == 0, ~Attempt.saw_solution, Puzzle.genre.in_(GENRES))

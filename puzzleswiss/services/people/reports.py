@@ -149,7 +149,7 @@ def by_kind(outings: Iterable[Outing]) -> dict[Kind, Tally]:
         for attempt in outing.attempts:
             attempts[attempt.kind].append(attempt)
     genres = list(ALL_GENRES)
-    levels: list[str | None] = [*LEVELS, None]
+    levels: list[str | None] = ["started", *LEVELS, None]
     kinds = sorted(attempts, key=lambda k: (genres.index(k.genre), k.size, levels.index(k.level)))
     return {kind: _tally(attempts[kind]) for kind in kinds}
 
