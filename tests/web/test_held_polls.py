@@ -121,6 +121,18 @@ def test_a_hall_gets_a_new_stage_in_brief_and_then_each_their_own(
     assert "You won!" in hall.poll(brief).result().text
 
 
+def test_a_pause_in_brief_shows_each_their_own_time_left(school, contest, hall, monkeypatch):
+    monkeypatch.setattr(news, "HALL", 1)
+    school.call(players.set_time_percent, contest.id, contest.player("P2").id, 200, school.act())
+    pupils = contest.pupil("P1"), contest.pupil("P2")
+    school.call(controls.pause, contest.id, school.act())
+    for pupil, clock in zip(pupils, ("5:00", "10:00"), strict=True):
+        brief = BeautifulSoup(hall.poll(pupil).result().text, "html.parser")
+        assert (
+            brief.select("[data-stage=brief-paused]") and brief.find(id="countdown").text == clock
+        )
+
+
 def test_a_change_wakes_only_the_polls_that_it_may_concern(school, monkeypatch):
     def woken(change, *arguments):
         before = school.call(glance_at, contest.id, None)

@@ -66,7 +66,8 @@ def brief_name(situation: Situation) -> str | None:
     """Of the version of this stage that is the same for all, if it has one."""
     stage, state = situation.stage, situation.state
     if stage in ("paused", "finished") or (stage == "waiting" and situation.seat):
-        return f"{_stage_name(situation)}{state.contest.id}-{state.outline}"
+        clock = situation.ms_left if stage == "paused" else ""  # it differs with extra time
+        return f"{_stage_name(situation)}{state.contest.id}-{state.outline}-{clock}"
     return None
 
 
