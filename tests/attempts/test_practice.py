@@ -108,6 +108,17 @@ def test_an_early_finisher_gets_a_puzzle_that_is_not_the_contests(school, monkey
     assert "Back to the contest" in pupil.text
 
 
+def test_a_finished_contest_offers_its_result_and_then_lets_go(school):
+    contest = school.contest(players=2, rounds=1).start()
+    pupil = contest.pupil("P1")
+    contest.play_round({"P1": 5})
+    assert "Back to the contest" not in pupil.open("/practice/sudoku").text
+    assert "Your place" in pupil.follow("See your result").text
+    school.wait(3_600_000)
+    assert pupil.open("/practice/sudoku").page.select(".call") == []
+    assert "See your result" in pupil.open("/play/table").text
+
+
 def first_cell(browser):
     return browser.page.select_one("#practice .board td input")
 
