@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import Select, delete, func, select
 
 from puzzleswiss.genres.kinds import PuzzleKind
 from puzzleswiss.genres.plan import PuzzlePlan
@@ -120,21 +120,31 @@ def settings_for_copy(contest: Contest) -> dict[str, Any]:
 def usual_settings(
     organiser_id: int, classes: Sequence[SchoolClass], class_id: int | None
 ) -> dict[str, Any]:
-    """What a new contest keeps of the last: the zone and, for the same pupils, the age and style.
+    """What a new contest keeps of the last for the same pupils: the age and style.
 
     A teacher's only class is chosen, unless they have since played without it.
     """
-    own = select(Contest).filter_by(organiser_id=organiser_id, is_rehearsal=False, final_id=None)
-    own = own.order_by(Contest.id.desc())
+    own = _newest_first(organiser_id)
     last = db.session.scalar(own.limit(1))
     if class_id is None and len(classes) == 1:
         is_unwanted = last and not last.class_id and last.created_at > classes[0].created_at
         class_id = None if is_unwanted else classes[0].id
-    usual: dict[str, Any] = {"class_id": class_id} | ({"time_zone": last.time_zone} if last else {})
+    usual: dict[str, Any] = {"class_id": class_id}
     if same := db.session.scalar(own.filter_by(class_id=class_id).limit(1)):
         plan = PuzzlePlan(age=PuzzlePlan.from_data(same.puzzle_plan).age, by_estimate=True)
         usual |= {"style": same.style, "puzzle_plan": plan.as_data()}
     return usual
+
+
+def last_time_zone(organiser_id: int) -> str | None:
+    last = db.session.scalar(_newest_first(organiser_id).limit(1))
+    return last.time_zone if last else None
+
+
+def _newest_first(organiser_id: int) -> Select[Contest]:
+    """The contests whose form the teacher has filled in."""
+    own = select(Contest).filter_by(organiser_id=organiser_id, is_rehearsal=False, final_id=None)
+    return own.order_by(Contest.id.desc())
 
 
 def chosen_puzzles(contest_id: int) -> list[Puzzle]:

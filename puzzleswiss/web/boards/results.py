@@ -7,8 +7,8 @@ from puzzleswiss import fide
 from puzzleswiss.services.boards.event import Event, load
 from puzzleswiss.web import downloads
 from puzzleswiss.web.boards.board_forms import OUTCOME_NAMES, own_tournament, render
-from puzzleswiss.web.contests.contest_form import own_time_zone
 from puzzleswiss.web.language import say
+from puzzleswiss.web.time_zones import own_time_zone
 
 bp = Blueprint("board_results", __name__, url_prefix="/teacher/boards/<int:tournament_id>")
 

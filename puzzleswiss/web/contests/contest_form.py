@@ -2,14 +2,12 @@
 
 from collections.abc import Mapping
 from datetime import datetime, timedelta
-from functools import cache
 from typing import Any
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo
 
 from flask_babel import get_locale
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
-from tzlocal import get_localzone_name
 from wtforms import BooleanField, DateTimeField, DateTimeLocalField, SelectField, TimeField
 from wtforms.fields import SelectChoice
 from wtforms.validators import Optional
@@ -23,30 +21,13 @@ from puzzleswiss.services.typed_text import plain_digits, tidy_name
 from puzzleswiss.web.formatting import local_time
 from puzzleswiss.web.forms import EditForm, Form, Number, Text
 from puzzleswiss.web.picker import Picker, minutes_field
+from puzzleswiss.web.time_zones import time_zones
 
 SWITCHES = ("own_copies", "timed_from_opening", "ends_when_solved")
 CHOICES = ("time_zone", "naming", "pairing_rule", "style")
 START_FORMATS = ["%Y-%m-%dT%H:%M", "%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M:%S"]
 TIME_FORMATS = ["%H:%M", "%H.%M", "%Hh%M", "%H:%M:%S"]
 LATEST_START = timedelta(days=366)
-
-
-@cache
-def time_zones() -> list[str]:
-    return ["UTC", *sorted(zone for zone in available_timezones() if "/" in zone)]
-
-
-def own_time_zone() -> str:
-    try:
-        name = get_localzone_name()
-    except (LookupError, ValueError):  # the machine's settings are missing or disagree
-        return "UTC"
-    return name if name in time_zones() and name != "Etc/UTC" else "UTC"
-
-
-def guess_time_zone(field: SelectField) -> None:
-    """Let the browser put its own zone in place of the server's, until the form is sent."""
-    field.render_kw = {"data-guessed": not field.raw_data}
 
 
 def _plain(number: float) -> float:

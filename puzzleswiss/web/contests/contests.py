@@ -14,11 +14,10 @@ from puzzleswiss.web.arrival import now
 from puzzleswiss.web.contests.contest_form import (
     ContestForm,
     NameForm,
-    guess_time_zone,
-    own_time_zone,
 )
 from puzzleswiss.web.identity import may, organiser, own_contest
 from puzzleswiss.web.picker import Redrawn
+from puzzleswiss.web.time_zones import own_time_zone
 
 bp = Blueprint("contests", __name__, url_prefix="/teacher")
 
@@ -42,8 +41,6 @@ def new() -> ResponseReturnValue:
     asked = next((each.id for each in own if str(each.id) == request.args.get("class_id")), None)
     usual = contests.usual_settings(organiser_id, own, asked)
     form = ContestForm.showing({**contests.DEFAULT_SETTINGS, **first, **usual}, _classes())
-    if "time_zone" not in usual:
-        guess_time_zone(form.time_zone)
     if form.validate_on_submit():
         with form.refusals():
             return _to_desk(contests.create(organiser_id, form.settings(now()), now()))

@@ -6,8 +6,8 @@ from werkzeug import Response
 
 from puzzleswiss.services.desk import rehearsal
 from puzzleswiss.web.arrival import now
-from puzzleswiss.web.contests.contest_form import own_time_zone
 from puzzleswiss.web.identity import organiser
+from puzzleswiss.web.time_zones import own_time_zone
 
 bp = Blueprint("rehearsal", __name__, url_prefix="/teacher")
 

@@ -10,7 +10,6 @@ from puzzleswiss.models.final import Final
 from puzzleswiss.services.desk import controls, publishing
 from puzzleswiss.services.finals import excusals, finals, schools
 from puzzleswiss.web.arrival import now
-from puzzleswiss.web.contests.contest_form import own_time_zone
 from puzzleswiss.web.desk.controls import Announcement, Switch
 from puzzleswiss.web.downloads import SPREADSHEET, spreadsheet
 from puzzleswiss.web.finals.final_view import (
@@ -25,6 +24,7 @@ from puzzleswiss.web.forms import Form
 from puzzleswiss.web.identity import act, organiser
 from puzzleswiss.web.polling import answer_poll, live_fragment
 from puzzleswiss.web.refusals import refusal_flashed
+from puzzleswiss.web.time_zones import own_time_zone
 
 bp = Blueprint("finals", __name__, url_prefix="/teacher/finals")
 bp.add_app_template_global(open_invitation)

@@ -12,10 +12,10 @@ from wtforms.validators import InputRequired
 from puzzleswiss.services.homework import setting
 from puzzleswiss.services.people import classes
 from puzzleswiss.web.arrival import now
-from puzzleswiss.web.contests.contest_form import guess_time_zone, own_time_zone, time_zones
 from puzzleswiss.web.formatting import local_time
 from puzzleswiss.web.forms import EditForm, Form, Ids, Number, Text
 from puzzleswiss.web.picker import Picker
+from puzzleswiss.web.time_zones import own_time_zone, time_zones
 
 NO_DAY = _l("Choose a day from today to a year from now.")
 
@@ -41,8 +41,7 @@ class _New(_Changeable):
     time_zone = SelectField(_l("Time zone"))
 
     def __init__(self, organiser_id: int, class_id: str, **arguments: Any) -> None:
-        last_zone = setting.last_time_zone(organiser_id)
-        zone = last_zone or own_time_zone()
+        zone = setting.last_time_zone(organiser_id) or own_time_zone()
         due = local_time(now(), zone).date() + timedelta(weeks=1)
         super().__init__(class_id=class_id, time_zone=zone, due=due, **arguments)
         choices = [
@@ -51,8 +50,6 @@ class _New(_Changeable):
         self.class_id.choices = choices if len(choices) == 1 else [SelectChoice("", "–"), *choices]
         self.class_id.validators = [InputRequired(_("Choose one of the options."))]
         self.time_zone.choices = time_zones()
-        if not last_zone:
-            guess_time_zone(self.time_zone)
 
     def terms(self, usual_name: str) -> setting.Terms:
         name, class_id = self.name.data.strip() or usual_name, int(self.class_id.data)

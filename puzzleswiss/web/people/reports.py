@@ -15,11 +15,11 @@ from puzzleswiss.services.people import classes, reports, sticking
 from puzzleswiss.services.typed_text import plain_digits
 from puzzleswiss.web import downloads
 from puzzleswiss.web.arrival import now
-from puzzleswiss.web.contests.contest_form import own_time_zone
 from puzzleswiss.web.contests.result_rows import Cell
 from puzzleswiss.web.forms import Number, Query, Text
 from puzzleswiss.web.identity import organiser, own_contest
 from puzzleswiss.web.tables import page_of
+from puzzleswiss.web.time_zones import own_time_zone
 
 bp = Blueprint("reports", __name__, url_prefix="/teacher")
 

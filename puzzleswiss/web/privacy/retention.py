@@ -10,10 +10,10 @@ from werkzeug import Response
 from puzzleswiss.models.organiser import USUAL_RETENTION_DAYS
 from puzzleswiss.services.privacy import retention
 from puzzleswiss.web.arrival import now
-from puzzleswiss.web.contests.contest_form import own_time_zone
 from puzzleswiss.web.forms import Form, Number, Text
 from puzzleswiss.web.identity import organiser
 from puzzleswiss.web.tables import page_of
+from puzzleswiss.web.time_zones import own_time_zone
 
 bp = Blueprint("retention", __name__, url_prefix="/teacher/privacy")
 

@@ -20,11 +20,11 @@ from puzzleswiss.storage import kept_backups
 from puzzleswiss.storage.backup import packed
 from puzzleswiss.web import identity, sessions
 from puzzleswiss.web.arrival import LARGEST_UPLOAD_BYTES, accepts_upload, now
-from puzzleswiss.web.contests.contest_form import own_time_zone
 from puzzleswiss.web.downloads import attachment
 from puzzleswiss.web.formatting import local_time
 from puzzleswiss.web.forms import Form, Id
 from puzzleswiss.web.servers.lanes import lane
+from puzzleswiss.web.time_zones import own_time_zone
 
 bp = Blueprint("backups", __name__, url_prefix="/teacher/backups")
 
