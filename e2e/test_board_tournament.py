@@ -23,7 +23,8 @@ def test_a_board_tournament(people):
     teacher.get_by_label("Rounds").fill("3")
     teacher.get_by_label("Names, one on each line").fill(PLAYERS)
     teacher.get_by_role("button", name="Make the tournament").click()
-    teacher.get_by_role("button", name="Add those ticked").first.click()
+    teacher.get_by_role("heading", name="Check the list").wait_for()
+    teacher.get_by_role("button", name="Make the tournament").first.click()
     url, code = teacher.url, teacher.locator("#board-code").inner_text()
 
     pupil = people.device()

@@ -19,3 +19,17 @@ def test_back_skips_a_sent_form_and_a_first_contest_is_in_the_browsers_zone(peop
     assert server.state().contest.time_zone == "Pacific/Auckland"
     page.go_back()
     expect(page.get_by_role("link", name="Puzzle contest")).to_be_visible()
+
+    page.goto("/teacher/boards/new")
+    page.locator("#name").fill("Spring cup")
+    page.locator("#players").fill("Ada\nBen")
+    for is_sure in (False, True):
+        page.get_by_role("button", name="Make the tournament").click()
+        page.get_by_role("heading", name="Check the list").wait_for()
+        if not is_sure:
+            page.go_back()
+            expect(page.locator("#players")).to_have_value("Ada\nBen")
+    page.get_by_role("button", name="Make the tournament").first.click()
+    page.get_by_role("heading", name="Spring cup").wait_for()
+    page.go_back()
+    expect(page.get_by_role("link", name="Spring cup")).to_have_count(1)

@@ -34,8 +34,8 @@ class Club:
             settings["file"] = (BytesIO(file), "players.txt")
         settings = {"rounds": 3, "players": "\n".join(players)} | settings
         self.teacher.press("Make the tournament", **settings)
-        if "Add those ticked" in self.teacher.text:
-            self.teacher.press("Add those ticked")
+        if self.teacher.page.select(".list-preview [name=save]"):
+            self.teacher.press("Make the tournament")
         self.url = self.teacher.path
 
     def add(self, players):

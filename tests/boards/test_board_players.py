@@ -43,7 +43,7 @@ def test_a_faulty_rating_is_mended_in_the_preview(school):
     assert "Ana has the rating “good”" in page.text
     assert "Ana,good" in page.page.textarea.text
     assert "Ana 900" in page.press("Update the preview", players="Name,Rating\nAna,900").text
-    assert "1 player was added" in page.press("Add those ticked").text
+    assert "1 player" in page.press("Make the tournament").follow("Players").text
 
 
 def test_an_unreadable_file_makes_no_tournament(school):

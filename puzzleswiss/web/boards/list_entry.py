@@ -1,6 +1,6 @@
 """Entering a board tournament's players, from a list or a class."""
 
-from flask import Blueprint, flash, redirect, url_for
+from flask import Blueprint, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
@@ -19,6 +19,9 @@ from puzzleswiss.web.identity import organiser
 from puzzleswiss.web.people.list_preview import ListForm, Preview
 
 bp = Blueprint("board_lists", __name__, url_prefix="/teacher/boards/<int:tournament_id>/players")
+
+#: The fields of a new tournament that travel in its list's preview.
+KEPT = ("name", "game", "rounds", "naming", "class_id")
 
 
 class EntryForm(ListForm):
@@ -64,6 +67,31 @@ def posted_list() -> Preview | None:
 def review(tournament_id: int, preview: Preview) -> ResponseReturnValue:
     """Show the list or, once it has been seen, enter its players."""
     entered = {name_key(entrant.name) for entrant in entrants_of(tournament_id)}
+    ticked = _ticked(preview, entered)
+    with preview.form.refusals():
+        if preview.is_confirmed():
+            _enter(tournament_id, ticked)
+            next_page = "board_players.index" if entered else "board_rounds.show"
+            return redirect(url_for(next_page, tournament_id=tournament_id), 303)
+    return render("preview", own_tournament(tournament_id), preview=preview), preview.form.status
+
+
+def review_for_new(new: board_forms.NewTournament, preview: Preview) -> ResponseReturnValue:
+    """The tournament is made only with its list, so that Back and Cancel leave nothing behind."""
+    settings, pupils = new.settings(), new.chosen_class()
+    ticked = _ticked(preview, {name_key(pupil.name) for pupil in pupils})
+    with preview.form.refusals():
+        if preview.is_confirmed():
+            tournament_id = entering.create_with(
+                organiser().id, settings, [*pupils, *ticked], now()
+            )
+            return redirect(url_for("board_rounds.show", tournament_id=tournament_id), 303)
+    kept = {each.name: each.raw_data[0] for each in new if each.name in KEPT and each.raw_data}
+    return render_template("boards/preview.html", preview=preview, kept=kept), preview.form.status
+
+
+def _ticked(preview: Preview, entered: set[str]) -> list[entry_list.Newcomer]:
+    """Also labels the preview's lines."""
     try:
         read = entry_list.newcomers([line.pupil for line in preview.lines])
     except UserError as error:
@@ -74,12 +102,7 @@ def review(tournament_id: int, preview: Preview) -> ResponseReturnValue:
         line.label, line.note = player.name, f"{player.title} {player.rating or ''}".strip()
         if name_key(player.name) in entered:
             line.is_locked, line.note = True, _("Already entered")
-    with preview.form.refusals():
-        if preview.is_confirmed():
-            _enter(tournament_id, [players[line.key] for line in preview.ticked])
-            next_page = "board_players.index" if entered else "board_rounds.show"
-            return redirect(url_for(next_page, tournament_id=tournament_id), 303)
-    return render("preview", own_tournament(tournament_id), preview=preview), preview.form.status
+    return [players[line.key] for line in preview.ticked]
 
 
 def _enter(tournament_id: int, players: list[entry_list.Newcomer]) -> None:

@@ -8,13 +8,13 @@ from wtforms import BooleanField
 from puzzleswiss.services.boards import entering, pairing, tournaments
 from puzzleswiss.services.boards.event import load
 from puzzleswiss.services.people import classes
-from puzzleswiss.web.arrival import accepts_upload, now
+from puzzleswiss.web.arrival import LARGEST_UPLOAD_BYTES, accepts_upload, now
 from puzzleswiss.web.boards import board_forms, list_entry, trf_import
 from puzzleswiss.web.boards.board_forms import NewTournament, Settings, own_tournament, render
-from puzzleswiss.web.contests.contest_form import own_time_zone
 from puzzleswiss.web.forms import EditForm
 from puzzleswiss.web.identity import organiser
 from puzzleswiss.web.refusals import refusal_flashed
+from puzzleswiss.web.time_zones import own_time_zone
 
 bp = Blueprint("boards", __name__, url_prefix="/teacher/boards")
 
@@ -30,7 +30,7 @@ def index() -> str:
 
 
 @bp.route("/new", methods=["GET", "POST"])
-@accepts_upload(board_forms.UPLOAD_BYTES)
+@accepts_upload(LARGEST_UPLOAD_BYTES)
 def new() -> ResponseReturnValue:
     organiser_id, form = organiser().id, NewTournament()
     if form.validate_on_submit():
@@ -38,10 +38,9 @@ def new() -> ResponseReturnValue:
             posted = form.settings()
             if preview := trf_import.preview_if_posted():
                 return preview
-            listed = list_entry.posted_list()
+            if listed := list_entry.posted_list():
+                return list_entry.review_for_new(form, listed)
             tournament_id = entering.create_with(organiser_id, posted, form.chosen_class(), now())
-            if listed:
-                return list_entry.review(tournament_id, listed)
             return redirect(url_for("board_rounds.show", tournament_id=tournament_id), 303)
     return form.render("boards/new.html", classes=classes.labels(organiser_id))
 
