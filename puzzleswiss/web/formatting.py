@@ -19,7 +19,7 @@ from puzzleswiss.web.language import decimal_mark
 from puzzleswiss.web.tables import rows_around
 
 LEVEL_NAMES = {
-    "started": N_("Easy, partly solved"),
+    "started": N_("Easy, with a head start"),
     "easy": N_("Easy"),
     "medium": N_("Medium"),
     "hard": N_("Hard"),

@@ -283,4 +283,4 @@ def test_a_pair_that_has_no_chance_at_the_smallest_size_gets_a_head_start(school
     contest.wait_for_close()
     teacher = school.teacher()
     for page in (f"rounds?round_id={contest.state.rounds[0].id}", "report"):
-        assert "4×4 · Easy, partly solved" in teacher.open(f"{contest.url}/{page}").text
+        assert "4×4 · Easy, with a head start" in teacher.open(f"{contest.url}/{page}").text

@@ -12,6 +12,7 @@ from puzzleswiss.services.contests import enrolment
 from puzzleswiss.services.desk import controls, players
 from puzzleswiss.services.people import classes
 from tests.browser import words
+from tests.class_lists import import_class
 from tests.school import TestContest
 
 NAMES = ["Ana Silva", "Ana Santos", "Bradshaw, Boris", "DUPONT Marie", "王小明", "김민준"]
@@ -169,7 +170,7 @@ def test_a_class_is_swapped_with_one_press_and_stays_so(school):
 
 def test_swapping_all_spares_what_a_comma_has_settled(school):
     teacher = school.teacher()
-    contest = class_contest(school, teacher, "Berg Tom", "Lind, Eva", "Roy Mia")
+    contest = school.contest(class_id=import_class(teacher, "Berg Tom\nLind, Eva\nRoy Mia"))
     teacher.open(f"{contest.url}/results").press("Make a link")
     for others in (["Mia R.", "Tom B."], ["Berg T.", "Roy M."], ["Mia R.", "Tom B."]):
         teacher.press("Swap them all")

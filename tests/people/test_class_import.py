@@ -6,8 +6,7 @@ from openpyxl import Workbook
 from sqlalchemy.exc import OperationalError
 
 from puzzleswiss.messages import UserError
-from puzzleswiss.rosters import Pupil
-from puzzleswiss.services.people import accounts, class_import, classes
+from puzzleswiss.services.people import class_import, classes
 from tests.class_lists import FOUR, codes, import_class, listed, preview
 from tests.reference_data import DATA, needs_reference_data
 
