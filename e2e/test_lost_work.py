@@ -115,6 +115,14 @@ def test_a_check_does_the_work_of_a_save(contest, device):
     expect(page.locator("#trouble")).to_be_empty()
 
 
+def test_a_verdict_goes_with_the_entries_that_it_judged(contest, device):
+    page = solving(device, contest)
+    page.locator("#check").click()
+    expect(page.locator("#feedback")).to_contain_text("Not right yet")
+    write(page, "5", range(1))
+    expect(page.locator("#feedback")).to_be_empty()
+
+
 def test_unsent_work_waits_on_the_device_for_its_owner_alone(contest, device):
     page = solving(device, contest)
     page.line.is_cut = True

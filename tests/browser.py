@@ -7,7 +7,9 @@ from bs4 import BeautifulSoup
 
 
 def words(element):
-    return " ".join(element.get_text(" ").split())
+    """Tags part words, but not a name in <bdi> from the mark that ends its sentence."""
+    parts = (text if text in ("!", "?") else f" {text}" for text in element.strings)
+    return " ".join("".join(parts).split())
 
 
 class Browser:

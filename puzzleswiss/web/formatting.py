@@ -27,6 +27,7 @@ LEVEL_NAMES = {
 
 
 def init_app(app: Flask) -> None:
+    app.add_template_filter(isolated)
     for template_filter in (clock_face, solve_time, time_of_day, day, day_and_time, spaced):
         app.add_template_filter(template_filter)
     for template_global in (by_family, public_url, qr_code, rows_around):
@@ -34,6 +35,11 @@ def init_app(app: Flask) -> None:
     app.jinja_env.globals.update(
         AGE_GROUPS=AGE_GROUPS, ALL_GENRES=ALL_GENRES, GENRES=GENRES, LEVEL_NAMES=LEVEL_NAMES
     )
+
+
+def isolated(name: str) -> Markup:
+    """For a name inside a sentence: in Arabic, the dot of "Mia K." would change sides."""
+    return Markup("<bdi>%s</bdi>") % name
 
 
 def clock_face(ms: int | None) -> str:

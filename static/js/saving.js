@@ -88,6 +88,7 @@
       });
       shown = values;
       if (!isEdited) return;
+      form.querySelector("#feedback").innerHTML = ""; // that was said of other entries
       keep();
       sendSoon();
     }

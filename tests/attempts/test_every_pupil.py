@@ -119,3 +119,9 @@ def test_codes_are_read_in_any_digits(school, monkeypatch, digits):
 def test_a_name_in_any_script_is_kept(school, name):
     pupil = school.browser().open("/").press("Continue", code=school.contest().state.contest.code)
     assert name in pupil.press("Join", name=name).page.h1.text
+
+
+def test_a_name_keeps_its_own_direction_inside_a_sentence(school):
+    pupil = school.contest(players=1).pupil("P1")
+    for path in ("/play", "/not-me"):
+        assert pupil.open(path).page.select_one("h1 bdi").text == "P1"

@@ -169,6 +169,7 @@ def test_extra_puzzles_climb_and_earn_stars_for_the_class_but_no_points(school):
     assert shown()[0] == easy
     answer = shown()[1]
     pupil.press("See the solution").follow("Keep trying").press("Check", **answer)
+    assert "no star for this one" in pupil.text and "1 star" not in pupil.text
     contest.wait_for_close()
     assert "1 star" in pupil.open("/play").text and contest.table()[0][1:3] == ("P1", 2)
 
