@@ -281,7 +281,7 @@ def simulated_round(_school, seconds):
 LIMITS = {
     "a puzzle's form": (posted("/practice/check"), 300_000),
     "puzzles added at once": (posted("/teacher/bank/add"), 10_000_000),
-    "a board tournament's list": (posted("/teacher/boards/new"), 5_200_000),
+    "a board tournament's list": (posted("/teacher/boards/new"), 25_000_000),
     "any upload": (posted("/teacher/classes/import"), 25_000_000),
     "a break": (contest_form("break_seconds"), 1800),
     "a start ahead": (days_ahead, 366),

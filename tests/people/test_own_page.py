@@ -2,6 +2,7 @@
 
 import pytest
 
+from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.services.codes import spaced
 from puzzleswiss.services.desk import corrections
 from puzzleswiss.services.privacy import retention
@@ -34,6 +35,13 @@ def test_the_page_learns_of_a_contest_that_opens(lesson):
     lesson.contest(name="Friday")
     assert "Friday" in ada.client.get(poll).text
     assert "You are in" in ada.reload().press("Friday").text
+
+
+def test_a_head_start_sets_no_best_time(lesson):
+    contest = lesson.started(style="friendly", puzzle_plan=PuzzlePlan().as_data(), round_ms=60_000)
+    contest.play_round({ADA: 5})
+    assert contest.state.rounds[0].level == "started"
+    assert not lesson.types(ADA).open("/me").page.select("#bests tbody tr")
 
 
 def test_a_best_time_is_ones_own_and_goes_with_a_void(school, lesson):
