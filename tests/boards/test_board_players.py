@@ -242,3 +242,18 @@ def test_erasing_a_player_pairs_the_others_as_a_withdrawal_does(school):
         erasure.erase(personal_data.as_entrant(school.organiser(), ana), school.act())
 
     assert later_games(erase) == later_games(partial(players.withdraw, now=school.now)) != set()
+
+
+def test_an_erased_player_gets_no_name_no_game_and_no_certificate(school):
+    club = Club(school).start()
+    club.play(button="Save results")
+    ana = school.call(lambda: entrants_of(int(club.url.split("/")[-1]))[0].id)
+    url = f"{club.url}/players/{ana}"
+    stale = school.teacher().open(url)
+    club.teacher.open(url).follow("Erase").press("Erase")
+    assert "Something changed" in stale.press("Save", name="Ana Sylva").text
+    assert "Something changed" in stale.open(url).press("Bring back").text
+    entrants = words(club.open("/players").row("—"))
+    assert "Withdrawn" in entrants and "Sylva" not in club.teacher.text
+    certificates = club.open("/certificates").text
+    assert "Ben Okoro" in certificates and "—" not in certificates

@@ -28,12 +28,14 @@ def edit(tournament_id: int, entrant_id: int, changes: Mapping[str, Any], now: i
     """``changes`` may hold a name, a shown name, a rating and a title."""
     with changing(tournament_id, now):
         entrant = entrant_in(tournament_id, entrant_id)
+        if changes and entrant.is_erased:
+            raise UserError(OUT_OF_DATE)
         others = [other for other in entrants_of(tournament_id) if other is not entrant]
         if "name" in changes:
             name = entrant.name = tidy_name(changes["name"], max_length=MAX_LISTED_NAME_LENGTH)
             if name_key(name) in {name_key(other.name) for other in others}:
                 raise FieldError("name", N_("Another player has that name."))
-        if "shown_name" in changes and not entrant.is_erased:
+        if "shown_name" in changes:
             taken = [name for key, name in shown_names(tournament_id).items() if key != entrant_id]
             entrant.chosen_name = checked_choice(changes["shown_name"], entrant.name, taken)
         entrant.rating = changes.get("rating", entrant.rating) or None
@@ -89,6 +91,8 @@ def bring_back(tournament_id: int, entrant_id: int, now: int) -> None:
     """Undo a withdrawal. The rounds missed become absences, never byes."""
     with changing(tournament_id, now) as tournament:
         entrant, swiss = entrant_in(tournament_id, entrant_id), load(tournament).swiss
+        if entrant.is_erased:
+            raise UserError(OUT_OF_DATE)
         entrant.last_round = None
         for number in range(entrant.first_round, swiss.next_round):
             if swiss.card(number, entrant_id) is None:

@@ -107,6 +107,7 @@ def player(tournament_id: int, entrant_id: int) -> ResponseReturnValue:
         form=form,
         rounds=rounds.round,
         player=event.swiss.player(entrant_id),
+        is_erased=entrant.is_erased,
         choices=partial(players.attendance_choices, event),
     )
     return page, form.status

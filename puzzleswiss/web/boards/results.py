@@ -4,7 +4,7 @@ from flask import Blueprint, Response
 from flask_babel import gettext as _
 
 from puzzleswiss import fide
-from puzzleswiss.services.boards.event import Event, load
+from puzzleswiss.services.boards.event import Event, entrants_of, load
 from puzzleswiss.web import downloads
 from puzzleswiss.web.boards.board_forms import OUTCOME_NAMES, own_tournament, render
 from puzzleswiss.web.language import say
@@ -44,6 +44,7 @@ def spreadsheet(tournament_id: int, kind: str) -> Response:
 def certificates(tournament_id: int) -> str:
     tournament = own_tournament(tournament_id)
     event = load(tournament)
+    erased = {entrant.id for entrant in entrants_of(tournament_id) if entrant.is_erased}
     awards = [
         {
             "name": row.player.name,
@@ -51,7 +52,7 @@ def certificates(tournament_id: int) -> str:
             "detail": _("Points: %(points)s", points=fide.format_points(row.points)),
         }
         for row in event.table
-        if row.points or any(entry.played for entry in row.rounds)
+        if row.player.id not in erased and (row.points or any(each.played for each in row.rounds))
     ]
     return render("certificates", tournament, event, awards=awards, time_zone=own_time_zone())
 
