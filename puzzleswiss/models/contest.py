@@ -78,6 +78,11 @@ class Contest(Expiring):
         return self.started_at is not None and self.finished_at is None
 
     @property
+    def dated_at(self) -> int:
+        """What tells it from others of the same name."""
+        return self.started_at or self.starts_at or self.created_at
+
+    @property
     def is_paused(self) -> bool:
         return bool(self.pauses) and self.pauses[-1].ended_at is None
 

@@ -2,9 +2,11 @@
 
 import pytest
 
+from puzzleswiss.config import DAY_MS
 from puzzleswiss.models.base import db
 from puzzleswiss.models.school_class import SchoolClass
 from puzzleswiss.services.codes import spaced
+from tests.browser import words
 from tests.class_lists import codes, import_class
 
 ADA, ALAN = "Ada Lovelace", "Alan Turing"
@@ -78,6 +80,18 @@ def test_with_two_open_contests_the_pupil_chooses(lesson):
     assert "Which contest" in lesson.types(ADA).text
     lesson.types(ADA).press("Friday")
     assert (statuses(older)[ADA], statuses(newer)[ADA]) == ("expected", "playing")
+
+
+def test_last_weeks_unfinished_contest_is_not_taken_for_todays(school, lesson):
+    old = lesson.started()
+    lesson.teacher.open(old.url).press("Pause")
+    school.wait(7 * DAY_MS)
+    new = lesson.contest()
+    ways = [words(way) for way in lesson.types(ADA).page.select(".way-in")]
+    assert "18" in ways[0] and "Paused" not in ways[0] and "11" in ways[1] and "Paused" in ways[1]
+    alan = school.browser().open("/").press("Continue", code=new.state.contest.code)
+    assert "You are in" in alan.press("Continue", code=lesson.codes[ALAN]).text
+    assert statuses(new)[ALAN] == "playing"
 
 
 def test_a_pupil_who_comes_after_the_start_waits_to_be_let_in(lesson):

@@ -205,3 +205,12 @@ def test_the_notice_is_public_and_knows_every_table(school):
         *("homework", "place", "assignment"),
         *("bank_item", "bank_upload", "sgf_file"),
     }
+
+
+def test_namesakes_from_contests_of_one_name_are_told_apart_by_date(school):
+    school.contest(players=1)
+    school.wait(7 * 86_400_000)
+    school.contest(players=1)
+    teacher = find(school.teacher(), "P1")
+    assert ["Jan 11" in row.text for row in teacher.page.select("main tr")] == [True, False]
+    assert "Jan 18" in teacher.follow("Erase").page.select_one(".ticks").text

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, or_, select
+from sqlalchemy import ColumnElement, func, or_, select
 
 from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import Row, db
@@ -58,6 +58,8 @@ class Match(NamedTuple):
     where_id: int
     where: str
     pupil_id: int | None = None
+    #: Of an event, since many have the same name.
+    dated_at: int | None = None
 
 
 def as_pupil(organiser_id: int, pupil_id: int) -> Person:
@@ -160,20 +162,20 @@ def _pupils(organiser_id: int) -> dict[int | None, Match]:
 def _entries(organiser_id: int) -> list[tuple[Match, list[str]]]:
     """Everyone in this organiser's events, each with the name that they were shown under."""
     players = db.session.execute(
-        select(Player.id, Player.name, Contest.id, Contest.name, Player.pupil_id, Player.shown_name)
+        select(Player.id, Player.name, Contest.id, Contest.name, Player.pupil_id)
+        .add_columns(func.coalesce(Contest.started_at, Contest.created_at), Player.shown_name)
         .join(Contest)
         .where(_looks_after_player(organiser_id), ~Player.is_computer, ~Player.is_erased)
     )
     event = BoardTournament
     entrants = db.session.execute(
-        select(
-            Entrant.id, Entrant.name, event.id, event.name, Entrant.pupil_id, Entrant.chosen_name
-        )
+        select(Entrant.id, Entrant.name, event.id, event.name, Entrant.pupil_id)
+        .add_columns(event.created_at, Entrant.chosen_name)
         .join(event)
         .where(access.may(organiser_id, "run", event), ~Entrant.is_erased)
     )
-    return [(Match("player", *row[:5]), [row[5]]) for row in players] + [
-        (Match("entrant", *row[:5]), [row[5]]) for row in entrants
+    return [(Match("player", *row[:6]), [row[6]]) for row in players] + [
+        (Match("entrant", *row[:6]), [row[6]]) for row in entrants
     ]
 
 

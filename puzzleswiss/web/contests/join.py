@@ -23,6 +23,8 @@ class Code(Form):
     code = Text(
         _l("Type your code"), description=_l("The code on the board, or your own code to carry on.")
     )
+    #: The contest on whose page a card's code was typed.
+    contest = Id(optional=True)
 
 
 class Name(Form):
@@ -46,10 +48,11 @@ def home() -> ResponseReturnValue:
 
 @bp.post("/")
 def enter_code() -> ResponseReturnValue:
-    code = read_code(Code().code.data)
+    form = Code()
+    code = read_code(form.code.data)
     if found := cards.by_code(code):
         _judge(found)
-        return _use_card(code, found)
+        return _use_card(code, found, form.contest.data)
     if tournament := tournaments.by_code(code):
         throttle.judge_code(-tournament.id)  # negative, so that it is no contest's id
         return redirect(url_for("board_hall.boards", key=tournament.public_key), 303)
@@ -137,13 +140,14 @@ def _judge(found: cards.Card | None) -> None:
         throttle.judge_code(entries[0][1].id if entries else 0)
 
 
-def _use_card(code: str, found: cards.Card) -> ResponseReturnValue:
-    """Straight into the one contest that is open, or else to the pupil's own page."""
+def _use_card(code: str, found: cards.Card, asked_id: int | None = None) -> ResponseReturnValue:
+    """Into the contest asked for or the only one open, or else to the pupil's own page."""
     if not found.is_lasting:
         player, _contest = (found.open_entries or found.entries)[0]
         identity.sign_out_pupil()
         return _sign_in(player)
     players = [player for player, _contest in found.open_entries]
+    players = [player for player in players if player.contest_id == asked_id] or players
     identity.sign_in_pupil(code)
     return _sign_in(players[0]) if len(players) == 1 else redirect(url_for("own_page.show"), 303)
 

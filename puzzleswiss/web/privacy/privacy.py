@@ -16,6 +16,7 @@ from puzzleswiss.web.identity import act, organiser, own_contest, pupil_if_any, 
 from puzzleswiss.web.language import REMEMBERED_FOR
 from puzzleswiss.web.sessions import SIGNED_IN_FOR
 from puzzleswiss.web.tables import page_of
+from puzzleswiss.web.time_zones import own_time_zone
 
 PLAYER = "/teacher/contests/<int:contest_id>/players/<int:player_id>"
 
@@ -54,7 +55,7 @@ def find() -> str:
     matches = personal_data.search(organiser().id, request.args.get("q", "")[:100])
     # The search is done already, so the pager must not narrow it again.
     page = page_of(matches, lambda match: request.args.get("q", ""))
-    return render_template("privacy/find.html", page=page)
+    return render_template("privacy/find.html", page=page, time_zone=own_time_zone())
 
 
 @bp.route("/teacher/contests/<int:contest_id>/sign-out", methods=["GET", "POST"])
@@ -109,6 +110,7 @@ def _erase(person: Person) -> ResponseReturnValue:
             person=person,
             lookalikes=personal_data.lookalikes(owner, person),
             colleagues=personal_data.other_teachers(owner, person),
+            time_zone=own_time_zone(),
         )
     erasure.erase(
         personal_data.with_entries(owner, person, form.player.data, form.entrant.data), act()
