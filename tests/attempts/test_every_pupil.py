@@ -9,6 +9,7 @@ from bs4 import BeautifulSoup
 from puzzleswiss.genres import GENRES
 from puzzleswiss.genres.geometry import neighbours
 from puzzleswiss.genres.plan import PuzzlePlan
+from puzzleswiss.services.desk import controls
 from puzzleswiss.web.fragments import board
 
 STRINGS_AND_PATTERNS = re.compile(r""""[^"\n]*"|'[^'\n]*'|(?<=[ (!])/[^ /\n][^/\n]*/""")
@@ -119,6 +120,15 @@ def test_codes_are_read_in_any_digits(school, monkeypatch, digits):
 def test_a_name_in_any_script_is_kept(school, name):
     pupil = school.browser().open("/").press("Continue", code=school.contest().state.contest.code)
     assert name in pupil.press("Join", name=name).page.h1.text
+
+
+def test_a_round_that_is_held_is_not_about_to_start(school):
+    contest = school.contest(players=2, rounds=2).start()
+    contest.wait_for_close()
+    pupil = contest.pupil("P1")
+    assert "Round 2 is about to start" in pupil.open("/rules").text
+    school.call(controls.hold, contest.id, school.act())
+    assert "about to start" not in pupil.reload().text
 
 
 def test_a_name_keeps_its_own_direction_inside_a_sentence(school):

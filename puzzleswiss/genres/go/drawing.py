@@ -84,12 +84,13 @@ def _news(puzzle: GoPuzzle, line: Line, positions: list[Position]) -> Iterator[M
     yield (
         Message(N_("You played %(point)s."), point=puzzle.label(own)) if own else N_("You passed.")
     )
+    is_won = any(puzzle.task.has_lost_a_target(position.board) for position in positions)
     if answer:
         words = (
             N_("White answered at %(point)s.") if is_black else N_("Black answered at %(point)s.")
         )
         yield Message(words, point=puzzle.label(answer))
-    else:
+    elif not is_won:
         yield N_("White passed.") if is_black else N_("Black passed.")
     captures = [
         before.board.play(before.to_move, point)[1] if point else 0
@@ -103,3 +104,5 @@ def _news(puzzle: GoPuzzle, line: Line, positions: list[Position]) -> Iterator[M
         yield Message(
             Nn_("You have lost %(num)d stone.", "You have lost %(num)d stones."), num=lost
         )
+    if is_won:  # it looks finished, but counts only once it is checked
+        yield N_("Now press Check!")

@@ -126,6 +126,14 @@ def test_the_drawing_is_cropped_and_shows_captures():
     assert "<button" not in draw(PUZZLE, "C6 A4", playable=False)
 
 
+def test_capturing_the_marked_stone_asks_for_check():
+    puzzle = GENRE.generate(9, "easy", Random(1))
+    moves = GENRE.solution(puzzle).split()[::2]
+    assert "Now press Check!" not in draw(puzzle, play(" ".join(moves[:-1]), puzzle).entries)
+    won = draw(puzzle, play(" ".join(moves), puzzle).entries)
+    assert "Now press Check!" in won and "passed" not in won
+
+
 def test_teachers_lines_may_be_typed_loosely():
     typed = "\ufeff1. B c6, 2. W a4 → b6\r\n\r\nＡ５ - Pass\n"
     assert right_lines(puzzle_from_problem(problem(), lines=typed)) == ["C6 A4 B6", "A5 pass"]
