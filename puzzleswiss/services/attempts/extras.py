@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 
 from puzzleswiss.genres.estimate import typical_seconds
 from puzzleswiss.genres.kinds import KINDS, PuzzleKind
@@ -13,6 +13,14 @@ from puzzleswiss.services.contests.state import ContestState
 
 _IS_EXTRA = Attempt.purpose == "extra"
 _EARNS_STAR = _IS_EXTRA & Attempt.solved_at.is_not(None) & ~Attempt.saw_solution
+_IS_OWN = Attempt.player_id == bindparam("player")
+_STARS = select(func.count()).where(_EARNS_STAR, _IS_OWN)
+_ENDED = (
+    select(_EARNS_STAR)
+    .where(_IS_EXTRA, _IS_OWN, Attempt.kind.startswith(bindparam("genre")))
+    .where(Attempt.solved_at.is_not(None) | Attempt.left_at.is_not(None))
+    .order_by(Attempt.id)
+)
 
 
 class Goal(NamedTuple):
@@ -25,20 +33,13 @@ def next_kind(player_id: int, first: PuzzleKind) -> PuzzleKind:
     alike = (kind for kind in KINDS.values() if kind.genre == first.genre)
     harder = [kind for kind in alike if typical_seconds(kind) > typical_seconds(first)]
     ladder, step = [first, *sorted(harder, key=typical_seconds)], 0
-    ended = select(_EARNS_STAR).where(
-        _IS_EXTRA,
-        Attempt.player_id == player_id,
-        Attempt.kind.startswith(f"{first.genre}-"),
-        Attempt.solved_at.is_not(None) | Attempt.left_at.is_not(None),
-    )
-    for has_star in db.session.scalars(ended.order_by(Attempt.id)):
+    for has_star in db.session.scalars(_ENDED, {"player": player_id, "genre": f"{first.genre}-"}):
         step = min(step + 1, len(ladder) - 1) if has_star else max(step - 1, 0)
     return ladder[step]
 
 
 def stars_of(player_id: int) -> int:
-    own = select(func.count()).where(_EARNS_STAR, Attempt.player_id == player_id)
-    return db.session.scalar(own) or 0
+    return db.session.scalar(_STARS, {"player": player_id}) or 0
 
 
 def class_goal(state: ContestState) -> Goal:

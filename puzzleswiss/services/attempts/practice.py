@@ -6,7 +6,7 @@ from copy import copy
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, delete, select
+from sqlalchemy import ColumnElement, bindparam, delete, select
 from sqlalchemy.exc import IntegrityError
 
 from puzzleswiss.genres import GENRES, Genre
@@ -33,6 +33,18 @@ class Owner(NamedTuple):
     player_id: int | None = None
     pupil_id: int | None = None
     visitor: str | None = None
+
+
+#: By the owner's column. Building a query takes longer than running it.
+_LATEST = {
+    column: select(Attempt.number, Puzzle.text, *store.COLUMNS)
+    .join_from(Attempt, Puzzle)
+    .where(getattr(Attempt, column) == bindparam("owner"))
+    .where(Attempt.purpose == bindparam("purpose"), Attempt.kind == bindparam("kind"))
+    .order_by(Attempt.number.desc(), Attempt.worked_at.desc())
+    .limit(1)
+    for column in Owner._fields
+}
 
 
 class Series(NamedTuple):
@@ -66,18 +78,14 @@ def current(
 ) -> tuple[Task, AttemptRow] | None:
     """The attempt with this number, the one under way, or the next. None while that is made."""
     owner, purpose, kind = series
-    own = (
-        select(Attempt.number, Puzzle.text, *store.COLUMNS)
-        .join_from(Attempt, Puzzle)
-        .where(_is_owned_by(owner), Attempt.purpose == purpose, Attempt.kind == kind.key)
-        .order_by(Attempt.number.desc(), Attempt.worked_at.desc())
-        .limit(1)
-    )
+    column = next(name for name, value in owner._asdict().items() if value is not None)
+    own = _LATEST[column]
+    values = {"owner": getattr(owner, column), "purpose": purpose, "kind": kind.key}
     asked = None
     if number is not None:
-        asked = db.session.execute(own.where(Attempt.number == number)).first()
+        asked = db.session.execute(own.where(Attempt.number == number), values).first()
     number = 0
-    if row := asked or db.session.execute(own).first():
+    if row := asked or db.session.execute(own, values).first():
         attempt = AttemptRow(*row[2:])
         is_wanted = asked or (attempt.solved_at is None and attempt.left_at is None)
         if is_wanted and fingerprint(kind.genre, row[1]) not in avoid:

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from random import Random
 
-from sqlalchemy import delete, exists, select, update
+from sqlalchemy import bindparam, delete, exists, select, update
 from sqlalchemy.exc import IntegrityError
 
 from puzzleswiss.aside import aside_if
@@ -22,6 +22,9 @@ from puzzleswiss.models.place import Place
 from puzzleswiss.services import access
 
 SHELF = 24
+
+_TEXTS = select(Place.number, Puzzle.text).filter_by(kind=bindparam("kind")).outerjoin(Puzzle)
+_ON_SHELF = _TEXTS.where(Place.homework_id.is_(None))
 
 
 def make(kind: PuzzleKind, avoid: Collection[str]) -> str:
@@ -58,8 +61,8 @@ def shared(kind: PuzzleKind, number: int, avoid: Collection[str] = ()) -> str | 
         if (text := _shelved(kind, places)[0]) is None:
             break
         if fingerprint(kind.genre, text) not in avoid:
-            genre = GENRES[kind.genre]
-            return genre.dump(genre.copy_for(genre.parse(text), number // SHELF))
+            genre, laps = GENRES[kind.genre], number // SHELF
+            return genre.dump(genre.copy_for(genre.parse(text), laps)) if laps else text
     return None
 
 
@@ -123,8 +126,8 @@ def _shelved(kind: PuzzleKind, numbers: Collection[int]) -> list[str | None]:
 
 
 def _texts(kind: PuzzleKind, homework_id: int | None = None) -> dict[int, str | None]:
-    places = select(Place.number, Puzzle.text).filter_by(homework_id=homework_id, kind=kind.key)
-    return dict(db.session.execute(places.outerjoin(Puzzle)).all())
+    places = _TEXTS.where(Place.homework_id == homework_id) if homework_id else _ON_SHELF
+    return dict(db.session.execute(places, {"kind": kind.key}).all())
 
 
 def _pictures(kind: PuzzleKind) -> list[str]:

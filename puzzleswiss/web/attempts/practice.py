@@ -207,11 +207,12 @@ def _draw(
     genre, shown = GENRES[series.kind.genre], dict[str, Any]()
     if task:
         ticket = [task.handle, series.purpose, series.kind, *task[1:]]
-        shown = {"puzzle": task.puzzle, "ticket": _signer().dumps(ticket)}
+        puzzle = task.puzzle
+        shown = {"puzzle": puzzle, "ticket": _signer().dumps(ticket)}
         if is_review and attempt.saw_solution:
-            shown["review"] = genre.review(task.puzzle, attempt.entries, say)
+            shown["review"] = genre.review(puzzle, attempt.entries, say)
         elif coaching.may_have_hints(series.purpose, genre):
-            shown["coaching"] = coaching.shown(attempt, genre, task.puzzle)
+            shown["coaching"] = coaching.shown(attempt, genre, puzzle)
     html = render_template(
         "attempts/practice/_puzzle.html" if is_htmx() else "attempts/practice/puzzle.html",
         me=me,
