@@ -222,6 +222,8 @@ def measure(options, adapt=lambda web: None):
             f"CPU in {time.monotonic() - began:.0f} s: server {servers:.0f} s, "
             f"players {own:.0f} s, all else {others:.0f} s."
         )
+        if len(site.parts) > 1:
+            print("Since they started:", ", ".join(site.cpu_by_part()))
         return summarise(run) | {"cpu": Target("The server's CPU (s)", servers, inf)}
 
 

@@ -26,6 +26,10 @@ class Site:
     def cpu_seconds(self):
         return sum(self._each(lambda process: sum(process.cpu_times()[:4])))
 
+    def cpu_by_part(self):
+        for part in self.parts:
+            yield f"{type(part).__name__} {replace(self, parts=[part]).cpu_seconds():.0f} s"
+
     def memory_mb(self):
         """Of every process, the database and Redis too. Pages that they share count once."""
         if len(self.parts) == 1:

@@ -2,7 +2,9 @@
 
 import asyncio
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass
+from functools import partial
 from math import inf
 from random import Random
 from time import monotonic, time
@@ -78,15 +80,18 @@ class Player:
         if not self._is_solving(number):
             return
 
-        shown_at, answer = monotonic(), screen.solve()
+        shown_at, grid = monotonic(), copy(screen)
         takes = self._seconds_left() * min(0.95, habits.usual_share * self._slowness * luck)
+        # Solving takes this machine's CPU, which the others' Starts still need.
+        await self._wait(shown_at + min(takes / 10, grid.save_delay))
+        answer, typing = grid.solve(), partial(self._type, fields, shown_at, grid.save_delay)
         if errs:
             cell = self._jitter.choice(list(answer))
             wrong = answer | {cell: "1" if answer[cell] != "1" else "2"}
-            await self._type(fields, wrong, shown_at + takes * 0.8, number)
+            await typing(wrong, shown_at + takes * 0.8, number)
             await self._press("check", shown_at + takes * 0.8, fields | wrong, number)
         else:
-            await self._type(fields, answer, shown_at + takes, number)
+            await typing(answer, shown_at + takes, number)
         if not gives_up:
             await self._press("check", shown_at + takes, fields | answer, number)
         while self._is_in(number) and screen.stage != "done":
@@ -104,10 +109,16 @@ class Player:
                 await self._send("extra", monotonic(), path, None)
 
     async def _type(
-        self, fields: dict[str, str], digits: Mapping[str, str], until: float, number: int
+        self,
+        fields: dict[str, str],
+        began_at: float,
+        delay: float,
+        digits: Mapping[str, str],
+        until: float,
+        number: int,
     ) -> None:
         """Fill the cells at an even rate, saving them as often as the page asks."""
-        began_at, delay, cells = monotonic(), self.screen.save_delay, list(digits.items())
+        cells = list(digits.items())
         per_cell = (until - began_at) / (len(cells) + 1)
         typed = 0
         while typed < len(cells) and (due := began_at + (typed + 1) * per_cell + delay) < until:
@@ -161,7 +172,7 @@ class Player:
 
     async def _poll(self) -> None:
         due, screen, abandon_at = self._next_poll_at(), self.screen, inf
-        if screen.has_next_stage and screen.zero_at is not None:
+        if screen.next_stage and screen.zero_at is not None:
             if due < screen.zero_at:
                 abandon_at = screen.zero_at
             else:

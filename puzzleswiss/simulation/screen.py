@@ -40,6 +40,8 @@ class Screen:
     spread: float = 0.5
     #: When the countdown reaches zero, if it is running.
     zero_at: float | None = None
+    #: What the page's script then shows by itself.
+    next_stage: Reply | None = None
 
     def show(self, reply: Reply, now: float) -> None:
         ms_left = reply.headers.get("x-ms-left")
@@ -53,17 +55,10 @@ class Screen:
                 self.round_number = int(number[1])
         if stage := STAGE.search(reply.text):
             self.stage, self.stage_html = stage[1], reply.text
+            coming = NEXT_STAGE.search(reply.text) if self.stage == "waiting" else None
+            self.next_stage = Reply(200, {}, _unescaped(coming[1])) if coming else None
         if ms_left and int(ms_left) and self.stage != "paused":
             self.zero_at = now + int(ms_left) / 1000
-
-    @property
-    def next_stage(self) -> Reply:
-        """What the page's script shows by itself when the countdown reaches zero."""
-        return Reply(200, {}, _unescaped(_find(NEXT_STAGE, self.stage_html)[1]))
-
-    @property
-    def has_next_stage(self) -> bool:
-        return self.stage == "waiting" and 'id="next-stage"' in self.stage_html
 
     @property
     def hidden_fields(self) -> dict[str, str]:
