@@ -30,6 +30,16 @@ def race(own: Runner, other: Runner, trust_times: bool = True) -> Race:
     return "waiting" if other.running_ms is None else "started"
 
 
+def ms_until_beaten(running: Runner, solved: Runner) -> int | None:
+    """How long the one still at work may yet take, if only that time can decide the duel."""
+    if running.running_ms is None or running.solve_ms is not None:
+        return None
+    if solved.solve_ms is None or solved.is_hinted or running.is_hinted:
+        return None
+    ms = solved.solve_ms + STORING_MS - running.running_ms
+    return ms if ms >= 0 else None
+
+
 def _beats(one: Runner, other: Runner, trust_times: bool) -> bool:
     if one.solve_ms is None or one.is_hinted:
         return False

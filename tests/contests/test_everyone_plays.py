@@ -8,7 +8,7 @@ from puzzleswiss.genres.estimate import typical_seconds
 from puzzleswiss.genres.kinds import PuzzleKind
 from puzzleswiss.models.base import db
 from puzzleswiss.models.direct import Direct
-from puzzleswiss.rules.race import Runner, race
+from puzzleswiss.rules.race import Runner, ms_until_beaten, race
 from puzzleswiss.services.attempts import play
 from puzzleswiss.services.contests.honours import honours_of
 from puzzleswiss.services.contests.record import record_of
@@ -215,3 +215,12 @@ def test_the_teacher_sees_how_far_each_has_got_and_opens_a_grid(school):
     assert "Solution" not in teacher.follow("P2").text and teacher.page.select(".board")
     contest.wait_for_close()
     assert len(teacher.reload().page.select(".board")) == 2 and "Solution" in teacher.text
+
+
+@pytest.mark.parametrize("running_ms", [0, 9000, 12_000])
+def test_a_poll_may_sleep_until_the_running_time_decides_the_duel(running_ms):
+    solved = Runner(50_000, 10_000, False)
+    turns_at = running_ms + ms_until_beaten(Runner(running_ms, None, False), solved)
+    assert race(Runner(turns_at, None, False), solved) == "finished"
+    assert race(Runner(turns_at + 1, None, False), solved) == "lost"
+    assert ms_until_beaten(Runner(turns_at + 1, None, False), solved) is None

@@ -190,6 +190,7 @@ def test_a_small_contest_slows_down_while_the_server_is_crowded(school, contest,
     school.contest(players=12).pupil("P1")
     crowded = school.call(paces)
     assert crowded[0] > alone[0] and crowded[1] > alone[1]
+    assert len({school.call(save_ms) for _ in range(5)}) > 1, "or all would save together"
     visitor = school.browser().open("/practice/sudoku?size=4&level=easy")
     assert visitor.page.select_one("[data-save-ms]")["data-save-ms"] == "1000"
     school.wait(presence.QUIET_AFTER_MS + 1)

@@ -16,7 +16,9 @@ from puzzleswiss.config import Config
 from puzzleswiss.services.attempts import play
 from puzzleswiss.services.contests import contests, enrolment
 from puzzleswiss.services.contests.glance import glance_at
+from puzzleswiss.services.contests.situation import situation_of
 from puzzleswiss.services.desk import controls, players
+from puzzleswiss.web.attempts.play_view import quiet_ms
 from puzzleswiss.web.servers import held_polls, news, server
 from tests.attempts.test_play_page import poll
 from tests.school import School, TestClock
@@ -119,6 +121,41 @@ def test_a_hall_gets_a_new_stage_in_brief_and_then_each_their_own(
     assert "Runde 2" in hall.poll(second, **{"Accept-Language": "de"}).result().text
     brief = SimpleNamespace(page=BeautifulSoup(briefs[0], "html.parser"), client=first.client)
     assert "You won!" in hall.poll(brief).result().text
+
+
+def test_a_poll_that_queued_before_a_new_stage_is_sent_back_to_hear_it(
+    app, school, contest, hall, monkeypatch
+):
+    def stick(*_):
+        if not stuck.is_set():
+            stuck.set()
+            free.wait(PATIENCE)
+
+    monkeypatch.setattr(news, "HALL", 1)
+    first, second = contest.pupil("P1"), contest.pupil("P2")
+    stuck, free = threading.Event(), threading.Event()
+    queued, held = hall.hold(first), hall.hold(second)
+    with request_started.connected_to(stick, app):
+        school.call(players.rename, contest.id, contest.player("P1").id, "Robin", school.act())
+        assert stuck.wait(PATIENCE) and not wait([queued, held], timeout=0.1).done
+        up_to_date = hall.hold(first.open("/play"))
+        school.call(controls.pause, contest.id, school.act())
+        wait([queued, held], timeout=PATIENCE / 5)
+        free.set()
+    assert (queued.result().status, held.result().status) == (204, 204)
+    assert "brief-paused" in up_to_date.result().text
+
+
+def test_both_players_polls_wake_when_the_duel_is_decided(school, contest):
+    def quiet(name):
+        player = contest.player(name)
+        return quiet_ms(situation_of(contest.id, player.id, player.session_key, school.now))
+
+    first = contest.pupil("P1").press("Start")
+    school.wait(10_000)
+    contest.pupil("P2").press("Start")
+    first.press("Check", **contest.answer("P1"))
+    assert 12_000 < school.call(quiet, "P1") == school.call(quiet, "P2") < 12_100
 
 
 def test_a_pause_in_brief_shows_each_their_own_time_left(school, contest, hall, monkeypatch):

@@ -1,13 +1,13 @@
 """How all of a contest's players stand, read at once. One glance serves every waiting poll."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy import bindparam, select
 
 from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db
-from puzzleswiss.models.columns import packed, unpacked
+from puzzleswiss.models.columns import Packed, packed, unpacked
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.services.contests.situation import PROGRESS, Progress, Rival, Situation
 from puzzleswiss.services.contests.state import ContestState, state_of
@@ -29,8 +29,8 @@ class Glance:
     state: ContestState
     #: By player, in the latest round.
     progress: Mapping[int, Progress]
-    #: Each attempt's id and version.
-    versions: frozenset[tuple[int, ...]]
+    #: The attempts' ids and their versions.
+    versions: Packed
     #: The players whose pages may have changed since the last glance. None is everyone.
     affected: Collection[int] | None
 
@@ -50,13 +50,16 @@ def glance_at(contest_id: int, last: Glance | None) -> Glance:
         raise NotFound
     state = state_of(contest_id, row[0])
     progress: Mapping[int, Progress] = {}
-    versions: frozenset[tuple[int, ...]] = frozenset()
+    versions: Packed = ()
     if state.latest:
         in_round = {"round": state.latest.id}
-        versions = frozenset(unpacked(direct.first(_VERSIONS, in_round) or ()))
-        if last and last.state is state:
-            ids = [id_ for id_, _ in versions - last.versions]
-            played = _by_player(db.session.execute(_SOME, {"ids": ids}).one()) if ids else {}
+        versions = tuple(direct.first(_VERSIONS, in_round) or ())
+        if last and last.state is state and versions[0] == last.versions[0]:
+            if versions == last.versions:
+                return replace(last, affected=())
+            both = unpacked((*versions, last.versions[1]))
+            ids = [id_ for id_, version, before in both if version != before]
+            played = _by_player(db.session.execute(_SOME, {"ids": ids}).one())
             progress = {**last.progress, **played}
             return Glance(state, progress, versions, _with_opponents(state, played))
         progress = _by_player(direct.first(_EVERYONE, in_round) or ())

@@ -12,7 +12,7 @@ from puzzleswiss.models.attempt import Attempt, Verdict
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.play import Round
-from puzzleswiss.rules.race import Race, Runner, race
+from puzzleswiss.rules.race import Race, Runner, ms_until_beaten, race
 from puzzleswiss.rules.table import Game
 from puzzleswiss.rules.timeline import comparable_ms
 from puzzleswiss.services.contests import presence
@@ -134,6 +134,23 @@ class Situation:
     @cached_property
     def race(self) -> Race | None:
         """None without an opponent, or outside the round."""
+        if not (self._runners and self.round):
+            return None
+        # After an outage the close may yet count two times as equal.
+        timeline, opens_ms = self.state.timeline, self.round.times.opens_ms or 0
+        ends = (timeline.reading(end or self.now) for _, end in timeline.outages)
+        return race(*self._runners, trust_times=all(end < opens_ms for end in ends))
+
+    @property
+    def ms_until_decided(self) -> int | None:
+        """At the soonest, if one has solved and the other's running time will decide the duel."""
+        if self._runners is None:
+            return None
+        own, other = self._runners
+        return ms_until_beaten(*((other, own) if self.stage == "done" else (own, other)))
+
+    @cached_property
+    def _runners(self) -> tuple[Runner, Runner] | None:
         round_, seat = self.round, self.seat
         is_on = self.stage in ("ready", "solving", "done")
         if not is_on or round_ is None or seat is None or seat.opponent is None:
@@ -141,30 +158,18 @@ class Situation:
         if (rival := self.rival) is None:
             ids = {"rival": seat.opponent, "round": round_.id}
             rival = Rival(*(runtime().direct.first(_RIVAL_ALONE, ids) or ()))
-        if rival.solve_ms is None and self.progress.solve_ms is None:  # most polls
-            return "waiting" if rival.started_at is None else "started"
-        timeline, opens_ms = self.state.timeline, round_.times.opens_ms or 0
+        reading, opens_ms = self.state.timeline.reading, round_.times.opens_ms or 0
 
         def runner(attempt: Progress | Rival, percent: int) -> Runner:
             running_ms = None
             if attempt.started_at is not None:
                 from_opening = self.state.contest.timed_from_opening
-                since = opens_ms if from_opening else timeline.reading(attempt.started_at)
-                running_ms = comparable_ms(timeline.reading(self.now) - since, percent)
+                since = opens_ms if from_opening else reading(attempt.started_at)
+                running_ms = comparable_ms(reading(self.now) - since, percent)
             return Runner(running_ms, attempt.solve_ms, bool(attempt.hints))
 
-        # After an outage the close may yet count two times as equal.
-        had_outage = any(
-            timeline.reading(end or self.now) >= opens_ms for _, end in timeline.outages
-        )
         other = runner(rival, round_.seats[seat.opponent].time_percent)
-        return race(runner(self.progress, seat.time_percent), other, not had_outage)
-
-    @property
-    def is_race_close(self) -> bool:
-        """One has solved, and the other's running time will soon decide the duel."""
-        is_solved = self.race == "finished" or (self.race == "started" and self.stage == "done")
-        return is_solved and not self.progress.hints
+        return runner(self.progress, seat.time_percent), other
 
     @cached_property
     def last_games(self) -> tuple[Game[int], Game[int] | None] | None:

@@ -22,11 +22,11 @@ from puzzleswiss.web.attempts.play_view import (
     GAP_MS,
     IN_BRIEF,
     Seen,
-    brief_name,
     hold_seconds,
     no_news,
     pace_ms,
     spread_ms,
+    stage_name,
 )
 from puzzleswiss.web.attempts.saving import BOARD_BYTES, saved
 from puzzleswiss.web.formatting import clock_face
@@ -80,7 +80,7 @@ def poll() -> Response:
     """The parts of the page that have changed. ``held_polls`` answers most polls sooner."""
     me = situation()
     if brief := request.environ.get(IN_BRIEF):
-        if brief != brief_name(me):
+        if not brief.startswith(stage_name(me)):
             return Response(status=204)
         page = render_template("attempts/play/_brief.html", me=me, seen=brief, gap_ms=GAP_MS)
         return _swap("#live", page)

@@ -51,7 +51,7 @@ class Seen(NamedTuple):
         else:
             shown = (state.outline, player, situation.progress.verdict)
         return cls(
-            stage=f"{_stage_name(situation)}{digest(player.id, shown)}",
+            stage=f"{stage_name(situation)}{digest(player.id, shown)}",
             bar=f"{state.outline}{situation.race or ''}",
             feedback=str(situation.progress.checks or 0),
         )
@@ -59,7 +59,7 @@ class Seen(NamedTuple):
 
 def is_new_stage(situation: Situation, query: str) -> bool:
     """Whether the poll with this query comes from a page that shows another, even in brief."""
-    return not query.startswith(f"seen={_stage_name(situation)}")
+    return not query.startswith(f"seen={stage_name(situation)}")
 
 
 def brief_name(situation: Situation) -> str | None:
@@ -67,11 +67,11 @@ def brief_name(situation: Situation) -> str | None:
     stage, state = situation.stage, situation.state
     if stage in ("paused", "finished") or (stage == "waiting" and situation.seat):
         clock = situation.ms_left if stage == "paused" else ""  # it differs with extra time
-        return f"{_stage_name(situation)}{state.contest.id}-{state.outline}-{clock}"
+        return f"{stage_name(situation)}{state.contest.id}-{state.outline}-{clock}"
     return None
 
 
-def _stage_name(situation: Situation) -> str:
+def stage_name(situation: Situation) -> str:
     return f"{situation.stage}{situation.round.id if situation.round else ''}-"
 
 
@@ -94,8 +94,8 @@ def quiet_ms(situation: Situation) -> int:
     stage, ms_left = situation.stage, situation.ms_left or FOR_EVER_MS
     if stage == "waiting":  # the page moves on by itself, and would have to hang up on its poll
         return ms_left - GAP_MS - situation.player.id * 37 % 1000
-    if situation.is_race_close:
-        return min(ms_left, 1000)
+    if (until_decided := situation.ms_until_decided) is not None:
+        return min(ms_left, until_decided + 50)
     return ms_left if stage in ("ready", "solving") else FOR_EVER_MS
 
 

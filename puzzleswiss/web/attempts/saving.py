@@ -1,5 +1,7 @@
 """What every board's form shares with the script that saves it, ``static/js/saving.js``."""
 
+from random import uniform
+
 from flask import Blueprint, jsonify
 from werkzeug import Response
 
@@ -30,7 +32,8 @@ def save_ms(is_player: bool = True) -> int:
     if not is_player:
         return USUAL_SAVE_MS
     for_server = SAVE_MS_PER_ONLINE_PLAYER * presence.crowd(runtime().config.clock())
-    return min(SLOWEST_SAVE_MS, max(USUAL_SAVE_MS, for_server))
+    # All begin together, and with one delay they would go on saving together.
+    return max(USUAL_SAVE_MS, int(min(SLOWEST_SAVE_MS, for_server) * uniform(0.7, 1.5)))
 
 
 def saved(attempt: AttemptRow, **more: str) -> Response:

@@ -26,6 +26,7 @@ class News:
         self._ask_route = ask_route
         self._queue: asyncio.PriorityQueue[Any] = asyncio.PriorityQueue()
         self._numbers = count()
+        self._waiting: dict[asyncio.Future[Reply], Situation | None] = {}
         self._clerks: list[asyncio.Task[None]] = []
         self._briefs: LRUCache[Hashable, asyncio.Future[Reply]] = LRUCache(100)
 
@@ -41,10 +42,21 @@ class News:
         # New stages first. Then by table, so that opponents get their grids back together.
         table, answer = me.seat.pair_number if me and me.seat else 0, asyncio.Future[Reply]()
         self._queue.put_nowait((not is_new, table, next(self._numbers), scope, answer))
+        self._waiting[answer] = me
         try:
             return await asyncio.wait_for(answer, give_up_at - time.monotonic())
         except TimeoutError:
             return SKIPPED
+        finally:
+            del self._waiting[answer]
+
+    def _send_back_outdated(self, newer: Situation) -> None:
+        """They would hear of this stage only when their turn came, after many own pages."""
+        for answer, me in self._waiting.items():
+            if me is None or me.state.contest.id != newer.state.contest.id or answer.done():
+                continue
+            if me.state.outline != newer.state.outline:
+                answer.set_result(SKIPPED)
 
     async def _in_brief(self, scope: dict[str, Any], me: Situation, brief: str) -> Reply | None:
         """Drawn once for all who read one language."""
@@ -52,6 +64,7 @@ class News:
         chosen = cookie_in(asked.get(b"cookie", b""), language.COOKIE)
         key = brief, chosen, asked.get(b"accept-language")
         if key not in self._briefs:
+            self._send_back_outdated(me)
             environ = environ_of(scope, BytesIO(), 0) | {
                 IN_BRIEF: brief,
                 "HTTP_ACCEPT_ENCODING": "",
