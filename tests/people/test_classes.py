@@ -84,10 +84,12 @@ def test_with_two_open_contests_the_pupil_chooses(lesson):
 
 def test_last_weeks_unfinished_contest_is_not_taken_for_todays(school, lesson):
     old = lesson.started()
+    ada = lesson.types(ADA)
     lesson.teacher.open(old.url).press("Pause")
     school.wait(7 * DAY_MS)
     new = lesson.contest()
-    ways = [words(way) for way in lesson.types(ADA).page.select(".way-in")]
+    assert "Back to the contest" not in ada.open("/").press("Continue", code=lesson.codes[ADA]).text
+    ways = [words(way) for way in ada.page.select(".way-in")]
     assert "18" in ways[0] and "Paused" not in ways[0] and "11" in ways[1] and "Paused" in ways[1]
     alan = school.browser().open("/").press("Continue", code=new.state.contest.code)
     assert "You are in" in alan.press("Continue", code=lesson.codes[ALAN]).text
@@ -178,6 +180,13 @@ def test_changes_to_the_class_reach_its_open_contest(lesson):
     }
     ada = contest.player("Ada King")
     assert (ada.shown_name, ada.time_percent) == ("Ada K.", 150)
+
+
+def test_a_deleted_pupils_card_opens_none_of_their_contests(school, lesson):
+    contest = lesson.started()
+    lesson.edit(ADA).follow("Delete from the class").press("Delete from the class")
+    assert school.browser().open(f"/card/{lesson.codes[ADA]}").status == 404
+    assert contest.pupil(ADA).path == "/play"
 
 
 def test_extra_time_given_in_one_contest_is_remembered_for_the_next(lesson):

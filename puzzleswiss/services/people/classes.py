@@ -253,10 +253,10 @@ def remove_pupils(class_id: int, pupil_ids: Sequence[int], now: int) -> None:
 
 
 def dismiss(class_id: int, pupil_ids: Sequence[int], now: int) -> None:
-    """They have left. A record that only the archive keeps gets a new card, which nobody has."""
+    """They have left. What only the archive or a contest keeps gets a card that nobody has."""
     with writing():
         for pupil_id in pupil_ids:
-            if is_left_in_archive(pupil_id, class_id):
+            if is_left_in_archive(pupil_id, class_id) or not has_other_class(pupil_id, class_id):
                 cards.reissue_for_pupil(pupil_id, _pupil(pupil_id).code, Act(now))
         remove_pupils(class_id, pupil_ids, now)
 

@@ -149,6 +149,8 @@ def _use_card(code: str, found: cards.Card, asked_id: int | None = None) -> Resp
     players = [player for player, _contest in found.open_entries]
     players = [player for player in players if player.contest_id == asked_id] or players
     identity.sign_in_pupil(code)
+    if len(players) > 1:  # or else the choice stands under a call back to last week's contest
+        identity.sign_out_player()
     return _sign_in(players[0]) if len(players) == 1 else redirect(url_for("own_page.show"), 303)
 
 
