@@ -63,6 +63,7 @@ class Speed:
     overall: Belief
     offsets: dict[str, Belief] = field(default_factory=dict)
     attempts: int = 0
+    has_solved: bool = False
 
     @classmethod
     def of(cls, observations: Iterable[Observation], pace: float) -> "Speed":
@@ -107,6 +108,7 @@ class Speed:
         self.overall = moved(self.overall)
         self.offsets[seen.genre] = moved(self.offsets.get(seen.genre, _NEW_GENRE))
         self.attempts += 1
+        self.has_solved |= seen.is_solved
 
 
 class Trend(NamedTuple):

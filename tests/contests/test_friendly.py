@@ -13,7 +13,7 @@ from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.models.base import db
 from puzzleswiss.rules import standings_from_record
 from puzzleswiss.rules.friendly import fitting
-from puzzleswiss.rules.levels import LUCK, Belief, Speed
+from puzzleswiss.rules.levels import LUCK, Belief, Observation, Speed
 from puzzleswiss.rules.table import RoundResult, standings
 from puzzleswiss.services.attempts import play
 from puzzleswiss.services.contests import contests, ladder, progress, supply
@@ -169,10 +169,11 @@ def test_a_pair_with_an_unknown_pupil_gets_no_harder_kind_than_was_planned(schoo
     planned = plan.kind(1, 1)
     assert sizes(contest, ["P1", "P2", "P3", "P4"]) == [planned.size] * 4 == [4] * 4
 
-    known, unknown = Speed(Belief(0, 0.05), attempts=1), Speed.of((), 3)
+    known, unknown = Speed(Belief(0, 0.05), has_solved=True), Speed.of((), 3)
+    cut_short = Speed.of([Observation("sudoku", 60_000, 10_000, is_solved=False)], 3)
     for harder in (planned._replace(size=6), planned._replace(level="hard")):
         offered = {planned: (planned, 1000), harder: (harder, 2000)}
-        for other, given in ((known, harder), (unknown, planned)):
+        for other, given in ((known, harder), (unknown, planned), (cut_short, planned)):
             assert ladder.for_pair([known, other], offered, planned, 300_000, 3) == given
 
 

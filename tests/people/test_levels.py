@@ -9,7 +9,7 @@ from puzzleswiss.genres.kinds import KINDS
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Puzzle
 from puzzleswiss.services.attempts import levels, play
-from puzzleswiss.services.desk import corrections
+from puzzleswiss.services.desk import controls, corrections
 from puzzleswiss.worker.jobs import measure
 from tests.browser import words
 from tests.results import NAMES, add_class, csv_rows, lobby, played
@@ -63,6 +63,18 @@ def test_the_worker_stores_each_estimate(school):
     work_off(school, measure)
     stored = school.call(lambda: db.session.scalars(select(Puzzle.estimate_ms)).all())
     assert len(stored) >= 3 and all(15_000 < ms < 60_000 for ms in stored)
+
+
+def test_a_round_cut_short_earns_no_longer_homework_than_was_set(school):
+    class_id, ids = add_class(school)
+    contest = lobby(school, class_id=class_id).start()
+    school.call(play.start, contest.turn(ZOE))
+    school.wait(5000)
+    school.call(controls.end_round, contest.id, contest.state.latest.id, school.act())
+    small = KINDS["sudoku-4-easy"]
+    assert speed(school, ids[ZOE]).attempts == 1
+    assert school.call(levels.suited_kind, ids[ZOE], "sudoku") != small
+    assert school.call(levels.suited_kind, ids[ZOE], "sudoku", if_unknown=small) == small
 
 
 def test_practice_starts_at_the_pupils_level_but_keeps_work_under_way(school):

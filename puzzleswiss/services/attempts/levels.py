@@ -55,7 +55,10 @@ def suited_kind(
     kinds.sort(key=estimate.typical_seconds)
     longest_ms = belief.longest_ms(within_ms, LIKELY)
     likely = [kind for kind in kinds if 1000 * estimate.typical_seconds(kind) <= longest_ms]
-    return likely[-1] if likely else kinds[0]
+    suited = likely[-1] if likely else kinds[0]
+    if if_unknown and not any(each.is_solved for each in seen):  # a miss is no reason for more
+        return min(if_unknown, suited, key=estimate.typical_seconds)
+    return suited
 
 
 def growth_of(pupil_ids: Collection[int]) -> dict[int, Growth]:

@@ -44,8 +44,8 @@ def for_pair(
     round_ms: int,
     usual_pace: float,
 ) -> Key:
-    """Each offer has its kind and estimate. Nobody unknown gets a harder kind than was planned."""
-    is_known = all(speed.attempts for speed in pair)
+    """Each offer has its kind and estimate. A harder kind than was planned takes a solve."""
+    is_known = all(speed.has_solved for speed in pair)
     estimates = {
         key: ms
         for key, (kind, ms) in offered.items()
