@@ -48,8 +48,8 @@ def hold_until_signed_in() -> Response:
 
 def _page(message: Message, status: int, **context: object) -> Response:
     page = make_response(render_template("error.html", message=message, **context), status)
-    if status == 404 and request.method == "GET" and is_htmx():
-        page.headers["HX-Refresh"] = "true"  # a poll's subject is gone: let the whole page say so
+    if status == 404 and is_htmx():
+        page.headers["HX-Refresh"] = "true"  # its subject is gone: let the whole page say so
     return page
 
 

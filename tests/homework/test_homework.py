@@ -297,7 +297,7 @@ def test_export_retention_erasure_and_deleting(school, group):
     assert (
         "No homework yet" in group.teacher.open(group.url).follow("Delete").press("Delete it").text
     )
-    assert ben.press("Save").status == 404
+    assert "This homework has been deleted" in ben.press("Save").text
     assert group.count(Attempt) == group.count(Puzzle) == 0
 
 
@@ -309,3 +309,25 @@ def test_it_says_when_home_is_out_of_reach(school, host, is_warned):
     with school.app.test_request_context(base_url=f"http://{host}"):
         note = school.app.jinja_env.get_template("homework/_parts.html").module.reach()
     assert ("cannot do this at home" in note) == is_warned and host in note
+
+
+def test_coming_for_homework_is_not_being_present_in_an_open_lobby(school, group):
+    group.set(count="1")
+    group.solves(BEN)
+    contest = school.contest(class_id=group.class_id)
+    ada = group.card(ADA)
+    assert "My homework" in ada.text and contest.player(ADA).status == "expected"
+    assert "You are in" in group.card(BEN).text  # he has done his
+    assert "You are in" in ada.press("Class cup").text and "You are in" in group.card(ADA).text
+    ada.press("Leave this contest").press("Yes, leave")
+    door = school.browser().open(f"/join/{contest.state.contest.code}")
+    assert "You are in" in door.press("Continue", code=contest.player(ADA).code).text
+
+
+def test_a_check_on_deleted_homework_says_so(group):
+    group.set()
+    ada = group.opens(ADA)
+    form = ada.page.select_one("form[data-attempt]")
+    group.teacher.open(group.url).follow("Delete").press("Delete it")
+    reply = ada.client.post(form["action"], data=form_fields(form), headers={"HX-Request": "true"})
+    assert "This homework has been deleted" in ada.open(reply.headers["HX-Redirect"]).text

@@ -69,11 +69,15 @@ def admit_as(contest_id: int, player_id: int, expected_id: int, act: Act) -> Non
 
 
 def withdraw(contest_id: int, player_id: int, act: Act) -> None:
-    """The player keeps their points, and their seat in a round that has opened."""
+    """The player keeps their points, and their seat in a round that has opened.
+
+    Before the start they are expected again, so that their code still lets them in.
+    """
     with _changing_player(contest_id, player_id, act) as (contest, player):
         if player.status == "playing":
             enrolment.refuse_if_finished(contest)
-            _move(contest, player, "withdrawn", "withdraw", act)
+            status: Status = "withdrawn" if contest.is_running else "expected"
+            _move(contest, player, status, "withdraw", act)
 
 
 def bring_back(contest_id: int, player_id: int, act: Act) -> None:

@@ -15,11 +15,14 @@ from puzzleswiss.models.attempt import Attempt, Verdict
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import LogEntry, Puzzle
 from puzzleswiss.models.play import SEAT_AND_ATTEMPT, Seat
+from puzzleswiss.models.player import Player
 from puzzleswiss.rules.timeline import NORMAL_TIME_PERCENT
 from puzzleswiss.services.contests import presence
 from puzzleswiss.services.contests.state import ContestState, PlayerInfo, RoundInfo
 
 GONE_MS = 90_000
+#: Longer, since a waiting pupil's screen may sleep, and a warm-up without script sends nothing.
+GONE_FROM_LOBBY_MS = 300_000
 #: A page without script loads once after Start, and once more when a pause ends.
 LOAD_AFTER_START_MS = 3000
 LOAD_AFTER_PAUSE_MS = 15_000
@@ -59,6 +62,14 @@ def work_in(round_id: int) -> dict[int, Work]:
 
 def solved_count(round_id: int) -> int:
     return db.session.scalar(select(func.count(Attempt.solve_ms)).filter_by(round_id=round_id)) or 0
+
+
+def gone_from_lobby(state: ContestState, now: int) -> list[PlayerInfo]:
+    """Those who count as here, but whose devices are silent. A school checks its own pupils in."""
+    since, seen = now - GONE_FROM_LOBBY_MS, presence.last_seen(state.contest.id)
+    early = select(Player.id).filter_by(contest_id=state.contest.id, school_id=None)
+    ids = set(db.session.scalars(early.where(~Player.is_computer, Player.joined_at < since)))
+    return [each for each in state.playing if each.id in ids and seen.get(each.id, 0) < since]
 
 
 def on_extra_time(state: ContestState, now: int) -> list[PlayerInfo]:

@@ -10,6 +10,7 @@ from puzzleswiss.services.codes import UNKNOWN_CODE, new_key, read_code
 from puzzleswiss.services.contests import browsers, cards, contests, enrolment
 from puzzleswiss.services.contests.situation import Situation
 from puzzleswiss.services.contests.state import state_of
+from puzzleswiss.services.homework import sheets
 from puzzleswiss.services.people.accounts import token_hash
 from puzzleswiss.web import identity, throttle
 from puzzleswiss.web.arrival import now
@@ -141,7 +142,10 @@ def _judge(found: cards.Card | None) -> None:
 
 
 def _use_card(code: str, found: cards.Card, asked_id: int | None = None) -> ResponseReturnValue:
-    """Into the contest asked for or the only one open, or else to the pupil's own page."""
+    """Into the contest asked for or the only one open, or else to the pupil's own page.
+
+    Entering counts as being present, so a pupil who may have come for homework chooses first.
+    """
     if not found.is_lasting:
         player, _contest = (found.open_entries or found.entries)[0]
         identity.sign_out_pupil()
@@ -149,9 +153,17 @@ def _use_card(code: str, found: cards.Card, asked_id: int | None = None) -> Resp
     players = [player for player, _contest in found.open_entries]
     players = [player for player in players if player.contest_id == asked_id] or players
     identity.sign_in_pupil(code)
-    if len(players) > 1:  # or else the choice stands under a call back to last week's contest
+    if len(players) == 1 and not _may_want_homework(players[0], asked_id):
+        return _sign_in(players[0])
+    if players:  # or else the choice stands under a call back to last week's contest
         identity.sign_out_player()
-    return _sign_in(players[0]) if len(players) == 1 else redirect(url_for("own_page.show"), 303)
+    return redirect(url_for("own_page.show"), 303)
+
+
+def _may_want_homework(player: Player, asked_id: int | None) -> bool:
+    if player.status != "expected" or player.contest_id == asked_id:
+        return False
+    return any(sheet.unsolved for sheet in sheets.of_pupil(identity.pupil().id, now()))
 
 
 def _sign_in(player: Player) -> ResponseReturnValue:

@@ -99,6 +99,7 @@ def _players(contest: Contest) -> Markup:
             state,
             may_lack_class=is_unused and bool(classes.owned_by(organiser().id)),
             shown_names=SHOWN_NAMES,
+            gone=watch.gone_from_lobby(state, now()),
             **alerts,
         )
     room = watch.Watch(state, now())

@@ -1,9 +1,12 @@
 """A pupil's own homework. The cookie says whose it is, never the address."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask_babel import gettext as _
 from werkzeug import Response
 
 from puzzleswiss.messages import N_, Message, UserError
+from puzzleswiss.models.base import db
+from puzzleswiss.models.homework import Homework
 from puzzleswiss.services.attempts import coaching
 from puzzleswiss.services.homework import sheets, solving
 from puzzleswiss.services.homework.solving import Task
@@ -13,7 +16,7 @@ from puzzleswiss.web.attempts.coaching import news
 from puzzleswiss.web.attempts.practice import flash_outcome, wrong_check
 from puzzleswiss.web.attempts.saving import BOARD_BYTES, saved
 from puzzleswiss.web.forms import Form, Hidden, Id
-from puzzleswiss.web.polling import html_response, is_htmx
+from puzzleswiss.web.polling import go_to, html_response, is_htmx
 from puzzleswiss.web.second_press import handles_repeats
 from puzzleswiss.web.servers.lanes import lane
 
@@ -39,6 +42,9 @@ def puzzle(homework_id: int, number: int) -> Response:
 @accepts_upload(BOARD_BYTES)
 def check() -> Response:
     """Takes every button of the board's form."""
+    if identity.pupil() and db.session.get(Homework, Posted().homework.data or 0) is None:
+        flash(_("This homework has been deleted. You do not need to do it."))
+        return go_to(url_for("own_page.show"))
     homework_id, task = _posted_task()
     attempt, notice = solving.press(task, request.form, now())
     if not is_htmx():
