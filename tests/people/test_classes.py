@@ -6,7 +6,8 @@ from puzzleswiss.config import DAY_MS
 from puzzleswiss.models.base import db
 from puzzleswiss.models.school_class import SchoolClass
 from puzzleswiss.services.codes import spaced
-from tests.browser import words
+from puzzleswiss.services.people import classes, moving
+from tests.browser import form_fields, words
 from tests.class_lists import codes, import_class
 
 ADA, ALAN = "Ada Lovelace", "Alan Turing"
@@ -215,6 +216,40 @@ def test_a_deleted_class_leaves_results_but_not_the_absent(lesson):
     assert lesson.teacher.open(lesson.url).status == 404
     assert contest.table() == [(1, ADA, 2, 0), (2, ALAN, 0, 2)]
     assert len(statuses(contest)) == 2 and contest.state.contest.class_id is None
+
+
+def test_a_deleted_classs_cards_only_carry_on_a_contest_that_was_open(school, lesson):
+    lesson.started().play_round({ADA: 5})
+    running = lesson.contest()
+    lesson.types(ADA), lesson.types("Grace Hopper")
+    running.start()
+    lesson.teacher.open(lesson.url).follow("Delete this class").press("Delete it")
+    assert school.browser().open(f"/card/{lesson.codes[ALAN]}").status == 404
+    assert "Round 1 is open!" in lesson.types(ADA).text
+
+
+def test_a_copy_of_an_archived_classs_contest_follows_its_pupils(school, lesson):
+    def who_plays():
+        assert "Its class is archived" in lesson.teacher.open(f"{old.url}/copy").text
+        return form_fields(lesson.teacher.page.select_one("main form"))["class_id"]
+
+    old, _other = lesson.contest(), import_class(lesson.teacher, "Tom Berg", "1A")
+    assert "archived" not in lesson.teacher.open(f"{old.url}/copy").text
+    new_id = school.call(moving.move_up, lesson.id, "6B", school.now)
+    assert who_plays() == str(new_id)
+    school.call(classes.remove, new_id, school.now)
+    assert who_plays() == ""
+
+
+def test_a_pupil_who_signed_in_yesterday_is_pointed_out_before_the_start(school, lesson):
+    contest = lesson.contest()
+    lesson.types(ADA)
+    assert not lesson.teacher.open(contest.url).page.select("#gone")
+    school.wait(DAY_MS // 2)
+    lesson.types(ALAN)
+    assert [words(name) for name in lesson.teacher.reload().page.select("#gone bdi")] == [ADA]
+    lesson.teacher.press("Withdraw")
+    assert statuses(contest)[ADA] == "expected" and "You are in" in lesson.types(ADA).text
 
 
 def test_playing_counts_as_using_the_class(school, lesson):

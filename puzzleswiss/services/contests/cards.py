@@ -102,6 +102,16 @@ def reissue_for_player(contest_id: int, player_id: int, old_code: str, act: Act)
             player.takes_class_card = player.school_id is None
 
 
+def shut_out(contest_id: int, pupil_ids: Sequence[int]) -> None:
+    """These pupils' cards no longer open this contest, which the caller holds."""
+    own = select(Pupil.code).where(Pupil.id.in_(pupil_ids))
+    spare = select(SpareCard.code).where(SpareCard.pupil_id.in_(pupil_ids))
+    opened = select(Player).where(Player.code.in_(own.union(spare)))
+    players = db.session.scalars(opened.filter_by(contest_id=contest_id)).all()
+    for player, code in zip(players, fresh_codes(len(players)), strict=True):
+        player.code, player.session_key = code, new_key()
+
+
 def cookie_key(player: Player) -> str:
     """Each browser's is marked, so that it can be signed out alone."""
     return f"{player.session_key}.{secrets.token_hex(4)}"

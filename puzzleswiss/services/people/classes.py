@@ -1,6 +1,7 @@
 """Classes and their pupils, which last from contest to contest."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from sqlalchemy import ColumnElement, Select, delete, exists, func, select
@@ -10,7 +11,7 @@ from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.organiser import Organiser
 from puzzleswiss.models.player import Player
-from puzzleswiss.models.school_class import CoTeacher, Membership, Pupil, SchoolClass
+from puzzleswiss.models.school_class import CoTeacher, Membership, Pupil, SchoolClass, pupil_ids_of
 from puzzleswiss.services import access
 from puzzleswiss.services.contests import cards, enrolment, naming
 from puzzleswiss.services.contests.cards import fresh_codes
@@ -83,6 +84,14 @@ def pupils_of(class_id: int) -> list[Pupil]:
 def members_of(class_id: int) -> dict[Pupil, Membership]:
     rows = select(Pupil, Membership).join(Membership).filter_by(class_id=class_id)
     return dict(db.session.execute(rows.order_by(Membership.id)).all())
+
+
+def successor_of(class_id: int, among: Iterable[int]) -> int | None:
+    """The class that now has most of this one's pupils, if any has over half."""
+    theirs = select(Membership.class_id).where(Membership.pupil_id.in_(pupil_ids_of(class_id)))
+    shares = Counter(db.session.scalars(theirs))
+    best = max(among, key=shares.__getitem__, default=None)
+    return best if best and 2 * shares[best] > shares[class_id] else None
 
 
 def teachers_of(school_class: SchoolClass) -> list[Organiser]:
@@ -235,7 +244,7 @@ def rename_pupil(pupil: Pupil, name: str, now: int) -> None:
 def remove_pupils(class_id: int, pupil_ids: Sequence[int], now: int) -> None:
     """Its contests stop expecting them, and keep the results of those who came.
 
-    Whoever is then in no class is deleted.
+    Whoever is then in no class is deleted. Their card is left only the contests still open.
     """
     with writing():
         places = delete(Membership).filter_by(class_id=class_id)
@@ -246,9 +255,11 @@ def remove_pupils(class_id: int, pupil_ids: Sequence[int], now: int) -> None:
         theirs = Player.pupil_id.in_(gone) | (here & Player.pupil_id.in_(pupil_ids))
         touched = select(Player.contest_id).where(theirs).distinct().order_by(Player.contest_id)
         for contest_id in db.session.scalars(touched).all():
-            with changing(contest_id, now):
+            with changing(contest_id, now) as contest:
                 absent = delete(Player).filter_by(contest_id=contest_id, status="expected")
                 db.session.execute(absent.where(theirs, Player.school_id.is_(None)))
+                if contest.finished_at is not None:
+                    cards.shut_out(contest_id, db.session.scalars(gone).all())
         db.session.execute(delete(Pupil).where(Pupil.id.in_(db.session.scalars(gone).all())))
 
 

@@ -50,14 +50,18 @@ def new() -> ResponseReturnValue:
 @bp.route("/contests/<int:contest_id>/copy", methods=["GET", "POST"])
 def copy(contest_id: int) -> ResponseReturnValue:
     original = own_contest(contest_id)
-    form = ContestForm.showing(contests.settings_for_copy(original), _classes())
+    copied, own = contests.settings_for_copy(original), _classes()
+    is_class_gone = original.class_id not in (None, *own)
+    if original.class_id and is_class_gone:
+        copied["class_id"] = classes.successor_of(original.class_id, own)
+    form = ContestForm.showing(copied, own)
     if form.validate_on_submit():
         with form.refusals():
             puzzles = contests.chosen_puzzles(contest_id) if form.same_puzzles.data else []
             settings = form.settings(now()) | {"shows_whole_table": original.shows_whole_table}
             return _to_desk(contests.create(organiser().id, settings, now(), puzzles))
     has_chosen = bool(contests.chosen_puzzles(contest_id))
-    return form.render("contests/copy.html", has_chosen=has_chosen)
+    return form.render("contests/copy.html", has_chosen=has_chosen, is_class_gone=is_class_gone)
 
 
 @bp.get("/contests/sizes")
