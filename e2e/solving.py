@@ -36,7 +36,7 @@ def solve(page, genre, puzzle, area="#grid"):
 
 def play(page, point):
     page.locator(f"#go-{point}").click()
-    expect(page.locator(".b-news")).to_contain_text(f"You played {point}.")
+    expect(page.locator(".b-news")).to_contain_text(f" played {point}.")
 
 
 def _click_cells(board, solution, clicks):

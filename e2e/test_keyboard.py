@@ -48,7 +48,7 @@ def play_stones(page, solution):
             for _ in range(times):
                 page.keyboard.press(f"Arrow{key}")
         page.keyboard.press("Space")
-        expect(page.locator("#say")).to_contain_text(f"You played {point}.")
+        expect(page.locator("#say")).to_contain_text(f" played {point}.")
     tab_to(page, "id", "check", within=3)
 
 

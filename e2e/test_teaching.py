@@ -43,6 +43,16 @@ def test_a_phone_shows_a_hint_together_with_its_board(routed, school):
     expect(page.locator(".live .b-sheet")).to_be_in_viewport(ratio=1, timeout=2000)
 
 
+def test_undo_takes_back_a_move_that_a_hint_made(routed, school):
+    page = routed.open(school.browser(), "/practice/sudoku?size=4&level=easy")
+    filled = page.locator(".live td[data-digit]:not([data-digit='']):has(input)")
+    for label in ("Hint", "Tell me more", "Do it for me"):
+        page.click(f"button:text-is('{label}')")
+    expect(filled).to_have_count(1)
+    page.get_by_role("button", name="Undo").click()
+    expect(filled).to_have_count(0)
+
+
 def test_a_lesson_answers_each_move_by_itself(routed, school):
     page, part = routed.open(school.browser(), "/learn/sudoku/1"), lesson(SUDOKU)[0]
     ((slot, digit),) = part.step.decides.items()

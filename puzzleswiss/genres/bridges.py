@@ -56,7 +56,8 @@ class Bridges(SignGenre):
         _LAST: N_("Last way"),
     }
     gesture = "span"
-    help = N_("Drag from an island, or tap between two: one bridge, two, then none.")
+    help = N_("Tap between two islands: one bridge, two, then none.")
+    drag_help = N_("Or drag to draw.")
     ruling = "faint"
     colour = "#eaf6ff"
     default_size = 7

@@ -46,7 +46,8 @@ class Masyu(loops.LoopGenre):
     )
     example = "4x4:aWgWaWaWaB"
     example_hint = N_("From the black pearl in the corner, the loop runs two cells each way.")
-    help = N_("Drag from cell to cell, or tap between two cells: a line, a cross, then clear.")
+    help = N_("Tap between two cells: a line, a cross, then clear.")
+    drag_help = N_("Or drag to draw.")
     ruling = "faint"
     default_size = 6
     offers = {4: LEVELS[:2]} | dict.fromkeys((5, 6, 7, 8), LEVELS)

@@ -64,7 +64,8 @@ class Nonogram(shading.ShadingGenre[NonogramPuzzle]):
     example_hint = N_("The second row has a block of 5 and only five cells, so shade them all.")
     ideas: Mapping[str, str] = {_ALL_NEEDED: N_("Just enough room"), _FINISHED: N_("All found")}
     gesture = "paint"
-    help = N_("Tap or drag to shade, and again to mark cells empty. Tap a number to cross it off.")
+    help = N_("Tap to shade, and again to mark a cell empty.")
+    drag_help = N_("Or drag. Tap a number to cross it off.")
     default_size = 10
     offers = {3: LEVELS[:1], 4: LEVELS[:1], 5: LEVELS[:2]} | dict.fromkeys((6, 8, 10), LEVELS)
     presets = by_age((5, "easy"), (8, "easy"), (8, "medium"))

@@ -58,6 +58,7 @@ class ShadingGenre(GridGenre[P]):
     #: As in ``Board``.
     gesture: Gesture = "place"
     help: str
+    drag_help = ""
     ruling: Ruling = "grid"
     colour = "#fff"
 
@@ -71,6 +72,7 @@ class ShadingGenre(GridGenre[P]):
             clues,
             self.gesture,
             self.help,
+            self.drag_help,
             self.ruling,
             colour=self.colour,
         )

@@ -43,7 +43,8 @@ class Shikaku(NumberGenre):
     example_hint = N_("The 4 needs a square of four cells, and only one has no other number in it.")
     ideas: Mapping[str, str] = {_LAST_WAY: N_("Use the borders")}
     gesture = "frame"
-    help = N_("Drag across a rectangle, or tap two opposite corners, or tap its borders.")
+    help = N_("Tap a rectangle’s borders.")
+    drag_help = N_("Or drag across it, or tap two opposite corners.")
     ruling = "faint"
     default_size = 7
     offers = {3: LEVELS[:1], 4: LEVELS[:2]} | dict.fromkeys((5, 6, 7, 8, 10), LEVELS)

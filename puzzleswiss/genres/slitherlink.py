@@ -41,7 +41,8 @@ class Slitherlink(loops.LoopGenre):
     )
     example = "3x3t0:21a122a20"
     example_hint = N_("No line runs along the 0, so start by crossing out its four sides.")
-    help = N_("Drag from dot to dot, or tap between two dots: a line, a cross, then clear.")
+    help = N_("Tap between two dots: a line, a cross, then clear.")
+    drag_help = N_("Or drag to draw.")
     ruling = "dots"
     default_size = 6
     offers = {3: LEVELS[:2]} | dict.fromkeys((4, 5, 6, 7), LEVELS)

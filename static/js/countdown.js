@@ -33,25 +33,25 @@
     if (!next || !window.htmx) return false;
     htmx.trigger(live, "htmx:abort");
     htmx.trigger(live, "htmx:beforeSwap", { shouldSwap: true, target: live, requestConfig: {} });
-    live.innerHTML = next.getAttribute("data-html");
+    live.innerHTML = data(next, "html");
     htmx.process(live);
     htmx.trigger(live, "htmx:afterSettle");
     shown = document.getElementById("countdown");
-    endsAt += Number(shown.getAttribute("data-ms-left"));
+    endsAt += Number(data(shown, "ms-left"));
     return true;
   }
 
   function tick() {
     var clock = document.querySelector(".countdown");
     if (clock !== shown) {
-      var left = clock && clock.getAttribute("data-ms-left");
+      var left = clock && data(clock, "ms-left");
       shown = clock;
       endsAt = left ? elapsed() + Number(left) : null;
       lastSeconds = null;
     }
     if (!clock || endsAt === null || / still/.test(clock.className)) return;
     var seconds = Math.max(0, Math.ceil((endsAt - elapsed()) / 1000));
-    var warning = clock.getAttribute("data-last-minute");
+    var warning = data(clock, "last-minute");
     if (clock.textContent !== face(seconds)) clock.textContent = face(seconds);
     if (warning && seconds <= 60) {
       if (!/ hurry/.test(clock.className)) clock.className += " hurry";
@@ -62,7 +62,7 @@
       lastSeconds = 0; // cancelling a poll makes it tick again
       if (showNextStage()) return tick();
       // Spread out, so that a whole hall does not ask in the same instant.
-      setTimeout(askServer, 50 + Math.random() * (clock.getAttribute("data-spread-ms") || 500));
+      setTimeout(askServer, 50 + Math.random() * (data(clock, "spread-ms") || 500));
     }
     lastSeconds = seconds;
   }

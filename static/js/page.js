@@ -9,9 +9,9 @@
   function tell() {
     var onBoard = document.querySelector("[data-attempt]");
     var text = "";
-    if (isOffline) text = (onBoard && work.text) || trouble.getAttribute("data-reconnecting");
+    if (isOffline) text = (onBoard && work.text) || data(trouble, "reconnecting");
     if (work.failed) text = work.text;
-    if (isUnsent) text = trouble.getAttribute("data-unsent") + (work.failed ? " " + text : "");
+    if (isUnsent) text = data(trouble, "unsent") + (work.failed ? " " + text : "");
     if (trouble.textContent === text) return;
     trouble.textContent = text;
     trouble.className = text ? "note" : "";
@@ -43,14 +43,14 @@
   });
 
   document.addEventListener("click", function (event) {
-    var question = event.target.getAttribute("data-confirm");
+    var question = data(event.target, "confirm");
     if (question && !window.confirm(question)) event.preventDefault();
   });
 
   document.addEventListener("htmx:afterSettle", function (event) {
     var named = document.querySelector("[data-own-name]");
     var header = document.querySelector(".whoami bdi");
-    if (named && header) header.textContent = named.getAttribute("data-own-name");
+    if (named && header) header.textContent = data(named, "own-name");
     if (event.target.id === "live") isUnsent = false;
     tell();
   });

@@ -5,10 +5,6 @@
   var KEPT_MS = 7 * 864e5;
   var open = null;
 
-  function each(list, act) {
-    [].forEach.call(list, act);
-  }
-
   function copyOf(edits) {
     return JSON.parse(JSON.stringify(edits));
   }
@@ -16,14 +12,14 @@
   // Every slot and note, by the name that an edit of it has.
   function read(form) {
     var values = {};
-    each(form.querySelectorAll(":checked,[name^=c]:not([type=radio])"), function (control) {
+    all(":checked,[name^=c]:not([type=radio])", form).forEach(function (control) {
       if (/^c\d/.test(control.name)) values[control.name] = control.value || ".";
     });
     return withNotes(values, form.notes ? form.notes.value : "");
   }
 
   function withNotes(values, notes) {
-    each(notes.match(/\w+/g) || [], function (token) { values["n" + token] = 1; });
+    (notes.match(/\w+/g) || []).forEach(function (token) { values["n" + token] = 1; });
     return values;
   }
 
@@ -35,7 +31,7 @@
 
   function watch(form) {
     // Only its owner's page names an attempt, so the next pupil here never gets these edits.
-    var key = PREFIX + form.getAttribute("data-attempt");
+    var key = PREFIX + data(form, "attempt");
     var shown = read(form);
     var version = +form.version.value;
     var edits = document.createElement("input");
@@ -81,7 +77,7 @@
       var values = read(form);
       var at = Math.max(+new Date() + lead, latest + 1);
       var isEdited = false;
-      each(Object.keys(values).concat(Object.keys(shown)), function (name) {
+      Object.keys(values).concat(Object.keys(shown)).forEach(function (name) {
         if (values[name] === shown[name]) return;
         unsent[name] = [values[name], at];
         isEdited = true;
@@ -96,11 +92,11 @@
     function show(values) {
       var isChanged = false;
       for (var name in unsent) values[name] = unsent[name][0];
-      each(Object.keys(values).concat(Object.keys(shown)), function (name) {
+      Object.keys(values).concat(Object.keys(shown)).forEach(function (name) {
         if ((values[name] || 0) !== (shown[name] || 0) && (name[0] === "n" || shown[name])) isChanged = true;
       });
       if (!isChanged) return;
-      each(form.querySelectorAll("[name^=c]"), function (control) {
+      all("[name^=c]", form).forEach(function (control) {
         var value = values[control.name];
         if (!value || value === shown[control.name]) return;
         if (control.type === "radio") control.checked = control.value === value;
@@ -114,7 +110,7 @@
     function body() {
       var pairs = ["save=1"];
       function add(name, value) { pairs.push(name + "=" + encodeURIComponent(value)); }
-      each(form.querySelectorAll("[type=hidden]"), function (field) {
+      all("[type=hidden]", form).forEach(function (field) {
         if (!/^(notes|base)$/.test(field.name)) add(field.name, field.value);
       });
       var values = {};
@@ -127,7 +123,7 @@
     }
 
     function sendSoon() {
-      timer = timer || setTimeout(send, form.getAttribute("data-save-ms") * (failure ? 2 : 1));
+      timer = timer || setTimeout(send, data(form, "save-ms") * (failure ? 2 : 1));
     }
 
     function send() {
@@ -136,7 +132,7 @@
       var sent = copyOf(unsent), versionThen = version;
       var request = new XMLHttpRequest();
       isSending = true;
-      request.open("POST", form.getAttribute("data-save"));
+      request.open("POST", data(form, "save"));
       request.timeout = 10000;
       request.onloadend = function () {
         var status = request.status;
@@ -187,7 +183,7 @@
       },
       leave: function () {
         notice();
-        if (edits.value && navigator.sendBeacon) navigator.sendBeacon(form.getAttribute("data-save"), body());
+        if (edits.value && navigator.sendBeacon) navigator.sendBeacon(data(form, "save"), body());
       }
     };
     edits.type = "hidden";
@@ -213,7 +209,7 @@
   }
 
   function on(names, act) {
-    each(names.split(" "), function (name) {
+    names.split(" ").forEach(function (name) {
       window.addEventListener(name, function (event) { if (open) act(event); }, true);
     });
   }
@@ -234,7 +230,7 @@
 
   // Edits whose owner never came back. They are as old as their first, by the server's clock.
   try {
-    each(Object.keys(localStorage), function (key) {
+    Object.keys(localStorage).forEach(function (key) {
       var time = key.indexOf(PREFIX) === 0 && /,(\d+)\]/.exec(localStorage[key]);
       if (open && time && open.form.at.value - time[1] > KEPT_MS) localStorage.removeItem(key);
     });

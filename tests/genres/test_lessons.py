@@ -31,3 +31,16 @@ def test_hints_alone_solve_a_puzzle_and_only_their_last_frame_moves(key):
         assert {stage.entries for stage in stages[:-1]} == {entries} != {stages[-1].entries}
         entries = stages[-1].entries
     assert genre.check(puzzle, entries)
+
+
+def test_no_go_lesson_says_that_the_pupil_played_its_opening():
+    go = GENRES["go"]
+    news = [str(go.board(part.puzzle, part.entries).news[0]) for part in lesson(go) if part.entries]
+    assert news and all(each.startswith(("Black played", "White played")) for each in news)
+
+
+@pytest.mark.parametrize("key", TAUGHT)
+def test_the_help_without_script_asks_for_nothing_that_needs_script(key):
+    genre = GENRES[key]
+    told = str(genre.board(genre.parse(genre.example)).help).lower()
+    assert not any(word in told for word in ("drag", "corners", "cross it off"))

@@ -84,8 +84,9 @@ class Board:
     #:   frame   a drag from corner to corner puts the first choice round a rectangle
     #:   move    each slot is a button that posts its choice's symbol as ``move``
     gesture: Gesture = "type"
-    #: A sentence on what taps and drags do.
+    #: A sentence on what taps do, and one that is shown only where the script adds drags.
     help: Words = ""
+    drag_help: Words = ""
     ruling: Ruling = "grid"
     #: Thick lines after so many columns and rows.
     boxes: tuple[int, int] | None = None

@@ -270,6 +270,8 @@ class _Drawing:
         if any(slot.given for slot in board.slots):  # they look like entries, but ignore taps
             yield f"<b>{self.say(N_('Part of it is done for you.'))}</b> "
         yield self.say(board.help)
+        if board.drag_help:
+            yield f' <bdi data-drags="{self.say(board.drag_help)}"></bdi>'
         if board.gesture not in ("type", "move"):
             yield f" <span>{self.say(N_('Keys: Tab moves, arrows change a cell.'))}</span>"
         yield "</p>"

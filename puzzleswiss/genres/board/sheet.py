@@ -101,10 +101,15 @@ class Sheet:
             path, colour, dashes = _MARKS[mark]
             (x, across), (y, down) = self._middle(column, 1), self._middle(row, 0)
             if self.board.ruling != "tiles" and self.gap:
-                across = down = 14 if row % 2 and column % 2 else 11
+                in_cell = CELL if mark == "look" else 14  # corners must clear an island or a pearl
+                across = down = in_cell if row % 2 and column % 2 else 11
             scale = f"scale({across / CELL:g} {down / CELL:g})"
+            weight = 1.1 * CELL / min(across, down)  # a small mark is drawn as boldly
+            if self.board.backdrop and mark == "look":  # orange is lost on wood
+                colour, weight = art.PEN, 2
             # A white edge shows it on a shaded cell too.
-            shape = art.stroke(path, "#fff", 2, dashes) + art.stroke(path, colour, 1.1, dashes)
+            shape = art.stroke(path, "#fff", round(1.8 * weight, 1), dashes)
+            shape += art.stroke(path, colour, round(weight, 1), dashes)
             drawn += f'<g class="is-{mark}" transform="translate({x:g} {y:g}){scale}">{shape}</g>'
         return self._svg(drawn, 'class="b-marks"') if drawn else ""
 

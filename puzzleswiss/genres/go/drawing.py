@@ -81,9 +81,11 @@ def _news(puzzle: GoPuzzle, line: Line, positions: list[Position]) -> Iterator[M
         yield N_("Choose a point. Press Check when you have finished.")
         return
     (own, answer), is_black = line[-2:], puzzle.player == "B"
-    yield (
-        Message(N_("You played %(point)s."), point=puzzle.label(own)) if own else N_("You passed.")
-    )
+    if own:  # by its colour, since a lesson or a hint may have played it
+        words = N_("Black played %(point)s.") if is_black else N_("White played %(point)s.")
+        yield Message(words, point=puzzle.label(own))
+    else:
+        yield N_("Black passed.") if is_black else N_("White passed.")
     is_won = any(puzzle.task.has_lost_a_target(position.board) for position in positions)
     if answer:
         words = (

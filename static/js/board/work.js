@@ -29,7 +29,7 @@ function workOn(board, memory, showDigit, refresh) {
   function commit(pile) {
     var before = pending;
     pending = {};
-    for (var key in before) if (before[key] === values[key]) delete before[key];
+    for (var key in before) if (before[key] === (values[key] || "")) delete before[key];
     if (Object.keys(before).length) {
       if (!pile) memory.undone = [];
       (pile || memory.done).push(before);
@@ -95,7 +95,11 @@ function workOn(board, memory, showDigit, refresh) {
       Object.keys(fresh).filter(function (key) {
         return (values[key] || "") !== (values[key] = fresh[key]);
       }).forEach(function (key) { show(key, fresh[key]); });
-      refresh();
+      if (memory.values === values) return refresh();
+      // What the server changed in drawing the board again, as for a hint, is a step to undo too.
+      pending = memory.values || {};
+      memory.values = values;
+      commit();
     }
   };
 }
