@@ -155,6 +155,13 @@ def test_a_lesson_guides_each_move_and_leads_on_to_practice(school):
     assert {visitor.open(f"/learn/{at}").status for at in ("sudoku/0", "go/4", "x/1")} == {404}
 
 
+def test_the_lobby_offers_no_lesson_for_a_round_that_will_not_be_played(school):
+    plan = PuzzlePlan(genres=("sudoku", "tents", "akari", "masyu")).as_data()
+    for players, rounds, lessons in [(2, 2, 2), (4, None, 3), (9, None, 4)]:
+        lobby = school.contest(players, rounds=rounds, puzzle_plan=plan).pupil("P1")
+        assert len(lobby.page.select("a[href^='/learn']")) == lessons
+
+
 def test_lessons_are_offered_before_their_round_and_give_way_to_it(school):
     contest = mixed(school, "sudoku", "tents")
     pupil = contest.pupil("P1")

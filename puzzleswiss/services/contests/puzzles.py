@@ -212,9 +212,10 @@ def planned_kind(contest: Contest, round_number: int) -> PuzzleKind:
     return plan.kind(round_number, contest.rounds or USUAL_ROUNDS, contest.round_ms)
 
 
-def chosen_genres(contest_id: int) -> list[str]:
-    chosen = select(Puzzle.genre).filter_by(contest_id=contest_id, is_chosen=True)
-    return list(db.session.scalars(chosen.where(Puzzle.round_number > 0).order_by(Puzzle.id)))
+def chosen_genres(contest_id: int) -> dict[int | None, str]:
+    """By round."""
+    chosen = select(Puzzle.round_number, Puzzle.genre)
+    return dict(db.session.execute(chosen.filter_by(contest_id=contest_id, is_chosen=True)).all())
 
 
 def _need(contest: Contest, up_to: int | None) -> Need | None:

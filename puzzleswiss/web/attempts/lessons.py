@@ -1,5 +1,6 @@
 """Learn: a genre's lesson. It stores nothing, and gives way to the pupil's round."""
 
+from itertools import cycle
 from typing import Any
 
 from flask import Blueprint, abort, render_template, request, session, url_for
@@ -13,7 +14,7 @@ from puzzleswiss.services.contests import puzzles
 from puzzleswiss.services.contests.situation import Situation
 from puzzleswiss.services.contests.state import ContestState
 from puzzleswiss.web.attempts import play
-from puzzleswiss.web.attempts.play_view import pace_ms
+from puzzleswiss.web.attempts.play_view import likely_rounds, pace_ms
 from puzzleswiss.web.identity import situation_if_any
 from puzzleswiss.web.polling import go_to, html_response, is_htmx
 from puzzleswiss.web.servers.lanes import lane
@@ -71,10 +72,12 @@ def call() -> Response:
 
 @bp.app_template_global()
 def genres_to_learn(state: ContestState) -> list[Genre[Any]]:
-    """Those of the plan, and of the puzzles that the teacher has chosen."""
+    """Those of the rounds to be played: the teacher's chosen puzzle, or else the plan's."""
     if "genres" not in state.memo:
         planned = PuzzlePlan.from_data(state.contest.puzzle_plan).genres
-        keys = dict.fromkeys([*planned, *puzzles.chosen_genres(state.contest.id)])
+        chosen = puzzles.chosen_genres(state.contest.id)
+        rounds = zip(range(1, likely_rounds(state) + 1), cycle(planned))
+        keys = dict.fromkeys(chosen.get(number, key) for number, key in rounds)
         state.memo["genres"] = [GENRES[key] for key in keys if frames.has_steps(ALL_GENRES[key])]
     return list(state.memo["genres"])
 

@@ -3,9 +3,10 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
+from puzzleswiss.rules.rounds import automatic_rounds
 from puzzleswiss.services.attempts.work import has_slots
 from puzzleswiss.services.contests.situation import Situation
-from puzzleswiss.services.contests.state import CROWDED_LOBBY
+from puzzleswiss.services.contests.state import CROWDED_LOBBY, ContestState
 from puzzleswiss.web.formatting import clock_face
 from puzzleswiss.web.polling import digest
 
@@ -47,7 +48,8 @@ class Seen(NamedTuple):
         elif stage in ("solving", "done"):  # a grid in use goes only with its stage
             shown = None
         elif stage == "lobby":  # a join changes only the bar
-            shown = (player.shown_name, contest.round_ms, repr(contest.puzzle_plan))
+            lessons = min(likely_rounds(state), len(contest.puzzle_plan["genres"]))
+            shown = (player.shown_name, contest.round_ms, repr(contest.puzzle_plan), lessons)
         else:
             shown = (state.outline, player, situation.progress.verdict)
         return cls(
@@ -55,6 +57,11 @@ class Seen(NamedTuple):
             bar=f"{state.outline}{situation.race or ''}",
             feedback=str(situation.progress.checks or 0),
         )
+
+
+def likely_rounds(state: ContestState) -> int:
+    """In the lobby: if all who are expected come, and at least a few."""
+    return state.contest.rounds or automatic_rounds(max(3, len(state.players)))
 
 
 def is_new_stage(situation: Situation, query: str) -> bool:
