@@ -116,7 +116,7 @@ def test_a_poll_brings_the_table_when_the_round_closes(contest):
     contest.wait_for_close()
     response = poll(pupil)
     assert response.headers["HX-Retarget"] == "#live"
-    assert "Buchholz" in response.text
+    assert "Opponents’ <br>points" in response.text and "Buchholz" not in response.text
 
 
 def test_the_page_is_right_while_the_worker_is_late(school, contest):

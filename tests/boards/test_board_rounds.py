@@ -184,3 +184,12 @@ def test_results_posted_without_script_after_a_sign_out_need_not_be_typed_again(
     other_tab.open("/sign-in").press("Sign in", name="Teacher", password=PASSWORD)
     assert "The results are saved" in held.press("Try again").text
     assert sorted(club.points().values()) == [*"000111"]
+
+
+def test_one_number_is_no_sum_and_a_certificate_has_no_guessed_date_or_namesakes_number(school):
+    club = Club(school, ["Ana Silva (2)", *PLAYERS[1:4]], rounds=1).start()
+    club.play(button="Save results")
+    workings = [words(each) for each in club.player("Ana Silva (2)").page.select("summary")]
+    assert "Buchholz: 0" in workings and not any("0 = 0" in each for each in workings)
+    text = club.open("/certificates").text
+    assert "Ana Silva First place" in text and "Date Signature" in text and "2027" not in text

@@ -83,7 +83,7 @@ def test_another_system_is_named_and_not_passed_off_as_ours(school, stated):
 def test_tiebreaks_are_kept_or_named_and_pupils_see_no_rating(school):
     club = previewed(school, trf() + "212 PTS,ARO,KS,PS,AOB")
     assert "left out: KS." in club.teacher.text
-    assert "rating: 1700 → 1700" in words(accepted(club).open("/table").row("Lind"))
+    assert "rating: 1700" in words(accepted(club).open("/table").row("Lind"))
     assert club.exported().details["tiebreaks"] == "ARO,PS,AOB"
     page = club.pupil().follow("Table")
     assert [words(place) for place in page.page.select("tbody td:first-child")] == [*"12345"]

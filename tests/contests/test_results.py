@@ -27,7 +27,7 @@ def test_shared_places_and_buchholz_are_told_apart(school):
     (a, b), (c, _), (e, _) = [[state.players[id_].name for id_ in p] for p in state.latest.pairs]
     contest.play_round({a: 10, b: 20, c: 10, e: 15})
     rows = [words(row) for row in results(school, contest).page.select("tbody tr")]
-    assert rows[0].startswith(f"1 {a} 2 1 Same points as 2 other players, so Buchholz decides.")
+    assert rows[0].startswith(f"1 {a} 2 1 Same points as 2 other players, so opponents’ points")
     assert rows[1].startswith(f"2 {c} 2 0 Shared with 1 other player")
     assert rows[2].startswith(f"2 {e} 2 0 Shared with 1 other player")
 
@@ -114,3 +114,8 @@ def test_no_certificate_has_a_place_before_the_end(school):
     assert "First place" not in teacher.follow("Everyone").text
     contest.play_round({"P1": 20})
     assert "First place" in teacher.open(f"{contest.url}/results").follow("Certificates").text
+
+
+def test_a_namesakes_number_is_not_on_their_certificate(school):
+    teacher = results(school, played(school, ["Zoë Quist (2)", *NAMES[1:]])).follow("Certificates")
+    assert words(teacher.page.select_one(".certificate h2")) == "Zoë Quist"

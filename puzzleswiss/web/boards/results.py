@@ -4,11 +4,11 @@ from flask import Blueprint, Response
 from flask_babel import gettext as _
 
 from puzzleswiss import fide
+from puzzleswiss.rules.short_names import without_number
 from puzzleswiss.services.boards.event import Event, entrants_of, load
 from puzzleswiss.web import downloads
 from puzzleswiss.web.boards.board_forms import OUTCOME_NAMES, own_tournament, render
 from puzzleswiss.web.language import say
-from puzzleswiss.web.time_zones import own_time_zone
 
 bp = Blueprint("board_results", __name__, url_prefix="/teacher/boards/<int:tournament_id>")
 
@@ -47,14 +47,14 @@ def certificates(tournament_id: int) -> str:
     erased = {entrant.id for entrant in entrants_of(tournament_id) if entrant.is_erased}
     awards = [
         {
-            "name": row.player.name,
+            "name": without_number(row.player.name),
             "place": row.place if row.points and event.is_over else None,
             "detail": _("Points: %(points)s", points=fide.format_points(row.points)),
         }
         for row in event.table
         if row.player.id not in erased and (row.points or any(each.played for each in row.rounds))
     ]
-    return render("certificates", tournament, event, awards=awards, time_zone=own_time_zone())
+    return render("certificates", tournament, event, awards=awards)
 
 
 def _rows(event: Event) -> downloads.Rows:

@@ -7,6 +7,7 @@ from flask_babel import gettext as _
 from flask_babel import ngettext
 
 from puzzleswiss.messages import N_
+from puzzleswiss.rules.short_names import without_number
 from puzzleswiss.rules.table import Game, Standing
 from puzzleswiss.services.contests.honours import honours_of
 from puzzleswiss.services.contests.state import ContestState
@@ -83,12 +84,13 @@ def awards(
         titles = " · ".join(say(HONOURS[title]) for title in honours_of(state).of(row.player))
         if is_gone or not any(row.games) or not (has_won or titles or everyone):
             continue
+        name = without_number(player.name)
         if row.points and is_decided:
             points = ngettext("%(num)d point", "%(num)d points", row.points)
             place = row.place if has_won or not titles else None  # it would dim the honour
-            found.append(Award(player.name, place, points, player.school_name, titles))
+            found.append(Award(name, place, points, player.school_name, titles))
         else:
-            found.append(Award(player.name, None, school=player.school_name, honours=titles))
+            found.append(Award(name, None, school=player.school_name, honours=titles))
     return found
 
 

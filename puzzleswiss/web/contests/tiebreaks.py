@@ -25,14 +25,14 @@ class Tiebreaks:
             text = _("No points, so no place.")
         elif others := self._with_place[row.place] - 1:
             text = ngettext(
-                "Shared with %(num)d other player: same points, same Buchholz.",
-                "Shared with %(num)d other players: same points, same Buchholz.",
+                "Shared with %(num)d other player: same points, same opponents’ points.",
+                "Shared with %(num)d other players: same points, same opponents’ points.",
                 others,
             )
         elif others := self._with_points[row.points] - 1:
             text = ngettext(
-                "Same points as %(num)d other player, so Buchholz decides.",
-                "Same points as %(num)d other players, so Buchholz decides.",
+                "Same points as %(num)d other player, so opponents’ points decide.",
+                "Same points as %(num)d other players, so opponents’ points decide.",
                 others,
             )
         else:
