@@ -32,6 +32,12 @@ def test_players_come_from_a_class_whole_or_ticked(school):
     assert club.open(f"/players/class/{others}").status == 404
 
 
+def test_a_class_gets_the_ratings_listed_with_it(school):
+    class_id = add_class(school, ["Ana Silva", "Ben Okoro"])
+    page = Club(school, ["Ana Silva 1850", "Gus Berg 1200"], class_id=class_id).teacher
+    assert "3 players are here" in page.text and "Ana Silva 1850" in page.text
+
+
 def test_adding_a_list_twice_adds_nobody_twice(school):
     page = Club(school).open("/players").press("Add players", players="ana silva\nGus Berg")
     assert "ana silva Already entered" in page.text

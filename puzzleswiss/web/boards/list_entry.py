@@ -1,5 +1,7 @@
 """Entering a board tournament's players, from a list or a class."""
 
+from collections.abc import Container
+
 from flask import Blueprint, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
@@ -67,10 +69,10 @@ def posted_list() -> Preview | None:
 def review(tournament_id: int, preview: Preview) -> ResponseReturnValue:
     """Show the list or, once it has been seen, enter its players."""
     entered = {name_key(entrant.name) for entrant in entrants_of(tournament_id)}
-    ticked = _ticked(preview, entered)
+    listed = _read(preview, entered)
     with preview.form.refusals():
         if preview.is_confirmed():
-            _enter(tournament_id, ticked)
+            _enter(tournament_id, [listed[line.key] for line in preview.ticked])
             next_page = "board_players.index" if entered else "board_rounds.show"
             return redirect(url_for(next_page, tournament_id=tournament_id), 303)
     return render("preview", own_tournament(tournament_id), preview=preview), preview.form.status
@@ -79,19 +81,22 @@ def review(tournament_id: int, preview: Preview) -> ResponseReturnValue:
 def review_for_new(new: board_forms.NewTournament, preview: Preview) -> ResponseReturnValue:
     """The tournament is made only with its list, so that Back and Cancel leave nothing behind."""
     settings, pupils = new.settings(), new.chosen_class()
-    ticked = _ticked(preview, {name_key(pupil.name) for pupil in pupils})
+    places = {name_key(pupil.name): place for place, pupil in enumerate(pupils)}
+    listed = _read(preview, places)
+    for player in listed.values():  # a pupil's rating can only come from the list
+        if (place := places.get(name_key(player.name))) is not None:
+            pupils[place] = pupils[place]._replace(rating=player.rating, title=player.title)
     with preview.form.refusals():
         if preview.is_confirmed():
-            tournament_id = entering.create_with(
-                organiser().id, settings, [*pupils, *ticked], now()
-            )
+            players = [*pupils, *(listed[line.key] for line in preview.ticked)]
+            tournament_id = entering.create_with(organiser().id, settings, players, now())
             return redirect(url_for("board_rounds.show", tournament_id=tournament_id), 303)
     kept = {each.name: each.raw_data[0] for each in new if each.name in KEPT and each.raw_data}
     return render_template("boards/preview.html", preview=preview, kept=kept), preview.form.status
 
 
-def _ticked(preview: Preview, entered: set[str]) -> list[entry_list.Newcomer]:
-    """Also labels the preview's lines."""
+def _read(preview: Preview, entered: Container[str]) -> dict[str, entry_list.Newcomer]:
+    """The player on each line, by the line's key. Also labels the lines."""
     try:
         read = entry_list.newcomers([line.pupil for line in preview.lines])
     except UserError as error:
@@ -102,7 +107,7 @@ def _ticked(preview: Preview, entered: set[str]) -> list[entry_list.Newcomer]:
         line.label, line.note = player.name, f"{player.title} {player.rating or ''}".strip()
         if name_key(player.name) in entered:
             line.is_locked, line.note = True, _("Already entered")
-    return [players[line.key] for line in preview.ticked]
+    return players
 
 
 def _enter(tournament_id: int, players: list[entry_list.Newcomer]) -> None:
