@@ -252,6 +252,19 @@ def test_a_pupil_who_signed_in_yesterday_is_pointed_out_before_the_start(school,
     assert statuses(contest)[ADA] == "expected" and "You are in" in lesson.types(ADA).text
 
 
+def test_a_pupil_withdrawn_from_the_lobby_whose_screen_wakes_waits_to_be_let_in(school, lesson):
+    contest = lesson.contest()
+    ada = lesson.types(ADA)
+    school.wait(DAY_MS // 24)
+    lesson.types(ALAN).press("Leave this contest").press("Yes, leave")
+    desk = lesson.teacher.open(contest.url).press("Withdraw")
+    assert not desk.page.select("#late")
+    assert "Put your hand up" in ada.reload().text
+    assert [words(name) for name in desk.reload().page.select("#late bdi")] == [ADA]
+    desk.press("Let in")
+    assert "You are in" in ada.reload().text
+
+
 def test_playing_counts_as_using_the_class(school, lesson):
     lesson.contest()
     school.wait(86_400_000)

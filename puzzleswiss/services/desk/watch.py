@@ -72,6 +72,16 @@ def gone_from_lobby(state: ContestState, now: int) -> list[PlayerInfo]:
     return [each for each in state.playing if each.id in ids and seen.get(each.id, 0) < since]
 
 
+def waiting_to_be_let_in(state: ContestState, now: int) -> list[PlayerInfo]:
+    """Latecomers, and anyone withdrawn from the lobby whose page has woken and asks for a hand."""
+    logged = select(LogEntry.player_id).filter_by(contest_id=state.contest.id, action="withdraw")
+    expected = {p.id for p in state.players.values() if p.status == "expected" and not p.school_id}
+    away = expected.intersection(db.session.scalars(logged))
+    seen = presence.last_seen(state.contest.id) if away else {}
+    back = {id_ for id_ in away if now - seen.get(id_, 0) < presence.QUIET_AFTER_MS}
+    return [each for each in state.players.values() if each.status == "late" or each.id in back]
+
+
 def on_extra_time(state: ContestState, now: int) -> list[PlayerInfo]:
     """Those for whom the round is still open, after its usual deadline."""
     if state.latest is None or state.phase(now) != "closing":

@@ -87,7 +87,7 @@ def _controls(contest: Contest) -> Markup:
 
 def _players(contest: Contest) -> Markup:
     state = state_of(contest.id)
-    late = [player for player in state.players.values() if player.status == "late"]
+    late = watch.waiting_to_be_let_in(state, now())
     likely = guests.likely_pupils(state, late[:SHOWN_ALERTS])
     alerts = {"late": late, "likely": likely, "shown_alerts": SHOWN_ALERTS}
     alerts["sharing"] = browsers.sharing(state)
