@@ -1,7 +1,8 @@
 """Takes each speed trick out in turn, under load: python -m benchmarks.tricks [TRICK ...]
 
-Each run is the last round of a contest on the default set-up, and takes over a minute.
-Two run at once, and the first and last have every trick, to show the noise.
+Each trick plays the last round of a contest on the default set-up twice at once: with the trick
+and without it. So both meet the same machine. A pair takes over a minute, and the first takes
+nothing out, to show the noise.
 """
 
 import contextlib
@@ -13,13 +14,12 @@ from benchmarks import load
 from benchmarks.without import TRICKS
 
 LOAD = "default --players 1000 --rounds 1 --round-seconds 36 --lead-seconds 10"
-COLUMNS = ("cpu", "failed", "check", "start", "stage", "stray", "join")
+COLUMNS = ("cpu", "failed", "check", "start", "stage", "stray", "join", "memory")
 
 
 def figures_without(trick):
     def adapt(web):
-        if trick:
-            web.command[2:3] = ["benchmarks.without", trick.__name__]
+        web.command[2:3] = ["benchmarks.without", trick.__name__]
 
     with contextlib.redirect_stdout(io.StringIO()):
         return load.measure(load.parse(LOAD.split()), adapt)
@@ -27,12 +27,13 @@ def figures_without(trick):
 
 def main():
     chosen = [trick for trick in TRICKS if trick.__name__ in sys.argv[1:]] or TRICKS
-    print(f"{'Without':<60}", *(f"{name:>7}" for name in COLUMNS))
-    runs = (None, *chosen, None)
-    with ProcessPoolExecutor(2) as pool:
-        for trick, figures in zip(runs, pool.map(figures_without, runs), strict=True):
-            name = trick.__doc__ if trick else "Nothing"
-            print(f"{name:<60}", *(f"{figures[key].value:>7.0f}" for key in COLUMNS), flush=True)
+    print(f"{'With > without':<50}  CPU ratio", *(f"{name:>11}" for name in COLUMNS))
+    for trick in chosen:
+        with ProcessPoolExecutor(2) as pool:
+            whole, less = pool.map(figures_without, (TRICKS[0], trick))
+        pairs = (f"{whole[key].value:.0f} > {less[key].value:.0f}".rjust(11) for key in COLUMNS)
+        ratio = less["cpu"].value / whole["cpu"].value
+        print(f"{trick.__doc__:<50}{ratio:>11.2f}", *pairs, flush=True)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,10 @@ import importlib
 import sys
 from types import SimpleNamespace
 
+from flask import Flask
+from flask.templating import Environment
+from flask_babel import get_locale
+
 
 def _patch(path, value):
     module, _, name = path.partition(":")
@@ -16,13 +20,17 @@ def _patch(path, value):
     return before
 
 
+def nothing():
+    """Nothing"""
+
+
 def holding():
     """Holding polls"""
     _patch("web.servers.front:LONGEST_HOLD_SECONDS", 0)
 
 
 def glance():
-    """Answering quiet polls without Flask, and so holding them"""
+    """Holding polls, and answering without Flask"""
     holding()
     _patch("web.servers.held_polls:CROWD", 10**9)
 
@@ -33,7 +41,7 @@ def brief():
 
 
 def priority():
-    """Other lanes giving way to Check and Start"""
+    """Giving way to Check, Start and a close"""
     _patch("web.servers.front:GIVE_WAY_SECONDS", 0)
 
 
@@ -48,6 +56,16 @@ def fragments():
     module.same_for_all = lambda *key, caller: caller()
     module.drawn_once = lambda state, draw, *arguments: draw(state, *arguments)
     module._remembered = module._remembered.__wrapped__
+
+
+def shortcuts():
+    """Shortcuts past Flask, Jinja and Babel"""
+    _patch("web.security:_reuse_token", lambda: None)
+    _patch("web.fragments:_reader", get_locale)
+    _patch("web.fragments:FlatEnvironment", Environment)
+    module = importlib.import_module("puzzleswiss.web.formatting")
+    module._time_of_day = module._time_of_day.__wrapped__
+    _patch("app:DiscreetFlask.ensure_sync", Flask.ensure_sync)
 
 
 def cookies():
@@ -79,9 +97,9 @@ def pace():
 
 def interpreter():
     """Short turns, and fewer collections"""
-    nothing = lambda *_: None  # noqa: E731
+    skip = lambda *_: None  # noqa: E731
     _patch("web.servers.front:TURN_SECONDS", sys.getswitchinterval())
-    _patch("web.servers.front:gc", SimpleNamespace(freeze=nothing, set_threshold=nothing))
+    _patch("web.servers.front:gc", SimpleNamespace(freeze=skip, set_threshold=skip))
 
 
 def hashing():
@@ -89,8 +107,8 @@ def hashing():
     _patch("services.people.hashing:CROWD", 10**9)
 
 
-TRICKS = [holding, glance, brief, priority, direct, fragments, cookies, next_stage, rounds]
-TRICKS += [lobby, pace, interpreter, hashing]
+TRICKS = [nothing, holding, glance, brief, priority, direct, fragments, shortcuts, cookies]
+TRICKS += [next_stage, rounds, lobby, pace, interpreter, hashing]
 
 if __name__ == "__main__":
     {trick.__name__: trick for trick in TRICKS}[sys.argv.pop(1)]()
