@@ -2,19 +2,20 @@
 
 Each trick plays the last round of a contest on the default set-up twice at once: with the trick
 and without it. So both meet the same machine. A pair takes over a minute, and the first takes
-nothing out, to show the noise.
+nothing out, to show the noise. Options after the tricks are those of ``benchmarks.load``.
 """
 
 import contextlib
 import io
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from itertools import dropwhile
 
 from benchmarks import load
 from benchmarks.without import TRICKS
 
 LOAD = "default --players 1000 --rounds 1 --round-seconds 36 --lead-seconds 10"
-COLUMNS = ("cpu", "failed", "check", "start", "stage", "stray", "join", "memory")
+COLUMNS = ("cpu", "failed", "check", "start", "stage", "stray", "join", "pairing")
 
 
 def figures_without(trick):
@@ -22,7 +23,8 @@ def figures_without(trick):
         web.command[2:3] = ["benchmarks.without", trick.__name__]
 
     with contextlib.redirect_stdout(io.StringIO()):
-        return load.measure(load.parse(LOAD.split()), adapt)
+        options = dropwhile(lambda word: not word.startswith("--"), sys.argv)
+        return load.measure(load.parse([*LOAD.split(), *options]), adapt)
 
 
 def main():

@@ -75,8 +75,10 @@ def add_players(contest: Contest, entries: Sequence[Mapping[str, Any]], now: int
         )
     keys = select(Player.name_key).filter_by(contest_id=contest.id)
     if len(entries) == 1:  # a join must not read everyone
+        same = keys.filter_by(name_key=name_key(entries[0]["name"]))
         stem = name_key(naming.without_number(entries[0]["name"]))
-        keys = keys.where(Player.name_key.startswith(stem, autoescape=True))
+        alike = keys.where(Player.name_key.startswith(stem, autoescape=True))
+        keys = alike if db.session.scalar(same.limit(1)) else same
     names = {
         school_id: naming.Names(db.session.scalars(keys.filter_by(school_id=school_id)).all())
         for school_id in {entry.get("school_id") for entry in entries}
