@@ -38,6 +38,7 @@ def glance():
 def brief():
     """A new stage in brief"""
     _patch("web.servers.news:HALL", 10**9)
+    _patch("web.servers.news:BACKLOG", 10**9)
 
 
 def priority():
@@ -102,13 +103,18 @@ def interpreter():
     _patch("web.servers.front:gc", SimpleNamespace(freeze=skip, set_threshold=skip))
 
 
+def accepting():
+    """Accepting several connections in a turn"""
+    _patch("web.servers.server:ACCEPTS_IN_A_TURN", 1)
+
+
 def hashing():
     """Rests between passwords"""
     _patch("services.people.hashing:CROWD", 10**9)
 
 
 TRICKS = [nothing, holding, glance, brief, priority, direct, fragments, shortcuts, cookies]
-TRICKS += [next_stage, rounds, lobby, pace, interpreter, hashing]
+TRICKS += [next_stage, rounds, lobby, pace, interpreter, accepting, hashing]
 
 if __name__ == "__main__":
     {trick.__name__: trick for trick in TRICKS}[sys.argv.pop(1)]()

@@ -108,10 +108,11 @@ def test_gunicorn_too_answers_its_held_polls_when_it_stops(tmp_path):
     assert "error" not in web.log.lower(), web.log
 
 
+@pytest.mark.parametrize("bound", ["HALL", "BACKLOG"])
 def test_a_hall_gets_a_new_stage_in_brief_and_then_each_their_own(
-    school, contest, hall, monkeypatch
+    school, contest, hall, monkeypatch, bound
 ):
-    monkeypatch.setattr(news, "HALL", 1)
+    monkeypatch.setattr(news, bound, -1)
     first, second = contest.pupil("P1"), contest.pupil("P2")
     first.press("Start").press("Check", **contest.answer("P1"))
     contest.wait_for_close()

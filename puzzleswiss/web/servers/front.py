@@ -31,6 +31,8 @@ from puzzleswiss.web.servers.wsgi import Receive, Reply, environ_of
 
 #: Well within the ten seconds after which a page gives its request up.
 LONGEST_QUEUE_SECONDS = 4
+#: A browser waits so many times as long for a whole page, as when forty classes join at once.
+PAGE_PATIENCE = 4
 #: An urgent lane is behind once a request has waited this long. Others then wait, for so long.
 BEHIND_SECONDS, GIVE_WAY_SECONDS = 0.01, 2
 SILENT_SECONDS = 30
@@ -108,7 +110,8 @@ class Front:
 
     async def _queue(self, lane: Lane, environ: dict[str, Any]) -> Reply:
         now = environ[ARRIVED_AT] = time.monotonic()
-        if environ["REQUEST_METHOD"] == "GET" and now - self._oldest(lane) > LONGEST_QUEUE_SECONDS:
+        patience = LONGEST_QUEUE_SECONDS * (1 if "HTTP_HX_REQUEST" in environ else PAGE_PATIENCE)
+        if environ["REQUEST_METHOD"] == "GET" and now - self._oldest(lane) > patience:
             return SKIPPED if lane in ("news", "poll") else COME_BACK
         self._queues[lane].append(now)
         run = asyncio.get_running_loop().run_in_executor

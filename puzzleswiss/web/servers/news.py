@@ -16,6 +16,8 @@ from puzzleswiss.web.servers.wsgi import Reply, cookie_in, environ_of
 
 #: More players' pages take over a second to draw, so a new stage is first told in brief.
 HALL = 500
+#: So is a class's, if this many pages of other classes are waiting.
+BACKLOG = 100
 SKIPPED: Reply = (204, [("Cache-Control", "no-store")], b"")
 
 Ask = Callable[[dict[str, Any]], Awaitable[Reply]]
@@ -32,7 +34,7 @@ class News:
 
     async def tell(self, scope: dict[str, Any], me: Situation | None, give_up_at: float) -> Reply:
         is_new = me is None or is_new_stage(me, scope["query_string"].decode("latin-1"))
-        if me and is_new and len(me.state.players) > HALL:
+        if me and is_new and (len(me.state.players) > HALL or len(self._waiting) > BACKLOG):
             brief = brief_name(me)
             if brief and (reply := await self._in_brief(scope, me, brief)):
                 return reply

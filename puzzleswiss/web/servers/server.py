@@ -16,6 +16,7 @@ from puzzleswiss.web.servers.front import SILENT_SECONDS, Front, prepare_to_serv
 #: A pupil has two while solving. macOS allows no more than 10,240 files.
 CONNECTIONS = 10_000 if sys.platform == "darwin" else 30_000
 MAX_HEAD_BYTES = 65_536
+ACCEPTS_IN_A_TURN = 16
 
 
 class BoundedHead(HttpToolsProtocol):
@@ -61,6 +62,17 @@ SETTINGS: dict[str, Any] = {
 }
 
 
+class Server(uvicorn.Server):
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        """Uvloop accepts one connection for each socket in a turn of its loop.
+
+        A Check often needs a new one, having hung up on a poll, and is timed only once accepted.
+        """
+        if sockets and sys.platform != "win32":
+            sockets += [each.dup() for each in sockets for _ in range(ACCEPTS_IN_A_TURN - 1)]
+        await super().startup(sockets)
+
+
 class CannotListen(Exception):
     pass
 
@@ -83,7 +95,7 @@ def make_server(app: Flask, **settings: Any) -> uvicorn.Server:
     allow_open_files(CONNECTIONS)
     prepare_to_serve(app)
     front = Front(app, is_stopping=lambda: server.should_exit)
-    server: uvicorn.Server = uvicorn.Server(uvicorn.Config(front, **SETTINGS, **settings))
+    server: uvicorn.Server = Server(uvicorn.Config(front, **SETTINGS, **settings))
     return server
 
 
