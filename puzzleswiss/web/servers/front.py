@@ -143,7 +143,10 @@ class Front:
 
     def _answer(self, lane: Lane, environ: dict[str, Any]) -> Reply:
         if lane not in URGENT:
-            self._give_way(lane, until=environ[ARRIVED_AT] + GIVE_WAY_SECONDS)
+            # An extra puzzle can be asked for again, so it waits even if it has queued already.
+            can_wait = lane == "leisure" and environ["REQUEST_METHOD"] == "GET"
+            since = time.monotonic() if can_wait else environ[ARRIVED_AT]
+            self._give_way(lane, until=since + GIVE_WAY_SECONDS)
         self._queues[lane].popleft()
         head: list[Any] = []
         chunks: Any = self._app(environ, lambda *given: head.extend(given))  # type: ignore[arg-type]
