@@ -32,8 +32,6 @@ def summarise(run):
     pairing_ms, stray, stray_from_press, delays = [], [], [], defaultdict(list)
     for contest_id, crowd in run.crowds.items():
         state, record = run.site.host.state(contest_id), run.site.host.record(contest_id)
-        if outages := state.timeline.outages:
-            print("Taken for outages (ms):", [end and end - start for start, end in outages])
         lost += len(crowd.report.lost(record))
         wrong_tables += record["standings"] != standings_from_record(record)
         for round_ in state.rounds[-run.options.rounds : -1]:
