@@ -52,6 +52,9 @@ async def solving_players(site, count):
         player.screen.show(await player.browser.request("/play/start", start, htmx=True), 0)
         assert player.screen.stage == "solving"
         players.append(player)
+    await asyncio.sleep(1)  # for the server's next glance
+    for browser, screen in players:  # half of them have yet to hear that their opponent has started
+        screen.show(await browser.request(screen.poll_path, htmx=True), 0)
     return players
 
 

@@ -159,6 +159,18 @@ def test_both_players_polls_wake_when_the_duel_is_decided(school, contest):
     assert 12_000 < school.call(quiet, "P1") == school.call(quiet, "P2") < 12_100
 
 
+def test_the_page_with_the_start_button_does_not_wait_behind_starts(app, school, hall):
+    def note(*_):
+        lanes.append(threading.current_thread().name.partition("_")[0])
+
+    contest, lanes = school.contest(players=2), []
+    pupil = contest.pupil("P1")
+    contest.start()
+    with request_started.connected_to(note, app):
+        assert 'data-stage="ready"' in hall.poll(pupil).result().text
+    assert lanes == ["start"]
+
+
 def test_a_pause_in_brief_shows_each_their_own_time_left(school, contest, hall, monkeypatch):
     monkeypatch.setattr(news, "HALL", 1)
     school.call(players.set_time_percent, contest.id, contest.player("P2").id, 200, school.act())
