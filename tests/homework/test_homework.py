@@ -227,21 +227,31 @@ def test_a_question_follows_an_edit_and_outlasts_the_bank(school, group):
     assert questions.TEXT in group.opens(BEN).text
 
 
+@pytest.mark.both_databases
 def test_pupils_come_and_go(school, group):
     group.set(due=group.day(0))
     school.call(classes.add_pupil, group.class_id, "Cleo", school.now)
     assert "My homework" in group.card("Cleo").text
     group.solves(ADA)
-    ada, ada_id = group.opens(ADA), group.pupil_id(ADA)
+    ada, ada_id, last = group.opens(ADA, 2), group.pupil_id(ADA), group.task(ADA, 2)
+    teachers_view = group.teacher.open(group.url).follow(ADA).path
     other = school.call(moving.move, group.class_id, [ada_id], "6B", school.now, stay=False)
-    assert ada.reload().status == 404 and ADA not in group.teacher.open(group.url).text
+    assert "You have changed class" in ada.press("Save", **{free_cell(ada)["name"]: "3"}).text
+    assert free_cell(ada.reload())["value"] == "3"
+    form, script = ada.page.select_one("form[data-attempt]"), {"HX-Request": "true"}
+    wrong = ada.client.post(form["action"], data=form_fields(form), headers=script).text
+    assert "You have changed class" in wrong and "Not right yet" in wrong
+    assert "You solved it!" in solve(ada.reload(), last.genre, last.puzzle).text
+    assert "My homework" not in ada.follow("My page").text
+    assert ADA not in group.teacher.open(group.url).text
+    assert group.teacher.open(teachers_view).status == 404
     school.call(moving.move, other, [ada_id], group.class_id, school.now, stay=False)
-    assert "1/2" in group.row(ADA)
+    assert "2/2" in group.row(ADA)
     school.sleep(DAY_MS)
     school.call(classes.add_pupil, group.class_id, "Dev", school.now)
     assert "My homework" not in group.card("Dev").text and "My homework" in group.card(BEN).text
     school.call(moving.set_archived, group.class_id, True, school.now)
-    assert "My homework" not in group.card(BEN).text and "1/2" in group.row(ADA)
+    assert "My homework" not in group.card(BEN).text and "2/2" in group.row(ADA)
 
 
 @pytest.mark.both_databases
@@ -331,3 +341,4 @@ def test_a_check_on_deleted_homework_says_so(group):
     group.teacher.open(group.url).follow("Delete").press("Delete it")
     reply = ada.client.post(form["action"], data=form_fields(form), headers={"HX-Request": "true"})
     assert "This homework has been deleted" in ada.open(reply.headers["HX-Redirect"]).text
+    assert "This homework has been deleted" in ada.open(f"/me/homework/{group.id}/1").text

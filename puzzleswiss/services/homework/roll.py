@@ -7,13 +7,16 @@ from puzzleswiss.models.base import db
 from puzzleswiss.models.homework import Assignment, Homework
 from puzzleswiss.models.school_class import Membership, pupil_ids_of
 
+IS_CURRENT = Membership.id.is_not(None)
 
-def current() -> Select[Homework, Assignment]:
-    """Those of pupils who are still in the class."""
+
+def given() -> Select[Homework, Assignment]:
+    """Each is joined to its pupil's place in the class, if they still have one."""
     is_member = (Membership.class_id == Homework.class_id) & (
         Membership.pupil_id == Assignment.pupil_id
     )
-    return select(Homework, Assignment).join_from(Homework, Assignment).join(Membership, is_member)
+    both = select(Homework, Assignment).join_from(Homework, Assignment)
+    return both.outerjoin(Membership, is_member)
 
 
 def assign(class_id: int, now: int) -> None:

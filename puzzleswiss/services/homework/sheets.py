@@ -27,6 +27,8 @@ class Sheet:
     pupil: Pupil
     #: By the puzzle's number.
     attempts: dict[int | None, Attempt]
+    #: False once they have left the class.
+    is_current: bool
 
     @property
     def kind(self) -> PuzzleKind | None:
@@ -65,10 +67,11 @@ class Sheet:
 
 def of_homework(homework_id: int) -> list[Sheet]:
     """In the order of the class's list."""
-    return _sheets(Homework.id == homework_id)
+    return _sheets(Homework.id == homework_id, roll.IS_CURRENT)
 
 
 def one(homework_id: int, pupil_id: int) -> Sheet:
+    """Also if they have left the class, so that a page that is open goes on saving."""
     for sheet in _sheets(Homework.id == homework_id, Assignment.pupil_id == pupil_id):
         return sheet
     raise NotFound
@@ -78,19 +81,19 @@ def of_pupil(pupil_id: int, now: int) -> list[Sheet]:
     """What is left to do comes first. An archived class's homework goes when it is due."""
     is_current = Homework.class_id.in_(select(SchoolClass.id).filter_by(archived_at=None))
     is_listed = (Homework.due_at >= now) | (is_current & (Homework.due_at > now - OVERDUE_SHOWN_MS))
-    found = _sheets(Assignment.pupil_id == pupil_id, is_listed)
+    found = _sheets(Assignment.pupil_id == pupil_id, roll.IS_CURRENT, is_listed)
     shown = [each for each in found if now - (each.finished_at or now) < FINISHED_SHOWN_MS]
     return sorted(shown, key=lambda each: (not each.unsolved, each.homework.due_at))
 
 
 def _sheets(*such_as: ColumnElement[bool]) -> list[Sheet]:
-    found = roll.current().where(*such_as)
+    found = roll.given().where(*such_as)
     is_work = (Attempt.homework_id == Homework.id) & (Attempt.pupil_id == Assignment.pupil_id)
     work: dict[int, dict[int | None, Attempt]] = defaultdict(dict)
     for _, assignment, attempt in db.session.execute(
         found.add_columns(Attempt).join(Attempt, is_work)
     ):
         work[assignment.id][attempt.number] = attempt
-    named = found.add_columns(Pupil).join(Pupil, Pupil.id == Assignment.pupil_id)
+    named = found.add_columns(Pupil, roll.IS_CURRENT).join(Pupil, Pupil.id == Assignment.pupil_id)
     rows = db.session.execute(named.order_by(Membership.id, Homework.id))
-    return [Sheet(homework, given, pupil, work[given.id]) for homework, given, pupil in rows]
+    return [Sheet(each, given, pupil, work[given.id], is_in) for each, given, pupil, is_in in rows]

@@ -81,9 +81,9 @@ def without_hints(pupil_id: int) -> set[str]:
     is_solved = exists().where(
         Attempt.puzzle_id == Puzzle.id, Attempt.pupil_id == pupil_id, Attempt.solved_at.is_not(None)
     )
-    own = roll.current().where(Assignment.pupil_id == pupil_id, ~Homework.has_hints, ~is_solved)
+    own = roll.given().where(Assignment.pupil_id == pupil_id, ~Homework.has_hints, ~is_solved)
     own = own.join(Place, Place.homework_id == Homework.id).join(Puzzle)
-    own = own.where(Place.kind.is_not_distinct_from(Assignment.kind))
+    own = own.where(roll.IS_CURRENT, Place.kind.is_not_distinct_from(Assignment.kind))
     texts = own.with_only_columns(Puzzle.genre, Puzzle.text).where(Puzzle.genre != QUESTION.key)
     return {fingerprint(genre, text) for genre, text in db.session.execute(texts)}
 

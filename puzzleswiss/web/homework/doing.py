@@ -9,6 +9,7 @@ from puzzleswiss.models.base import db
 from puzzleswiss.models.homework import Homework
 from puzzleswiss.services.attempts import coaching
 from puzzleswiss.services.homework import sheets, solving
+from puzzleswiss.services.homework.sheets import Sheet
 from puzzleswiss.services.homework.solving import Task
 from puzzleswiss.web import identity
 from puzzleswiss.web.arrival import accepts_upload, now
@@ -33,7 +34,7 @@ class Posted(Form):
 @bp.get("/<int:homework_id>/<int:number>")
 @lane("leisure")
 def puzzle(homework_id: int, number: int) -> Response:
-    return _draw(homework_id, number)
+    return _if_deleted(homework_id) or _draw(homework_id, number)
 
 
 @bp.post("/check")
@@ -42,15 +43,16 @@ def puzzle(homework_id: int, number: int) -> Response:
 @accepts_upload(BOARD_BYTES)
 def check() -> Response:
     """Takes every button of the board's form."""
-    if identity.pupil() and db.session.get(Homework, Posted().homework.data or 0) is None:
-        flash(_("This homework has been deleted. You do not need to do it."))
-        return go_to(url_for("own_page.show"))
-    homework_id, task = _posted_task()
+    if told := _if_deleted(Posted().homework.data or 0):
+        return told
+    sheet, task = _posted_task()
+    homework_id, is_current = sheet.homework.id, sheet.is_current
     attempt, notice = solving.press(task, request.form, now())
     if not is_htmx():
         flash_outcome(notice)
         return redirect(url_for(".puzzle", homework_id=homework_id, number=task.number), 303)
-    return wrong_check(attempt, notice) or _draw(homework_id, task.number, notice)
+    verdict = wrong_check(attempt, notice) if is_current else None  # else they are told why
+    return verdict or _draw(homework_id, task.number, notice)
 
 
 @bp.post("/save")
@@ -66,12 +68,20 @@ def save() -> Response:
     return saved(attempt, coach=news(task.genre, task.puzzle, shown))
 
 
-def _posted_task() -> tuple[int, Task]:
+def _if_deleted(homework_id: int) -> Response | None:
+    if identity.pupil() and db.session.get(Homework, homework_id) is not None:
+        return None
+    flash(_("This homework has been deleted. You do not need to do it."))
+    return go_to(url_for("own_page.show"))
+
+
+def _posted_task() -> tuple[Sheet, Task]:
     pupil_id, form = identity.pupil().id, Posted()
-    task = solving.task_of(sheets.one(form.homework.data, pupil_id), form.number.data)
+    sheet = sheets.one(form.homework.data, pupil_id)
+    task = solving.task_of(sheet, form.number.data)
     if task is None or task.handle != form.handle.data:
         raise UserError(N_("This page was somebody else’s. Reload it to get your own."))
-    return form.homework.data, task
+    return sheet, task
 
 
 def _draw(homework_id: int, number: int, notice: Message | None = None) -> Response:

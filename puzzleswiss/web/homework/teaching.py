@@ -15,6 +15,7 @@ from puzzleswiss.messages import N_, Message
 from puzzleswiss.models.homework import Homework
 from puzzleswiss.services.attempts import work
 from puzzleswiss.services.bank import bank
+from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.homework import setting, sheets, solving
 from puzzleswiss.services.homework.sheets import Sheet
 from puzzleswiss.services.people import classes
@@ -111,6 +112,8 @@ def show(homework_id: int) -> ResponseReturnValue:
 def pupil(homework_id: int, pupil_id: int) -> str:
     homework = setting.owned(organiser().id, homework_id)
     sheet = sheets.one(homework_id, pupil_id)
+    if not sheet.is_current:
+        raise NotFound
     tasks = [solving.task_of(sheet, number) for number in sheet.numbers]
     return _page("pupil", homework, sheet=sheet, tasks=tasks, mistakes=_mistakes)
 
