@@ -20,6 +20,7 @@ class BoardTournament(Expiring):
     code: Mapped[str] = mapped_column(unique=True)
     public_key: Mapped[str] = mapped_column(unique=True)
     created_at: Mapped[Millis]
+    #: Stands still once it is over, and so dates its certificates.
     changed_at: Mapped[Millis]
     #: Raised by every change, so that open pages catch up.
     revision: Mapped[int] = mapped_column(default=0)

@@ -1,4 +1,5 @@
 from puzzleswiss import fide
+from puzzleswiss.config import DAY_MS
 from puzzleswiss.worker.jobs import board_pairing
 from tests.boards.club import PLAYERS, Club
 from tests.browser import words
@@ -186,10 +187,13 @@ def test_results_posted_without_script_after_a_sign_out_need_not_be_typed_again(
     assert sorted(club.points().values()) == [*"000111"]
 
 
-def test_one_number_is_no_sum_and_a_certificate_has_no_guessed_date_or_namesakes_number(school):
+def test_one_number_is_no_sum_and_a_certificate_has_the_last_day_of_play_and_no_number(school):
     club = Club(school, ["Ana Silva (2)", *PLAYERS[1:4]], rounds=1).start()
+    school.sleep(DAY_MS)
     club.play(button="Save results")
+    school.sleep(DAY_MS)
+    club.player("Ben Okoro").press("Save", name="Ben Okoroh")
     workings = [words(each) for each in club.player("Ana Silva (2)").page.select("summary")]
     assert "Buchholz: 0" in workings and not any("0 = 0" in each for each in workings)
     text = club.open("/certificates").text
-    assert "Ana Silva First place" in text and "Date Signature" in text and "2027" not in text
+    assert "Ana Silva First place" in text and "Ben Okoroh" in text and "Jan 12, 2027" in text

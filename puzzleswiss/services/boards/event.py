@@ -152,9 +152,17 @@ def changing(tournament_id: int, now: int) -> Iterator[BoardTournament]:
             )
         )
         tournament.is_stuck = False  # any change may open a way
+        was_over = _is_over(tournament)
         yield tournament
         tournament.revision += 1
-        tournament.changed_at = now
+        if not (was_over and _is_over(tournament)):
+            tournament.changed_at = now
+
+
+def _is_over(tournament: BoardTournament) -> bool:
+    """Spares loading it for each result of a round."""
+    in_play = select(BoardCard.id).filter_by(tournament_id=tournament.id, result=None).limit(1)
+    return tournament.is_cut_short or (not db.session.scalar(in_play) and load(tournament).is_over)
 
 
 def entrants_of(tournament_id: int) -> Sequence[Entrant]:

@@ -8,7 +8,9 @@ from puzzleswiss.rules.short_names import without_number
 from puzzleswiss.services.boards.event import Event, entrants_of, load
 from puzzleswiss.web import downloads
 from puzzleswiss.web.boards.board_forms import OUTCOME_NAMES, own_tournament, render
+from puzzleswiss.web.formatting import day
 from puzzleswiss.web.language import say
+from puzzleswiss.web.time_zones import own_time_zone
 
 bp = Blueprint("board_results", __name__, url_prefix="/teacher/boards/<int:tournament_id>")
 
@@ -54,7 +56,8 @@ def certificates(tournament_id: int) -> str:
         for row in event.table
         if row.player.id not in erased and (row.points or any(each.played for each in row.rounds))
     ]
-    return render("certificates", tournament, event, awards=awards)
+    date = event.swiss.details.get("end_date") or day(tournament.changed_at, own_time_zone())
+    return render("certificates", tournament, event, awards=awards, date=date)
 
 
 def _rows(event: Event) -> downloads.Rows:
