@@ -6,6 +6,7 @@ from puzzleswiss.services.boards import players
 from puzzleswiss.services.boards.event import entrants_of
 from puzzleswiss.services.people import classes
 from puzzleswiss.services.privacy import erasure, personal_data
+from tests import results
 from tests.boards.club import PLAYERS, Club
 from tests.browser import words
 
@@ -263,3 +264,16 @@ def test_an_erased_player_gets_no_name_no_game_and_no_certificate(school):
     assert "Withdrawn" in entrants and "Sylva" not in club.teacher.text
     certificates = club.open("/certificates").text
     assert "Ben Okoro" in certificates and "—" not in certificates
+
+
+def test_an_open_tournament_follows_its_class_and_a_finished_one_does_not(school):
+    class_id, pupils = results.add_class(school)
+    over, club = (Club(school, [], class_id=class_id, rounds=n).start() for n in (1, 3))
+    over.play(button="Save results")
+    club.add("Zoe King")
+    school.call(classes.edit_pupil, pupils["Zoë Quist"], school.act(), name="Zoe King")
+    school.call(classes.dismiss, class_id, [pupils["Ben Okafor"]], school.now)
+    assert "Zoe King (2)" in club.open("/players").text and "Quist" not in club.teacher.text
+    club.play()
+    assert sorted(name for pair in club.games() for name in pair) == ["Cara", "Dev", "Zoe", "Zoe"]
+    assert "Zoë Quist" in over.open("/players").text and "Withdrawn" not in over.teacher.text

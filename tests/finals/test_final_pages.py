@@ -84,4 +84,5 @@ def test_a_renamed_pupil_is_not_entered_twice(school):
         teacher.open(own_page).follow("Enter pupils").press("Preview", class_id=class_id)
         teacher.press("Enter everyone")
         teacher.open(f"/teacher/classes/pupils/{pupils[NAMES[0]]}").press("Save changes", name=name)
-    assert len(final.divisions[0].state.players) == len(NAMES)
+    names = [player.name for player in final.divisions[0].state.players.values()]
+    assert sorted(names) == sorted(["Zoey King", *NAMES[1:]])

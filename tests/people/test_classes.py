@@ -175,7 +175,7 @@ def test_changes_to_the_class_reach_its_open_contest(lesson):
         lesson.edit(name).follow("Delete from the class").press("Delete from the class")
     assert statuses(contest) == {
         "Ada King": "playing",
-        ALAN: "playing",
+        ALAN: "withdrawn",
         "Grace Hopper": "expected",
         "Ivy Wu": "expected",
     }
@@ -188,6 +188,25 @@ def test_a_deleted_pupils_card_opens_none_of_their_contests(school, lesson):
     lesson.edit(ADA).follow("Delete from the class").press("Delete from the class")
     assert school.browser().open(f"/card/{lesson.codes[ADA]}").status == 404
     assert contest.pupil(ADA).path == "/play"
+
+
+def test_a_deleted_pupil_is_paired_no_more_until_the_teacher_puts_it_right(school, lesson):
+    contest = lesson.contest()
+    for name in lesson.codes:
+        lesson.types(name)
+    contest.start().play_round({ADA: 5})
+    contest.wait_for_close()
+    ada = contest.player(ADA).id
+    lesson.edit(ADA).follow("Delete from the class").press("Delete from the class")
+    assert len(contest.state.latest.seats) == 3 and ada not in contest.state.latest.seats
+
+    lesson.teacher.press("Add", name=ADA)
+    *_, again = school.call(lambda: [pupil.id for pupil in classes.pupils_of(lesson.id)])
+    lesson.teacher.open(f"{contest.url}/players/{ada}/link").press("Save changes", other=again)
+    lesson.teacher.open(f"{contest.url}/players/{ada}").press("Bring back")
+    assert ada in contest.state.latest.seats and len(contest.state.players) == 4
+    lesson.codes = codes(school, lesson.id)
+    assert lesson.types(ADA).path == "/play" and contest.table()[0][:3] == (1, ADA, 2)
 
 
 def test_extra_time_given_in_one_contest_is_remembered_for_the_next(lesson):
@@ -218,14 +237,25 @@ def test_a_deleted_class_leaves_results_but_not_the_absent(lesson):
     assert len(statuses(contest)) == 2 and contest.state.contest.class_id is None
 
 
-def test_a_deleted_classs_cards_only_carry_on_a_contest_that_was_open(school, lesson):
-    lesson.started().play_round({ADA: 5})
-    running = lesson.contest()
-    lesson.types(ADA), lesson.types("Grace Hopper")
-    running.start()
-    lesson.teacher.open(lesson.url).follow("Delete this class").press("Delete it")
-    assert school.browser().open(f"/card/{lesson.codes[ALAN]}").status == 404
+@pytest.mark.both_databases
+def test_a_class_is_deleted_only_after_play_and_its_cards_then_open_nothing(school, lesson):
+    def delete():
+        return lesson.teacher.open(lesson.url).follow("Delete this class").press("Delete it").text
+
+    running = lesson.started()
+    assert "until Class cup has finished" in delete()
     assert "Round 1 is open!" in lesson.types(ADA).text
+    running.play_round({ADA: 5})
+    lobby = lesson.contest()
+    lesson.types(ADA)
+    assert "The class is deleted" in delete() and not lobby.state.players
+    assert {lesson.types(name).status for name in lesson.codes} == {422}
+
+
+def test_an_expired_class_goes_with_its_cards_though_a_contest_was_never_finished(school, lesson):
+    lesson.started()
+    school.call(classes.remove, lesson.id, school.now, has_expired=True)
+    assert lesson.types(ADA).status == 422
 
 
 def test_a_copy_of_an_archived_classs_contest_follows_its_pupils(school, lesson):

@@ -13,6 +13,7 @@ from puzzleswiss.models.organiser import Organiser
 from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import CoTeacher, Membership, Pupil, SchoolClass, pupil_ids_of
 from puzzleswiss.services import access
+from puzzleswiss.services.boards import pupils as at_boards
 from puzzleswiss.services.contests import cards, enrolment, naming
 from puzzleswiss.services.contests.cards import fresh_codes
 from puzzleswiss.services.contests.changes import Act, changing
@@ -26,6 +27,9 @@ MAX_PUPILS = 2000
 MAX_CLASSES = 500
 TOO_MANY_CLASSES = Nn_(
     "You can have at most %(num)d class.", "You can have at most %(num)d classes."
+)
+CARDS_IN_USE = N_(
+    "Its pupils need their cards until %(contest)s has finished. Nothing was deleted."
 )
 _CURRENT_FIRST = SchoolClass.archived_at.is_not(None), Membership.id
 
@@ -149,9 +153,11 @@ def refuse_if_archived(school_class: SchoolClass) -> None:
         raise UserError(N_("This class is archived."))
 
 
-def remove(class_id: int, now: int) -> None:
+def remove(class_id: int, now: int, *, has_expired: bool = False) -> None:
     """Its contests keep their players and results."""
     with writing():
+        if not has_expired:
+            _refuse_if_cards_are_in_use(class_id)
         remove_pupils(class_id, [pupil.id for pupil in pupils_of(class_id)], now)
         own = select(Contest.id).filter_by(class_id=class_id).order_by(Contest.id)
         for contest_id in db.session.scalars(own).all():
@@ -231,20 +237,22 @@ def set_time_percent(pupil: Pupil, percent: int, act: Act) -> None:
 
 
 def rename_pupil(pupil: Pupil, name: str, now: int) -> None:
-    """Their classes' open contests follow; others keep the old name. The caller is writing."""
+    """Open events follow, except those that they joined by a typed name. The caller is writing."""
     pupil.name = name
-    for player in _in_open_contests(pupil, Contest.class_id.is_not(None)):
+    is_listed = Contest.class_id.is_not(None) | Player.school_id.is_not(None)
+    for player in _in_open_contests(pupil, is_listed):
         with changing(player.contest_id, now) as contest:
-            others = select(Player.name_key).filter_by(contest_id=contest.id)
-            names = Names(db.session.scalars(others.where(Player.id != player.id)))
+            others = select(Player.name_key).where(Player.id != player.id)
+            others = others.filter_by(contest_id=contest.id, school_id=player.school_id)
             player.given_name = pupil.given_name
-            naming.rename(contest, player, names.take(name))
+            naming.rename(contest, player, Names(db.session.scalars(others)).take(name))
+    at_boards.rename(pupil)
 
 
 def remove_pupils(class_id: int, pupil_ids: Sequence[int], now: int) -> None:
     """Its contests stop expecting them, and keep the results of those who came.
 
-    Whoever is then in no class is deleted. Their card is left only the contests still open.
+    Whoever is then in no class is deleted, and their card opens nothing.
     """
     with writing():
         places = delete(Membership).filter_by(class_id=class_id)
@@ -256,19 +264,20 @@ def remove_pupils(class_id: int, pupil_ids: Sequence[int], now: int) -> None:
         touched = select(Player.contest_id).where(theirs).distinct().order_by(Player.contest_id)
         for contest_id in db.session.scalars(touched).all():
             with changing(contest_id, now) as contest:
-                absent = delete(Player).filter_by(contest_id=contest_id, status="expected")
-                db.session.execute(absent.where(theirs, Player.school_id.is_(None)))
-                if contest.finished_at is not None:
-                    cards.shut_out(contest_id, db.session.scalars(gone).all())
+                own = delete(Player).filter_by(contest_id=contest_id, school_id=None)
+                db.session.execute(own.filter_by(status="expected").where(theirs))
+                waiting = own if contest.started_at is None else own.filter_by(status="late")
+                db.session.execute(waiting.where(Player.pupil_id.in_(gone)))
+                cards.shut_out(contest_id, db.session.scalars(gone).all())
         db.session.execute(delete(Pupil).where(Pupil.id.in_(db.session.scalars(gone).all())))
 
 
 def dismiss(class_id: int, pupil_ids: Sequence[int], now: int) -> None:
-    """They have left. What only the archive or a contest keeps gets a card that nobody has."""
+    """They have left. Without another class they lose their card, and are paired no more."""
     with writing():
         for pupil_id in pupil_ids:
             if is_left_in_archive(pupil_id, class_id) or not has_other_class(pupil_id, class_id):
-                cards.reissue_for_pupil(pupil_id, _pupil(pupil_id).code, Act(now))
+                _see_off(_pupil(pupil_id), Act(now))
         remove_pupils(class_id, pupil_ids, now)
 
 
@@ -300,6 +309,25 @@ def editing(class_id: int, now: int) -> Iterator[SchoolClass]:
 
 def _pupil(pupil_id: int) -> Pupil:
     return required(db.session.get(Pupil, pupil_id))
+
+
+def _see_off(pupil: Pupil, act: Act) -> None:
+    """Withdrawn, not removed, so that a teacher who slipped can bring them back."""
+    cards.reissue_for_pupil(pupil.id, pupil.code, act)
+    for player in _in_open_contests(pupil):
+        players.withdraw(player.contest_id, player.id, act)
+        player.is_returning = False
+    at_boards.withdraw(pupil)
+
+
+def _refuse_if_cards_are_in_use(class_id: int) -> None:
+    """A paused final does not count, since only its host could finish it."""
+    elsewhere = select(Membership.pupil_id).where(Membership.class_id != class_id)
+    theirs = select(Contest).join(Player).filter_by(status="playing")
+    theirs = theirs.where(Player.pupil_id.in_(pupil_ids_of(class_id).except_(elsewhere)))
+    for contest in db.session.scalars(theirs.where(Contest.finished_at.is_(None))).unique():
+        if contest.is_running and (contest.class_id == class_id or not contest.is_paused):
+            raise UserError(CARDS_IN_USE, contest=contest.name)
 
 
 def _in_open_contests(pupil: Pupil, *such_as: ColumnElement[bool]) -> Sequence[Player]:

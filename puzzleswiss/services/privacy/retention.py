@@ -137,7 +137,7 @@ def _delete(gone: list[Kept], now: int) -> list[int]:
             contest_ids += finals.division_ids(row.id)
             finals.remove(row.id)
         elif isinstance(row, SchoolClass):
-            classes.remove(row.id, now)
+            classes.remove(row.id, now, has_expired=True)
         else:
             db.session.execute(delete(type(row)).filter_by(id=row.id))
     return contest_ids

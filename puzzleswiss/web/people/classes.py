@@ -13,6 +13,7 @@ from puzzleswiss.services.people import classes
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.forms import EditForm, Form, Id, Text, posted
 from puzzleswiss.web.identity import act, organiser
+from puzzleswiss.web.refusals import refusal_flashed
 from puzzleswiss.web.tables import page_of
 
 bp = Blueprint("classes", __name__, url_prefix="/teacher/classes")
@@ -73,9 +74,11 @@ def delete(class_id: int) -> ResponseReturnValue:
     school_class = access.get(organiser().id, "manage", SchoolClass, class_id)
     if request.method != "POST":
         return render_template("people/classes/delete.html", school_class=school_class)
-    classes.remove(class_id, now())
-    flash(_("The class is deleted."))
-    return redirect(url_for(".index"), 303)
+    with refusal_flashed():
+        classes.remove(class_id, now())
+        flash(_("The class is deleted."))
+        return redirect(url_for(".index"), 303)
+    return _to_class(class_id)
 
 
 @bp.route("/pupils/<int:pupil_id>", methods=["GET", "POST"])

@@ -147,6 +147,7 @@ def _more_pages(site):
     yield "upset", OWNER, f"/teacher/schools/{ids.school}/manage"
     yield "ripe", OWNER, "/teacher"
     yield "ripe", OWNER, f"/teacher/classes/{ids.archived_class}"
+    yield "ripe", OWNER, f"/teacher/classes/{ids.archived_class}/delete"
     yield "ripe", OWNER, f"/teacher/classes/pupils/{ids.pupil}/merge"
     yield "ripe", OWNER, f"/teacher/contests/{ids.finished}/players/{ids.guest}/link"
     yield "ripe", OWNER, "/teacher/privacy/delete"
