@@ -10,6 +10,7 @@ from puzzleswiss.app import create_app
 from puzzleswiss.cli.options import data_option, explaining_storage_errors
 from puzzleswiss.config import Config, adopt_secret
 from puzzleswiss.models.base import db
+from puzzleswiss.services.privacy import kept_copies
 from puzzleswiss.storage import sqlite_files
 from puzzleswiss.storage.backup import back_up
 from puzzleswiss.storage.restore import opened, restore
@@ -41,6 +42,7 @@ def restore_backup(file: Path, data_dir: Path | None, overwrite: bool) -> None:
     """Bring back everything that `backup` saved in FILE."""
     with explaining_storage_errors(), opened(file) as saved:
         config = Config.from_environment(data_dir)
+        kept_copies.erase_waiting(saved, config)
         kept = restore(saved, _engine(config), overwrite=overwrite)
         has_old_key = saved.secret_key is None or adopt_secret(config, saved.secret_key)
     click.echo("Restored. Start PuzzleSwiss again.")

@@ -21,16 +21,24 @@ DATABASE_MEMBER = "puzzleswiss.sqlite3"
 
 def packed(engine: Engine, secret_key: str) -> bytes:
     """Put together in memory, so that a backup that is killed leaves no database lying about."""
+    return zipped(_snapshot(engine), secret_key)
+
+
+def zipped(database: bytes, secret_key: str) -> bytes:
     content = BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(DATABASE_MEMBER, _snapshot(engine))
+        archive.writestr(DATABASE_MEMBER, database)
         archive.writestr(SECRET_FILE, secret_key)
     return content.getvalue()
 
 
 def back_up(engine: Engine, secret_key: str, file: Path) -> None:
-    """Save one consistent moment. The file appears whole or not at all."""
-    content = packed(engine, secret_key)
+    """Save one consistent moment."""
+    write_whole(file, packed(engine, secret_key))
+
+
+def write_whole(file: Path, content: bytes) -> None:
+    """The file appears whole or not at all."""
     draft = Path(f"{file}.unfinished")
     try:
         draft.unlink(missing_ok=True)

@@ -1,6 +1,9 @@
 """The backups that the server makes by itself, in the data folder."""
 
 import re
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -9,7 +12,7 @@ from sqlalchemy import Engine
 from puzzleswiss.config import Config
 from puzzleswiss.storage.backup import back_up
 
-# They hold pupils who have been erased since. One is made each day, and pushes the oldest out.
+# One is made each day, and pushes the oldest out.
 KEPT = 7
 NAME = re.compile(r"(\d+)-(daily|before-restore)-(\d+)\.zip")
 
@@ -28,15 +31,28 @@ def newest_first(config: Config) -> list[Kept]:
     return sorted(found, reverse=True)
 
 
+@contextmanager
+def held(config: Config) -> Iterator[None]:
+    """Alone among all threads and processes, for making, rewriting or restoring one."""
+    with closing(sqlite3.connect(config.data_dir / "backups.lock", timeout=3600)) as lock:
+        lock.execute("BEGIN IMMEDIATE")
+        yield
+
+
 def keep(
     engine: Engine, config: Config, occasion: Literal["daily", "before-restore"], now: int
 ) -> None:
+    """The caller holds them."""
     earlier = newest_first(config)
     number = earlier[0].number + 1 if earlier else 1
     _folder(config).mkdir(mode=0o700, exist_ok=True)
     back_up(engine, config.secret_key, _folder(config) / f"{number}-{occasion}-{now}.zip")
     for surplus in earlier[KEPT - 1 :]:
         surplus.file.unlink(missing_ok=True)
+    drop_unfinished(config)
+
+
+def drop_unfinished(config: Config) -> None:
     for cut_short in _folder(config).glob("*.unfinished"):
         cut_short.unlink(missing_ok=True)
 

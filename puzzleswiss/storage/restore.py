@@ -34,6 +34,7 @@ class Backup(NamedTuple):
     """Checked, and brought up to this program's schema."""
 
     engine: Engine
+    connection: sqlite3.Connection
     secret_key: str | None
 
 
@@ -67,7 +68,7 @@ def opened(file: Path | IO[bytes]) -> Iterator[Backup]:
             raise SetupError(
                 f"Cannot unpack {file}: {error.strerror or error}. Nothing was changed."
             ) from error
-        yield Backup(engine, secret_key)
+        yield Backup(engine, database, secret_key)
 
 
 def restore(backup: Backup, engine: Engine, *, overwrite: bool) -> Path | None:

@@ -11,7 +11,7 @@ from sqlalchemy import URL, Engine, NullPool, create_engine
 
 from puzzleswiss.models.base import GRACE_DAYS, prepare_sqlite
 
-# A copy holds pupils' names, even those erased since, so few are kept and not for long.
+# A copy holds pupils' names, even those deleted since, so few are kept and not for long.
 COPIES_KEPT = 3
 
 
@@ -66,9 +66,9 @@ def keep_copy(database: Path, occasion: str) -> Path:
         copy.unlink(missing_ok=True)
         raise
     # Files' dates may be wrong, so the copy just made is never ranked.
-    earlier = sorted(set(_copies(database)) - {copy}, key=lambda path: -path.stat().st_mtime)
+    earlier = sorted(set(copies(database)) - {copy}, key=lambda path: -path.stat().st_mtime)
     for surplus in earlier[COPIES_KEPT - 1 :]:
-        _drop(surplus)
+        drop(surplus)
     return copy
 
 
@@ -84,20 +84,20 @@ def set_aside(database: Path) -> Path:
 
 def age_copies(database: Path, day: int) -> None:
     """Note beside each copy that the server has run on this day, and drop those that are old."""
-    for copy in _copies(database):
+    for copy in copies(database):
         with Path(f"{copy}-days").open("a+", encoding="latin-1") as days:
             days.write(f"{day}\n")
             days.seek(0)
             is_old = len(set(days)) >= GRACE_DAYS
         if is_old:
-            _drop(copy)
+            drop(copy)
 
 
-def _copies(database: Path) -> list[Path]:
+def copies(database: Path) -> list[Path]:
     return list(_folder(database).glob(f"{database.stem}-*.sqlite3"))
 
 
-def _drop(copy: Path) -> None:
+def drop(copy: Path) -> None:
     for ending in ("", "-wal", "-shm", "-days"):
         Path(f"{copy}{ending}").unlink(missing_ok=True)
 

@@ -6,6 +6,7 @@ Opponents' points and tiebreaks rest on a person's games, so those stay, with no
 import re
 from collections.abc import Iterable
 from contextlib import closing
+from typing import Any
 
 from sqlalchemy import delete, select, update
 
@@ -15,9 +16,10 @@ from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.board import BoardTournament, Entrant
 from puzzleswiss.models.contest import Contest, LogEntry
 from puzzleswiss.models.final import ExcusedSeat
+from puzzleswiss.models.homework import Assignment, Homework
 from puzzleswiss.models.play import Seat
 from puzzleswiss.models.player import Player
-from puzzleswiss.models.school_class import Membership, PupilSignIn
+from puzzleswiss.models.school_class import Membership, PupilSignIn, SchoolClass
 from puzzleswiss.rules.short_names import shortenings, written_order
 from puzzleswiss.rules.timeline import NORMAL_TIME_PERCENT
 from puzzleswiss.services.attempts import given
@@ -28,6 +30,7 @@ from puzzleswiss.services.contests.cards import codes_of, fresh_codes
 from puzzleswiss.services.contests.changes import Act, changing, log
 from puzzleswiss.services.contests.naming import NO_NAME, refresh, without_number
 from puzzleswiss.services.contests.seeding import pair_again_if_unopened
+from puzzleswiss.services.privacy import erasure_notes
 from puzzleswiss.services.privacy.personal_data import Person
 from puzzleswiss.services.runtime import runtime
 
@@ -59,6 +62,16 @@ def erase(person: Person, act: Act) -> None:
         return  # a second press
     contest_ids = [player.contest_id for player in person.players]
     with writing():
+        note = erasure_notes.of(person, act)
+        erase_rows(person, act)
+        db.session.flush()
+        erasure_notes.leave(note, runtime().config)
+    drop_remains(contest_ids)
+
+
+def erase_rows(person: Person, act: Act) -> None:
+    with writing():
+        _strike_from_titles(person)
         mentions = _mentions_of(person)
         for player in person.players:
             with changing(player.contest_id, act.now) as contest:
@@ -70,7 +83,6 @@ def erase(person: Person, act: Act) -> None:
             _erase_entrant(entrant)
         if person.pupil:
             db.session.delete(person.pupil)
-    drop_remains(contest_ids)
 
 
 def drop_remains(contest_ids: Iterable[int]) -> None:
@@ -157,6 +169,23 @@ def _as_word(text: str) -> str:
     # From Thai onwards in Unicode, many scripts put no spaces between words.
     is_spaced = text[0] < "\u0e00"
     return rf"(?<!\w){re.escape(text)}(?!\w)" if is_spaced else re.escape(text)
+
+
+def _strike_from_titles(person: Person) -> None:
+    """Only the whole name, since a part may be a word of its own: Winter cup."""
+    name = re.compile(_as_word(without_number(person.name)), re.IGNORECASE)
+    pupil_id = person.pupil.id if person.pupil else None
+    tables: dict[type[Contest | BoardTournament | SchoolClass | Homework], Any] = {
+        Contest: [player.contest_id for player in person.players],
+        BoardTournament: [entrant.tournament_id for entrant in person.entrants],
+        SchoolClass: select(Membership.class_id).filter_by(pupil_id=pupil_id),
+        Homework: select(Assignment.homework_id).filter_by(pupil_id=pupil_id),
+    }
+    for table, ids in tables.items():
+        for row in db.session.execute(select(table.id, table.name).where(table.id.in_(ids))).all():
+            if name.search(row.name):
+                titled = update(table).filter_by(id=row.id)
+                db.session.execute(titled.values(name=name.sub(NO_NAME, row.name)))
 
 
 def _strike_out(contest: Contest, mentions: set[str]) -> None:

@@ -63,9 +63,12 @@ class Match(NamedTuple):
 
 
 def as_pupil(organiser_id: int, pupil_id: int) -> Person:
-    _, pupil = classes.owned_pupil(organiser_id, pupil_id)
-    players = select(Player).filter_by(pupil_id=pupil_id).order_by(Player.contest_id)
-    entrants = select(Entrant).filter_by(pupil_id=pupil_id).order_by(Entrant.tournament_id)
+    return with_all_entries(classes.owned_pupil(organiser_id, pupil_id)[1])
+
+
+def with_all_entries(pupil: Pupil) -> Person:
+    players = select(Player).filter_by(pupil_id=pupil.id).order_by(Player.contest_id)
+    entrants = select(Entrant).filter_by(pupil_id=pupil.id).order_by(Entrant.tournament_id)
     return Person(
         pupil.name, pupil, db.session.scalars(players).all(), db.session.scalars(entrants).all()
     )

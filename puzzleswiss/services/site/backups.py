@@ -13,6 +13,7 @@ from puzzleswiss.models.base import db, sole_writer
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.organiser import Invitation, Organiser, SignIn
 from puzzleswiss.services.people import accounts
+from puzzleswiss.services.privacy import kept_copies
 from puzzleswiss.services.runtime import runtime
 from puzzleswiss.services.site import health
 from puzzleswiss.storage import kept_backups, restore
@@ -35,15 +36,17 @@ def is_daily_due(now: int) -> bool:
 
 
 def keep_daily(now: int) -> None:
-    if is_daily_due(now):
-        kept_backups.keep(db.engine, runtime().config, "daily", now)
+    with kept_backups.held(runtime().config):
+        if is_daily_due(now):
+            kept_backups.keep(db.engine, runtime().config, "daily", now)
 
 
 def bring_back(file: Path | IO[bytes], owner: Organiser, now: int) -> str | None:
     """Replace everything, and sign every teacher out. Returns the backup's secret key."""
     process = runtime()
     try:
-        with restore.opened(file) as saved:
+        with kept_backups.held(process.config), restore.opened(file) as saved:
+            kept_copies.erase_waiting(saved, process.config)
             with saved.engine.begin() as connection:
                 _prepare(connection, owner)
             db.session.close()

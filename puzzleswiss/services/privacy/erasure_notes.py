@@ -1,0 +1,79 @@
+"""Whom the server has yet to erase from its own backups and copies.
+
+A note is a file, so it outlasts a restore. It holds no name. Ids alone would not do, since a copy
+from before a restore may have given them to other people.
+"""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from sqlalchemy import select
+
+from puzzleswiss.config import Config
+from puzzleswiss.models.base import db
+from puzzleswiss.models.board import BoardTournament, Entrant
+from puzzleswiss.models.player import Player
+from puzzleswiss.models.school_class import Membership, Pupil, SchoolClass
+from puzzleswiss.services.codes import new_key
+from puzzleswiss.services.contests.cards import codes_of, holder_of
+from puzzleswiss.services.contests.changes import Act
+from puzzleswiss.services.people.accounts import token_hash
+from puzzleswiss.services.privacy.personal_data import Person, with_all_entries
+from puzzleswiss.storage.backup import write_whole
+
+_TABLES = Pupil, Player, Entrant
+
+
+class Note(NamedTuple):
+    at: int
+    who: str | None
+    #: They find a record that was merged into the pupil's since.
+    codes: list[str]
+    #: The table, id and marks of each row. In a copy, the row with that id must share a mark.
+    rows: list[tuple[int, int, list[str]]]
+
+
+def of(person: Person, act: Act) -> Note:
+    pupils = [person.pupil] if person.pupil else []
+    own: list[Pupil | Player | Entrant] = [*pupils, *person.players, *person.entrants]
+    rows = [(_TABLES.index(type(row)), row.id, _marks(row)) for row in own]
+    return Note(act.now, act.who, [code for pupil in pupils for code in codes_of(pupil)], rows)
+
+
+def leave(note: Note, config: Config) -> None:
+    write_whole(config.data_dir / f"erased-{new_key()}.json", json.dumps(note).encode())
+
+
+def waiting(config: Config) -> list[Path]:
+    return list(config.data_dir.glob("erased-*.json"))
+
+
+def read(file: Path) -> Note:
+    return Note(*json.loads(file.read_bytes()))
+
+
+def people(note: Note) -> Iterator[Person]:
+    """Them, as this database has them. Erase each before taking the next."""
+    for pupil in filter(None, map(holder_of, note.codes)):
+        yield with_all_entries(pupil)
+    for table, row_id, marks in note.rows:
+        row = db.session.get(_TABLES[table], row_id)
+        if not isinstance(row, _TABLES) or set(marks).isdisjoint(_marks(row)):
+            continue
+        if isinstance(row, Pupil):
+            yield with_all_entries(row)
+        elif isinstance(row, Player) and not row.is_erased:
+            yield Person(row.name, players=[row])
+        elif isinstance(row, Entrant) and not row.is_erased:
+            yield Person(row.name, entrants=[row])
+
+
+def _marks(row: Pupil | Player | Entrant) -> list[str]:
+    if isinstance(row, Player):
+        return [str(row.draw)]
+    if isinstance(row, Entrant):
+        return [str(db.session.get_one(BoardTournament, row.tournament_id).created_at)]
+    made = select(SchoolClass.created_at).join(Membership).filter_by(pupil_id=row.id)
+    return [token_hash(row.name), *map(str, db.session.scalars(made))]

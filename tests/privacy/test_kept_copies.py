@@ -1,0 +1,100 @@
+"""Erasing reaches the backups and copies that the server has made."""
+
+import shutil
+import zipfile
+from dataclasses import replace
+
+import pytest
+from click.testing import CliRunner
+
+from puzzleswiss.app import create_migrated_app
+from puzzleswiss.cli.backup import restore_backup
+from puzzleswiss.config import Config
+from puzzleswiss.services.contests import cards
+from puzzleswiss.services.people import classes, merging
+from puzzleswiss.services.privacy import erasure, personal_data
+from puzzleswiss.storage import sqlite_files
+from puzzleswiss.worker.jobs import back_up, erase_copies
+from tests.boards.club import Club
+from tests.results import NAMES, add_class, lobby, played, tables_holding
+from tests.school import School, TestClock
+
+ZOE = NAMES[0]
+
+
+@pytest.fixture
+def school(tmp_path):
+    return School(create_migrated_app(replace(Config.for_folder(tmp_path), clock=TestClock())))
+
+
+def erase(school, find, *ids):
+    school.call(lambda: erasure.erase(find(school.organiser(), *ids), school.act()))
+
+
+def files_holding(folder, text):
+    def content(file):
+        if file.suffix != ".zip":
+            return file.read_bytes()
+        with zipfile.ZipFile(file) as archive:
+            return archive.read("puzzleswiss.sqlite3")
+
+    files = (file for file in folder.rglob("*") if file.is_file())
+    return {file for file in files if text.encode() in content(file)}
+
+
+def test_no_file_keeps_them_whatever_changed_since_and_the_rest_can_be_restored(school, tmp_path):
+    class_id, pupils = add_class(school)
+    _, doubles = add_class(school, ["Zoe Quist"], "Club")
+    contest = played(school, class_id=class_id, name=f"Cup for {ZOE}")
+    guest = lobby(school, ["Z. Quist", "Ivy Wu"])
+    Club(school, [], class_id=class_id).start()
+    school.call(back_up.run, 0)
+    copy = sqlite_files.keep_copy(tmp_path / "puzzleswiss.sqlite3", "schema-1")
+    copy.with_name("puzzleswiss-unreadable.sqlite3").write_text(ZOE)
+    table, zoe = contest.table(), pupils[ZOE]
+    school.call(cards.reissue_for_pupil, zoe, contest.player(ZOE).code, school.act())
+    school.call(classes.edit_pupil, zoe, school.act(), name="Zoë King")
+    school.call(merging.merge, zoe, doubles["Zoe Quist"], school.act())
+    school.call(classes.edit_pupil, zoe, school.act(), name=ZOE.upper())
+    assert not school.call(erase_copies.due, school.now)
+    erase(school, personal_data.as_pupil, zoe)
+    erase(school, personal_data.as_player, guest.id, guest.player("Z. Quist").id)
+    assert len(files_holding(tmp_path, "Quist")) == 3
+
+    assert school.call(erase_copies.due, school.now)
+    school.call(erase_copies.run, 0)
+    assert not files_holding(tmp_path, "Quist") and not school.call(erase_copies.due, school.now)
+    assert copy in files_holding(tmp_path, "Ivy Wu")
+    school.teacher().open("/teacher/backups").press("Restore a backup", kept="1", sure="y")
+    assert contest.table() == [(1, "—", *table[0][2:]), *table[1:]]
+    assert len(school.call(classes.pupils_of, class_id)) == 3
+
+
+@pytest.mark.parametrize("way", ["page", "command"])
+def test_a_restore_that_comes_before_the_worker_does_not_bring_them_back(school, tmp_path, way):
+    _, pupils = add_class(school)
+    school.call(back_up.run, 0)
+    erase(school, personal_data.as_pupil, pupils[ZOE])
+    add_class(school, ["Ivy Wu"], "Later")
+    if way == "page":
+        school.teacher().open("/teacher/backups").press("Restore a backup", kept="1", sure="y")
+    else:
+        [file] = tmp_path.glob("backups/*")
+        CliRunner().invoke(restore_backup, [str(file), "--data", str(tmp_path), "--overwrite"])
+    found = [tables_holding(school, name) for name in (ZOE, "Ivy Wu", NAMES[1])]
+    assert found == [set(), set(), {"pupil"}]
+
+
+def test_another_child_who_had_their_id_in_an_older_database_stays(school, tmp_path):
+    other = School(
+        create_migrated_app(replace(Config.for_folder(tmp_path / "b"), clock=TestClock()))
+    )
+    other.sleep(1)
+    _, theirs = add_class(other, ["Ivy Wu"])
+    other.call(back_up.run, 0)
+    shutil.move(tmp_path / "b" / "backups", tmp_path)
+    _, pupils = add_class(school)
+    assert pupils[ZOE] == theirs["Ivy Wu"]
+    erase(school, personal_data.as_pupil, pupils[ZOE])
+    school.call(erase_copies.run, 0)
+    assert files_holding(tmp_path / "backups", "Ivy Wu")
