@@ -1,5 +1,6 @@
 """What a final's pages say is so."""
 
+from puzzleswiss.services.contests import contests
 from tests.browser import words
 from tests.finals.helpers import TestFinal, invitation_in
 from tests.results import NAMES, add_class
@@ -86,3 +87,15 @@ def test_a_renamed_pupil_is_not_entered_twice(school):
         teacher.open(f"/teacher/classes/pupils/{pupils[NAMES[0]]}").press("Save changes", name=name)
     names = [player.name for player in final.divisions[0].state.players.values()]
     assert sorted(names) == sorted(["Zoey King", *NAMES[1:]])
+    assert len(final.divisions[0].state.players) == len(NAMES)
+
+
+def test_no_setting_shows_full_names_to_other_schools(school):
+    final = TestFinal(school)
+    final.visitor("Oak", "Ada Archer")
+    [juniors] = final.divisions
+    offered = final.host.open(f"{juniors.url}/settings").page.select("#naming option")
+    assert [each["value"] for each in offered] == ["initial", "nickname"]
+    for naming in ("", "typed"):
+        school.call(contests.edit, juniors.id, {"naming": naming}, school.now)
+        assert juniors.player("Ada Archer").shown_name == "Ada A."

@@ -202,6 +202,8 @@ def _settle(contest: Contest) -> None:
     contest.chosen_rounds = contest.rounds
     if contest.final_id:  # an excusal pairs a round again after play, so all need one puzzle
         contest.style = "classic"
+        if contest.naming in ("", "typed"):  # schools are promised that others see no full names
+            contest.naming = "initial"
     contest.naming = contest.naming or ("initial" if contest.class_id else "typed")
 
 

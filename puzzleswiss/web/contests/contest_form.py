@@ -25,6 +25,7 @@ from puzzleswiss.web.time_zones import time_zones
 
 SWITCHES = ("own_copies", "timed_from_opening", "ends_when_solved")
 CHOICES = ("time_zone", "naming", "pairing_rule", "style")
+SHORT_NAMINGS = {"initial": _l("First name and initial"), "nickname": _l("Made-up nicknames")}
 START_FORMATS = ["%Y-%m-%dT%H:%M", "%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M:%S"]
 TIME_FORMATS = ["%H:%M", "%H.%M", "%Hh%M", "%H:%M:%S"]
 LATEST_START = timedelta(days=366)
@@ -87,14 +88,7 @@ class ContestForm(NameForm, Picker, EditForm):
     naming = SelectField(
         _l("Names on shared screens"),
         description=_l("Automatic is first name and initial for a class, and otherwise as typed."),
-        choices=_choices(
-            {
-                "": _l("Automatic"),
-                "typed": _l("As typed"),
-                "initial": _l("First name and initial"),
-                "nickname": _l("Made-up nicknames"),
-            }
-        ),
+        choices=_choices({"": _l("Automatic"), "typed": _l("As typed")}, SHORT_NAMINGS),
     )
     pairing_rule = SelectField(
         _l("Pairing"),
@@ -132,6 +126,8 @@ class ContestForm(NameForm, Picker, EditForm):
         form.follow_minutes(form.round_minutes)
         if has_nicknames:
             form.own_nicknames = settings["naming"]
+        if settings["final_id"]:  # its names are short or made up
+            form.naming.choices, form.naming.description = _choices(SHORT_NAMINGS), ""
         form.class_id.choices = _choices({"": _("Anyone with the code")}, classes)
         form.time_zone.choices = time_zones()
         return form
