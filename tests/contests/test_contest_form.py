@@ -54,6 +54,13 @@ def test_a_bad_value_is_explained_beside_its_field(school, teacher, field, value
     assert school.call(contests.owned_by, school.organiser()) == []
 
 
+@pytest.mark.parametrize("starts", ["2027-03-28 02:30", "2027-10-31 02:30"])
+def test_a_time_that_the_clocks_skip_or_repeat_is_refused(teacher, starts):
+    typed = {"starts": starts, "time_zone": "Europe/Berlin"}
+    teacher.open("/teacher/contests/new").press("Open the lobby", **typed)
+    assert "The clocks change" in teacher.page.select_one("#starts-note").text
+
+
 def test_numbers_and_times_are_read_as_people_type_them(school, teacher):
     typed = {"round_minutes": "2,5", "starts": "2027-01-11 11:00", "time_zone": "Europe/Paris"}
     teacher.open("/teacher/contests/new").press("Open the lobby", **typed)

@@ -71,6 +71,7 @@ def test_twice_does_it_once(school, step):
         assert shape(contest) == after
 
 
+@pytest.mark.parametrize("step", [about_to_close, about_to_finish], indirect=True)
 def test_an_hour_late_does_one_step_and_burns_no_round(school, step):
     contest, after = step
     school.wait(3_600_000, worker=False)
@@ -78,6 +79,15 @@ def test_an_hour_late_does_one_step_and_burns_no_round(school, step):
         school.call(progress.advance, contest.id, school.now)
     assert shape(contest) == after
     assert contest.state.phase(school.now) in ("waiting", "finished")
+
+
+@pytest.mark.parametrize(("minutes", "phase"), [(5, "waiting"), (6, "lobby")])
+def test_a_set_start_that_is_long_past_is_left_to_the_teacher(school, minutes, phase):
+    contest = school.contest(players=2, starts_at=school.now + 1000)
+    school.sleep(1000 + minutes * 60_000)
+    school.call(progress.advance, contest.id, school.now)
+    assert contest.state.phase(school.now) == phase
+    assert ("server was off" in school.teacher().open(contest.url).text) == (phase == "lobby")
 
 
 def test_four_workers_at_once_do_it_once(school, step):

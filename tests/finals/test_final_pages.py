@@ -99,3 +99,20 @@ def test_no_setting_shows_full_names_to_other_schools(school):
     for naming in ("", "typed"):
         school.call(contests.edit, juniors.id, {"naming": naming}, school.now)
         assert juniors.player("Ada Archer").shown_name == "Ada A."
+
+
+def test_a_set_start_is_told_in_each_teachers_own_time_zone(school):
+    final = TestFinal(school)
+    oak, [juniors] = final.visitor("Oak", "Ada", check_in=True), final.divisions
+    oak.client.set_cookie("time_zone", "America/New_York")
+    # New York is on summer time by then, and Berlin is not.
+    typed = {"starts": "2027-03-20 15:00", "time_zone": "Europe/Berlin"}
+    lobby = final.host.open(f"{juniors.url}/settings").press("Save changes", **typed)
+    assert not lobby.page.select(".countdown")
+    assert juniors.pupil("Ada").page.select_one("#countdown").has_attr("hidden")
+    assert "Mar 20, 2027, 10:00 AM (America/New_York)" in oak.reload().text
+    assert "Starts by itself" in final.host.open(final.url).text
+
+    school.call(contests.edit, juniors.id, {"starts_at": school.now + 1000}, school.now)
+    school.wait(1000)
+    assert "Juniors · It did not start" in final.host.reload().text

@@ -18,6 +18,9 @@ from puzzleswiss.services.contests.schedule import (
 )
 from puzzleswiss.services.runtime import runtime
 
+#: A set start that the server was away for is missed after this long: the class may have gone.
+LATEST_START_MS = 300_000
+
 
 def start(contest_id: int, act: Act) -> None:
     puzzles.stock(contest_id, up_to=1)
@@ -102,7 +105,7 @@ def _has_come(due: int | None, now: int) -> bool:
 def _move_on(contest: Contest, now: int) -> None:
     if contest.started_at is not None:
         close_round(contest, now)
-    elif playing_count(contest.id) >= 2:
+    elif playing_count(contest.id) >= 2 and now - (contest.starts_at or now) <= LATEST_START_MS:
         _begin(contest, Act(now))
     else:
         # Starting as soon as a second player came would shut out the rest of the class.

@@ -172,6 +172,8 @@ class ContestForm(NameForm, Picker, EditForm):
             raise FieldError("starts", N_("That time has already passed in this time zone."))
         if starts > present + LATEST_START:
             raise FieldError("starts", N_("Choose a time within the next year."))
+        if starts.utcoffset() != starts.replace(fold=1).utcoffset():  # skipped, or there twice
+            raise FieldError("starts", N_("The clocks change at that time. Choose another."))
         return int(starts.timestamp() * 1000)
 
     def _finish_by_at(self, starts_at: int) -> int | None:

@@ -28,6 +28,7 @@ from puzzleswiss.web.time_zones import own_time_zone
 
 bp = Blueprint("finals", __name__, url_prefix="/teacher/finals")
 bp.add_app_template_global(open_invitation)
+bp.add_app_template_global(own_time_zone)
 
 
 @bp.route("", methods=["GET", "POST"])
