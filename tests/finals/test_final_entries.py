@@ -6,6 +6,7 @@ import pytest
 
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.school_class import Pupil, SchoolClass
+from puzzleswiss.services.contests import contests
 from puzzleswiss.services.people import classes
 from tests.class_lists import codes, import_class
 from tests.finals.helpers import TestFinal, enter, seated_in
@@ -130,7 +131,7 @@ def test_substitutes(school, final):
 def test_a_new_code_and_taking_a_pupil_off(final):
     oak = final.visitor("Oak", "Ada", "Ben")
     pupil = final.divisions[0].pupil("Ada")
-    oak.follow("Ada").press("New code").follow("Ben").press("Remove Ben")
+    oak.follow("Ada").press("Make a new code").follow("Ben").press("Remove Ben")
     assert names_in(final) == ["Ada"] and pupil.reload().path == "/"
     assert final.divisions[0].player("Ada").code in oak.follow("Login cards").text.replace(" ", "")
 
@@ -142,3 +143,40 @@ def test_the_host_acts_for_a_school_and_keeps_their_place_in_a_long_list(final):
     host.follow("Next").press("Check in", within=host.row("Al Kyx"))
     assert "Page 2 of 2" in host.text and "1 of 64 checked in" in host.text
     assert len(host.press("Search", q="al k").page.select(".entrants li")) == 8
+
+
+@pytest.mark.parametrize("button", ["Enter the substitute", "Save", "Check in", "Check out"])
+def test_a_stale_page_is_told_that_its_pupil_is_gone(final, button):
+    oak = final.visitor("Oak", "Ada", check_in=button == "Check out")
+    home = oak.path
+    if not button.startswith("Check"):
+        oak.follow("Ada")
+    path, stale = oak.path, oak.page
+    oak.open(home).follow("Ada").press("Remove Ada")
+    oak.path = path
+    oak.press(button, stale, **({"substitute": "Ben"} if "substitute" in button else {}))
+    assert oak.status == 200 and "no longer on the list" in oak.text
+    assert names_in(final) == []
+
+
+def test_after_the_finish_a_name_can_be_corrected_for_its_certificate(school, final):
+    school.call(contests.edit, final.divisions[0].id, {"rounds": 2}, school.now)
+    oak = final.visitor("Oak", "Adda", "Ben", check_in=True)
+    home, stale = oak.path, oak.page
+    final.start().play_round({"Adda": 5})
+    assert "places once" in oak.follow("Results").follow("Certificates").text
+    final.divisions[0].play_round({})
+    assert "has finished" in oak.open(home).press("Check out", stale).text and oak.status == 200
+    assert "substitute" not in oak.follow("Adda").text
+    oak.press("Save", name="Ada").follow("Results").follow("Certificates")
+    assert "Ada Oak First place" in oak.text and "places once" not in oak.text
+
+
+def test_an_erased_pupil_has_no_row_and_no_card(final):
+    oak = final.visitor("Oak", "Ada", "Ben", "Cy", check_in=True)
+    juniors = final.start()
+    ada = juniors.player("Ada").id
+    final.host.open(f"{juniors.url}/players/{ada}").follow("Erase").press("Erase")
+    assert "2 of 2 checked in" in oak.reload().text
+    assert len(oak.follow("Login cards").page.select(".holder")) == 2
+    assert oak.open(f"{final.urls['Oak']}/pupils/{ada}").status == 404

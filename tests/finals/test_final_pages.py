@@ -29,7 +29,7 @@ def test_a_new_code_stops_the_class_card_in_this_final_only(school):
     teacher.follow("Enter pupils").press("Preview", class_id=class_id).press("Enter everyone")
     card = f"/card/{lesson.player(NAMES[0]).code}"
     assert "Juniors" in school.browser().open(card).press(f"I am {NAMES[0]}").text
-    teacher.follow(NAMES[0]).press("New code")
+    teacher.follow(NAMES[0]).press("Make a new code")
     pupil = school.browser().open(card).press(f"I am {NAMES[0]}").follow("My page")
     assert [each["value"] for each in pupil.page.select("[name=contest]")] == [str(lesson.id)]
     assert final.divisions[0].pupil(NAMES[0]).path == "/play"

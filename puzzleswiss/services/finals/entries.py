@@ -40,13 +40,15 @@ class Entry(NamedTuple):
 
 def enter(school: School, contest_id: int, pupils: Sequence[Entry], now: int) -> int:
     """Expect those of these pupils who are not yet entered. Returns how many that is."""
-    with _changing_division(school, contest_id, now) as contest:
+    if contest_id not in finals.division_ids(school.final_id):
+        raise NotFound
+    with changing(contest_id, now) as contest:
         return len(_add(contest, school, pupils, now))
 
 
 def own_player(school: School, player_id: int) -> Player:
     player = db.session.get(Player, player_id)
-    if player is None or player.school_id != school.id:
+    if player is None or player.school_id != school.id or player.is_erased:
         raise NotFound
     return player
 
@@ -82,6 +84,7 @@ def check_out(school: School, player_id: int, act: Act) -> None:
 
 
 def rename(school: School, player_id: int, typed_name: str, act: Act) -> None:
+    """Even after the finish, since the name goes on a certificate."""
     name = tidy_name(typed_name, max_length=MAX_LISTED_NAME_LENGTH)
     with _changing_player(school, player_id, act) as (contest, player):
         if name == player.name:
@@ -114,6 +117,7 @@ def substitute(school: School, player_id: int, typed_name: str, act: Act) -> Non
 
 
 def _add(contest: Contest, school: School, pupils: Sequence[Entry], now: int) -> list[Player]:
+    enrolment.refuse_if_finished(contest)
     present = players_of(school, contest.id)
     taken = {name_key(player.name) for player in present}
     entered = {player.pupil_id for player in present} - {None}  # perhaps under an older name
@@ -130,6 +134,7 @@ def _add(contest: Contest, school: School, pupils: Sequence[Entry], now: int) ->
 
 
 def _check_out(contest: Contest, player: Player, act: Act) -> None:
+    enrolment.refuse_if_finished(contest)
     player.is_returning = False
     if player.status != "playing":
         return
@@ -147,17 +152,8 @@ def _take_off(contest: Contest, player: Player, act: Act) -> None:
 
 
 @contextmanager
-def _changing_division(school: School, contest_id: int, now: int) -> Iterator[Contest]:
-    if contest_id not in finals.division_ids(school.final_id):
-        raise NotFound
-    with changing(contest_id, now) as contest:
-        enrolment.refuse_if_finished(contest)
-        yield contest
-
-
-@contextmanager
 def _changing_player(school: School, player_id: int, act: Act) -> Iterator[tuple[Contest, Player]]:
-    with _changing_division(school, own_player(school, player_id).contest_id, act.now) as contest:
+    with changing(own_player(school, player_id).contest_id, act.now) as contest:
         player = enrolment.player_in(contest.id, player_id)
         if player.status == "removed":
             raise UserError(N_("The host has removed this pupil."))

@@ -1,10 +1,11 @@
 """What the pages of a final share: who may see a school, head counts and the school standings."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
-from flask import render_template
+from flask import flash, render_template
 from flask_babel import gettext as _
 
 from puzzleswiss.config import DAY_MS
@@ -53,6 +54,7 @@ class Visit(NamedTuple):
                 (each for each in state.players.values() if each.school_id == self.school.id),
                 key=lambda each: name_key(each.name),
             )
+            if not player.is_erased
         ]
 
     def excuses(self) -> list[excusals.Excuse]:
@@ -71,6 +73,15 @@ class SchoolTable(NamedTuple):
     divisions: Sequence[ContestState]
     rows: Sequence[SchoolStanding[int]]
     names: dict[int, str]
+
+
+@contextmanager
+def pupil_may_be_gone() -> Iterator[None]:
+    """Another device may have taken them off the list."""
+    try:
+        yield
+    except NotFound:
+        flash(_("That pupil is no longer on the list. Nothing was changed."), "bad")
 
 
 def own_final(final_id: int) -> Final:
@@ -102,7 +113,7 @@ def head_counts(divisions: Sequence[ContestState]) -> dict[tuple[object, int], C
         everyone = counts["all", state.contest.id]
         for player in state.players.values():
             for count in (everyone, counts[player.school_id, state.contest.id]):
-                count["entered"] += player.status != "removed"
+                count["entered"] += player.status != "removed" and not player.is_erased
                 count["checked_in"] += player.status == "playing"
                 count["online"] += online.get(player.id, False)
     return counts

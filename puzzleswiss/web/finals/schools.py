@@ -14,6 +14,7 @@ from puzzleswiss.web.downloads import SPREADSHEET, spreadsheet
 from puzzleswiss.web.finals.final_view import (
     Visit,
     online_by_player,
+    pupil_may_be_gone,
     rows_by_school,
     school_tables,
 )
@@ -48,6 +49,8 @@ def check_in(school_id: int) -> Response:
             wanted &= online_by_player(visit.divisions()).keys()
     else:
         wanted = {posted("who", Id())}
+        with pupil_may_be_gone():
+            entries.own_player(visit.school, *wanted)
     with refusal_flashed():
         entries.check_in(visit.school, wanted, act())
     return _back(school_id)
@@ -55,7 +58,9 @@ def check_in(school_id: int) -> Response:
 
 @bp.post("/check-out")
 def check_out(school_id: int) -> Response:
-    entries.check_out(Visit.to(school_id).school, posted("who", Id()), act())
+    school, player_id = Visit.to(school_id).school, posted("who", Id())
+    with refusal_flashed(), pupil_may_be_gone():
+        entries.check_out(school, player_id, act())
     return _back(school_id)
 
 
