@@ -116,3 +116,8 @@ def test_a_set_start_is_told_in_each_teachers_own_time_zone(school):
     school.call(contests.edit, juniors.id, {"starts_at": school.now + 1000}, school.now)
     school.wait(1000)
     assert "Juniors · It did not start" in final.host.reload().text
+
+
+def test_the_home_page_names_a_divisions_final_and_does_not_call_it_open(school):
+    host = TestFinal(school).host.open("/teacher")
+    assert "Juniors County cup" in words(host.row("Juniors")) and "Open to join" not in host.text

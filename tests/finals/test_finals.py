@@ -225,8 +225,10 @@ def test_a_school_is_deleted_only_before_it_plays(final):
     final.visitor("Elm", *ELM, check_in=True)
     final.manage("Elm").follow("Delete the school").press("Delete the school")
     assert seated_in(final.start()) == set(OAK)
-    final.manage("Oak").follow("Delete the school").press("Delete the school")
-    assert "Withdraw the school instead" in final.host.text
+    assert "Delete the school" not in final.manage("Oak").text
+    final.host.open(f"{final.urls['Oak']}/delete").press("Delete the school")
+    assert "Withdraw the school instead" in final.host.text and final.host.status == 200
+    assert "playing it right now" in final.host.open(f"{final.url}/delete").text
 
 
 @pytest.mark.parametrize("rule", ["closest", "dutch"])

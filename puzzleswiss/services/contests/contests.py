@@ -12,6 +12,7 @@ from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.messages import N_, UserError
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest, Puzzle
+from puzzleswiss.models.final import Final
 from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import SchoolClass
 from puzzleswiss.rules.rounds import MAX_ROUNDS, automatic_rounds, rounds_that_fit
@@ -158,12 +159,13 @@ def remove(contest_id: int) -> None:
 
 
 def owned_by(organiser_id: int) -> list[tuple[Contest, int, str | None]]:
-    """An organiser's contests, newest first, each with its number of players and its class."""
+    """An organiser's contests, newest first, with their numbers of players and class or final."""
     players = select(func.count()).where(
         Player.contest_id == Contest.id, Player.status.in_(("playing", "withdrawn"))
     )
     rows = db.session.execute(
-        select(Contest, players.scalar_subquery(), SchoolClass.name)
+        select(Contest, players.scalar_subquery(), func.coalesce(SchoolClass.name, Final.name))
+        .outerjoin(Final, Final.id == Contest.final_id)
         .outerjoin(SchoolClass, SchoolClass.id == Contest.class_id)
         .where(access.may(organiser_id, "run", Contest))
         .order_by(Contest.id.desc())

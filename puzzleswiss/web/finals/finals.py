@@ -58,7 +58,8 @@ def start(final_id: int) -> ResponseReturnValue:
     final = own_final(final_id)
     if request.method != "POST":
         waiting = [state for state in finals.divisions(final_id) if state.latest is None]
-        return render_template("finals/start.html", final=final, divisions=waiting)
+        counts = head_counts(waiting)
+        return render_template("finals/start.html", final=final, divisions=waiting, counts=counts)
     for name in finals.start_all(final_id, act()):
         flash(_("%(name)s did not start: it needs two pupils checked in.", name=name), "bad")
     return _go(".live", final_id)
@@ -150,7 +151,9 @@ def publish(final_id: int) -> Response:
 def delete(final_id: int) -> ResponseReturnValue:
     final = own_final(final_id)
     if request.method != "POST":
-        return render_template("finals/delete.html", final=final)
+        return render_template(
+            "finals/delete.html", final=final, divisions=finals.divisions(final_id)
+        )
     finals.remove(final_id)
     flash(_("The final is deleted."))
     return redirect(url_for(".index"), 303)

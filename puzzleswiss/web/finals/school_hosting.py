@@ -12,6 +12,7 @@ from puzzleswiss.web.finals.forms import Excusing, SchoolName
 from puzzleswiss.web.forms import Text, posted
 from puzzleswiss.web.identity import act
 from puzzleswiss.web.language import say
+from puzzleswiss.web.refusals import refusal_flashed
 
 bp = Blueprint("school_hosting", __name__, url_prefix="/teacher/schools/<int:school_id>")
 
@@ -66,8 +67,10 @@ def delete(school_id: int) -> ResponseReturnValue:
     visit = Visit.to(school_id, as_host=True)
     if request.method != "POST":
         return visit.page("finals/schools/delete.html")
-    schools.remove(visit.school, now())
-    return redirect(url_for("finals.setup", final_id=visit.final.id), 303)
+    with refusal_flashed():
+        schools.remove(visit.school, now())
+        return redirect(url_for("finals.setup", final_id=visit.final.id), 303)
+    return _back(school_id)
 
 
 def _page(visit: Visit, form: SchoolName) -> str:
@@ -88,6 +91,7 @@ def _page(visit: Visit, form: SchoolName) -> str:
         teacher=schools.teacher_names(visit.final.id).get(visit.school.id),
         divisions=divisions,
         division_names={state.contest.id: state.contest.name for state in divisions},
+        has_played=any(state.latest for state in divisions if state.contest.id in entered),
         opened=opened,
         coming=coming,
         excused=[each for each in excused if each.is_current or each.can_be_undone],
