@@ -3,7 +3,7 @@ import pytest
 from puzzleswiss.genres import ALL_GENRES
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.services.contests import contests
-from puzzleswiss.services.desk import controls, rehearsal, watch
+from puzzleswiss.services.desk import controls, players, rehearsal, watch
 from puzzleswiss.worker.jobs import rehearse
 from tests.desk.helpers import phase, press_twice
 from tests.questions import add, choose
@@ -33,6 +33,13 @@ def test_a_teacher_rehearses_alone_in_two_minutes(school):
     assert phase(contest) == "finished"
     assert all(any(round_.solve_ms.values()) for round_ in contest.state.rounds)
     assert "Well played!" in teacher.open("/play").text
+
+
+def test_a_rehearsal_whose_players_were_removed_is_not_offered_again(school):
+    spoilt = begin(school)
+    assert begin(school).id == spoilt.id
+    school.call(players.remove, spoilt.id, list(spoilt.state.players), school.act())
+    assert len(begin(school).state.playing) == 7
 
 
 def test_the_job_rests_unless_a_computer_has_a_move(school):

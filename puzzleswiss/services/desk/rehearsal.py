@@ -40,13 +40,14 @@ class Move(NamedTuple):
 
 
 def begin(organiser_id: int, name: str, time_zone: str, now: int) -> int:
-    """A rehearsal in its lobby. If the organiser has one waiting, it is that one."""
+    """A rehearsal in its lobby. If the organiser has one waiting with its players, that one."""
     with writing():
         waiting = select(Contest.id).filter_by(
             organiser_id=organiser_id, is_rehearsal=True, started_at=None
         )
-        if contest_id := db.session.scalar(waiting.limit(1)):
-            return contest_id
+        for contest_id in db.session.scalars(waiting).all():
+            if contests.playing_count(contest_id) >= len(COMPUTER_NAMES):
+                return contest_id
         settings = SETTINGS | {"name": name, "time_zone": time_zone}
         contest_id = contests.create(organiser_id, settings, now)
         with changing(contest_id, now) as contest:
