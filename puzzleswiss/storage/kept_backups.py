@@ -12,7 +12,7 @@ from sqlalchemy import Engine
 from puzzleswiss.config import Config
 from puzzleswiss.storage.backup import back_up
 
-# One is made each day, and pushes the oldest out.
+# Only a daily one pushes older ones out: whoever tries them in turn must lose none.
 KEPT = 7
 NAME = re.compile(r"(\d+)-(daily|before-restore)-(\d+)\.zip")
 
@@ -47,8 +47,11 @@ def keep(
     number = earlier[0].number + 1 if earlier else 1
     _folder(config).mkdir(mode=0o700, exist_ok=True)
     back_up(engine, config.secret_key, _folder(config) / f"{number}-{occasion}-{now}.zip")
-    for surplus in earlier[KEPT - 1 :]:
-        surplus.file.unlink(missing_ok=True)
+    newer_days = 0
+    for each in newest_first(config):
+        if newer_days >= KEPT:
+            each.file.unlink(missing_ok=True)
+        newer_days += each.occasion == "daily"
     drop_unfinished(config)
 
 

@@ -87,7 +87,6 @@ def test_a_renamed_pupil_is_not_entered_twice(school):
         teacher.open(f"/teacher/classes/pupils/{pupils[NAMES[0]]}").press("Save changes", name=name)
     names = [player.name for player in final.divisions[0].state.players.values()]
     assert sorted(names) == sorted(["Zoey King", *NAMES[1:]])
-    assert len(final.divisions[0].state.players) == len(NAMES)
 
 
 def test_no_setting_shows_full_names_to_other_schools(school):

@@ -98,3 +98,23 @@ def test_one_is_kept_for_each_of_the_last_days_of_running_whatever_the_date(scho
         school.call(back_up.run, 0)
     kept = kept_backups.newest_first(school.runtime.config)
     assert [each.made_at for each in kept] == dates[:0:-1]
+
+
+def test_trying_kept_backups_in_turn_pushes_none_out(school, monkeypatch):
+    monkeypatch.setattr(kept_backups, "KEPT", 2)
+    owner = school.teacher()
+
+    def after(days):
+        for _ in range(days):
+            school.sleep(DAY_MS)
+            school.call(back_up.run, 0)
+        return [each.number for each in kept_backups.newest_first(school.runtime.config)]
+
+    assert after(days=2) == [2, 1]
+    for number in "21":
+        assert (
+            "is restored"
+            in owner.open("/teacher/backups").press(RESTORE, kept=number, sure="y").text
+        )
+    assert after(days=0) == [4, 3, 2, 1]
+    assert after(days=2) == [6, 5]
