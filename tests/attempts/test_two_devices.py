@@ -151,8 +151,10 @@ def test_a_go_move_is_played_once_and_clear_can_be_undone(school):
     round_ = contest.state.latest
     move = round_.genre.solution(round_.puzzle_of(contest.player("P1").id)).split()[0]
     form = form_fields(pupil.page.select_one("#grid"))
-    for pressed in (move, "undo"):
-        pupil.client.post("/play/check", data=form | {"move": pressed})
+    for _press in range(2):
+        pupil.client.post("/play/check", data=form | {"move": move})
+    assert "out of date" not in pupil.reload().text
+    pupil.client.post("/play/check", data=form | {"move": "undo"})
     played = stored(contest)
     assert played.split()[0] == move
     assert "out of date" in pupil.reload().text
@@ -160,6 +162,15 @@ def test_a_go_move_is_played_once_and_clear_can_be_undone(school):
     assert stored(contest) == ""
     pupil.press("Bring my moves back")
     assert stored(contest) == played
+
+
+def test_a_go_line_that_is_right_counts_though_another_device_took_it_back(school):
+    contest = school.contest(players=2, puzzle_plan=PuzzlePlan(("go",)).as_data()).start()
+    pupil, round_ = contest.pupil("P1").press("Start"), contest.state.latest
+    for move in round_.genre.solution(round_.puzzle_of(contest.player("P1").id)).split()[::2]:
+        pupil.press("Undo", move=move)
+    contest.pupil("P1").press("Undo")
+    assert "Your answer counted" in pupil.press("Check").text
 
 
 def test_endless_notes_are_refused(contest):

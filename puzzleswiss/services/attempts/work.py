@@ -61,7 +61,11 @@ def take(
         seen = genre.enter(puzzle, before, form)
         attempt.entries = seen.entries
     else:  # a move in reply to a position that is no longer there
-        return Entered(before, None if is_check(form) else OUT_OF_DATE)
+        seen = genre.enter(puzzle, "" if "clear" in form else form["base"], form)
+        if is_check(form):
+            return seen
+        is_second_press = seen.entries == before
+        return Entered(before, None if is_second_press else OUT_OF_DATE)
     _remember(attempt, before, now)
 
     if "clear" in form:  # but not what another device has entered since this page was drawn
