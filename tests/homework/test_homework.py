@@ -218,12 +218,14 @@ def test_a_question_follows_an_edit_and_outlasts_the_bank(school, group):
     group.teacher.open("/teacher/bank").press("Set homework", item=item)
     group.send()
     ada = group.opens(ADA).press("Check", c0="<seven>")
+    group.opens(BEN).press("Check", c0="eight")
     assert "Not right yet" in ada.text and questions.ANSWER not in ada.response.text
     assert "<seven>" in group.teacher.open(group.url).follow(ADA).text
     group.teacher.open("/teacher/bank").follow("Edit the question").press("Save", answers="<seven>")
     school.call(bank.remove, school.organiser(), [item])
     school.call(practice.tidy, school.now)
-    assert "Your homework is done." in ada.press("Check").text
+    assert " Done 1/1 " in group.row(ADA) and " Started 0/1 " in group.row(BEN)
+    assert "Your homework is done." in ada.reload().text
     assert questions.TEXT in group.opens(BEN).text
 
 

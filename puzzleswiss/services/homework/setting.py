@@ -10,7 +10,9 @@ from sqlalchemy import delete, func, select, update
 from puzzleswiss.genres import AgeGroup
 from puzzleswiss.genres.kinds import PuzzleKind
 from puzzleswiss.genres.plan import PuzzlePlan
+from puzzleswiss.genres.question import QUESTION
 from puzzleswiss.messages import N_, Nn_, UserError
+from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest, Puzzle
 from puzzleswiss.models.homework import Homework
@@ -114,12 +116,17 @@ def remove(homework_id: int) -> None:
 
 
 def follow_edit(organiser_id: int, old: str, new: str) -> None:
-    """A question was mended in the bank. What was solved stays solved."""
+    """A question was mended in the bank. What was solved stays so, and what is now right counts."""
     own = select(Place.puzzle_id).join(Homework)
     own = own.where(Homework.class_id.in_(classes.ids_of(organiser_id)))
     with writing():
-        alike = update(Puzzle).where(Puzzle.id.in_(own), Puzzle.text == old)
-        db.session.execute(alike.values(text=new))
+        is_alike, question = Puzzle.id.in_(own) & (Puzzle.text == old), QUESTION.parse(new)
+        refused = select(Attempt).filter_by(verdict="wrong").join(Puzzle).where(is_alike)
+        for each in db.session.scalars(refused.with_for_update(of=Attempt)).all():
+            if QUESTION.check(question, each.entries):
+                each.verdict, each.version = "counted", each.version + 1
+                each.solved_at, each.solve_ms = each.pressed_at, each.spent_ms
+        db.session.execute(update(Puzzle).where(is_alike).values(text=new))
 
 
 def _create(terms: Terms, kind: str | None, count: int, is_own_level: bool, now: int) -> Homework:
