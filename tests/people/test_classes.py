@@ -209,11 +209,12 @@ def test_a_deleted_pupil_is_paired_no_more_until_the_teacher_puts_it_right(schoo
     assert lesson.types(ADA).path == "/play" and contest.table()[0][:3] == (1, ADA, 2)
 
 
-def test_extra_time_given_in_one_contest_is_remembered_for_the_next(lesson):
-    contest = lesson.contest()
+def test_extra_time_given_in_one_contest_reaches_the_others(lesson):
+    open_already, contest = lesson.contest(), lesson.contest()
     lesson.teacher.open(f"{contest.url}/players/{contest.player(ADA).id}")
     lesson.teacher.press("Save changes", time_percent="125")
     assert lesson.contest().player(ADA).time_percent == 125
+    assert [open_already.player(name).time_percent for name in (ADA, ALAN)] == [125, 100]
 
 
 def test_changing_who_plays_before_the_start(lesson):

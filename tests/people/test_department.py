@@ -107,7 +107,7 @@ def test_a_link_to_a_colleagues_pupil_is_shown_and_kept(school, staffroom):
     contest = school.contest(2, "Lou")
     ada = school.call(lambda: classes.pupils_of(staffroom.class_id)[0].id)
     guest = min(contest.state.players)
-    school.call(merging.link_guest, contest.id, guest, ada, school.now)
+    school.call(merging.link_guest, contest.id, guest, ada, school.act())
     lou = school.teacher("Lou").open(f"{contest.url}/players/{guest}/link")
     assert lou.page.select_one("option[selected]").text == "A colleague’s pupil"
     assert lou.press("Save changes").status == 200

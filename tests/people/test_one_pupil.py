@@ -170,6 +170,14 @@ def test_a_guests_results_can_be_linked_afterwards_and_unlinked(school, lesson):
     assert league(school, lesson.id)[ADA] == 0
 
 
+def test_a_linked_guest_gets_the_pupils_extra_time(school, lesson):
+    lesson.edit(ADA).press("Save changes", time_percent=150)
+    contest = school.contest(players=1)
+    lesson.teacher.open(f"{contest.url}/players/{contest.player('P1').id}/link")
+    lesson.teacher.press("Save changes", other=id_of(school, lesson.id, ADA))
+    assert contest.player("P1").time_percent == 150
+
+
 @pytest.mark.parametrize(
     ("old", "new"),
     [

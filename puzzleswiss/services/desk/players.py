@@ -17,7 +17,7 @@ from puzzleswiss.services.contests import enrolment, naming
 from puzzleswiss.services.contests.changes import Act, changing, log
 from puzzleswiss.services.contests.schedule import latest_round
 from puzzleswiss.services.contests.seeding import pair_again_if_unopened
-from puzzleswiss.services.errors import FieldError
+from puzzleswiss.services.errors import FieldError, required
 from puzzleswiss.services.typed_text import MAX_LISTED_NAME_LENGTH, tidy_name
 
 TIME_PERCENTS = (100, 125, 150, 200)
@@ -121,6 +121,9 @@ def edit(contest_id: int, player_id: int, changes: Mapping[str, Any], act: Act) 
             _show_as(contest_id, player_id, changes["shown_name"], act)
         if "time_percent" in changes:
             set_time_percent(contest_id, player_id, changes["time_percent"], act)
+    if "time_percent" in changes:
+        for other in _other_open_entries(contest_id, player_id):
+            set_time_percent(other.contest_id, other.id, changes["time_percent"], act)
 
 
 def rename(contest_id: int, player_id: int, typed_name: str, act: Act) -> None:
@@ -169,6 +172,15 @@ def lock(contest_id: int, locked: bool, act: Act) -> None:
 def _changing_player(contest_id: int, player_id: int, act: Act) -> Iterator[tuple[Contest, Player]]:
     with changing(contest_id, act.now) as contest:
         yield contest, enrolment.player_in(contest_id, player_id)
+
+
+def _other_open_entries(contest_id: int, player_id: int) -> Sequence[Player]:
+    """Of a pupil of this contest's class, whose record their other contests follow."""
+    class_id = required(db.session.get(Contest, contest_id)).class_id
+    pupil = select(Player.pupil_id).filter_by(id=player_id).correlate(None)
+    own = Player.pupil_id.in_(pupil) & Player.pupil_id.in_(pupil_ids_of(class_id))
+    entries = select(Player).where(own, Player.id != player_id).join(Contest)
+    return db.session.scalars(entries.filter_by(finished_at=None)).all()
 
 
 def _move(contest: Contest, player: Player, status: Status, action: str, act: Act) -> None:

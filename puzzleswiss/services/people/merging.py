@@ -16,6 +16,7 @@ from puzzleswiss.services.attempts.practice import Owner, Series, Task
 from puzzleswiss.services.contests import cards, enrolment, naming
 from puzzleswiss.services.contests.changes import Act, changing
 from puzzleswiss.services.contests.state import PlayerInfo
+from puzzleswiss.services.desk import players
 from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.homework import roll
 from puzzleswiss.services.people import classes
@@ -60,18 +61,21 @@ def may_link(player: Player | PlayerInfo) -> bool:
     return cards.holder_of(player.code) is None
 
 
-def link_guest(contest_id: int, player_id: int, pupil_id: int | None, now: int) -> None:
+def link_guest(contest_id: int, player_id: int, pupil_id: int | None, act: Act) -> None:
     """None takes the link away. The guest's own code still opens only this contest."""
-    with changing(contest_id, now) as contest:
+    with changing(contest_id, act.now) as contest:
         player = enrolment.player_in(contest_id, player_id)
-        if not may_link(player) or (pupil_id and db.session.get(Pupil, pupil_id) is None):
+        pupil = db.session.get(Pupil, pupil_id or 0)
+        if not may_link(player) or (pupil_id and pupil is None):
             raise NotFound
         if pupil_id is None:
             player.pupil_id = None
         elif pupil_id != player.pupil_id:
             _give(contest, player, pupil_id, may_drop=False)
         if contest.finished_at is None:
-            enrolment.enter_class(contest, now)
+            if pupil and pupil.time_percent > player.time_percent:
+                players.set_time_percent(contest_id, player_id, pupil.time_percent, act)
+            enrolment.enter_class(contest, act.now)
 
 
 def _give(contest: Contest, player: Player, pupil_id: int, *, may_drop: bool = True) -> None:

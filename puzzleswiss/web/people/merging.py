@@ -15,7 +15,6 @@ from puzzleswiss.services.errors import FieldError
 from puzzleswiss.services.people import classes, merging
 from puzzleswiss.services.people.matching import loose_key
 from puzzleswiss.services.typed_text import name_key
-from puzzleswiss.web.arrival import now
 from puzzleswiss.web.forms import Form, Hidden
 from puzzleswiss.web.identity import act, organiser, own_contest
 from puzzleswiss.web.people.classes import own_pupil
@@ -78,7 +77,7 @@ def link(contest_id: int, player_id: int) -> ResponseReturnValue:
     form.other.choices = [("", _("Nobody: a guest")), *choices.items()]
     if form.validate_on_submit():
         with form.refusals():
-            merging.link_guest(contest_id, player_id, int(form.other.data or 0) or None, now())
+            merging.link_guest(contest_id, player_id, int(form.other.data or 0) or None, act())
             flash(_("Your changes are saved."))
             return redirect(back, 303)
     return form.render("people/classes/link.html", contest=contest, player=player, back=back)
