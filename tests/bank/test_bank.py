@@ -67,6 +67,18 @@ def test_two_previews_of_one_puzzle_save_it_once(school, teacher):
     second = paste(school.teacher(), SUDOKU)
     paste(teacher, SUDOKU).press("Save")
     assert len(second.press("Save").page.select(".bank li")) == 1
+    assert "already in your puzzle bank" in second.text
+
+
+def test_saving_with_nothing_ticked_keeps_the_preview(teacher):
+    assert "Tick at least one" in paste(teacher, SUDOKU).press("Save", item=None).text
+    assert "1 puzzle was saved" in teacher.press("Tick all").press("Save").text
+
+
+def test_a_worksheet_leaves_out_what_another_page_has_deleted(school, teacher):
+    paste(teacher, f"{SUDOKU}\n1234..1..1..4..1").press("Save").follow("Tick all")
+    school.teacher().open("/teacher/bank").follow("View or rename").follow("Delete").press("Delete")
+    assert len(teacher.press("Print").page.select(".answers figure")) == 1
 
 
 def test_a_file_of_100_lines(teacher):

@@ -180,3 +180,8 @@ def test_what_is_no_table_or_too_long_is_said(teacher):
     assert "empty" in read(teacher, "").text
     rows = "\n".join(f"Number {number}?\t{number}" for number in range(1001))
     assert "Line 1001 : Reading stopped here" in read(teacher, rows).text
+
+
+def test_a_guessed_encoding_is_not_called_left_out(teacher):
+    text = read(teacher, "¿Capital de Perú?;Lima".encode("cp1252")).text
+    assert "was read as" in text and "Left out" not in text

@@ -1,6 +1,7 @@
 """Keeping an organiser's own puzzles. An upload waits in a preview until it is saved."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 
 from sqlalchemy import ColumnElement, delete, select
 
@@ -26,6 +27,15 @@ def items_of(organiser_id: int, upload_id: int | None = None) -> list[BankItem]:
 
 def owned(organiser_id: int, item_id: int) -> BankItem:
     return access.get(organiser_id, "run", BankItem, item_id)
+
+
+def still_there(organiser_id: int, item_ids: Sequence[int]) -> list[BankItem]:
+    """Of those ticked on a page, since another page may have deleted some."""
+    items = []
+    for item_id in item_ids:
+        with suppress(NotFound):
+            items.append(owned(organiser_id, item_id))
+    return items
 
 
 def playable(organiser_id: int, item_id: int) -> BankItem:

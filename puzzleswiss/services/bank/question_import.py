@@ -50,6 +50,8 @@ class QuestionReading:
     thousands: str
     items: list[BankItem] = field(default_factory=list)
     refusals: list[list[str]] = field(default_factory=list)
+    #: About a text file's letters.
+    doubts: list[str] = field(default_factory=list)
 
     def add(self, source: bytes | str, encoding: str = "", language: str = "en") -> None:
         try:
@@ -60,7 +62,10 @@ class QuestionReading:
             return
         saved, read = bank.digests_of(self.organiser_id), {item.digest for item in self.items}
         for title, table in sheets.items():
-            self.refusals += [[title, self.say(notice)] for notice in table.notices]
+            if table.encoding:
+                self.doubts += map(self.say, table.notices)
+            else:
+                self.refusals += [[title, self.say(notice)] for notice in table.notices]
             for number, cells in _rows(table):
                 line = self.say(Message(N_("Line %(line)d"), line=number))
                 place = f"{title} · {line}" if len(sheets) > 1 else line

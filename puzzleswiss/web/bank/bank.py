@@ -1,7 +1,6 @@
 """The puzzle bank: adding, previewing, viewing and deleting an organiser's own puzzles."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -15,8 +14,8 @@ from puzzleswiss.genres.go import right_lines
 from puzzleswiss.genres.question import QUESTION
 from puzzleswiss.models.bank import BankItem
 from puzzleswiss.services.bank import bank, bank_go, uploads
+from puzzleswiss.services.bank.bank_reading import ALREADY_THERE
 from puzzleswiss.services.bank.pictures import thumbnail
-from puzzleswiss.services.errors import NotFound
 from puzzleswiss.web.arrival import accepts_upload, now
 from puzzleswiss.web.bank import forms
 from puzzleswiss.web.bank.puzzle_names import item_name, item_title
@@ -102,9 +101,14 @@ def save(upload_id: int) -> Response:
         return redirect(_item_url(form.view.data), 303)
     if form.all.data or form.reread.data or (is_reread and not form.discard.data):
         return redirect(url_for(".preview", upload_id=upload_id), 303)
+    if not (form.discard.data or any(each.is_ticked for each in items)):
+        flash(_("Tick at least one puzzle."), "bad")
+        return redirect(url_for(".preview", upload_id=upload_id), 303)
     with refusal_flashed():
         if count := bank.save(who, upload_id, discard=form.discard.data):
             flash(ngettext("%(num)d puzzle was saved.", "%(num)d puzzles were saved.", count))
+        elif not form.discard.data:
+            flash(say(ALREADY_THERE), "bad")
     return redirect(url_for(".index"), 303)
 
 
@@ -158,10 +162,8 @@ def encoding(item_id: int) -> Response:
 @bp.route("/delete", methods=["GET", "POST"])
 def delete() -> Response | str:
     """The ticked items are in the address, for both the question and its answer."""
-    who, items = organiser().id, []
-    for item_id in forms.Ticked().item.data:
-        with suppress(NotFound):
-            items.append(bank.owned(who, item_id))
+    who = organiser().id
+    items = bank.still_there(who, forms.Ticked().item.data)
     if request.method == "POST":
         bank.remove(who, [each.id for each in items])
     elif items:

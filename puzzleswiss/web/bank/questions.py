@@ -116,6 +116,8 @@ def from_sheet() -> ResponseReturnValue:
             reading.add(form.file.data.read(), form.encoding.data, readers_language())
         if form.text.data.strip() or not form.file.data:
             reading.add(form.text.data)
+        for doubt in reading.doubts:
+            flash(doubt)
         if reading.items:
             upload_id = bank.hold(who, reading.items, reading.refusals, now())
             return redirect(url_for("bank.preview", upload_id=upload_id), 303)

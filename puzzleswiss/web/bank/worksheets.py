@@ -45,7 +45,9 @@ def fresh() -> ResponseReturnValue:
 @bp.get("/bank")
 def from_bank() -> Response | str:
     who, ticked = organiser().id, forms.Ticked().item.data
-    items = [bank.owned(who, each) for each in ticked[:MAX_FROM_THE_BANK]]
+    items = bank.still_there(who, ticked[:MAX_FROM_THE_BANK])
+    if ticked and not items:
+        abort(404)
     puzzles = [(item.genre, item.level, item.text) for item in items if item.has_answer]
     if not puzzles:
         flash(_("Tick at least one puzzle."), "bad")
