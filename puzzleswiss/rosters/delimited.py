@@ -27,6 +27,8 @@ def split_text(text: str, prose: bool = False) -> Table:
         )
     if text.startswith("{\\rtf"):
         raise RosterError(N_("This is a rich text (.rtf) document. Copy the names and paste them."))
+    if len(re.findall(r"(?:^|[\r\n])001 [ \d]{3}\d ", text)) > 1:
+        raise RosterError(N_("This is a TRF file, not a list. It opens under Board tournaments."))
     # Excel's way to name the separator. It becomes an empty line, so that row numbers stay true.
     text = re.sub(r'\A"?sep=."?[,;\t]*(?=[\r\n])', "", text, flags=re.IGNORECASE)
     text = re.sub(r"(?m)^```\w*(?=\r?$)", "", text)  # around a list copied from a chat

@@ -123,6 +123,7 @@ def test_a_tournament_with_players_says_beforehand_that_it_takes_no_games(school
     page = club.open("/players").press("Add players", file=(BytesIO(trf().encode()), "a.trf"))
     assert "games are left out" in page.text
     assert "11 players are here" in page.press("Add players").text
+    assert "players were added" in page.text
 
 
 def test_a_faulty_file_names_its_line_and_makes_nothing(school):

@@ -152,6 +152,7 @@ REFUSALS = {
     "PDF": b"%PDF-1.7",
     "picture": b"\x89PNG\r\n\x1a\n",
     "rich text": b"{\\rtf1 Tom}",
+    "TRF file": b"012 Club cup\r001    1      Berg, Tom\r001    2      Roux, Ines",
     "web page": b"<html><table>",
     "not a class list": bytes(range(256)),
     "damaged": b"PK\x03\x04 cut short",

@@ -34,16 +34,17 @@ def create(
         return tournament_id
 
 
-def enter(tournament_id: int, trf: fide.Tournament, now: int) -> list[Message]:
-    """Returns notices. A tournament that is still empty takes the games and rules too."""
+def enter(tournament_id: int, trf: fide.Tournament, now: int) -> tuple[int, list[Message]]:
+    """As ``entering.enter``. A tournament that is still empty takes the games and rules too."""
     players, cards = _newcomers(trf), trf.order(trf.cards)
     with changing(tournament_id, now) as tournament:
         if entrants_of(tournament_id):
             plain = [player._replace(more={}) for player in players]
-            return [Message(ONLY_PLAYERS), *entering.enter(tournament_id, plain, now)[1]]
+            added, notices = entering.enter(tournament_id, plain, now)
+            return added, [Message(ONLY_PLAYERS), *notices]
         entering.enter(tournament_id, players, now)
         _take_over(tournament, trf, cards)
-        return []
+        return len(players), []
 
 
 def _newcomers(trf: fide.Tournament) -> list[Newcomer]:

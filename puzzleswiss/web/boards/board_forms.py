@@ -7,6 +7,7 @@ from typing import Any
 import wtforms
 from flask import abort, flash, render_template
 from flask_babel import lazy_gettext as _
+from flask_babel import ngettext
 from wtforms.fields import SelectChoice
 
 from puzzleswiss import fide
@@ -85,6 +86,11 @@ def rounds_warning(event: Event) -> Message | None:
     if event.swiss.rounds_paired or players < 2:
         return None
     return fide.too_many_rounds(players, event.rounds)
+
+
+def flash_added(added: int, notices: Iterable[Message]) -> None:
+    flash(ngettext("%(num)d player was added.", "%(num)d players were added.", added))
+    flash_notices(notices)
 
 
 def flash_notices(notices: Iterable[Message]) -> None:

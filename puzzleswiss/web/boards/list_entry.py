@@ -2,11 +2,10 @@
 
 from collections.abc import Container
 
-from flask import Blueprint, flash, redirect, render_template, url_for
+from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
-from flask_babel import ngettext
 from wtforms import BooleanField
 
 from puzzleswiss.messages import N_, UserError
@@ -111,6 +110,4 @@ def _read(preview: Preview, entered: Container[str]) -> dict[str, entry_list.New
 
 
 def _enter(tournament_id: int, players: list[entry_list.Newcomer]) -> None:
-    added, notices = entering.enter(tournament_id, players, now())
-    flash(ngettext("%(num)d player was added.", "%(num)d players were added.", added))
-    board_forms.flash_notices(notices)
+    board_forms.flash_added(*entering.enter(tournament_id, players, now()))

@@ -104,7 +104,7 @@ def _accept(form: Preview, trf: fide.Tournament, tournament_id: int | None) -> R
             if pupils := new.chosen_class():
                 board_forms.flash_notices(entering.enter(tournament_id, pupils, now())[1])
     else:
-        board_forms.flash_notices(trf_import.enter(tournament_id, trf, now()))
+        board_forms.flash_added(*trf_import.enter(tournament_id, trf, now()))
     if form.players.data.strip():  # names that were typed beside the file
         return board_forms.render("add_players", own_tournament(tournament_id), form=PlayerList())
     return redirect(url_for("board_rounds.show", tournament_id=tournament_id), 303)
