@@ -267,6 +267,16 @@ def test_merging_keeps_the_work_that_got_further(school, group):
     assert "You solved it!" in group.opens(ADA).text
 
 
+def test_merging_prefers_a_fuller_grid_to_a_longer_stare(school, group):
+    group.set()
+    ada, ben = group.opens(ADA), group.opens(BEN)
+    ben.press("Save", **{free_cell(ben)["name"]: "3"})
+    school.sleep(MINUTE)
+    ada.press("Save")
+    school.call(merging.merge, group.pupil_id(ADA), group.pupil_id(BEN), school.act())
+    assert free_cell(group.opens(ADA))["value"] == "3"
+
+
 def test_a_page_left_open_by_a_classmate_changes_nothing(group):
     group.set()
     fields = form_fields(group.opens(ADA).page.select_one("[data-attempt]"))

@@ -1,7 +1,8 @@
 """Who has which homework, as pupils come, go and are merged."""
 
-from sqlalchemy import Select, select
+from sqlalchemy import Select, func, select
 
+from puzzleswiss.genres.board import BLANK
 from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db
 from puzzleswiss.models.homework import Assignment, Homework
@@ -39,7 +40,10 @@ def assign(class_id: int, now: int) -> None:
 def keep_better_work(*pupil_ids: int) -> None:
     """Before records are merged: of two attempts at one task, the one that got further stays."""
     both = select(Attempt).where(Attempt.pupil_id.in_(pupil_ids), Attempt.homework_id.is_not(None))
-    best_first = both.order_by(Attempt.solved_at.nulls_last(), Attempt.spent_ms.desc())
+    filled = func.length(func.replace(Attempt.entries, BLANK, ""))
+    best_first = both.order_by(
+        Attempt.solved_at.nulls_last(), filled.desc(), Attempt.spent_ms.desc()
+    )
     seen = set()
     for attempt in db.session.scalars(best_first).all():
         if (attempt.homework_id, attempt.number) in seen:
