@@ -58,6 +58,13 @@ def test_every_marked_string_is_translated_and_no_other(marked, language):
     assert sorted(done - marked, key=str) == []
 
 
+def test_no_string_is_marked_only_inside_an_f_string(marked):
+    """Before Python 3.12, Babel does not look there."""
+    call = re.compile(r"""\{[^{}\n]*\b(?:N_|_l|_)\('([^']+)'""")
+    sources = (path.read_text(encoding="utf-8") for path in (ROOT / "puzzleswiss").rglob("*.py"))
+    assert {text for source in sources for text in call.findall(source)} - marked == set()
+
+
 def test_a_string_that_counts_has_plural_forms(marked):
     counting = [
         text

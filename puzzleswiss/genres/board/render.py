@@ -268,12 +268,12 @@ class _Drawing:
         )
         yield f'<p class="b-help" dir="auto" data-keys="{keys_help}">'
         if any(slot.given for slot in board.slots):  # they look like entries, but ignore taps
-            yield f"<b>{self.say(N_('Part of it is done for you.'))}</b> "
+            yield "<b>" + self.say(N_("Part of it is done for you.")) + "</b> "
         yield self.say(board.help)
         if board.drag_help:
             yield f' <bdi data-drags="{self.say(board.drag_help)}"></bdi>'
         if board.gesture not in ("type", "move"):
-            yield f" <span>{self.say(N_('Keys: Tab moves, arrows change a cell.'))}</span>"
+            yield " <span>" + self.say(N_("Keys: Tab moves, arrows change a cell.")) + "</span>"
         yield "</p>"
 
     def numbered_moves(self) -> str:
