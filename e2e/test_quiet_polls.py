@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from puzzleswiss.services.contests import enrolment, progress
 from puzzleswiss.services.desk import controls, players
+from puzzleswiss.web.attempts.play_view import IN_BRIEF
 
 # A screen reader speaks when the focus moves, and when text comes into a live region.
 LISTEN = """() => {
@@ -142,3 +143,16 @@ def test_the_page_follows_the_contest_when_htmx_did_not_arrive(routed, school):
     contest.start()
     page.clock.fast_forward(5000)
     expect(page.locator("#start")).to_be_visible()
+
+
+def test_start_works_from_a_halls_page_in_brief(routed, school):
+    contest = school.contest(players=2)
+    pupil = contest.pupil("P1")
+    page = routed.open(pupil)
+    contest.start()
+    pupil.client.environ_base[IN_BRIEF] = f"ready{contest.state.latest.id}-"
+    routed.poll()
+    del pupil.client.environ_base[IN_BRIEF]
+    expect(page.locator("#stage")).to_have_attribute("data-stage", "brief-ready")
+    page.locator("#start").click()
+    expect(page.locator("#grid .board")).to_be_visible()

@@ -57,7 +57,7 @@ class Player:
     async def play(self) -> None:
         try:
             while self.screen.stage != "finished":
-                if self.screen.stage in ("ready", "solving"):
+                if self.screen.button:
                     await self._play_round()
                 else:
                     await self._wait_for_news()
@@ -132,10 +132,9 @@ class Player:
 
     async def _press(self, button: str, due: float, form: Mapping[str, str], number: int) -> None:
         """Press Start or Check when due, and again for as long as it does not get through."""
-        stage = "ready" if button == "start" else "solving"
         while True:
             await self._wait(due)
-            if self.screen.stage != stage or self.screen.round_number != number:
+            if self.screen.button != button or self.screen.round_number != number:
                 return
             self._stop_polling()
             if reply := await self._send(button, due, f"/play/{button}", form):

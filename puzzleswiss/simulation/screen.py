@@ -42,11 +42,13 @@ class Screen:
     zero_at: float | None = None
     #: What the page's script then shows by itself.
     next_stage: Reply | None = None
+    #: A stage in brief takes it from the page around it.
+    _token: str = ""
 
     def show(self, reply: Reply, now: float) -> None:
         ms_left = reply.headers.get("x-ms-left")
         if poll := POLL.search(reply.text):
-            self.poll_path, ms_left = unescape(poll[1]), poll[6]
+            self.poll_path, ms_left = unescape(poll[1]), ms_left or poll[6]
             self.pace, self.spread = int(poll[2]) / 1000, int(poll[5]) / 1000
             self.hold = int(poll[4])
             self.first_poll = int(poll[3] or poll[2]) / 1000
@@ -55,14 +57,19 @@ class Screen:
                 self.round_number = int(number[1])
         if stage := STAGE.search(reply.text):
             self.stage, self.stage_html = stage[1], reply.text
-            coming = NEXT_STAGE.search(reply.text) if self.stage == "waiting" else None
+            self._token = self._token or self.hidden_fields.get("csrf_token", "")
+            coming = NEXT_STAGE.search(reply.text) if self.stage.endswith("waiting") else None
             self.next_stage = Reply(200, {}, _unescaped(coming[1])) if coming else None
         if ms_left and int(ms_left) and self.stage != "paused":
             self.zero_at = now + int(ms_left) / 1000
 
     @property
     def hidden_fields(self) -> dict[str, str]:
-        return hidden_fields(self.stage_html)
+        return {"csrf_token": self._token} | hidden_fields(self.stage_html)
+
+    @property
+    def button(self) -> str | None:
+        return {"ready": "start", "brief-ready": "start", "solving": "check"}.get(self.stage)
 
     @property
     def save_delay(self) -> float:

@@ -14,7 +14,7 @@ from flask import request_started
 from puzzleswiss.app import create_migrated_app
 from puzzleswiss.config import Config
 from puzzleswiss.services.attempts import play
-from puzzleswiss.services.contests import contests, enrolment
+from puzzleswiss.services.contests import contests, enrolment, progress
 from puzzleswiss.services.contests.glance import glance_at
 from puzzleswiss.services.contests.situation import situation_of
 from puzzleswiss.services.desk import controls, players
@@ -118,7 +118,8 @@ def test_a_hall_gets_a_new_stage_in_brief_and_then_each_their_own(
     contest.wait_for_close()
     briefs = [hall.poll(pupil).result().text for pupil in (first, second)]
     assert briefs[0] == briefs[1] and "Get ready for round 2" in briefs[0]
-    assert "P1" not in briefs[0] and "P2" not in briefs[0] and "csrf" not in briefs[0]
+    token = first.page.select_one("[name=csrf_token]")["value"]
+    assert not any(own in briefs[0] for own in ("P1", "P2", token))
     assert "Runde 2" in hall.poll(second, **{"Accept-Language": "de"}).result().text
     brief = SimpleNamespace(page=BeautifulSoup(briefs[0], "html.parser"), client=first.client)
     assert "You won!" in hall.poll(brief).result().text
@@ -159,16 +160,19 @@ def test_both_players_polls_wake_when_the_duel_is_decided(school, contest):
     assert 12_000 < school.call(quiet, "P1") == school.call(quiet, "P2") < 12_100
 
 
-def test_the_page_with_the_start_button_does_not_wait_behind_starts(app, school, hall):
-    def note(*_):
-        lanes.append(threading.current_thread().name.partition("_")[0])
-
-    contest, lanes = school.contest(players=2), []
-    pupil = contest.pupil("P1")
-    contest.start()
-    with request_started.connected_to(note, app):
-        assert 'data-stage="ready"' in hall.poll(pupil).result().text
-    assert lanes == ["start"]
+def test_a_hall_gets_start_without_waiting_for_own_pages(school, hall, monkeypatch):
+    monkeypatch.setattr(news, "HALL", 1)
+    contest = school.contest(players=2)
+    school.call(players.set_time_percent, contest.id, contest.player("P2").id, 200, school.act())
+    pupils = contest.pupil("P1"), contest.pupil("P2")
+    school.call(progress.start, contest.id, school.act())
+    for pupil, ms_left in zip(pupils, ("300000", "600000"), strict=True):
+        brief = BeautifulSoup(hall.poll(pupil).result().text, "html.parser")
+        brought = BeautifulSoup(brief.select_one("#next-stage")["data-html"], "html.parser")
+        assert brought.select_one("#start") and not brought.select("bdi, [name=csrf_token]")
+        assert brought.select_one("#countdown")["data-ms-left"] == ms_left
+    contest.wait_for_round()
+    assert 'data-stage="brief-ready"' in hall.poll(pupils[0]).result().text
 
 
 def test_a_pause_in_brief_shows_each_their_own_time_left(school, contest, hall, monkeypatch):

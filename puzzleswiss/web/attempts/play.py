@@ -22,6 +22,7 @@ from puzzleswiss.web.attempts.play_view import (
     GAP_MS,
     IN_BRIEF,
     Seen,
+    brief_name,
     hold_seconds,
     no_news,
     pace_ms,
@@ -82,8 +83,7 @@ def poll() -> Response:
     if brief := request.environ.get(IN_BRIEF):
         if not brief.startswith(stage_name(me)):
             return Response(status=204)
-        page = render_template("attempts/play/_brief.html", me=me, seen=brief, gap_ms=GAP_MS)
-        return _swap("#live", page)
+        return _swap("#live", _in_brief(me, brief))
     shown, current = Seen.parse(request.args.get("seen", "")), Seen.of(me)
     if shown == current:
         text, headers = no_news(me)
@@ -229,6 +229,17 @@ def _render(template: str, me: Situation, **context: object) -> str:
     )
 
 
+def _in_brief(me: Situation, name: str | None) -> str:
+    opening = _at_opening(me)
+    return render_template(
+        "attempts/play/_brief.html",
+        me=me,
+        seen=name,
+        gap_ms=GAP_MS,
+        next_stage=opening and _in_brief(opening, brief_name(opening)),
+    )
+
+
 def _has_queued() -> bool:
     """Then others are waiting too, and the next poll can wait for them."""
     return request.method == "POST" and runtime().config.clock() - now() > QUEUED_MS
@@ -236,7 +247,14 @@ def _has_queued() -> bool:
 
 def _with_next_stage(me: Situation) -> dict[str, str]:
     """The break has time to spare, and the moment when everyone presses Start has none."""
-    if not (me.stage == "waiting" and me.round and me.seat and me.ms_left):
+    if not ((opening := _at_opening(me)) and me.round):
         return {}
     fragments.board(me.round.genre, me.round.puzzle_of(me.player.id), playable=True)
-    return {"next_stage": _render("attempts/play/_live.html", replace(me, now=me.now + me.ms_left))}
+    return {"next_stage": _render("attempts/play/_live.html", opening)}
+
+
+def _at_opening(me: Situation) -> Situation | None:
+    """For a player who is counting down to a round."""
+    if me.stage == "waiting" and me.seat and me.ms_left:
+        return replace(me, now=me.now + me.ms_left)
+    return None

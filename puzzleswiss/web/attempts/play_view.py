@@ -71,10 +71,10 @@ def is_new_stage(situation: Situation, query: str) -> bool:
 
 def brief_name(situation: Situation) -> str | None:
     """Of the version of this stage that is the same for all, if it has one."""
-    stage, state = situation.stage, situation.state
-    if stage in ("paused", "finished") or (stage == "waiting" and situation.seat):
-        clock = situation.ms_left if stage == "paused" else ""  # it differs with extra time
-        return f"{stage_name(situation)}{state.contest.id}-{state.outline}-{clock}"
+    stage, state, seat = situation.stage, situation.state, situation.seat
+    if stage in ("paused", "finished") or (stage in ("waiting", "ready") and seat):
+        percent = seat.time_percent if seat else ""  # extra time shows on the clock
+        return f"{stage_name(situation)}{state.contest.id}-{state.outline}-{percent}"
     return None
 
 

@@ -16,7 +16,6 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache, partial
-from io import BytesIO
 from math import inf
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
@@ -25,7 +24,7 @@ from flask import Flask
 from werkzeug.exceptions import HTTPException
 
 from puzzleswiss.web.arrival import ARRIVED_AT, FORM_BYTES, LARGEST_UPLOAD_BYTES, most_bytes
-from puzzleswiss.web.attempts.play_view import GAP_MS, is_new_stage, no_news, quiet_ms
+from puzzleswiss.web.attempts.play_view import GAP_MS, no_news, quiet_ms
 from puzzleswiss.web.servers.held_polls import LONGEST_HOLD_SECONDS, HeldPolls
 from puzzleswiss.web.servers.lanes import THREADS, URGENT, Lane, lane_of
 from puzzleswiss.web.servers.news import SKIPPED, News
@@ -110,18 +109,14 @@ class Front:
             if seconds and quiet_ms(me) > 5:
                 headers.append(AGAIN_SOON)
             return 200, [*headers, ("Content-Length", str(len(text)))], text.encode()
-        if me and me.stage == "ready" and is_new_stage(me, query.decode("latin-1")):
-            # It brings the Start button, so it must not give way to the others' Starts.
-            status, headers, content = await self._queue("start", environ_of(scope, BytesIO(), 0))
-        else:
-            status, headers, content = await self._news.tell(scope, me, give_up_at)
+        status, headers, content = await self._news.tell(scope, me, give_up_at)
         return status, [*headers, AGAIN_SOON] if seconds and status < 300 else headers, content
 
     async def _queue(self, lane: Lane, environ: dict[str, Any]) -> Reply:
         now = environ[ARRIVED_AT] = time.monotonic()
         patience = LONGEST_QUEUE_SECONDS * (1 if "HTTP_HX_REQUEST" in environ else PAGE_PATIENCE)
         if environ["REQUEST_METHOD"] == "GET" and now - self._oldest(lane) > patience:
-            return SKIPPED if lane in ("news", "poll", "start") else COME_BACK
+            return SKIPPED if lane in ("news", "poll") else COME_BACK
         self._queues[lane].append(now)
         run = asyncio.get_running_loop().run_in_executor
         reply = await run(self._threads[lane], self._answer, lane, environ)
