@@ -61,7 +61,6 @@ def fragments():
 
 def shortcuts():
     """Shortcuts past Flask, Jinja and Babel"""
-    _patch("web.security:_reuse_token", lambda: None)
     _patch("web.fragments:_reader", get_locale)
     _patch("web.fragments:FlatEnvironment", Environment)
     module = importlib.import_module("puzzleswiss.web.formatting")

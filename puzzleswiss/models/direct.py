@@ -112,6 +112,8 @@ def _flush(write_ahead_log: str) -> None:
             import fcntl
 
             fcntl.fcntl(file, fcntl.F_FULLFSYNC)
+        elif sys.platform == "linux":  # as SQLite does: the file's date need not be written
+            os.fdatasync(file)
         else:
             os.fsync(file)
     finally:

@@ -68,5 +68,6 @@ class Runtime:
 
 
 def runtime() -> Runtime:
-    current: Runtime = current_app.extensions["puzzleswiss"]
+    # A page asks dozens of times, and going through Flask's proxy takes four times as long.
+    current: Runtime = current_app._get_current_object().extensions["puzzleswiss"]  # type: ignore[attr-defined]
     return current

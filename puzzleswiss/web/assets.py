@@ -43,6 +43,7 @@ def init_app(app: Flask) -> None:
     app.add_template_global(asset_url)
     app.config.update(
         COMPRESS_ALGORITHM="gzip",  # browsers offer nothing better without TLS
+        COMPRESS_LEVEL=3,  # half the time of the usual 6, for a tenth more bytes
         COMPRESS_EVALUATE_CONDITIONAL_REQUEST=False,  # nothing has an ETag
         COMPRESS_MIMETYPES=["text/html", *MIME_TYPES.values()],
     )

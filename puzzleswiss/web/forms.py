@@ -3,12 +3,15 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from hashlib import blake2b
 from typing import Any
 
 import wtforms
 from flask import abort, render_template, request
+from flask_babel import get_locale
 from flask_wtf import FlaskForm
+from wtforms.i18n import get_translations
 from wtforms.validators import StopValidation
 from wtforms.widgets import HiddenInput, TextInput
 
@@ -28,6 +31,10 @@ class Form(FlaskForm):
 
     class Meta:
         csrf = False  # ``security`` checks every post, with or without a form
+
+        def get_translations(self, form: "Form") -> Any:
+            """Flask-WTF would read the catalogue from disk in every request."""
+            return _library_words(get_locale().language)
 
         def wrap_formdata(self, form: "Form", formdata: Any) -> Any:
             """An upload reaches only a file field, since no other can take one."""
@@ -87,6 +94,11 @@ class EditForm(Form):
     @property
     def _edited(self) -> list[wtforms.Field]:
         return [field for field in self if field is not self.shown]
+
+
+@cache
+def _library_words(language: str) -> Any:
+    return get_translations([language, "en"])
 
 
 def _fingerprint(field: wtforms.Field) -> str:

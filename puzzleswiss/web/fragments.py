@@ -81,7 +81,7 @@ def board(
 
 def _reader() -> Hashable:
     """Flask-Babel takes twice as long, and a page asks fifty times."""
-    known: dict[str, str] = vars(g)
+    known: dict[str, str] = vars(g._get_current_object())
     return known.get("locale_name") or known.setdefault("locale_name", str(get_locale()))
 
 

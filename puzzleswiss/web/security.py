@@ -1,7 +1,9 @@
 """CSRF protection and security headers."""
 
-from flask import Flask, Response, g, request
-from flask_wtf import CSRFProtect
+from hmac import compare_digest
+
+from flask import Flask, Response, request, session
+from flask_wtf.csrf import CSRFProtect, generate_csrf
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from puzzleswiss.config import Config
@@ -12,23 +14,35 @@ CONTENT_SECURITY_POLICY = (
 )
 
 
+class PlainTokens(CSRFProtect):
+    """A signature would only let a token expire, and costs a tenth of a save."""
+
+    def protect(self, apply_exemptions: bool = False) -> None:
+        if request.method in ("GET", "HEAD"):
+            return
+        posted, own = request.form.get("csrf_token", ""), session.get("csrf_token")
+        if not (own and compare_digest(posted.encode(), own.encode())):
+            super().protect(apply_exemptions)
+
+
+def browser_secret() -> str:
+    """A random value in the cookie, which every form must send back."""
+    if "csrf_token" not in session:
+        generate_csrf()
+    return str(session["csrf_token"])
+
+
 def init_app(app: Flask, config: Config) -> None:
     app.config.update(
         # A page may stay open for a whole lesson, and school filters strip the referrer.
         WTF_CSRF_TIME_LIMIT=None,
         WTF_CSRF_SSL_STRICT=False,
     )
-    CSRFProtect(app)
-    app.before_request(_reuse_token)
+    PlainTokens(app)
+    app.add_template_global(browser_secret)
     app.after_request(_add_headers)
     if hops := config.proxies:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=hops, x_proto=hops, x_host=hops)  # type: ignore[method-assign]
-
-
-def _reuse_token() -> None:
-    """A token never expires, and signing another would add a twentieth to every Start."""
-    if request.endpoint == "play.start" and g.get("csrf_valid") and "csrf_token" in request.form:
-        g.csrf_token = request.form["csrf_token"]
 
 
 def _add_headers(response: Response) -> Response:

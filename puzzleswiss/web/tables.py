@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Generic, TypeVar
 
 from flask import request
@@ -37,17 +38,17 @@ def page_of(rows: Sequence[T], name_of: Callable[[T], str]) -> Page[T]:
     return Page(rows[(number - 1) * PAGE_LENGTH : number * PAGE_LENGTH], number, pages, query)
 
 
-def rows_for(state: ContestState, player_id: int) -> list[Standing[int]]:
+def rows_for(state: ContestState, player_id: int, most: int | None = None) -> list[Standing[int]]:
     """All that this pupil may see of the table."""
     if state.contest.hides_table:
         return []
     own = None if player_id in state.named_rows else state.standing_of(player_id)
-    return [*state.named_rows.values(), *([own] if own else [])]
+    return [*islice(state.named_rows.values(), most), *([own] if own else [])]
 
 
 def rows_around(state: ContestState, player_id: int) -> list[Standing[int] | None]:
     """Of a long table, only the top and the player's neighbours. None is a gap."""
-    rows, own = rows_for(state, player_id), state.positions.get(player_id, 0)
+    rows, own = rows_for(state, player_id, PAGE_LENGTH + 1), state.positions.get(player_id, 0)
     if len(rows) > PAGE_LENGTH:
         rows = rows[:TOP_ROWS] + [
             row

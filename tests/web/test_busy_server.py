@@ -3,6 +3,7 @@
 import os
 import re
 import sqlite3
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
@@ -220,7 +221,8 @@ def test_a_start_is_flushed_to_the_disk_before_it_is_answered(school, contest, m
     if not school.runtime.config.database_url.startswith("sqlite"):
         pytest.skip("PostgreSQL flushes for itself")
     turn, sizes = contest.turn("P1"), []
-    monkeypatch.setattr(os, "fsync", lambda file: sizes.append(os.fstat(file)))
+    flush = "fdatasync" if sys.platform == "linux" else "fsync"
+    monkeypatch.setattr(os, flush, lambda file: sizes.append(os.fstat(file)))
     school.call(play.start, turn)
     log = Path(make_url(school.runtime.config.database_url).database + "-wal").stat()
     assert [(each.st_ino, each.st_size) for each in sizes] == [(log.st_ino, log.st_size)]

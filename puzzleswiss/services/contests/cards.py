@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, delete, select
+from sqlalchemy import ColumnElement, bindparam, delete, select, union_all
 
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
@@ -17,6 +17,13 @@ from puzzleswiss.services.errors import NotFound, required
 
 CODES_PER_QUERY = 500
 MAX_SIGN_OUTS = 100
+
+_IN_USE = union_all(
+    *(
+        select(column).where(column.in_(bindparam("codes", expanding=True)))
+        for column in (Player.code, Pupil.code, SpareCard.code)
+    )
+)
 
 
 @dataclass(frozen=True)
@@ -46,9 +53,7 @@ def fresh_codes(count: int) -> list[str]:
             "".join(secrets.choice(ALPHABET) for _ in range(PLAYER_CODE_LENGTH))
             for _ in range(min(CODES_PER_QUERY, count - len(codes)))
         }
-        for column in (Player.code, Pupil.code, SpareCard.code):
-            drawn -= set(db.session.scalars(select(column).where(column.in_(drawn))))
-        codes |= drawn
+        codes |= drawn - set(db.session.scalars(_IN_USE, {"codes": list(drawn)}))
     return list(codes)
 
 

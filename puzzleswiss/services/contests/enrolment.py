@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import bindparam, delete, func, select
 
 from puzzleswiss.messages import N_, Nn_, UserError
 from puzzleswiss.models.base import db
@@ -24,6 +24,11 @@ MAX_PLAYERS = 5000
 #: How long after joining a player who has never opened a page is taken to have lost the reply.
 LOST_REPLY_MS = range(3_000, 600_000)
 
+# Building a query takes longer than running it, and a hall joins by the thousand.
+_IN_CONTEST = Player.contest_id == bindparam("contest")
+_SENT_BEFORE = select(Player).where(_IN_CONTEST, Player.session_key == bindparam("key"))
+_COUNT = select(func.count(Player.id)).where(_IN_CONTEST)
+
 
 def join(
     contest_id: int, typed_name: str, now: int, ticket: str = "", browser: str | None = None
@@ -35,8 +40,7 @@ def join(
     name = tidy_name(typed_name)
     session_key = token_hash(f"{ticket} {name_key(name)}")[:32] if ticket else new_key()
     with changing(contest_id, now) as contest:
-        sent_before = select(Player).filter_by(contest_id=contest_id, session_key=session_key)
-        if player := db.session.scalar(sent_before):
+        if player := db.session.scalar(_SENT_BEFORE, {"contest": contest_id, "key": session_key}):
             return player
         refuse_if_finished(contest)
         if browser:
@@ -46,7 +50,8 @@ def join(
         has_list = contest.class_id is not None or contest.final_id is not None
         must_ask = contest.is_running or has_list
         # Refusing a name would tell the pupil who else is here, which only typed names may.
-        if contest.naming == "typed" and not has_list and not _never_arrived(contest, name, now):
+        taken = namesake(contest, name) if contest.naming == "typed" and not has_list else None
+        if taken and not _never_arrived(taken, now):
             _refuse_namesake(contest, name)
         status = "late" if must_ask else "playing"
         entry = {"name": name, "status": status, "session_key": session_key, "browser": browser}
@@ -64,7 +69,7 @@ def add_players(contest: Contest, entries: Sequence[Mapping[str, Any]], now: int
 
     A name that is taken in the player's school gets a number.
     """
-    present = db.session.scalar(select(func.count(Player.id)).filter_by(contest_id=contest.id)) or 0
+    present = db.session.scalar(_COUNT, {"contest": contest.id}) or 0
     if present + len(entries) > MAX_PLAYERS:
         raise UserError(
             Nn_(
@@ -179,15 +184,14 @@ def namesake(contest: Contest, name: str, school_id: int | None = None) -> Playe
     return db.session.scalar(named.filter_by(school_id=school_id, is_erased=False))
 
 
-def _never_arrived(contest: Contest, name: str, now: int) -> bool:
-    """Whether whoever has this name may have got no reply, and be trying another device.
+def _never_arrived(player: Player, now: int) -> bool:
+    """Whether this namesake may have got no reply, and be trying another device.
 
     Nothing proves it, so they get an entry of their own, never the first one.
     """
-    player = namesake(contest, name)
-    if not (player and player.browser) or now - player.joined_at not in LOST_REPLY_MS:
+    if not player.browser or now - player.joined_at not in LOST_REPLY_MS:
         return False
-    return player.status != "removed" and player.id not in presence.last_seen(contest.id)
+    return player.status != "removed" and player.id not in presence.last_seen(player.contest_id)
 
 
 def _refuse_namesake(contest: Contest, name: str) -> None:

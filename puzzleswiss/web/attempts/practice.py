@@ -12,11 +12,9 @@ from flask import (
     redirect,
     render_template,
     request,
-    session,
     url_for,
 )
 from flask_babel import gettext as _
-from flask_wtf.csrf import generate_csrf
 from htmx_flask import make_response
 from itsdangerous import BadData, URLSafeSerializer
 from werkzeug import Response
@@ -39,6 +37,7 @@ from puzzleswiss.web.identity import pupil_if_any, situation_if_any
 from puzzleswiss.web.language import say
 from puzzleswiss.web.polling import html_response, is_htmx
 from puzzleswiss.web.second_press import handles_repeats
+from puzzleswiss.web.security import browser_secret
 from puzzleswiss.web.servers.lanes import lane
 
 bp = Blueprint("practice", __name__, url_prefix="/practice")
@@ -161,9 +160,8 @@ def _asked_kind(genre: Genre[Any], me: Situation | None) -> PuzzleKind:
 def _series(me: Situation | None, kind: PuzzleKind, is_extra: bool) -> Series:
     if not (is_extra and me) and (pupil := pupil_if_any()):
         return Series(Owner(pupil_id=pupil.id), "practice", kind)
-    if me is None:  # known by the random value that every browser's cookie has
-        generate_csrf()
-        visitor = blake2b(session["csrf_token"].encode(), digest_size=12).hexdigest()
+    if me is None:
+        visitor = blake2b(browser_secret().encode(), digest_size=12).hexdigest()
         return Series(Owner(visitor=visitor), "practice", kind)
     return Series(Owner(player_id=me.player.id), "extra" if is_extra else "practice", kind)
 

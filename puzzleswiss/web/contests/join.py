@@ -16,6 +16,7 @@ from puzzleswiss.web import identity, throttle
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.forms import Form, Hidden, Id, Text
 from puzzleswiss.web.language import say
+from puzzleswiss.web.servers.lanes import lane
 
 bp = Blueprint("join", __name__)
 
@@ -87,6 +88,7 @@ def enter() -> ResponseReturnValue:
 
 
 @bp.route("/join/<code>", methods=["GET", "POST"])
+@lane("other", post="join")
 def name(code: str) -> ResponseReturnValue:
     contest = contests.by_code(read_code(code))
     throttle.judge_code(contest.id if contest else None)

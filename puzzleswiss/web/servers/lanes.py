@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from typing import Literal, TypeVar
 
-Lane = Literal["check", "start", "save", "news", "poll", "password", "upload", "leisure", "other"]
+Lane = Literal[
+    "check", "start", "save", "news", "poll", "join", "password", "upload", "leisure", "other"
+]
 
 #: Few threads are quicker than many, since they take turns at the interpreter. A lane that
 #: writes has enough to keep it busy while the others wait for the disk.
@@ -13,6 +15,7 @@ THREADS: dict[Lane, int] = {
     "save": 2,
     "news": 1,  # the play page's polls, once ``held_polls`` has let them through
     "poll": 1,
+    "join": 1,
     "password": 1,
     "upload": 1,
     "leisure": 2,
