@@ -102,6 +102,11 @@ def interpreter():
     _patch("web.servers.front:gc", SimpleNamespace(freeze=skip, set_threshold=skip))
 
 
+def one_core():
+    """Keeping a crowd's threads on one core"""
+    _patch("web.servers.one_core:CROWD", 10**9)
+
+
 def accepting():
     """Accepting several connections in a turn"""
     _patch("web.servers.server:ACCEPTS_IN_A_TURN", 1)
@@ -118,7 +123,7 @@ def hashing():
 
 
 TRICKS = [nothing, holding, glance, brief, priority, direct, fragments, shortcuts, cookies]
-TRICKS += [next_stage, rounds, lobby, pace, interpreter, accepting, loop, hashing]
+TRICKS += [next_stage, rounds, lobby, pace, interpreter, one_core, accepting, loop, hashing]
 
 if __name__ == "__main__":
     {trick.__name__: trick for trick in TRICKS}[sys.argv.pop(1)]()

@@ -30,6 +30,8 @@ _PROGRAM = (
     "import signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN); sys.path[:] = sys.argv[2:]; "
     f"from {__name__} import _serve; _serve(int(sys.argv[1]))"
 )
+#: A crowded server keeps to one of them, and its child should not.
+_CORES = os.sched_getaffinity(0) if sys.platform == "linux" else set()
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -68,6 +70,9 @@ class _Child:
         pipe = subprocess.PIPE
         self._process: Any = subprocess.Popen(command, stdin=pipe, stdout=pipe)
         self._why = DIED
+        if sys.platform == "linux":
+            with suppress(OSError):
+                os.sched_setaffinity(self._process.pid, _CORES)
 
     @classmethod
     def take(cls) -> "_Child":

@@ -16,6 +16,7 @@ from puzzleswiss.config import Config
 from puzzleswiss.network import local_addresses, url_of
 from puzzleswiss.services.people import accounts
 from puzzleswiss.storage import local_disk
+from puzzleswiss.web.servers import one_core
 from puzzleswiss.web.servers.server import CannotListen, listen, make_server
 
 EVERY_NETWORK = "0.0.0.0"
@@ -41,6 +42,7 @@ def serve(host: str, port: int, data_dir: Path | None, no_browser: bool) -> None
             local_disk.insist_on(config.data_dir)
         app = create_running_app(config)
     server = make_server(app)
+    one_core.start(app)
 
     teacher_url = _greet(app, config, host, port)
     if not no_browser and _has_desktop():

@@ -4,6 +4,7 @@ import sys
 
 from gunicorn.workers import base
 
+from puzzleswiss.web.servers import one_core
 from puzzleswiss.web.servers.server import make_server
 
 
@@ -16,4 +17,5 @@ class Worker(base.Worker):
 
         # Every second. Uvicorn times a rest by the wall clock, so one set back would silence it.
         server = make_server(self.wsgi, callback_notify=show_life, timeout_notify=-sys.maxsize)
+        one_core.start(self.wsgi)
         server.run([listener.sock for listener in self.sockets])

@@ -11,7 +11,7 @@ Lane = Literal[
 #: writes has enough to keep it busy while the others wait for the disk.
 THREADS: dict[Lane, int] = {
     "check": 3,
-    "start": 2,
+    "start": 3,
     "save": 2,
     "news": 1,  # the play page's polls, once ``held_polls`` has let them through
     "poll": 1,
