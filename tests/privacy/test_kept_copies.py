@@ -1,7 +1,9 @@
 """Erasing reaches the backups and copies that the server has made."""
 
 import shutil
+import sqlite3
 import zipfile
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -98,3 +100,13 @@ def test_another_child_who_had_their_id_in_an_older_database_stays(school, tmp_p
     erase(school, personal_data.as_pupil, pupils[ZOE])
     school.call(erase_copies.run, 0)
     assert files_holding(tmp_path / "backups", "Ivy Wu")
+
+
+def test_a_later_versions_copy_is_not_taken_for_a_damaged_one(school, tmp_path):
+    _, pupils = add_class(school)
+    copy = sqlite_files.keep_copy(tmp_path / "puzzleswiss.sqlite3", "later")
+    with closing(sqlite3.connect(copy)) as database, database:
+        database.execute("UPDATE alembic_version SET version_num = '9999'")
+    erase(school, personal_data.as_pupil, pupils[ZOE])
+    school.call(erase_copies.run, 0)
+    assert copy.exists()

@@ -55,7 +55,9 @@ def _erase_in(file: Path, config: Config) -> None:
         except SetupError as error:
             if isinstance(error.__cause__, OSError):
                 raise
-            sqlite_files.drop(file)  # it cannot be restored, but names can still be read from it
+            # A damaged one restores nothing, but its names can be read. A later version's stays.
+            if isinstance(error.__cause__, restore.DAMAGE):
+                sqlite_files.drop(file)
             return
         if not erase_waiting(saved, config):
             return
