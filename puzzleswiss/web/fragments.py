@@ -76,7 +76,7 @@ def board(
 
     if entries or notes or marks or not playable:
         return draw()
-    return same_for_all("board", genre.key, genre.dump(puzzle), caller=draw)
+    return same_for_all("board", genre.key, puzzle, caller=draw)
 
 
 def _reader() -> Hashable:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Mapping
-from copy import deepcopy
+from copy import copy
 from datetime import timedelta
 from functools import lru_cache
 from typing import Any
@@ -35,7 +35,8 @@ class CookieSessions(SecureCookieSessionInterface):
         return content if time.time() <= expires_at else {}
 
     def open_session(self, app: Flask, request: Request) -> SecureCookieSession:
-        return self.session_class(deepcopy(self.read(request.cookies.get(COOKIE, ""))))
+        content = self.read(request.cookies.get(COOKIE, ""))
+        return self.session_class({name: copy(value) for name, value in content.items()})
 
     def save_session(self, app: Flask, session: Any, response: Response) -> None:
         """Flask gives only a date, which a device whose own is wrong takes to have passed."""

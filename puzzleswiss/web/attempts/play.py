@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from flask import Blueprint, flash, redirect, render_template, request, session, url_for
 from flask_babel import gettext as _
-from htmx_flask import make_response
 from werkzeug import Response
 
 from puzzleswiss.genres.plan import PuzzlePlan
@@ -210,8 +209,7 @@ def _show(outcome: play.Outcome, redraw: bool, posted_round_id: int | None = Non
 
 
 def _swap(target: str, html: str) -> Response:
-    response: Response = make_response(html, retarget=target)
-    return response
+    return Response(html, mimetype="text/html", headers={"HX-Retarget": target})
 
 
 def _render(template: str, me: Situation, **context: object) -> str:
