@@ -33,3 +33,11 @@ def test_back_skips_a_sent_form_and_a_first_contest_is_in_the_browsers_zone(peop
     page.get_by_role("heading", name="Spring cup").wait_for()
     page.go_back()
     expect(page.get_by_role("link", name="Spring cup")).to_have_count(1)
+
+
+def test_each_certificate_takes_one_sheet_even_on_a_printer_set_to_landscape(routed, school):
+    contest = school.contest(players=2, rounds=1).start()
+    contest.play_round({"P1": 5, "P2": 6})
+    page = routed.open(school.teacher(), f"{contest.url}/certificates")
+    printed = page.pdf(format="A4", landscape=True, prefer_css_page_size=True)
+    assert printed.count(b"/Type /Page\n") == 2

@@ -18,6 +18,7 @@ def test_an_invitation_survives_a_second_press_a_reload_and_a_stale_page(school)
     assert invitation_in(host.reload()) == second
     assert invitation_in(host.press("New invitation link", stale)) == second
     assert [school.browser().open(link).status for link in (first, second)] == [404, 200]
+    assert "replaced" in school.browser().open(first).text
     school.teacher("Visitor").open(second).press("Accept")
     assert host.reload().page.select("#invitation") == []
 
@@ -120,3 +121,9 @@ def test_a_set_start_is_told_in_each_teachers_own_time_zone(school):
 def test_the_home_page_names_a_divisions_final_and_does_not_call_it_open(school):
     host = TestFinal(school).host.open("/teacher")
     assert "Juniors County cup" in words(host.row("Juniors")) and "Open to join" not in host.text
+
+
+def test_deleting_a_division_leads_back_to_its_final(school):
+    final = TestFinal(school)
+    final.host.follow("Settings").follow("Delete this contest").press("Delete it")
+    assert final.host.path == f"{final.url}/setup" and "Juniors" not in final.host.text

@@ -108,9 +108,11 @@ def delete(contest_id: int) -> ResponseReturnValue:
     contest = own_contest(contest_id, "manage")
     if request.method != "POST":
         return render_template("contests/delete.html", contest=contest)
+    final_id = contest.final_id
     contests.remove(contest_id)
     flash(_("The contest is deleted."))
-    return redirect(url_for(".dashboard"), 303)
+    back = url_for("finals.setup", final_id=final_id) if final_id else url_for(".dashboard")
+    return redirect(back, 303)
 
 
 def _classes(chosen_id: int | None = None) -> dict[int, str]:
