@@ -15,12 +15,13 @@ from wtforms.i18n import get_translations
 from wtforms.validators import StopValidation
 from wtforms.widgets import HiddenInput, TextInput
 
-from puzzleswiss.messages import UserError
+from puzzleswiss.messages import N_, Message, UserError
 from puzzleswiss.services.errors import FieldError
 from puzzleswiss.web.language import decimal, say
 from puzzleswiss.web.typed_numbers import typed_number
 
 MAX_ID_DIGITS = 9  # a longer number would overflow the database's integers
+CHOICE_IS_GONE = N_("What you chose is no longer on the list. Choose again.")
 
 
 class Form(FlaskForm):
@@ -125,6 +126,16 @@ class Password(Text):
 
 class Hidden(Text):
     widget = HiddenInput()
+
+
+class Choice(wtforms.SelectField):
+    """Among classes or people, who may have gone since the page was drawn."""
+
+    def pre_validate(self, form: Any) -> None:
+        try:
+            super().pre_validate(form)
+        except ValueError:
+            raise StopValidation(say(Message(CHOICE_IS_GONE))) from None
 
 
 class Number(wtforms.Field):

@@ -4,6 +4,7 @@ from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.school_class import Pupil, SchoolClass
 from puzzleswiss.services.boards import players
 from puzzleswiss.services.boards.event import entrants_of
+from puzzleswiss.services.contests.changes import Act
 from puzzleswiss.services.people import classes
 from puzzleswiss.services.privacy import erasure, personal_data
 from tests import results
@@ -272,7 +273,7 @@ def test_an_open_tournament_follows_its_class_and_a_finished_one_does_not(school
     over.play(button="Save results")
     club.add("Zoe King")
     school.call(classes.edit_pupil, pupils["Zoë Quist"], school.act(), name="Zoe King")
-    school.call(classes.dismiss, class_id, [pupils["Ben Okafor"]], school.now)
+    school.call(classes.dismiss, class_id, [pupils["Ben Okafor"]], Act(school.now))
     assert "Zoe King (2)" in club.open("/players").text and "Quist" not in club.teacher.text
     club.play()
     assert sorted(name for pair in club.games() for name in pair) == ["Cara", "Dev", "Zoe", "Zoe"]

@@ -106,7 +106,7 @@ def test_leaving_a_club_twice_leaves_the_class_alone(school, lesson):
     question = lesson.teacher.follow("Edit").follow("Delete from the class").path
     assert "stay in their other classes" in lesson.teacher.text
     lesson.teacher.press("Delete from the class")
-    assert lesson.teacher.post(question).status == 404
+    assert "Nothing was changed" in lesson.teacher.post(question).text
     assert codes(school, lesson.id) == lesson.codes
 
 
@@ -264,3 +264,67 @@ def test_a_leavers_card_stops_though_the_archive_keeps_their_record(school, less
         (ADA, codes(school, lesson.id)[ADA]),
         (ADA, lesson.codes[ADA]),
     }
+
+
+def test_a_stale_page_moves_nobody_and_says_why(school, lesson):
+    ticked = [id_of(school, lesson.id, name) for name in (ADA, ALAN)]
+    stale = school.teacher().open(f"{lesson.url}/move")
+    move(lesson, ADA, class_name="Club")
+    assert (
+        "no longer in this class" in stale.press("Move pupils", pupil=ticked, class_name="X").text
+    )
+    assert ALAN in codes(school, lesson.id)
+
+
+def test_a_moved_pupils_open_pages_still_save_but_delete_nothing(school, lesson):
+    address = f"/teacher/classes/pupils/{id_of(school, lesson.id, ADA)}?class_id={lesson.id}"
+    editing = school.teacher().open(address)
+    deleting = school.teacher().open(address).follow("Delete from the class")
+    club = move(lesson, ADA, class_name="Club")
+    editing.press("Save changes", name="Ada King")
+    assert "Nothing was changed" in deleting.press("Delete from the class").text
+    assert list(codes(school, club)) == ["Ada King"]
+
+
+@pytest.mark.parametrize("link", ["Delete from the class", "New code", "Merge two records"])
+def test_cancel_leads_back_to_the_same_class(lesson, link):
+    move(lesson, ADA, class_name="Club", stay="y")
+    page = lesson.teacher.follow("Edit").follow(link).follow("Cancel")
+    assert "Delete Ada Lovelace" in page.follow("Delete from the class").text
+    assert words(page.page.h1) == "Club"
+
+
+@pytest.mark.parametrize(
+    ("path", "button"),
+    [
+        ("contests", "Open the lobby"),
+        ("homework", "Set homework"),
+        ("boards", "Make the tournament"),
+    ],
+)
+def test_a_form_outlives_the_class_chosen_in_it(school, lesson, path, button):
+    move(lesson, ADA, class_name="Club")
+    stale = school.teacher().open(f"/teacher/{path}/new")
+    school.call(classes.remove, lesson.id, school.now)
+    assert "no longer on the list" in stale.press(button, class_id=lesson.id, name="Cup").text
+    assert stale.page.select_one("[name=name]")["value"] == "Cup"
+
+
+def test_a_class_stays_while_its_pupil_is_in_a_paused_contest_of_their_old_class(lesson):
+    lesson.teacher.open(lesson.started().url).press("Pause")
+    move(lesson, ADA, class_name="Club")
+    assert "need their cards" in lesson.teacher.follow("Delete this class").press("Delete it").text
+    assert lesson.types(ADA).path == "/play"
+
+
+def test_a_pupil_deleted_by_mistake_is_let_in_again_without_a_number(school, lesson):
+    contest = lesson.started()
+    ada = contest.player(ADA).id
+    lesson.edit(ADA).follow("Delete from the class").press("Delete from the class")
+    lesson.teacher.press("Add", name=ADA)
+    assert "Teacher" in words(lesson.teacher.open(f"{contest.url}/log").row("Withdrew"))
+    page = lesson.teacher.open(f"{contest.url}/players/{ada}")
+    page.press("Let in as this pupil", as_player=contest.player(f"{ADA} (2)").id)
+    assert statuses(contest)[ADA] == "playing"
+    lesson.codes = codes(school, lesson.id)
+    assert lesson.types(ADA).path == "/play"

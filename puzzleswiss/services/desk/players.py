@@ -63,7 +63,11 @@ def admit_as(contest_id: int, player_id: int, expected_id: int, act: Act) -> Non
         db.session.flush()
         guest.pupil_id, guest.school_id = listed.pupil_id, listed.school_id
         guest.given_name, guest.chosen_name = listed.given_name, listed.chosen_name
-        naming.rename(contest, guest, listed.name)
+        name = listed.name
+        own_name = db.session.get_one(Pupil, listed.pupil_id).name
+        if naming.without_number(name) == guest.name == own_name:
+            name = guest.name  # the number only told the two entries apart
+        naming.rename(contest, guest, name)
         set_time_percent(contest_id, player_id, listed.time_percent, act)
         admit(contest_id, player_id, act)
 

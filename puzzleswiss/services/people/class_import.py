@@ -13,7 +13,9 @@ from sqlalchemy.exc import SQLAlchemyError
 from puzzleswiss import rosters
 from puzzleswiss.messages import N_, Message, UserError
 from puzzleswiss.models.base import db, writing
+from puzzleswiss.models.organiser import Organiser
 from puzzleswiss.models.school_class import Membership, Pupil, SchoolClass
+from puzzleswiss.services.contests.changes import Act
 from puzzleswiss.services.contests.naming import without_number
 from puzzleswiss.services.errors import TRY_AGAIN
 from puzzleswiss.services.people import classes, matching
@@ -134,8 +136,9 @@ def _save_together(
                 _update(school_class.id, listed, found, now)
             class_ids.append(school_class.id)
             leaving.append((school_class.id, gone))
+        act = Act(now, db.session.get_one(Organiser, organiser_id).name)
         for class_id, gone in leaving:
-            classes.dismiss(class_id, gone, now)
+            classes.dismiss(class_id, gone, act)
         return class_ids
 
 

@@ -57,10 +57,9 @@ def owned_pupil(
     organiser_id: int, pupil_id: int, class_id: int | None = None
 ) -> tuple[SchoolClass, Pupil]:
     """With the class asked for, or else the first of theirs."""
-    for school_class in classes_of(organiser_id, pupil_id):
-        if class_id in (None, school_class.id):
-            return school_class, _pupil(pupil_id)
-    raise NotFound
+    if not (theirs := classes_of(organiser_id, pupil_id)):
+        raise NotFound
+    return next((each for each in theirs if each.id == class_id), theirs[0]), _pupil(pupil_id)
 
 
 def classes_of(organiser_id: int, pupil_id: int) -> list[SchoolClass]:
@@ -272,13 +271,13 @@ def remove_pupils(class_id: int, pupil_ids: Sequence[int], now: int) -> None:
         db.session.execute(delete(Pupil).where(Pupil.id.in_(db.session.scalars(gone).all())))
 
 
-def dismiss(class_id: int, pupil_ids: Sequence[int], now: int) -> None:
+def dismiss(class_id: int, pupil_ids: Sequence[int], act: Act) -> None:
     """They have left. Without another class they lose their card, and are paired no more."""
     with writing():
         for pupil_id in pupil_ids:
             if is_left_in_archive(pupil_id, class_id) or not has_other_class(pupil_id, class_id):
-                _see_off(_pupil(pupil_id), Act(now))
-        remove_pupils(class_id, pupil_ids, now)
+                _see_off(_pupil(pupil_id), act)
+        remove_pupils(class_id, pupil_ids, act.now)
 
 
 def is_left_in_archive(pupil_id: int, class_id: int) -> bool:
@@ -321,12 +320,14 @@ def _see_off(pupil: Pupil, act: Act) -> None:
 
 
 def _refuse_if_cards_are_in_use(class_id: int) -> None:
-    """A paused final does not count, since only its host could finish it."""
+    """Another teacher's paused event does not count, since only they could finish it."""
+    teacher_id = db.session.scalar(select(SchoolClass.organiser_id).filter_by(id=class_id))
     elsewhere = select(Membership.pupil_id).where(Membership.class_id != class_id)
     theirs = select(Contest).join(Player).filter_by(status="playing")
     theirs = theirs.where(Player.pupil_id.in_(pupil_ids_of(class_id).except_(elsewhere)))
     for contest in db.session.scalars(theirs.where(Contest.finished_at.is_(None))).unique():
-        if contest.is_running and (contest.class_id == class_id or not contest.is_paused):
+        is_own = contest.class_id == class_id or contest.organiser_id == teacher_id
+        if contest.is_running and (is_own or not contest.is_paused):
             raise UserError(CARDS_IN_USE, contest=contest.name)
 
 

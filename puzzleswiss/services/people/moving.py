@@ -1,7 +1,7 @@
 """From year to year: pupils change class, and a class is archived."""
 
 import re
-from collections.abc import Container
+from collections.abc import Collection
 
 from puzzleswiss.messages import N_, UserError
 from puzzleswiss.models.base import db
@@ -27,7 +27,7 @@ def move_up(class_id: int, typed_name: str, now: int) -> int:
 
 
 def move(
-    class_id: int, pupil_ids: Container[int], to: int | str, now: int, *, stay: bool = False
+    class_id: int, pupil_ids: Collection[int], to: int | str, now: int, *, stay: bool = False
 ) -> int:
     """Into the class with this id, or a new one of this name. Returns its id.
 
@@ -35,6 +35,8 @@ def move(
     """
     with classes.editing(class_id, now) as old:
         chosen = [pupil.id for pupil in classes.pupils_of(class_id) if pupil.id in pupil_ids]
+        if len(chosen) < len(pupil_ids):
+            raise UserError(N_("Someone you ticked is no longer in this class. Nobody was moved."))
         if not chosen:
             raise UserError(N_("Tick at least one pupil."))
         to_id = _new_class(old, to, now) if isinstance(to, str) else to

@@ -13,13 +13,14 @@ from wtforms.fields import SelectChoice
 from puzzleswiss import fide
 from puzzleswiss.fide import Outcome, Result
 from puzzleswiss.fide.cards import MAX_ROUNDS
-from puzzleswiss.messages import N_, Message
+from puzzleswiss.messages import N_, Message, UserError
 from puzzleswiss.models.board import BoardTournament
 from puzzleswiss.services.boards import entering, tournaments
 from puzzleswiss.services.boards.entry_list import Newcomer
 from puzzleswiss.services.boards.event import Event, load
+from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.typed_text import tidy_name
-from puzzleswiss.web.forms import Form, Id, LongText, Number, Text
+from puzzleswiss.web.forms import CHOICE_IS_GONE, Form, Id, LongText, Number, Text
 from puzzleswiss.web.identity import organiser
 from puzzleswiss.web.language import say
 
@@ -138,7 +139,10 @@ class NewTournament(Settings, PlayerList):
 
     def chosen_class(self) -> list[Newcomer]:
         chosen = self.class_id.data
-        return entering.from_class(organiser().id, chosen) if chosen else []
+        try:
+            return entering.from_class(organiser().id, chosen) if chosen else []
+        except NotFound:
+            raise UserError(CHOICE_IS_GONE) from None
 
 
 class ResultLists(wtforms.Field):

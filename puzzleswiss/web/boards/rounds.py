@@ -8,7 +8,7 @@ from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
 from flask_login import current_user
 from werkzeug import Response
-from wtforms import BooleanField, SelectField
+from wtforms import BooleanField
 from wtforms.fields import SelectChoice
 
 from puzzleswiss.fide import Result
@@ -22,7 +22,7 @@ from puzzleswiss.web.arrival import accepts_upload, now
 from puzzleswiss.web.boards import board_forms
 from puzzleswiss.web.boards.board_forms import AWAY_NAMES, ResultLists, own_tournament, render
 from puzzleswiss.web.errors import hold_until_signed_in
-from puzzleswiss.web.forms import Form, Id, posted
+from puzzleswiss.web.forms import Choice, Form, Id, posted
 from puzzleswiss.web.language import say
 from puzzleswiss.web.polling import go_to
 from puzzleswiss.web.refusals import refusal_flashed
@@ -48,8 +48,8 @@ class Results(Form):
 class Swap(Form):
     """A choice is a player's id and that of the card that they are on."""
 
-    one = SelectField(_l("One player"))
-    other = SelectField(_l("The other player"))
+    one = Choice(_l("One player"))
+    other = Choice(_l("The other player"))
 
 
 @bp.get("")

@@ -19,7 +19,7 @@ from puzzleswiss.services.contests import nicknames
 from puzzleswiss.services.errors import FieldError
 from puzzleswiss.services.typed_text import plain_digits, tidy_name
 from puzzleswiss.web.formatting import local_time
-from puzzleswiss.web.forms import EditForm, Form, Number, Text
+from puzzleswiss.web.forms import Choice, EditForm, Form, Number, Text
 from puzzleswiss.web.picker import Picker, minutes_field
 from puzzleswiss.web.time_zones import time_zones
 
@@ -61,7 +61,7 @@ class NameForm(Form):
 class ContestForm(NameForm, Picker, EditForm):
     has_rounds = True
 
-    class_id = SelectField(
+    class_id = Choice(
         _l("Who plays"), default="", description=_l("A class signs in with its login cards.")
     )
     style = SelectField(

@@ -13,7 +13,7 @@ from puzzleswiss.services.homework import setting
 from puzzleswiss.services.people import classes
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.formatting import local_time
-from puzzleswiss.web.forms import EditForm, Form, Ids, Number, Text
+from puzzleswiss.web.forms import Choice, EditForm, Form, Ids, Number, Text
 from puzzleswiss.web.picker import Picker
 from puzzleswiss.web.time_zones import own_time_zone, time_zones
 
@@ -37,7 +37,7 @@ class Change(_Changeable, EditForm):
 
 
 class _New(_Changeable):
-    class_id = SelectField(_l("Class"))
+    class_id = Choice(_l("Class"))
     time_zone = SelectField(_l("Time zone"))
 
     def __init__(self, organiser_id: int, class_id: str, **arguments: Any) -> None:

@@ -108,12 +108,15 @@ def reissue(pupil_id: int) -> ResponseReturnValue:
         )
     cards.reissue_for_pupil(pupil_id, posted("old_code", Text()), act())
     flash(_("The code for %(name)s is %(code)s.", name=pupil.name, code=spaced(pupil.code)))
-    return redirect(url_for(".pupil", pupil_id=pupil_id), 303)
+    return to_pupil(pupil_id, school_class.id)
 
 
 @bp.route("/pupils/<int:pupil_id>/delete", methods=["GET", "POST"])
 def delete_pupil(pupil_id: int) -> ResponseReturnValue:
     school_class, pupil = own_pupil(pupil_id)
+    if request.args.get("class_id", school_class.id, type=int) != school_class.id:
+        flash(_("That pupil is no longer on the list. Nothing was changed."), "bad")
+        return to_pupil(pupil_id, school_class.id)
     if request.method != "POST":
         return render_template(
             "people/classes/delete_pupil.html",
@@ -123,14 +126,18 @@ def delete_pupil(pupil_id: int) -> ResponseReturnValue:
             is_archived=classes.is_left_in_archive(pupil_id, school_class.id),
         )
     with classes.editing(school_class.id, now()):
-        classes.dismiss(school_class.id, [pupil_id], now())
+        classes.dismiss(school_class.id, [pupil_id], act())
     flash(_("Your changes are saved."))
     return _to_class(school_class.id)
 
 
 def own_pupil(pupil_id: int) -> tuple[SchoolClass, Pupil]:
-    """In the class that the address names, if it names one."""
+    """In the class that the address names, if they are still in it."""
     return classes.owned_pupil(organiser().id, pupil_id, request.args.get("class_id", type=int))
+
+
+def to_pupil(pupil_id: int, class_id: int) -> ResponseReturnValue:
+    return redirect(url_for("classes.pupil", pupil_id=pupil_id, class_id=class_id), 303)
 
 
 def _to_class(class_id: int) -> ResponseReturnValue:

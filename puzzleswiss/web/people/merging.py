@@ -4,7 +4,6 @@ from flask import Blueprint, flash, redirect, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
-from wtforms import SelectField
 
 from puzzleswiss.messages import N_
 from puzzleswiss.models.player import Player
@@ -15,20 +14,20 @@ from puzzleswiss.services.errors import FieldError
 from puzzleswiss.services.people import classes, merging
 from puzzleswiss.services.people.matching import loose_key
 from puzzleswiss.services.typed_text import name_key
-from puzzleswiss.web.forms import Form, Hidden
+from puzzleswiss.web.forms import Choice, Form, Hidden
 from puzzleswiss.web.identity import act, organiser, own_contest
-from puzzleswiss.web.people.classes import own_pupil
+from puzzleswiss.web.people.classes import own_pupil, to_pupil
 
 bp = Blueprint("merging", __name__, url_prefix="/teacher")
 
 
 class Merge(Form):
-    other = SelectField(_l("The other record of this pupil"), default="")
+    other = Choice(_l("The other record of this pupil"), default="")
     sure = Hidden()
 
 
 class Link(Form):
-    other = SelectField(_l("Which of your pupils is this?"), default="")
+    other = Choice(_l("Which of your pupils is this?"), default="")
 
 
 @bp.app_template_global()
@@ -57,7 +56,7 @@ def merge(pupil_id: int) -> ResponseReturnValue:
             if form.sure.data:
                 merging.merge(pupil_id, int(form.other.data), act())
                 flash(_("The two records are now one."))
-                return redirect(url_for("classes.pupil", pupil_id=pupil_id), 303)
+                return to_pupil(pupil_id, school_class.id)
             other = choices[form.other.data]
     return form.render(
         "people/classes/merge.html", school_class=school_class, pupil=pupil, other=other

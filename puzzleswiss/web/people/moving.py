@@ -6,12 +6,12 @@ from flask import Blueprint, flash, redirect, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
-from wtforms import BooleanField, SelectField
+from wtforms import BooleanField
 
 from puzzleswiss.services.errors import FieldError
 from puzzleswiss.services.people import classes, moving
 from puzzleswiss.web.arrival import now
-from puzzleswiss.web.forms import Form, Ids, Text
+from puzzleswiss.web.forms import Choice, Form, Ids, Text
 from puzzleswiss.web.identity import organiser
 
 bp = Blueprint("moving", __name__, url_prefix="/teacher/classes/<int:class_id>")
@@ -23,7 +23,7 @@ class NextYear(Form):
 
 class Move(NextYear):
     pupil = Ids()
-    to = SelectField(_l("To which class?"), default="")
+    to = Choice(_l("To which class?"), default="")
     stay = BooleanField(_l("Keep them in this class too, as for a club"))
 
 
