@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from sqlalchemy import func, or_, select, update
+from sqlalchemy import bindparam, func, or_, select, update
 
 from puzzleswiss.messages import N_, UserError
 from puzzleswiss.models.base import db
@@ -12,10 +12,13 @@ from puzzleswiss.services.contests.state import ContestState, PlayerInfo
 
 MAX_JOINS = 5
 
+_JOINED = select(func.count(Player.id)).filter_by(
+    contest_id=bindparam("contest"), browser=bindparam("browser")
+)
+
 
 def refuse_if_crowded(contest_id: int, browser: str) -> None:
-    joined = select(func.count(Player.id)).filter_by(contest_id=contest_id, browser=browser)
-    if (db.session.scalar(joined) or 0) >= MAX_JOINS:
+    if (db.session.scalar(_JOINED, {"contest": contest_id, "browser": browser}) or 0) >= MAX_JOINS:
         raise UserError(N_("Too many players have joined on this device. Ask your teacher."))
 
 

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import Select, delete, func, select
+from sqlalchemy import Select, bindparam, delete, func, select
 
 from puzzleswiss.genres.kinds import PuzzleKind
 from puzzleswiss.genres.plan import PuzzlePlan
@@ -47,6 +47,8 @@ DEFAULT_SETTINGS: Mapping[str, Any] = {
 
 #: A contest that starts this soon after its "finish by" time is late, not a day early.
 RUNNING_LATE = timedelta(hours=1)
+
+_BY_CODE = select(Contest).filter_by(code=bindparam("code"))
 
 
 def create(
@@ -174,7 +176,7 @@ def owned_by(organiser_id: int) -> list[tuple[Contest, int, str | None]]:
 
 
 def by_code(code: str) -> Contest | None:
-    return db.session.scalar(select(Contest).filter_by(code=code))
+    return db.session.scalar(_BY_CODE, {"code": code})
 
 
 def playing_count(contest_id: int) -> int:

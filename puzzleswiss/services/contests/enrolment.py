@@ -27,6 +27,11 @@ LOST_REPLY_MS = range(3_000, 600_000)
 # Building a query takes longer than running it, and a hall joins by the thousand.
 _IN_CONTEST = Player.contest_id == bindparam("contest")
 _SENT_BEFORE = select(Player).where(_IN_CONTEST, Player.session_key == bindparam("key"))
+_IN_SCHOOL = _IN_CONTEST & Player.school_id.is_not_distinct_from(bindparam("school"))
+_HAS_KEY = Player.name_key == bindparam("key")
+_KEYS = select(Player.name_key).where(_IN_SCHOOL)
+_SAME_KEY = _KEYS.where(_HAS_KEY)
+_NAMESAKE = select(Player).where(_IN_SCHOOL, _HAS_KEY, ~Player.is_erased)
 _COUNT = select(func.count(Player.id)).where(_IN_CONTEST)
 
 
@@ -78,14 +83,8 @@ def add_players(contest: Contest, entries: Sequence[Mapping[str, Any]], now: int
             ),
             num=MAX_PLAYERS,
         )
-    keys = select(Player.name_key).filter_by(contest_id=contest.id)
-    if len(entries) == 1:  # a join must not read everyone
-        same = keys.filter_by(name_key=name_key(entries[0]["name"]))
-        stem = name_key(naming.without_number(entries[0]["name"]))
-        alike = keys.where(Player.name_key.startswith(stem, autoescape=True))
-        keys = alike if db.session.scalar(same.limit(1)) else same
     names = {
-        school_id: naming.Names(db.session.scalars(keys.filter_by(school_id=school_id)).all())
+        school_id: naming.Names(_keys_to_avoid(contest, entries, school_id))
         for school_id in {entry.get("school_id") for entry in entries}
     }
     players = []
@@ -180,8 +179,22 @@ def refuse_if_finished(contest: Contest) -> None:
 
 
 def namesake(contest: Contest, name: str, school_id: int | None = None) -> Player | None:
-    named = select(Player).filter_by(contest_id=contest.id, name_key=name_key(name))
-    return db.session.scalar(named.filter_by(school_id=school_id, is_erased=False))
+    own = {"contest": contest.id, "school": school_id, "key": name_key(name)}
+    return db.session.scalar(_NAMESAKE, own)
+
+
+def _keys_to_avoid(
+    contest: Contest, entries: Sequence[Mapping[str, Any]], school_id: int | None
+) -> Sequence[str]:
+    """A join must not read everyone's."""
+    stem, own = "", {"contest": contest.id, "school": school_id}
+    if len(entries) == 1:
+        name = entries[0]["name"]
+        if not db.session.scalar(_SAME_KEY, own | {"key": name_key(name)}):
+            return []
+        stem = name_key(naming.without_number(name))
+    alike = _KEYS.where(Player.name_key.startswith(stem, autoescape=True))
+    return db.session.scalars(alike, own).all()
 
 
 def _never_arrived(player: Player, now: int) -> bool:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from sqlalchemy import select, update
+from sqlalchemy import bindparam, select, update
 
 from puzzleswiss.messages import N_
 from puzzleswiss.models.base import db
@@ -17,6 +17,16 @@ from puzzleswiss.rules.short_names import without_number as without_number
 from puzzleswiss.services.contests import nicknames
 from puzzleswiss.services.errors import FieldError
 from puzzleswiss.services.typed_text import MAX_NAME_LENGTH, name_key, tidy_line
+
+_IN_CONTEST = Player.contest_id == bindparam("contest")
+_NAMED = (
+    select(Player.name, Player.given_name, Player.chosen_name, Player.shown_name, Player.draw)
+    .add_columns(Player.id)
+    .where(_IN_CONTEST, ~Player.is_erased, Player.status != "removed")
+    .order_by(Player.id)
+)
+_NAMELESS = _NAMED.where(Player.shown_name == NO_NAME)
+_IN_USE = packed(select(Player.shown_name).where(_IN_CONTEST))
 
 
 class Names(short.Names):
@@ -55,17 +65,13 @@ def start_afresh(contest: Contest) -> None:
 def refresh(contest: Contest) -> None:
     """Name those who have no shown name. Initials depend on each other, so all may change."""
     db.session.flush()
-    read = db.session.connection().execute
-    columns = Player.name, Player.given_name, Player.chosen_name, Player.shown_name, Player.draw
-    named = select(*columns, Player.id).filter_by(contest_id=contest.id, is_erased=False)
-    named = named.where(Player.status != "removed").order_by(Player.id)
+    run, own = db.session.connection().execute, {"contest": contest.id}
     if contest.naming == "initial":
-        rows = read(named).all()
+        rows = run(_NAMED, own).all()
         shown = short.short_names([(row[0], row[1], row[2]) for row in rows])
     else:
-        rows = read(named.filter_by(shown_name=NO_NAME)).all()
-        in_use = read(packed(select(Player.shown_name).filter_by(contest_id=contest.id))).one()
-        taken = short.Names(json.loads(in_use[0].casefold()))
+        rows = run(_NAMELESS, own).all()
+        taken = short.Names(json.loads(run(_IN_USE, own).one()[0].casefold()))
         shown = [_new_name(contest, row, taken) for row in rows]
     both = zip(rows, shown, strict=True)
     if changed := [{"id": row.id, "shown_name": name} for row, name in both if name != row[3]]:
