@@ -263,7 +263,7 @@ def test_merging_keeps_the_work_that_got_further(school, group):
     group.solves(ADA, 2)
     group.solves(BEN)
     school.call(merging.merge, group.pupil_id(ADA), group.pupil_id(BEN), school.act())
-    assert group.row(ADA) == f"{ADA} Done 2/2 2:00 0" and group.count(Attempt) == 2
+    assert group.row(ADA) == f"{ADA} Done 2/2 2:00 0"
     assert "You solved it!" in group.opens(ADA).text
 
 
@@ -275,6 +275,24 @@ def test_merging_prefers_a_fuller_grid_to_a_longer_stare(school, group):
     ada.press("Save")
     school.call(merging.merge, group.pupil_id(ADA), group.pupil_id(BEN), school.act())
     assert free_cell(group.opens(ADA))["value"] == "3"
+
+
+@pytest.mark.parametrize("is_kept", [False, True])
+@pytest.mark.parametrize("has_begun", [False, True])
+def test_a_page_that_is_open_during_a_merge_goes_on(school, group, is_kept, has_begun):
+    group.set()
+    page, other, task = group.opens(ADA), group.opens(BEN), group.task(ADA, 1)
+    if has_begun:
+        page.press("Save", **{free_cell(page)["name"]: "3"})
+    school.sleep(MINUTE)
+    other.press("Save", **{free_cell(other)["name"]: "1"})
+    ids = [group.pupil_id(ADA), group.pupil_id(BEN)]
+    school.call(merging.merge, *(ids if is_kept else ids[::-1]), school.act())
+    school.sleep(MINUTE)
+    assert free_cell(page.press("Save", **{free_cell(page)["name"]: "2"}))["value"] == "2"
+    assert free_cell(other.reload())["value"] == "2"
+    assert "You solved it!" in solve(page, task.genre, task.puzzle).text
+    assert "1/2" in group.row(ADA if is_kept else BEN)
 
 
 def test_a_page_left_open_by_a_classmate_changes_nothing(group):

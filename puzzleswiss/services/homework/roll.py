@@ -7,6 +7,7 @@ from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db
 from puzzleswiss.models.homework import Assignment, Homework
 from puzzleswiss.models.school_class import Membership, pupil_ids_of
+from puzzleswiss.services.attempts.work import next_edit_at
 
 IS_CURRENT = Membership.id.is_not(None)
 
@@ -37,15 +38,18 @@ def assign(class_id: int, now: int) -> None:
         )
 
 
-def keep_better_work(*pupil_ids: int) -> None:
-    """Before records are merged: of two attempts at one task, the one that got further stays."""
+def prefer_better_work(pupil_ids: tuple[int, int], now: int) -> None:
+    """Before records are merged: of two attempts at one task, the further becomes the latest.
+
+    The other is kept, since its page may be open.
+    """
     both = select(Attempt).where(Attempt.pupil_id.in_(pupil_ids), Attempt.homework_id.is_not(None))
     filled = func.length(func.replace(Attempt.entries, BLANK, ""))
     best_first = both.order_by(
         Attempt.solved_at.nulls_last(), filled.desc(), Attempt.spent_ms.desc()
     )
-    seen = set()
+    best: dict[object, Attempt] = {}
     for attempt in db.session.scalars(best_first).all():
-        if (attempt.homework_id, attempt.number) in seen:
-            db.session.delete(attempt)
-        seen.add((attempt.homework_id, attempt.number))
+        first = best.setdefault((attempt.homework_id, attempt.number), attempt)
+        if first is not attempt:
+            first.worked_at = next_edit_at(max(first.worked_at or 0, attempt.worked_at or 0), now)

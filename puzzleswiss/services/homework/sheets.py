@@ -90,8 +90,10 @@ def _sheets(*such_as: ColumnElement[bool]) -> list[Sheet]:
     found = roll.given().where(*such_as)
     is_work = (Attempt.homework_id == Homework.id) & (Attempt.pupil_id == Assignment.pupil_id)
     work: dict[int, dict[int | None, Attempt]] = defaultdict(dict)
+    # Merged records can have two attempts at a task. The first solved stands, or else the latest.
+    best_last = Attempt.solved_at.desc().nulls_first(), Attempt.worked_at
     for _, assignment, attempt in db.session.execute(
-        found.add_columns(Attempt).join(Attempt, is_work)
+        found.add_columns(Attempt).join(Attempt, is_work).order_by(*best_last)
     ):
         work[assignment.id][attempt.number] = attempt
     named = found.add_columns(Pupil, roll.IS_CURRENT).join(Pupil, Pupil.id == Assignment.pupil_id)

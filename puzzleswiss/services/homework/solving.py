@@ -27,6 +27,18 @@ from puzzleswiss.services.homework.sheets import Sheet
 LONGEST_THOUGHT_MS, LONGEST_UNSEEN_MS = 5 * 60_000, 20 * 60_000
 
 
+class Deal(NamedTuple):
+    """Decides the puzzles that a pupil has not begun. A merge changes it under an open page."""
+
+    pupil_id: int
+    assignment_id: int
+    kind: str | None
+
+    @classmethod
+    def of(cls, sheet: Sheet) -> "Deal":
+        return cls(sheet.pupil.id, sheet.assignment.id, sheet.assignment.kind)
+
+
 class Task(NamedTuple):
     number: int
     handle: str
@@ -39,23 +51,37 @@ class Task(NamedTuple):
 
 def task_of(sheet: Sheet, number: int) -> Task | None:
     """None while it is being made."""
+    return _task(sheet, number, sheet.attempts.get(number), Deal.of(sheet))
+
+
+def task_named(sheet: Sheet, number: int, handle: str, deal: Deal | None) -> Task | None:
+    """The one that a page shows, if it is this pupil's. ``deal`` is what it was drawn with."""
+    begun = sheet.attempts.get(number)
+    if begun is None or begun.handle != handle:
+        own = select(Attempt).filter_by(pupil_id=sheet.pupil.id, homework_id=sheet.homework.id)
+        begun = db.session.scalar(own.filter_by(number=number, handle=handle))
+    task = _task(sheet, number, begun, deal or Deal.of(sheet))
+    return task if task and task.handle == handle else None
+
+
+def _task(sheet: Sheet, number: int, begun: Attempt | None, deal: Deal) -> Task | None:
     if number not in sheet.numbers:
         raise NotFound
-    homework, kind, pupil_id = sheet.homework, sheet.assignment.kind, sheet.pupil.id
-    if begun := sheet.attempts.get(number):
+    homework, kind = sheet.homework, deal.kind
+    if begun:
         row, copy_number, handle = begun.puzzle, begun.copy_number, begun.handle or ""
     else:
         place = select(Puzzle).join(Place).filter_by(homework_id=homework.id)
         if (made := db.session.scalar(place.filter_by(kind=kind, number=number))) is None:
             return None
         # Neighbours get different copies. A teacher's own puzzle stays as they know it.
-        row, copy_number = made, sheet.assignment.id if kind else 0
-        name = f"homework {homework.id} {number} {pupil_id} {row.id} {copy_number}"
+        row, copy_number = made, deal.assignment_id if kind else 0
+        name = f"homework {homework.id} {number} {deal.pupil_id} {row.id} {copy_number}"
         handle = blake2b(name.encode(), digest_size=12).hexdigest()
     genre = ALL_GENRES[row.genre]
     puzzle = genre.copy_for(genre.parse(row.text), copy_number)
     has_hints = homework.has_hints and coaching.may_have_hints("homework", genre)
-    columns = {"homework_id": homework.id, "pupil_id": pupil_id, "kind": kind}
+    columns = {"homework_id": homework.id, "pupil_id": sheet.pupil.id, "kind": kind}
     columns |= {"puzzle_id": row.id, "copy_number": copy_number}
     columns |= {"purpose": "homework", "handle": handle, "number": number}
     return Task(number, handle, genre, puzzle, has_hints, columns)

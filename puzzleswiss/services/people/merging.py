@@ -36,7 +36,7 @@ def merge(kept_id: int, other_id: int, act: Act) -> None:
             with changing(player.contest_id, act.now) as contest:
                 _give(contest, player, kept_id)
         _continue_series(kept_id, other_id)
-        roll.keep_better_work(kept_id, other_id)
+        roll.prefer_better_work((kept_id, other_id), act.now)
         # The place that has counted for longer stands for both.
         for place in db.session.scalars(select(Membership).filter_by(pupil_id=other_id)).all():
             own = select(Membership).filter_by(pupil_id=kept_id, class_id=place.class_id)

@@ -1,7 +1,17 @@
 """A pupil's own homework. The cookie says whose it is, never the address."""
 
-from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask import (
+    Blueprint,
+    current_app,
+    flash,
+    redirect,
+    render_template,
+    request,
+    session,
+    url_for,
+)
 from flask_babel import gettext as _
+from itsdangerous import URLSafeSerializer
 from werkzeug import Response
 
 from puzzleswiss.messages import N_, Message, UserError
@@ -10,7 +20,7 @@ from puzzleswiss.models.homework import Homework
 from puzzleswiss.services.attempts import coaching
 from puzzleswiss.services.homework import sheets, solving
 from puzzleswiss.services.homework.sheets import Sheet
-from puzzleswiss.services.homework.solving import Task
+from puzzleswiss.services.homework.solving import Deal, Task
 from puzzleswiss.web import identity
 from puzzleswiss.web.arrival import accepts_upload, now
 from puzzleswiss.web.attempts.coaching import news
@@ -29,6 +39,7 @@ class Posted(Form):
     homework = Id()
     number = Id()
     handle = Hidden()
+    deal = Hidden()
 
 
 @bp.get("/<int:homework_id>/<int:number>")
@@ -78,16 +89,22 @@ def _if_deleted(homework_id: int) -> Response | None:
 def _posted_task() -> tuple[Sheet, Task]:
     pupil_id, form = identity.pupil().id, Posted()
     sheet = sheets.one(form.homework.data, pupil_id)
-    task = solving.task_of(sheet, form.number.data)
-    if task is None or task.handle != form.handle.data:
+    is_own, dealt = _signer().loads_unsafe(form.deal.data or "")
+    deal = Deal(*dealt) if is_own else None
+    if (task := solving.task_named(sheet, form.number.data, form.handle.data, deal)) is None:
         raise UserError(N_("This page was somebody else’s. Reload it to get your own."))
     return sheet, task
+
+
+def _signer() -> URLSafeSerializer:
+    """A sign-in outlasts a merge of its pupil, and a classmate's is another."""
+    return URLSafeSerializer(current_app.config["SECRET_KEY"], salt=f"deal {session['pupil']}")
 
 
 def _draw(homework_id: int, number: int, notice: Message | None = None) -> Response:
     pupil_id = identity.pupil().id
     sheet = sheets.one(homework_id, pupil_id)
-    shown: dict[str, object] = {}
+    shown: dict[str, object] = {"deal": _signer().dumps(Deal.of(sheet))}
     if task := solving.task_of(sheet, number):
         shown["attempt"] = attempt = solving.attempt_at(task)
         if task.has_hints and attempt.solved_at is None:
