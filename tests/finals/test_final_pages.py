@@ -1,6 +1,7 @@
 """What a final's pages say is so."""
 
 from puzzleswiss.services.contests import contests
+from puzzleswiss.services.desk import players
 from tests.browser import words
 from tests.finals.helpers import TestFinal, invitation_in
 from tests.results import NAMES, add_class
@@ -127,3 +128,11 @@ def test_deleting_a_division_leads_back_to_its_final(school):
     final = TestFinal(school)
     final.host.follow("Settings").follow("Delete this contest").press("Delete it")
     assert final.host.path == f"{final.url}/setup" and "Juniors" not in final.host.text
+
+
+def test_the_hosts_spreadsheet_has_a_player_without_a_school(school):
+    final = TestFinal(school)
+    final.visitor("Oak", "Ada Archer", check_in=True)
+    school.call(players.add, final.divisions[0].id, "Ben Baker", school.act())
+    lines = final.host.open(f"{final.url}/results.csv").response.text.splitlines()
+    assert lines[1:] == ["Oak,Juniors,,Ada Archer,0,0,0", ",Juniors,,Ben Baker,0,0,0"]

@@ -143,14 +143,20 @@ def school_tables(final: Final, *, with_hidden: bool) -> list[SchoolTable]:
     ]
 
 
-def rows_by_school(wanted: Sequence[School], divisions: Sequence[ContestState]) -> list[list[Cell]]:
-    """For a spreadsheet. Opponents from other schools have only the names that pupils see."""
+def rows_by_school(
+    wanted: Sequence[School | None], divisions: Sequence[ContestState]
+) -> list[list[Cell]]:
+    """For a spreadsheet. Opponents from other schools have only the names that pupils see.
+
+    None stands for the players who have no school.
+    """
     headings: list[Cell] = []
     rows: list[list[Cell]] = []
     for school in wanted:
+        school_id, name = (school.id, school.name) if school else (None, None)
         for state in divisions:
-            own = {player.id for player in state.players.values() if player.school_id == school.id}
+            own = {player.id for player in state.players.values() if player.school_id == school_id}
             heading, *results = result_rows(state, own)
             headings = max(headings, heading, key=len)
-            rows += [[school.name, state.contest.name, *result] for result in results]
+            rows += [[name, state.contest.name, *result] for result in results]
     return [[_("School"), _("Division"), *headings], *rows]

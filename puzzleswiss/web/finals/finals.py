@@ -137,7 +137,7 @@ def results(final_id: int) -> str:
 @bp.get(f"/<int:final_id>/results.{SPREADSHEET}")
 def export(final_id: int, kind: str) -> Response:
     final = own_final(final_id)
-    rows = rows_by_school(schools.of_final(final_id), finals.divisions(final_id))
+    rows = rows_by_school([*schools.of_final(final_id), None], finals.divisions(final_id))
     return spreadsheet(kind, final.name, rows)
 
 
