@@ -64,6 +64,7 @@ def test_a_replay_has_the_same_pairs_and_a_new_puzzle(school, contest, rounds, m
     assert void.is_void and new.is_replay
     assert (new.number, new.pairs, new.bye) == (2, old.pairs, old.bye)
     assert new.puzzle_text != old.puzzle_text and new.level == old.level
+    assert "Your choice" not in rounds.open(contest.url + "/puzzles").text
     contest.wait_for_round().play_round({"P3": 20})
     assert (points(contest)["P2"], points(contest)["P3"]) == (0, 2)
     assert phase(contest) == ("finished" if moment == "finished" else "playing")

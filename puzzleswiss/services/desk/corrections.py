@@ -92,7 +92,7 @@ def replay(contest_id: int, round_id: int, act: Act) -> None:
                 genre=kind.genre,
                 level=kind.level,
                 text=text,
-                is_chosen=contest.style == "classic" or old.puzzle.is_chosen,
+                is_chosen=old.puzzle.is_chosen and old.puzzle.genre == kind.genre,
             )
         )
         new = seeding.add_round(
