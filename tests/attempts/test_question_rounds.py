@@ -188,3 +188,13 @@ def test_a_question_can_be_replayed_or_give_way_to_a_grid(school, teacher, conte
     assert "Round 1 Question Your choice Choose" in choose(teacher, contest).text
     school.call(corrections.replay, contest.id, contest.start().state.latest.id, school.act())
     assert [each.genre.key for each in contest.state.rounds] == ["question", "sudoku"]
+
+
+def test_the_lobby_shows_the_rules_of_a_question_in_round_1(school, teacher):
+    contest = school.contest(2, rounds=2)
+    pupil = contest.pupil("P1")
+    assert "How to play Sudoku" in pupil.text
+    poll = pupil.page.select_one('[hx-get*="seen="]')["hx-get"]
+    choose(teacher, contest)
+    for page in (pupil.client.get(poll, headers={"HX-Request": "true"}).text, pupil.reload().text):
+        assert "Read your teacher’s question." in page and "How to play Sudoku" not in page

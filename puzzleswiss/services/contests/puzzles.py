@@ -212,12 +212,6 @@ def planned_kind(contest: Contest, round_number: int) -> PuzzleKind:
     return plan.kind(round_number, contest.rounds or USUAL_ROUNDS, contest.round_ms)
 
 
-def chosen_genres(contest_id: int) -> dict[int | None, str]:
-    """By round."""
-    chosen = select(Puzzle.round_number, Puzzle.genre)
-    return dict(db.session.execute(chosen.filter_by(contest_id=contest_id, is_chosen=True)).all())
-
-
 def _need(contest: Contest, up_to: int | None) -> Need | None:
     """First what was ordered, then each round's own puzzle with one to spare, then rungs."""
     own = select(Puzzle).filter_by(contest_id=contest.id)

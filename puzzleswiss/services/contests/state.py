@@ -81,6 +81,9 @@ _PLAYER = select(*(getattr(Player, name) for name in PlayerInfo._fields)).where(
     Player.contest_id == bindparam("contest")
 )
 _PLAYERS = packed(_PLAYER.order_by(Player.id))
+_CHOSEN = select(Puzzle.round_number, Puzzle.genre).where(
+    Puzzle.contest_id == bindparam("contest"), Puzzle.is_chosen
+)
 _ONE_PLAYER = _PLAYER.where(Player.id == bindparam("player"))
 
 
@@ -162,6 +165,8 @@ class ContestState:
     timeline: Timeline
     players: Mapping[int, PlayerInfo]
     rounds: Sequence[RoundInfo]
+    #: Only in the lobby: by round, the genres of the puzzles that were chosen by hand.
+    chosen_genres: Mapping[int | None, str]
     #: On the monotonic clock.
     read_at: float = field(default_factory=time.monotonic, compare=False)
 
@@ -179,7 +184,7 @@ class ContestState:
     def outline(self) -> str:
         """Changes with anything on all pupils' pages. Unlike the revision, seldom with a join."""
         columns = [value for name, value in self.contest._asdict().items() if name not in _UNSEEN]
-        names: object = min(len(self.playing), CROWDED_LOBBY + 1)
+        names: object = min(len(self.playing), CROWDED_LOBBY + 1), self.chosen_genres.get(1)
         if self.rounds:
             names = [(p.id, p.shown_name, p.school_name) for p in self._entrants]
         rounds = [round_.fingerprint for round_ in self.rounds]
@@ -343,7 +348,8 @@ def _load(session: Session, contest_id: int) -> ContestState:
     earlier: ContestState | None = runtime().states.get(contest_id)
     known = {round_.fingerprint: round_ for round_ in earlier.rounds} if earlier else {}
     infos = [_round_info(session, contest, known, *row) for row in rounds]
-    return ContestState(columns, contest.timeline, by_id, infos)
+    chosen = [] if infos else session.connection().execute(_CHOSEN, {"contest": contest_id}).all()
+    return ContestState(columns, contest.timeline, by_id, infos, dict(chosen))
 
 
 def player_info(contest_id: int, player_id: int) -> PlayerInfo | None:

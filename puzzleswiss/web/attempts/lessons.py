@@ -10,7 +10,6 @@ from werkzeug import Response
 from puzzleswiss.genres import ALL_GENRES, GENRES, Genre, frames, lessons
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.services.attempts.work import has_slots
-from puzzleswiss.services.contests import puzzles
 from puzzleswiss.services.contests.situation import Situation
 from puzzleswiss.services.contests.state import ContestState
 from puzzleswiss.web.attempts import play
@@ -75,9 +74,8 @@ def genres_to_learn(state: ContestState) -> list[Genre[Any]]:
     """Those of the rounds to be played: the teacher's chosen puzzle, or else the plan's."""
     if "genres" not in state.memo:
         planned = PuzzlePlan.from_data(state.contest.puzzle_plan).genres
-        chosen = puzzles.chosen_genres(state.contest.id)
         rounds = zip(range(1, likely_rounds(state) + 1), cycle(planned))
-        keys = dict.fromkeys(chosen.get(number, key) for number, key in rounds)
+        keys = dict.fromkeys(state.chosen_genres.get(number, key) for number, key in rounds)
         state.memo["genres"] = [GENRES[key] for key in keys if frames.has_steps(ALL_GENRES[key])]
     return list(state.memo["genres"])
 

@@ -49,7 +49,8 @@ class Seen(NamedTuple):
             shown = None
         elif stage == "lobby":  # a join changes only the bar
             lessons = min(likely_rounds(state), len(contest.puzzle_plan["genres"]))
-            shown = (player.shown_name, contest.round_ms, repr(contest.puzzle_plan), lessons)
+            plan = repr(contest.puzzle_plan), state.chosen_genres.get(1)
+            shown = (player.shown_name, contest.round_ms, plan, lessons)
         else:
             shown = (state.outline, player, situation.progress.verdict)
         return cls(
