@@ -140,3 +140,9 @@ def test_a_solving_time_has_the_readers_decimal_mark(school, accepted, time):
 def test_no_label_is_marked_by_a_name_that_the_extractor_skips():
     sources = (ROOT / "puzzleswiss").rglob("*.py")
     assert [path.name for path in sources if "lazy_gettext(" in path.read_text("utf-8")] == []
+
+
+def test_french_has_a_space_before_a_colon_that_a_template_writes(school):
+    contest = school.contest(players=2, rounds=2).start()
+    contest.wait_for_close()
+    assert "Ronde 1\u00a0: <b>" in contest.pupil("P1").press("Français").response.text
