@@ -16,7 +16,6 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache, partial
-from math import inf
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
@@ -36,7 +35,6 @@ LONGEST_QUEUE_SECONDS = 4
 PAGE_PATIENCE = 4
 #: An urgent lane is behind once a request has waited this long. Others then wait, for so long.
 BEHIND_SECONDS, GIVE_WAY_SECONDS = 0.01, 2
-LOOP_PATIENCE_SECONDS = 1
 SILENT_SECONDS = 30
 #: The longest that a busy thread keeps the others waiting. Python's own choice is 5 ms.
 TURN_SECONDS = 0.001
@@ -74,8 +72,6 @@ class Front:
         #: When each request that waits for a thread arrived.
         self._queues: dict[Lane, deque[float]] = {name: deque() for name in THREADS}
         self._queues["check"] = self._way.queued_checks
-        #: Since when a finished reply has been waiting for the event loop.
-        self._unsent_since = inf
 
     async def __call__(self, scope: dict[str, Any], receive: Receive, send: Any) -> None:
         view = self._view_for(scope["method"], scope["path"])
@@ -119,9 +115,7 @@ class Front:
             return SKIPPED if lane in ("news", "poll") else COME_BACK
         self._queues[lane].append(now)
         run = asyncio.get_running_loop().run_in_executor
-        reply = await run(self._threads[lane], self._answer, lane, environ)
-        self._unsent_since = inf
-        return reply
+        return await run(self._threads[lane], self._answer, lane, environ)
 
     def _oldest(self, lane: Lane) -> float:
         try:
@@ -142,19 +136,12 @@ class Front:
         ):
             time.sleep(BEHIND_SECONDS)
 
-    def _let_loop_catch_up(self) -> None:
-        """It times the Checks, and busy threads leave it few turns at the interpreter."""
-        while BEHIND_SECONDS < time.monotonic() - self._unsent_since < LOOP_PATIENCE_SECONDS:
-            time.sleep(TURN_SECONDS * 2)
-
     def _answer(self, lane: Lane, environ: dict[str, Any]) -> Reply:
         if lane not in URGENT:
             # An extra puzzle can be asked for again, so it waits even if it has queued already.
             can_wait = lane == "leisure" and environ["REQUEST_METHOD"] == "GET"
             since = time.monotonic() if can_wait else environ[ARRIVED_AT]
             self._give_way(lane, until=since + GIVE_WAY_SECONDS)
-        if lane not in ("news", "start"):  # their rushes come when nobody checks
-            self._let_loop_catch_up()
         self._queues[lane].popleft()
         head: list[Any] = []
         chunks: Any = self._app(environ, lambda *given: head.extend(given))  # type: ignore[arg-type]
@@ -163,7 +150,6 @@ class Front:
         finally:
             if hasattr(chunks, "close"):
                 chunks.close()
-        self._unsent_since = min(self._unsent_since, time.monotonic())
         return int(head[0][:3]), head[1], body
 
 

@@ -19,6 +19,8 @@ from puzzleswiss.services.contests import presence
 CROWD = 200
 #: In hundredths of a core. Another must have so much more room, or the threads would wander.
 WORTH_MOVING = 15
+#: If other programs take more of every core, the system shares them out better than we can.
+MOST_FOR_OTHERS = 50
 
 
 def start(app: Flask) -> None:
@@ -26,10 +28,15 @@ def start(app: Flask) -> None:
         threading.Thread(target=_keep_together, args=(app,), name="core", daemon=True).start()
 
 
-def roomiest(core: int | None, own_use: float, use_by_core: Mapping[int, float]) -> int:
-    """The core on which other programs leave the most time."""
-    others = {each: use - own_use * (each == core) for each, use in use_by_core.items()}
+def roomiest(core: int | None, own_use: float, use_by_core: Mapping[int, float]) -> int | None:
+    """The core on which other programs leave the most time. None stands for all of them."""
+    own = (
+        dict.fromkeys(use_by_core, own_use / len(use_by_core)) if core is None else {core: own_use}
+    )
+    others = {each: use - own.get(each, 0) for each, use in use_by_core.items()}
     best = min(others, key=others.__getitem__)
+    if others[best] > MOST_FOR_OTHERS:
+        return None
     return best if core is None or others[core] - others[best] > WORTH_MOVING else core
 
 
