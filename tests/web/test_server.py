@@ -1,6 +1,7 @@
 """The built-in server on loopback, serving a small application whose routes can be held up."""
 
 import socket
+import sys
 import threading
 import time
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -125,6 +126,26 @@ def test_a_request_has_arrived_only_when_its_last_byte_has():
         finished_at = time.monotonic()
         slow.send(b"3")
         assert float(slow.getresponse().read()) >= finished_at
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells when a byte came")
+def test_a_check_keeps_its_time_though_the_event_loop_reads_it_late(monkeypatch):
+    def stall(*arguments):
+        if not stalled.is_set():
+            stalled.set()
+            free.wait(PATIENCE)
+        return lanes.lane_of(*arguments)
+
+    stalled, free = threading.Event(), threading.Event()
+    monkeypatch.setattr(front, "lane_of", stall)
+    with serving() as site:
+        site.send("GET", "/later")
+        assert stalled.wait(PATIENCE)
+        sent_at, check = time.monotonic(), site.send("POST", "/play/check")
+        time.sleep(0.1)
+        freed_at = time.monotonic()
+        free.set()
+        assert sent_at <= float(check.getresponse().read()) < freed_at
 
 
 def test_a_lane_that_is_far_behind_sheds_polls_and_pages_but_no_check(monkeypatch):

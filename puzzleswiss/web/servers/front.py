@@ -1,7 +1,7 @@
 """Stands between uvicorn and Flask, on a laptop and under gunicorn alike.
 
-It notes when a request's last byte arrived, queues it in its route's lane, and turns away what
-can be asked for again when that lane is far behind.
+It reads a whole request, queues it in its route's lane with the time of its arrival, and turns
+away what can be asked for again when that lane is far behind.
 """
 
 import asyncio
@@ -91,7 +91,8 @@ class Front:
             is_post = scope["method"] == "POST"
             size = await _read_into(body, receive, most_bytes(view)) if is_post else 0
             lane = lane_of(view, scope["method"], size > FORM_BYTES)
-            return await self._queue(lane, environ_of(scope, body, size))
+            environ = environ_of(scope, body, size)
+            return await self._queue(lane, environ | {ARRIVED_AT: scope.get(ARRIVED_AT)})
 
     async def _poll(self, scope: dict[str, Any], receive: Receive) -> Reply:
         asked = dict(scope["headers"])
@@ -109,7 +110,8 @@ class Front:
         return status, [*headers, AGAIN_SOON] if seconds and status < 300 else headers, content
 
     async def _queue(self, lane: Lane, environ: dict[str, Any]) -> Reply:
-        now = environ[ARRIVED_AT] = time.monotonic()
+        now = time.monotonic()
+        environ[ARRIVED_AT] = environ.get(ARRIVED_AT) or now
         patience = LONGEST_QUEUE_SECONDS * (1 if "HTTP_HX_REQUEST" in environ else PAGE_PATIENCE)
         if environ["REQUEST_METHOD"] == "GET" and now - self._oldest(lane) > patience:
             return SKIPPED if lane in ("news", "poll") else COME_BACK

@@ -3,7 +3,9 @@
 import asyncio
 import errno
 import socket
+import struct
 import sys
+import time
 from contextlib import suppress
 from typing import Any
 
@@ -11,12 +13,15 @@ import uvicorn
 from flask import Flask
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
+from puzzleswiss.web.arrival import ARRIVED_AT
 from puzzleswiss.web.servers.front import SILENT_SECONDS, Front, prepare_to_serve
 
 #: A pupil has two while solving. macOS allows no more than 10,240 files.
 CONNECTIONS = 10_000 if sys.platform == "darwin" else 30_000
 MAX_HEAD_BYTES = 65_536
 ACCEPTS_IN_A_TURN = 16
+#: The field ``tcpi_last_data_recv`` of ``TCP_INFO``, and how coarse it can be.
+LAST_DATA_RECV, KERNEL_TICK_MS = struct.Struct("52xI"), 10
 
 
 class BoundedHead(HttpToolsProtocol):
@@ -46,8 +51,29 @@ class BoundedHead(HttpToolsProtocol):
         super().on_headers_complete()
 
 
+class Timed(BoundedHead):
+    """Notes when a post arrived. An overloaded event loop may read it seconds later."""
+
+    def on_message_complete(self) -> None:
+        scope: Any = self.scope
+        if scope["method"] == "POST":
+            scope[ARRIVED_AT] = time.monotonic() - _unread_ms(self.transport) / 1000
+        super().on_message_complete()
+
+
+def _unread_ms(transport: asyncio.BaseTransport) -> int:
+    """At least how long ago the last byte came, which only Linux tells."""
+    if sys.platform == "linux":
+        with suppress(OSError):  # not TCP
+            facts = transport.get_extra_info("socket").getsockopt(
+                socket.IPPROTO_TCP, socket.TCP_INFO, LAST_DATA_RECV.size
+            )
+            return max(0, int(LAST_DATA_RECV.unpack(facts)[0]) - KERNEL_TICK_MS)
+    return 0
+
+
 SETTINGS: dict[str, Any] = {
-    "http": BoundedHead,
+    "http": Timed,
     "loop": f"{__package__}.windows_loop:new_loop" if sys.platform == "win32" else "auto",
     "ws": "none",
     "lifespan": "off",
@@ -66,7 +92,7 @@ class Server(uvicorn.Server):
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         """Uvloop accepts one connection for each socket in a turn of its loop.
 
-        A Check often needs a new one, having hung up on a poll, and is timed only once accepted.
+        A Check often needs a new one, having hung up on a poll.
         """
         if sockets and sys.platform != "win32":
             sockets += [each.dup() for each in sockets for _ in range(ACCEPTS_IN_A_TURN - 1)]
