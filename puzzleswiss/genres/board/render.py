@@ -55,6 +55,8 @@ def thumbnail(board: Board) -> str:
         x = 0
         for column, across in sheet.columns.items():
             html = "".join(drawing.place(Spot(row, column), across, down))
+            if art.SHADED.picture in html:
+                html = re.sub(r'(<text [^>]*fill=")[^"]*', r"\1#fff", html)
             for classes, picture in re.findall(r'<svg [^>]*class="(.*?)"[^>]*>(.*?)</svg>', html):
                 anchor = ' text-anchor="start"' if "b-corner" in classes else ""
                 middle = f"{x + across / 2:g} {y + down / 2:g}"
