@@ -6,7 +6,7 @@ from puzzleswiss.config import DAY_MS
 from puzzleswiss.services.people import classes, reports
 from puzzleswiss.services.privacy import retention
 from tests.attempts.test_practice import first_cell, practise
-from tests.browser import words
+from tests.browser import form_fields, words
 from tests.class_lists import FOUR, codes, import_class, preview
 from tests.people.test_classes import ADA, ALAN, Lesson, statuses
 from tests.results import played, tables_holding
@@ -133,6 +133,25 @@ def test_merging_keeps_both_cards_all_results_and_practice_under_way(school, les
 
     lesson.edit(ADA).follow("New code").press("Make a new code")
     assert "do not know" in device.open("/").press("Continue", code=spare).text
+
+
+@pytest.mark.parametrize("is_kept", [False, True])
+@pytest.mark.parametrize("has_begun", [False, True])
+def test_a_practice_page_that_is_open_during_a_merge_goes_on(school, lesson, is_kept, has_begun):
+    page, other = (lesson.types(name).open("/practice/sudoku?size=4") for name in (ADA, ALAN))
+    cell, drawn = first_cell(page)["name"], page.page.select_one("[data-attempt]")
+    if has_begun:
+        page.press("Save", **{cell: "3"})
+    other.press("Another one").press("Save")
+    kept, gone = (ADA, ALAN) if is_kept else (ALAN, ADA)
+    merge(lesson, kept, id_of(school, lesson.id, gone))
+    classmate = lesson.types("Grace Hopper")
+    fields = {name: value for name, value in form_fields(drawn).items() if name != "csrf_token"}
+    assert "somebody else’s" in classmate.post("/practice/check", **fields).text
+    for digit in "21":
+        school.sleep(1000)
+        assert first_cell(page.press("Save", **{cell: digit}))["value"] == digit
+    assert page.page.select_one("[data-attempt]")["data-attempt"] == drawn["data-attempt"]
 
 
 def test_merging_a_double_in_one_class_leaves_one_entry_and_erasing_leaves_none(school, lesson):
@@ -284,6 +303,28 @@ def test_a_moved_pupils_open_pages_still_save_but_delete_nothing(school, lesson)
     editing.press("Save changes", name="Ada King")
     assert "Nothing was changed" in deleting.press("Delete from the class").text
     assert list(codes(school, club)) == ["Ada King"]
+
+
+@pytest.mark.parametrize("first", ["Delete from the class", "Erase"])
+@pytest.mark.parametrize("second", ["Delete from the class", "Erase"])
+def test_a_second_tab_is_told_that_the_pupil_has_gone(school, lesson, first, second):
+    address = lesson.edit(ADA).path
+    one, other = (school.teacher().open(address).follow(link) for link in (first, second))
+    for tab in (one, other):
+        tab.press(words(tab.page.select_one("main button.danger")))
+    assert "no longer on the list. Nothing was changed" in other.text
+    assert other.page.select_one("[action$='/find']" if second == "Erase" else "[name=name]")
+
+
+def test_a_page_that_promised_to_keep_their_card_asks_again_before_it_goes(school, lesson):
+    address = lesson.edit(ADA).path
+    move(lesson, ADA, class_name="Club", stay="y")
+    stale = school.teacher().open(address).follow("Delete from the class")
+    lesson.teacher.follow("Edit").follow("Delete from the class").press("Delete from the class")
+    assert "for good" in stale.press("Delete from the class").text
+    assert ADA in codes(school, lesson.id)
+    stale.press("Delete from the class")
+    assert ADA not in codes(school, lesson.id)
 
 
 @pytest.mark.parametrize("link", ["Delete from the class", "New code", "Merge two records"])

@@ -37,7 +37,7 @@ class Owner(NamedTuple):
 
 #: By the owner's column. Building a query takes longer than running it.
 _LATEST = {
-    column: select(Attempt.number, Puzzle.text, *store.COLUMNS)
+    column: select(Attempt.number, Puzzle.text, Attempt.handle, *store.COLUMNS)
     .join_from(Attempt, Puzzle)
     .where(getattr(Attempt, column) == bindparam("owner"))
     .where(Attempt.purpose == bindparam("purpose"), Attempt.kind == bindparam("kind"))
@@ -62,9 +62,13 @@ class Task(NamedTuple):
     number: int
     text: str
     shown_at: int
+    #: An attempt keeps its handle when a merge gives it another owner and number.
+    kept_handle: str | None = None
 
     @property
     def handle(self) -> str:
+        if self.kept_handle:
+            return self.kept_handle
         plain = (*self.series.owner, self.series.purpose, self.number, self.text)
         return blake2b(repr((self.series.kind.key, *plain)).encode(), digest_size=12).hexdigest()
 
@@ -86,14 +90,28 @@ def current(
         asked = db.session.execute(own.where(Attempt.number == number), values).first()
     number = 0
     if row := asked or db.session.execute(own, values).first():
-        attempt = AttemptRow(*row[2:])
+        attempt = AttemptRow(*row[3:])
         is_wanted = asked or (attempt.solved_at is None and attempt.left_at is None)
         if is_wanted and fingerprint(kind.genre, row[1]) not in avoid:
-            return Task(series, row[0], row[1], now), attempt
+            return Task(series, row[0], row[1], now, row[2]), attempt
         number = row[0] + 1
     # An extra puzzle comes from the middle of the shelf, since the warm-up took the first few.
     text = supply.shared(kind, number + (purpose == "extra") * supply.SHELF // 2, avoid)
     return None if text is None else (Task(series, number, text, now), AttemptRow())
+
+
+def after_merge(task: Task, handle: str, is_same_sign_in: bool) -> Task | None:
+    """For a page that was drawn for another record. None unless that is now this pupil's."""
+    owner, purpose, kind = task.series
+    if owner.pupil_id is None:
+        return None
+    if begun := db.session.scalar(select(Attempt).filter_by(handle=handle)):
+        is_own, number = begun.pupil_id == owner.pupil_id, begun.number or 0
+    else:
+        values = {"owner": owner.pupil_id, "purpose": purpose, "kind": kind.key}
+        last = db.session.scalar(_LATEST["pupil_id"], values)
+        is_own, number = is_same_sign_in, 0 if last is None else last + 1
+    return task._replace(number=number, kept_handle=handle) if is_own else None
 
 
 def kind_under_way(pupil_id: int, genre: str) -> PuzzleKind | None:

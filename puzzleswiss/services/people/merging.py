@@ -5,14 +5,12 @@ from contextlib import suppress
 from sqlalchemy import func, select, update
 from sqlalchemy.exc import IntegrityError
 
-from puzzleswiss.genres.kinds import KINDS
 from puzzleswiss.messages import N_, UserError
 from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Membership, Pupil, SpareCard
-from puzzleswiss.services.attempts.practice import Owner, Series, Task
 from puzzleswiss.services.contests import cards, enrolment, naming
 from puzzleswiss.services.contests.changes import Act, changing
 from puzzleswiss.services.contests.state import PlayerInfo
@@ -96,15 +94,13 @@ def _give(contest: Contest, player: Player, pupil_id: int, *, may_drop: bool = T
 
 
 def _continue_series(kept_id: int, other_id: int) -> None:
-    """Practice is numbered and named by its owner, so the other's is put after the kept one's."""
+    """Practice is numbered for each owner, so the other's is put after the kept one's."""
     last = select(Attempt.kind, func.max(Attempt.number)).group_by(Attempt.kind)
     is_practice = (Attempt.purpose == "practice") & Attempt.handle.is_not(None)
     taken = dict(db.session.execute(last.where(is_practice, Attempt.pupil_id == kept_id)).all())
     for each in db.session.scalars(select(Attempt).where(is_practice).filter_by(pupil_id=other_id)):
-        if each.kind in KINDS and each.number is not None:
+        if each.number is not None:
             each.number += 0 if (before := taken.get(each.kind)) is None else before + 1
-            series = Series(Owner(pupil_id=kept_id), "practice", KINDS[each.kind])
-            each.handle = Task(series, each.number, each.puzzle.text, 0).handle
 
 
 def _repoint(kept_id: int, other_id: int) -> None:

@@ -12,6 +12,7 @@ from flask import (
     redirect,
     render_template,
     request,
+    session,
     url_for,
 )
 from flask_babel import gettext as _
@@ -30,6 +31,7 @@ from puzzleswiss.services.attempts.store import AttemptRow
 from puzzleswiss.services.contests import puzzles, supply
 from puzzleswiss.services.contests.situation import Situation
 from puzzleswiss.services.homework import solving
+from puzzleswiss.services.people.accounts import token_hash
 from puzzleswiss.web.arrival import accepts_upload, now
 from puzzleswiss.web.attempts.coaching import news
 from puzzleswiss.web.attempts.saving import BOARD_BYTES, saved
@@ -54,7 +56,7 @@ def index() -> str:
 @bp.get("/<genre_key>")
 @lane("leisure")
 def puzzle(genre_key: str) -> Response:
-    """The puzzle under way, or else the next. With ``n``, one that has been solved or given up."""
+    """The puzzle under way, or else the next. With ``n``, the one that has that number."""
     me, asked = situation_if_any(), request.args
     kind = _asked_kind(GENRES.get(genre_key) or abort(404), me)
     number = asked.get("n", type=lambda text: int(text) % MAX_NUMBER)
@@ -75,8 +77,8 @@ def check() -> Response:
     is_review = "solution" in form
     if not is_htmx():
         flash_outcome(notice)
-        stays = "another" not in form and (is_review or attempt.solved_at is not None)
-        more = {"n": task.number if stays else None, "solution": 1 if is_review else None}
+        number = None if "another" in form else task.number
+        more = {"n": number, "solution": 1 if is_review else None}
         return redirect(series_url(task.series, **more), 303)
     if "another" in form:
         return _current(me, task.series)
@@ -204,7 +206,7 @@ def _draw(
 ) -> Response:
     genre, shown = GENRES[series.kind.genre], dict[str, Any]()
     if task:
-        ticket = [task.handle, series.purpose, series.kind, *task[1:]]
+        ticket = [task.handle, series.purpose, series.kind, *task[1:4], _sign_in(series)]
         puzzle = task.puzzle
         shown = {"puzzle": puzzle, "ticket": _signer().dumps(ticket)}
         if is_review and attempt.saw_solution:
@@ -229,10 +231,17 @@ def _posted_task(me: Situation | None) -> Task:
         handle, purpose, kind, *rest = _signer().loads(request.form.get("ticket", ""))
     except BadData:
         abort(400)
-    task = Task(_series(me, PuzzleKind(*kind), purpose == "extra"), *rest)
-    if task.handle != handle:
-        raise UserError(N_("This page was somebody else’s. Reload it to get your own."))
-    return task
+    task = Task(_series(me, PuzzleKind(*kind), purpose == "extra"), *rest[:3])
+    if task.handle == handle:
+        return task
+    if merged := practice.after_merge(task, handle, rest[3:] == [_sign_in(task.series)]):
+        return merged
+    raise UserError(N_("This page was somebody else’s. Reload it to get your own."))
+
+
+def _sign_in(series: Series) -> str:
+    """It outlasts a merge of its pupil, and a classmate's is another."""
+    return token_hash(session["pupil"])[:12] if series.owner.pupil_id else ""
 
 
 def _signer() -> URLSafeSerializer:

@@ -11,7 +11,7 @@ from puzzleswiss.services.codes import spaced
 from puzzleswiss.services.contests import cards
 from puzzleswiss.services.people import classes
 from puzzleswiss.web.arrival import now
-from puzzleswiss.web.forms import EditForm, Form, Id, Text, posted
+from puzzleswiss.web.forms import EditForm, Form, Id, Text, posted, whole_number
 from puzzleswiss.web.identity import act, organiser
 from puzzleswiss.web.refusals import refusal_flashed
 from puzzleswiss.web.tables import page_of
@@ -113,17 +113,24 @@ def reissue(pupil_id: int) -> ResponseReturnValue:
 
 @bp.route("/pupils/<int:pupil_id>/delete", methods=["GET", "POST"])
 def delete_pupil(pupil_id: int) -> ResponseReturnValue:
-    school_class, pupil = own_pupil(pupil_id)
-    if request.args.get("class_id", school_class.id, type=int) != school_class.id:
+    class_id = request.args.get("class_id", type=whole_number)
+    if class_id and class_id not in {
+        each.id for each in classes.classes_of(organiser().id, pupil_id)
+    }:
+        classes.owned(organiser().id, class_id)
         flash(_("That pupil is no longer on the list. Nothing was changed."), "bad")
-        return to_pupil(pupil_id, school_class.id)
-    if request.method != "POST":
+        return _to_class(class_id)
+    school_class, pupil = own_pupil(pupil_id)
+    stays = classes.has_other_class(pupil_id, school_class.id)
+    is_archived = classes.is_left_in_archive(pupil_id, school_class.id)
+    outcome = "archived" if is_archived else "stays" if stays else "deleted"
+    # They may have left another class since the page said what would happen.
+    if request.method != "POST" or request.form.get("outcome", outcome) != outcome:
         return render_template(
             "people/classes/delete_pupil.html",
             school_class=school_class,
             pupil=pupil,
-            stays=classes.has_other_class(pupil_id, school_class.id),
-            is_archived=classes.is_left_in_archive(pupil_id, school_class.id),
+            outcome=outcome,
         )
     with classes.editing(school_class.id, now()):
         classes.dismiss(school_class.id, [pupil_id], act())

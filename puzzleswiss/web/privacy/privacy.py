@@ -1,5 +1,7 @@
 """The privacy notice, and exporting or erasing one person."""
 
+from collections.abc import Callable
+
 from flask import Blueprint, Response, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
@@ -7,6 +9,7 @@ from flask_login import current_user
 
 from puzzleswiss.models.base import GRACE_DAYS
 from puzzleswiss.models.organiser import USUAL_RETENTION_DAYS
+from puzzleswiss.services.errors import NotFound
 from puzzleswiss.services.privacy import erasure, personal_data, retention
 from puzzleswiss.services.privacy.personal_data import Person
 from puzzleswiss.storage import kept_backups, sqlite_files
@@ -75,7 +78,7 @@ def export_pupil(pupil_id: int) -> Response:
 
 @bp.route("/teacher/pupils/<int:pupil_id>/erase", methods=["GET", "POST"])
 def erase_pupil(pupil_id: int) -> ResponseReturnValue:
-    return _erase(personal_data.as_pupil(organiser().id, pupil_id))
+    return _erase(personal_data.as_pupil, pupil_id)
 
 
 @bp.get(f"{PLAYER}/data.json")
@@ -85,7 +88,7 @@ def export_player(contest_id: int, player_id: int) -> Response:
 
 @bp.route(f"{PLAYER}/erase", methods=["GET", "POST"])
 def erase_player(contest_id: int, player_id: int) -> ResponseReturnValue:
-    return _erase(personal_data.as_player(organiser().id, contest_id, player_id))
+    return _erase(personal_data.as_player, contest_id, player_id)
 
 
 @bp.get("/teacher/entrants/<int:entrant_id>/data.json")
@@ -95,15 +98,20 @@ def export_entrant(entrant_id: int) -> Response:
 
 @bp.route("/teacher/entrants/<int:entrant_id>/erase", methods=["GET", "POST"])
 def erase_entrant(entrant_id: int) -> ResponseReturnValue:
-    return _erase(personal_data.as_entrant(organiser().id, entrant_id))
+    return _erase(personal_data.as_entrant, entrant_id)
 
 
 def _export(person: Person) -> Response:
     return downloads.json_file(person.name, personal_data.export(person), indent=2)
 
 
-def _erase(person: Person) -> ResponseReturnValue:
+def _erase(look_up: Callable[..., Person], *ids: int) -> ResponseReturnValue:
     owner, form = organiser().id, AlsoErased()
+    try:
+        person = look_up(owner, *ids)
+    except NotFound:  # if they were only deleted, a search still finds their results
+        flash(_("That pupil is no longer on the list. Nothing was changed."), "bad")
+        return find(), 404
     if not form.is_submitted():
         return render_template(
             "privacy/erase.html",
