@@ -72,6 +72,29 @@ def test_no_file_keeps_them_whatever_changed_since_and_the_rest_can_be_restored(
     assert len(school.call(classes.pupils_of, class_id)) == 3
 
 
+def test_a_pupil_who_was_deleted_first_is_erased_from_a_backup_of_their_class(school, tmp_path):
+    class_id, pupils = add_class(school)
+    contests = [played(school, class_id=class_id) for _ in range(2)]
+    school.contest(class_id=class_id)
+    school.call(back_up.run, 0)
+    school.call(classes.dismiss, class_id, [pupils[ZOE]], school.act())
+    for contest in contests:
+        erase(school, personal_data.as_player, contest.id, contest.player(ZOE).id)
+    school.call(erase_copies.run, 0)
+    assert not files_holding(tmp_path, "Quist")
+
+
+def test_erasing_a_guest_spares_the_pupil_to_whom_they_were_once_linked(school, tmp_path):
+    zoe, contest = add_class(school)[1][ZOE], school.contest(1)
+    guest = contest.player("P1").id
+    school.call(merging.link_guest, contest.id, guest, zoe, school.act())
+    school.call(back_up.run, 0)
+    school.call(merging.link_guest, contest.id, guest, None, school.act())
+    erase(school, personal_data.as_player, contest.id, guest)
+    school.call(erase_copies.run, 0)
+    assert files_holding(tmp_path / "backups", "Quist")
+
+
 @pytest.mark.parametrize("way", ["page", "command"])
 def test_a_restore_that_comes_before_the_worker_does_not_bring_them_back(school, tmp_path, way):
     _, pupils = add_class(school)

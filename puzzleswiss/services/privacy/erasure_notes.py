@@ -6,6 +6,7 @@ from before a restore may have given them to other people.
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from puzzleswiss.models.school_class import Membership, Pupil, SchoolClass
 from puzzleswiss.services.codes import new_key
 from puzzleswiss.services.contests.cards import codes_of, holder_of
 from puzzleswiss.services.contests.changes import Act
+from puzzleswiss.services.contests.enrolment import has_seat
 from puzzleswiss.services.people.accounts import token_hash
 from puzzleswiss.services.privacy.personal_data import Person, with_all_entries
 from puzzleswiss.storage.backup import write_whole
@@ -32,13 +34,18 @@ class Note(NamedTuple):
     #: They find a record that was merged into the pupil's since.
     codes: list[str]
     #: The table, id and marks of each row. In a copy, the row with that id must share a mark.
-    rows: list[tuple[int, int, list[str]]]
+    #: Last, whether their record in a class is gone too. One that is another teacher's stays.
+    rows: list[tuple[int, int, list[str], bool]]
 
 
 def of(person: Person, act: Act) -> Note:
     pupils = [person.pupil] if person.pupil else []
     own: list[Pupil | Player | Entrant] = [*pupils, *person.players, *person.entrants]
-    rows = [(_TABLES.index(type(row)), row.id, _marks(row)) for row in own]
+    gone = {None, *(pupil.id for pupil in pupils)}
+    rows = [
+        (_TABLES.index(type(row)), row.id, _marks(row), getattr(row, "pupil_id", None) in gone)
+        for row in own
+    ]
     return Note(act.now, act.who, [code for pupil in pupils for code in codes_of(pupil)], rows)
 
 
@@ -58,16 +65,33 @@ def people(note: Note) -> Iterator[Person]:
     """Them, as this database has them. Erase each before taking the next."""
     for pupil in filter(None, map(holder_of, note.codes)):
         yield with_all_entries(pupil)
-    for table, row_id, marks in note.rows:
+    for table, row_id, marks, is_record_gone in note.rows:
         row = db.session.get(_TABLES[table], row_id)
         if not isinstance(row, _TABLES) or set(marks).isdisjoint(_marks(row)):
             continue
         if isinstance(row, Pupil):
             yield with_all_entries(row)
-        elif isinstance(row, Player) and not row.is_erased:
-            yield Person(row.name, players=[row])
-        elif isinstance(row, Entrant) and not row.is_erased:
-            yield Person(row.name, entrants=[row])
+        elif not row.is_erased:
+            yield _with_record(row) if is_record_gone and _is_listed(row) else _alone(row)
+
+
+def _is_listed(row: Player | Entrant) -> bool:
+    """A guest's link to a pupil may have been a mistake, and undone since."""
+    is_guest = isinstance(row, Player) and not (row.school_id or holder_of(row.code))
+    return row.pupil_id is not None and not is_guest
+
+
+def _alone(row: Player | Entrant) -> Person:
+    if isinstance(row, Player):
+        return Person(row.name, players=[row])
+    return Person(row.name, entrants=[row])
+
+
+def _with_record(row: Player | Entrant) -> Person:
+    """They were deleted from their class first, and with that from where they had not played."""
+    whole, entry = with_all_entries(db.session.get_one(Pupil, row.pupil_id)), _alone(row)
+    unplayed = [each for each in whole.players if each is not row and not has_seat(each.id)]
+    return replace(whole, players=[*entry.players, *unplayed], entrants=entry.entrants)
 
 
 def _marks(row: Pupil | Player | Entrant) -> list[str]:
