@@ -8,7 +8,7 @@ import pytest
 
 from puzzleswiss.app import create_migrated_app
 from puzzleswiss.config import DAY_MS, Config
-from puzzleswiss.services.contests import contests, enrolment, outages
+from puzzleswiss.services.contests import contests, enrolment
 from puzzleswiss.services.people import accounts
 from puzzleswiss.storage import kept_backups
 from puzzleswiss.worker.jobs import back_up
@@ -58,7 +58,6 @@ def test_a_contest_in_the_backup_waits_for_its_teacher_with_its_pupils_signed_in
     pupil, backup = contest.pupil("P1"), download(owner)
     contest.wait_for_close()
     assert "is restored" in upload(owner, backup).text
-    school.call(outages.keep_alive, school.now)
     assert contest.state.timeline.is_stopped
     assert pupil.open("/play").path == "/play" and "P1" in pupil.text
 

@@ -12,6 +12,7 @@ from puzzleswiss.messages import N_, UserError
 from puzzleswiss.models.base import db, sole_writer
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.organiser import Invitation, Organiser, SignIn
+from puzzleswiss.services.contests import outages
 from puzzleswiss.services.people import accounts
 from puzzleswiss.services.privacy import kept_copies
 from puzzleswiss.services.runtime import runtime
@@ -60,6 +61,7 @@ def bring_back(file: Path | IO[bytes], owner: Organiser, now: int) -> str | None
         raise UserError(TOO_NEW if isinstance(error, NewerData) else NOT_A_BACKUP) from error
     with process.state_lock:
         process.states.clear()
+    outages.keep_alive(now)  # a contest that was in play must be paused before anybody sees it
     return saved.secret_key
 
 
