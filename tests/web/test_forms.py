@@ -1,4 +1,5 @@
 import pytest
+from itsdangerous import URLSafeTimedSerializer
 from werkzeug.exceptions import BadRequest
 from wtforms import BooleanField
 
@@ -62,3 +63,11 @@ def test_ids_are_whole_numbers_or_the_form_is_broken(school):
     for fields in ({}, {"round": "9" * 10}, {"round": "1", "players": "x"}):
         with posted(school, **fields), pytest.raises(BadRequest):
             Choice()
+
+
+def test_a_page_that_was_drawn_with_a_signed_token_still_posts_but_only_from_its_browser(school):
+    own, other = school.teacher().follow("New contest"), school.teacher().follow("New contest")
+    secret = own.page.select_one("[name=csrf_token]")["value"]
+    signed = URLSafeTimedSerializer(school.app.secret_key, "wtf-csrf-token").dumps(secret)
+    assert other.press("Open the lobby", csrf_token=signed).status == 400
+    assert "Start the contest" in own.press("Open the lobby", csrf_token=signed).text
