@@ -175,6 +175,17 @@ def test_a_hall_gets_start_without_waiting_for_own_pages(school, hall, monkeypat
     assert 'data-stage="brief-ready"' in hall.poll(pupils[0]).result().text
 
 
+def test_a_grid_stays_when_the_last_glance_is_from_before_its_start(contest, hall, monkeypatch):
+    monkeypatch.setattr(news, "HALL", 1)
+    monkeypatch.setattr(held_polls, "GLANCE_SECONDS", PATIENCE)
+    pupil, waiting = contest.pupil("P1"), contest.pupil("P2")
+    waiting.page.select_one("#countdown")["hx-get"] = "/play/poll?seen=waiting"
+    assert "brief-ready" in hall.poll(waiting).result().text
+    assert "data-stage" not in hall.poll(pupil.press("Start")).result().text
+    pupil.press("Check", **contest.answer("P1"))
+    assert "data-stage" not in hall.poll(pupil).result().text
+
+
 def test_a_pause_in_brief_shows_each_their_own_time_left(school, contest, hall, monkeypatch):
     monkeypatch.setattr(news, "HALL", 1)
     school.call(players.set_time_percent, contest.id, contest.player("P2").id, 200, school.act())
