@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from sqlalchemy import bindparam, select, update
+from sqlalchemy import bindparam, select, union_all, update
 
 from puzzleswiss.messages import N_
 from puzzleswiss.models.base import db
@@ -26,7 +26,12 @@ _NAMED = (
     .order_by(Player.id)
 )
 _NAMELESS = _NAMED.where(Player.shown_name == NO_NAME)
-_IN_USE = packed(select(Player.shown_name).where(_IN_CONTEST))
+_SHOWN = select(Player.shown_name).where(_IN_CONTEST)
+_IN_USE = packed(_SHOWN)
+_ALIKE = union_all(
+    _SHOWN.where(Player.name_key == bindparam("key")),
+    _SHOWN.where(Player.shown_name.in_(bindparam("spellings", expanding=True))),
+)
 
 
 class Names(short.Names):
@@ -71,11 +76,20 @@ def refresh(contest: Contest) -> None:
         shown = short.short_names([(row[0], row[1], row[2]) for row in rows])
     else:
         rows = run(_NAMELESS, own).all()
-        taken = short.Names(json.loads(run(_IN_USE, own).one()[0].casefold()))
-        shown = [_new_name(contest, row, taken) for row in rows]
+        shown = [_new_name(contest, row, short.Names()) for row in rows[:1]]
+        if len(rows) > 1 or any(_may_be_taken(contest, name) for name in shown):
+            taken = short.Names(json.loads(run(_IN_USE, own).one()[0].casefold()))
+            shown = [_new_name(contest, row, taken) for row in rows]
     both = zip(rows, shown, strict=True)
     if changed := [{"id": row.id, "shown_name": name} for row, name in both if name != row[3]]:
         db.session.execute(update(Player), changed)
+
+
+def _may_be_taken(contest: Contest, name: str) -> bool:
+    """Asks the indexes, so that a join need not read every name in a hall."""
+    spellings = [name, name.lower(), name.upper(), name.title(), name.capitalize()]
+    asked = {"contest": contest.id, "key": name_key(name), "spellings": spellings}
+    return name == NO_NAME or any(each != NO_NAME for each in db.session.scalars(_ALIKE, asked))
 
 
 def _new_name(contest: Contest, player: Any, taken: short.Names) -> str:
