@@ -8,6 +8,7 @@ from flask_babel import lazy_gettext as _l
 from flask_login import LoginManager, UserMixin, current_user, login_user, logout_user
 from werkzeug import Response
 
+from puzzleswiss.messages import N_
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.organiser import Organiser
@@ -24,9 +25,11 @@ from puzzleswiss.services.typed_text import tidy
 from puzzleswiss.web import throttle
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.forms import Form, Text, whole_number
+from puzzleswiss.web.language import say
 from puzzleswiss.web.polling import go_to, is_htmx
 
 MAX_REASON_LENGTH = 200
+SIGNED_OUT = N_("You were signed out. Type your code to carry on, or ask your teacher.")
 
 
 @dataclass(eq=False)
@@ -133,14 +136,22 @@ def pupil_if_any() -> Pupil | None:
     """After a school day no new page opens, but one that is open can still be saved."""
     found = pupil_sign_ins.by_key(session["pupil"]) if gave_card() else None
     is_opening = request.method != "POST" and not is_htmx()
-    if found is None or (is_opening and now() - found.at > pupil_sign_ins.FRESH_MS):
+    if found is None or (is_opening and found.is_stale(now())):
         return None
     return pupil_sign_ins.pupil_of(found)
 
 
+def is_card_stale() -> bool:
+    found = pupil_sign_ins.by_key(session["pupil"]) if gave_card() else None
+    return found is not None and found.is_stale(now())
+
+
 def pupil() -> Pupil:
     """The signed-in pupil. Anyone else is sent to type a code."""
-    return pupil_if_any() or abort(_ask_for_code())
+    found = pupil_if_any()
+    if found is None and is_card_stale():
+        flash(say(SIGNED_OUT))
+    return found or abort(_ask_for_code())
 
 
 def situation_if_any() -> Situation | None:
@@ -164,7 +175,7 @@ def explain_lost_place() -> bool:
     if "player" not in session or situation_if_any():
         return False
     if db.session.get(Contest, session.pop("player")[0]):
-        flash(_("You were signed out. Type your code to carry on, or ask your teacher."), "bad")
+        flash(say(SIGNED_OUT), "bad")
     else:
         flash(_("The contest that you were in has been deleted."), "bad")
     return True

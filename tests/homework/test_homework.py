@@ -112,6 +112,11 @@ def test_work_goes_on_across_days_and_devices_and_only_time_spent_counts(school,
     assert len(group.teacher.follow(ADA).page.select(".shelf .state.good")) == 2
 
 
+def test_a_page_left_open_overnight_answers_its_check(school, group):
+    group.set()
+    assert "You solved it!" in group.solves(ADA, ms=DAY_MS).text
+
+
 def test_the_teacher_sees_mistakes_ringed_but_not_empty_cells(group):
     group.set(count="1")
     ada, task = group.opens(ADA), group.task(ADA)

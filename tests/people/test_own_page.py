@@ -109,8 +109,22 @@ def test_next_day_the_card_is_asked_for_but_an_open_puzzle_still_saves(school, l
     ada = lesson.types(ADA).open(PRACTICE)
     school.wait(13 * HOUR_MS)
     ada.press("Save", **{first_cell(ada)["name"]: "2"})
+    assert "Saved." in ada.text and first_cell(ada)["value"] == "2"
     assert ada.open("/me").path == "/" and "Ada" not in ada.text
+    assert "You were signed out" in ada.text
     assert first_cell(lesson.types(ADA).open(PRACTICE))["value"] == "2"
+
+
+@pytest.mark.parametrize("has_played", [False, True])
+def test_practice_works_on_a_device_that_had_a_card_last_week(school, lesson, has_played):
+    if has_played:
+        lesson.contest()
+    device = lesson.types(ADA)
+    school.wait(7 * 24 * HOUR_MS)
+    device.open(PRACTICE).press("Save", **{first_cell(device)["name"]: "2"})
+    assert "Saved." in device.text and first_cell(device.open(PRACTICE))["value"] == "2"
+    another = device.client.get(PRACTICE, headers={"HX-Request": "true"})
+    assert another.headers["HX-Redirect"].startswith(PRACTICE)
 
 
 def test_a_guest_who_was_vouched_for_does_not_get_the_pupils_page(school, lesson):

@@ -24,6 +24,9 @@ class SignedIn(NamedTuple):
     pupil_id: int
     at: int
 
+    def is_stale(self, now: int) -> bool:
+        return now - self.at > FRESH_MS
+
 
 def by_key(key: str) -> SignedIn | None:
     row = runtime().direct.first(_BY_KEY, {"key": token_hash(key)})

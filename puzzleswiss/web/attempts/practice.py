@@ -35,9 +35,9 @@ from puzzleswiss.services.people.accounts import token_hash
 from puzzleswiss.web.arrival import accepts_upload, now
 from puzzleswiss.web.attempts.coaching import news
 from puzzleswiss.web.attempts.saving import BOARD_BYTES, saved
-from puzzleswiss.web.identity import pupil_if_any, situation_if_any
+from puzzleswiss.web.identity import is_card_stale, pupil_if_any, situation_if_any
 from puzzleswiss.web.language import say
-from puzzleswiss.web.polling import html_response, is_htmx
+from puzzleswiss.web.polling import go_to, html_response, is_htmx
 from puzzleswiss.web.second_press import handles_repeats
 from puzzleswiss.web.security import browser_secret
 from puzzleswiss.web.servers.lanes import lane
@@ -60,7 +60,10 @@ def puzzle(genre_key: str) -> Response:
     me, asked = situation_if_any(), request.args
     kind = _asked_kind(GENRES.get(genre_key) or abort(404), me)
     number = asked.get("n", type=lambda text: int(text) % MAX_NUMBER)
-    return _current(me, _series(me, kind, "extra" in asked), number, "solution" in asked)
+    series = _series(me, kind, "extra" in asked)
+    if series.owner.pupil_id and is_htmx() and is_card_stale():
+        return go_to(series_url(series))  # the whole page shows that the next is not theirs
+    return _current(me, series, number, "solution" in asked)
 
 
 @bp.post("/check")
@@ -77,6 +80,8 @@ def check() -> Response:
     is_review = "solution" in form
     if not is_htmx():
         flash_outcome(notice)
+        if task.series.owner.pupil_id and is_card_stale() and "another" not in form:
+            return _draw(me, task.series, task, attempt, is_review)  # no address opens it now
         number = None if "another" in form else task.number
         more = {"n": number, "solution": 1 if is_review else None}
         return redirect(series_url(task.series, **more), 303)
@@ -162,6 +167,10 @@ def _asked_kind(genre: Genre[Any], me: Situation | None) -> PuzzleKind:
 def _series(me: Situation | None, kind: PuzzleKind, is_extra: bool) -> Series:
     if not (is_extra and me) and (pupil := pupil_if_any()):
         return Series(Owner(pupil_id=pupil.id), "practice", kind)
+    return _series_without_card(me, kind, is_extra)
+
+
+def _series_without_card(me: Situation | None, kind: PuzzleKind, is_extra: bool) -> Series:
     if me is None:
         visitor = blake2b(browser_secret().encode(), digest_size=12).hexdigest()
         return Series(Owner(visitor=visitor), "practice", kind)
@@ -234,6 +243,10 @@ def _posted_task(me: Situation | None) -> Task:
     task = Task(_series(me, PuzzleKind(*kind), purpose == "extra"), *rest[:3])
     if task.handle == handle:
         return task
+    # A stale card still counts for a post, but did not when this page was opened.
+    without_card = task._replace(series=_series_without_card(me, task.series.kind, False))
+    if without_card.handle == handle and is_card_stale():
+        return without_card
     if merged := practice.after_merge(task, handle, rest[3:] == [_sign_in(task.series)]):
         return merged
     raise UserError(N_("This page was somebody else’s. Reload it to get your own."))

@@ -61,6 +61,8 @@ def check() -> Response:
     attempt, notice = solving.press(task, request.form, now())
     if not is_htmx():
         flash_outcome(notice)
+        if identity.is_card_stale():  # no address opens it now
+            return _draw(homework_id, task.number)
         return redirect(url_for(".puzzle", homework_id=homework_id, number=task.number), 303)
     verdict = wrong_check(attempt, notice) if is_current else None  # else they are told why
     return verdict or _draw(homework_id, task.number, notice)
