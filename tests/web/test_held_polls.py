@@ -22,7 +22,7 @@ from puzzleswiss.web.attempts.play_view import quiet_ms
 from puzzleswiss.web.servers import held_polls, news, server
 from tests.attempts.test_play_page import poll
 from tests.school import School, TestClock
-from tests.servers import Gunicorn
+from tests.servers import Gunicorn, wait_until
 
 PATIENCE = 15
 
@@ -173,6 +173,23 @@ def test_a_hall_gets_start_without_waiting_for_own_pages(school, hall, monkeypat
         assert brought.select_one("#countdown")["data-ms-left"] == ms_left
     contest.wait_for_round()
     assert 'data-stage="brief-ready"' in hall.poll(pupils[0]).result().text
+
+
+def test_a_countdown_in_brief_follows_an_opening_that_moves(school, hall, monkeypatch):
+    monkeypatch.setattr(news, "HALL", 1)
+    contest = school.contest(players=2)
+    pupil = contest.pupil("P1")
+    school.call(progress.start, contest.id, school.act())
+    first = hall.poll(pupil).result()
+    pupil.page = BeautifulSoup(first.text, "html.parser")
+    school.call(controls.pause, contest.id, school.act())
+    school.wait(10_000)
+    school.call(controls.resume, contest.id, school.act())
+    wait_until(lambda: "brief-waiting" in hall.poll(pupil).result().text)
+    second = hall.poll(pupil).result()
+    assert second.headers["X-Ms-Left"] == first.headers["X-Ms-Left"]
+    pupil.page = BeautifulSoup(second.text, "html.parser")
+    assert 'data-stage="waiting"' in hall.poll(pupil).result().text
 
 
 def test_a_grid_stays_when_the_last_glance_is_from_before_its_start(contest, hall, monkeypatch):

@@ -68,6 +68,8 @@ def likely_rounds(state: ContestState) -> int:
 def is_new_stage(situation: Situation, query: str) -> bool:
     """Whether the poll with this query comes from a page that shows another, even in brief."""
     name = stage_name(situation)
+    if situation.stage == "waiting" and "." not in query:  # its countdown brings up Start
+        return query != f"seen={brief_name(situation)}"
     # The situation may be a moment older than a page that has had its grid.
     later = [name.replace("ready", stage) for stage in ("solving", "done")]
     return not query.removeprefix("seen=").startswith((name, *later))
