@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from flask import flash, redirect, url_for
+from flask_babel import gettext as _
 from werkzeug import Response
 
 from puzzleswiss.messages import UserError
@@ -17,6 +18,10 @@ def refusal_flashed() -> Iterator[None]:
         yield
     except UserError as error:
         flash(say(error.message), "bad")
+
+
+def flash_pupil_is_gone() -> None:
+    flash(_("That pupil is no longer on the list. Nothing was changed."), "bad")
 
 
 def carry_out(

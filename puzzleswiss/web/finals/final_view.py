@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from flask import flash, render_template
+from flask import render_template
 from flask_babel import gettext as _
 
 from puzzleswiss.config import DAY_MS
@@ -20,6 +20,7 @@ from puzzleswiss.services.typed_text import name_key
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.contests.result_rows import Cell, result_rows
 from puzzleswiss.web.identity import organiser
+from puzzleswiss.web.refusals import flash_pupil_is_gone
 
 
 class Entrant(NamedTuple):
@@ -81,7 +82,7 @@ def pupil_may_be_gone() -> Iterator[None]:
     try:
         yield
     except NotFound:
-        flash(_("That pupil is no longer on the list. Nothing was changed."), "bad")
+        flash_pupil_is_gone()
 
 
 def own_final(final_id: int) -> Final:

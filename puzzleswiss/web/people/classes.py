@@ -13,7 +13,7 @@ from puzzleswiss.services.people import classes
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.forms import EditForm, Form, Id, Text, posted, whole_number
 from puzzleswiss.web.identity import act, organiser
-from puzzleswiss.web.refusals import refusal_flashed
+from puzzleswiss.web.refusals import flash_pupil_is_gone, refusal_flashed
 from puzzleswiss.web.tables import page_of
 
 bp = Blueprint("classes", __name__, url_prefix="/teacher/classes")
@@ -118,7 +118,7 @@ def delete_pupil(pupil_id: int) -> ResponseReturnValue:
         each.id for each in classes.classes_of(organiser().id, pupil_id)
     }:
         classes.owned(organiser().id, class_id)
-        flash(_("That pupil is no longer on the list. Nothing was changed."), "bad")
+        flash_pupil_is_gone()
         return _to_class(class_id)
     school_class, pupil = own_pupil(pupil_id)
     stays = classes.has_other_class(pupil_id, school_class.id)

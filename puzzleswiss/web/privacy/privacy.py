@@ -17,6 +17,7 @@ from puzzleswiss.web import downloads
 from puzzleswiss.web.forms import Form, Ids
 from puzzleswiss.web.identity import act, organiser, own_contest, pupil_if_any, situation_if_any
 from puzzleswiss.web.language import REMEMBERED_FOR
+from puzzleswiss.web.refusals import flash_pupil_is_gone
 from puzzleswiss.web.sessions import SIGNED_IN_FOR
 from puzzleswiss.web.tables import page_of
 from puzzleswiss.web.time_zones import own_time_zone
@@ -110,7 +111,7 @@ def _erase(look_up: Callable[..., Person], *ids: int) -> ResponseReturnValue:
     try:
         person = look_up(owner, *ids)
     except NotFound:  # if they were only deleted, a search still finds their results
-        flash(_("That pupil is no longer on the list. Nothing was changed."), "bad")
+        flash_pupil_is_gone()
         return find(), 404
     if not form.is_submitted():
         return render_template(
