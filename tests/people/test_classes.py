@@ -7,6 +7,7 @@ from puzzleswiss.models.base import db
 from puzzleswiss.models.school_class import SchoolClass
 from puzzleswiss.services.codes import spaced
 from puzzleswiss.services.people import classes, moving
+from puzzleswiss.services.privacy import retention
 from tests.browser import form_fields, words
 from tests.class_lists import codes, import_class
 
@@ -255,7 +256,10 @@ def test_a_class_is_deleted_only_after_play_and_its_cards_then_open_nothing(scho
 
 def test_an_expired_class_goes_with_its_cards_though_a_contest_was_never_finished(school, lesson):
     lesson.started()
-    school.call(classes.remove, lesson.id, school.now, has_expired=True)
+    school.sleep(401 * DAY_MS)
+    expired = school.call(lambda: retention.expired(school.organiser(), school.now))
+    key = next(each.key for each in expired if isinstance(each.row, SchoolClass))
+    assert school.call(retention.delete_now, school.organiser(), [key], school.now) == 1
     assert lesson.types(ADA).status == 422
 
 
