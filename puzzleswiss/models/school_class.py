@@ -55,12 +55,14 @@ class Membership(Row):
 
 
 class SpareCard(Row):
-    """The card of a record that was merged into this pupil's."""
+    """The card of a record that was merged into this pupil's, or one that has been replaced."""
 
     __tablename__ = "spare_card"
 
     pupil_id: Mapped[int] = belongs_to("pupil")
     code: Mapped[str] = mapped_column(unique=True)
+    #: It opens nothing, but lets an erasure find the pupil in a backup.
+    is_void: Mapped[bool] = mapped_column(default=False)
 
 
 class PupilSignIn(Row):

@@ -3,11 +3,14 @@
 import pytest
 
 from puzzleswiss.config import DAY_MS
+from puzzleswiss.services.codes import spaced
+from puzzleswiss.services.contests import cards
 from puzzleswiss.services.people import classes, reports
 from puzzleswiss.services.privacy import retention
 from tests.attempts.test_practice import first_cell, practise
 from tests.browser import form_fields, words
 from tests.class_lists import FOUR, codes, import_class, preview
+from tests.contests.test_transitions import together
 from tests.people.test_classes import ADA, ALAN, Lesson, statuses
 from tests.results import played, tables_holding
 
@@ -164,6 +167,21 @@ def test_merging_a_double_in_one_class_leaves_one_entry_and_erasing_leaves_none(
     assert lesson.teacher.follow("Export").response.json["pupil"]["other_codes"] == [spare]
     lesson.edit(ADA).follow("Erase").press("Erase")
     assert tables_holding(school, spare) == tables_holding(school, "Countess") == set()
+
+
+@pytest.mark.both_databases
+def test_a_replaced_card_stays_void_through_a_merge_and_two_presses_at_once(school, lesson):
+    alan = id_of(school, lesson.id, ALAN)
+    press = cards.reissue_for_pupil, alan, lesson.codes[ALAN], school.act()
+    together(school, press, press)
+    spare = codes(school, lesson.id)[ALAN]
+    page = merge(lesson, ADA, alan).text
+    assert spaced(spare) in page and spaced(lesson.codes[ALAN]) not in page
+    assert school.call(cards.by_code, spare) and not school.call(cards.by_code, lesson.codes[ALAN])
+    exported = lesson.teacher.follow("Export").response.json["pupil"]
+    assert (exported["other_codes"], exported["replaced_codes"]) == ([spare], [lesson.codes[ALAN]])
+    lesson.edit(ADA).follow("Erase").press("Erase")
+    assert not tables_holding(school, lesson.codes[ALAN])
 
 
 def test_two_who_played_in_one_contest_are_not_merged(school, lesson):

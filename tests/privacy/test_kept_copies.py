@@ -33,6 +33,15 @@ def erase(school, find, *ids):
     school.call(lambda: erasure.erase(find(school.organiser(), *ids), school.act()))
 
 
+def restore_first(school, way):
+    if way == "page":
+        school.teacher().open("/teacher/backups").press("Restore a backup", kept="1", sure="y")
+    else:
+        folder = school.runtime.config.data_dir
+        [file] = folder.glob("backups/1-*")
+        CliRunner().invoke(restore_backup, [str(file), "--data", str(folder), "--overwrite"])
+
+
 def files_holding(folder, text):
     def content(file):
         if file.suffix != ".zip":
@@ -96,16 +105,12 @@ def test_erasing_a_guest_spares_the_pupil_to_whom_they_were_once_linked(school, 
 
 
 @pytest.mark.parametrize("way", ["page", "command"])
-def test_a_restore_that_comes_before_the_worker_does_not_bring_them_back(school, tmp_path, way):
+def test_a_restore_that_comes_before_the_worker_does_not_bring_them_back(school, way):
     _, pupils = add_class(school)
     school.call(back_up.run, 0)
     erase(school, personal_data.as_pupil, pupils[ZOE])
     add_class(school, ["Ivy Wu"], "Later")
-    if way == "page":
-        school.teacher().open("/teacher/backups").press("Restore a backup", kept="1", sure="y")
-    else:
-        [file] = tmp_path.glob("backups/*")
-        CliRunner().invoke(restore_backup, [str(file), "--data", str(tmp_path), "--overwrite"])
+    restore_first(school, way)
     found = [tables_holding(school, name) for name in (ZOE, "Ivy Wu", NAMES[1])]
     assert found == [set(), set(), {"pupil"}]
 
@@ -133,3 +138,20 @@ def test_a_later_versions_copy_is_not_taken_for_a_damaged_one(school, tmp_path):
     erase(school, personal_data.as_pupil, pupils[ZOE])
     school.call(erase_copies.run, 0)
     assert copy.exists()
+
+
+def test_a_record_that_was_merged_into_theirs_goes_too_after_new_codes(school, tmp_path):
+    _, pupils = add_class(school, [ZOE, "Zoey Quist"])
+    kept, double = pupils.values()
+
+    def new_code(pupil_id):
+        code = school.call(lambda: classes.owned_pupil(school.organiser(), pupil_id)[1].code)
+        school.call(cards.reissue_for_pupil, pupil_id, code, school.act())
+
+    school.call(back_up.run, 0)
+    new_code(double)
+    school.call(merging.merge, kept, double, school.act())
+    new_code(kept)
+    erase(school, personal_data.as_pupil, kept)
+    school.call(erase_copies.run, 0)
+    assert not files_holding(tmp_path, "Quist")

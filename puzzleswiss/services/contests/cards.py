@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, bindparam, delete, select, union_all
+from sqlalchemy import ColumnElement, bindparam, delete, select, union_all, update
 
 from puzzleswiss.models.base import db, writing
 from puzzleswiss.models.contest import Contest
@@ -58,12 +58,21 @@ def fresh_codes(count: int) -> list[str]:
 
 
 def holder_of(code: str) -> Pupil | None:
-    spare = select(Pupil).join(SpareCard).where(SpareCard.code == code)
+    spare = select(Pupil).join(SpareCard).where(SpareCard.code == code, ~SpareCard.is_void)
     return db.session.scalar(select(Pupil).filter_by(code=code)) or db.session.scalar(spare)
 
 
 def codes_of(pupil: Pupil) -> list[str]:
-    return [pupil.code, *db.session.scalars(select(SpareCard.code).filter_by(pupil_id=pupil.id))]
+    return [pupil.code, *spare_codes(pupil)]
+
+
+def codes_ever_of(pupil: Pupil) -> list[str]:
+    return [*codes_of(pupil), *spare_codes(pupil, is_void=True)]
+
+
+def spare_codes(pupil: Pupil, *, is_void: bool = False) -> list[str]:
+    spare = select(SpareCard.code).filter_by(pupil_id=pupil.id, is_void=is_void)
+    return list(db.session.scalars(spare))
 
 
 def by_code(code: str) -> Card | None:
@@ -80,11 +89,12 @@ def of_pupil(pupil: Pupil) -> Card:
 def reissue_for_pupil(pupil_id: int, old_code: str, act: Act) -> None:
     """Replace all their cards, and sign them out everywhere. A second press changes nothing."""
     with writing():
-        pupil = required(db.session.get(Pupil, pupil_id))
+        pupil = required(db.session.get(Pupil, pupil_id, with_for_update=True))
         if old_code not in (old_codes := codes_of(pupil)):
             return
-        for table in (SpareCard, PupilSignIn):
-            db.session.execute(delete(table).filter_by(pupil_id=pupil_id))
+        db.session.add(SpareCard(pupil_id=pupil_id, code=pupil.code, is_void=True))
+        db.session.execute(update(SpareCard).filter_by(pupil_id=pupil_id).values(is_void=True))
+        db.session.execute(delete(PupilSignIn).filter_by(pupil_id=pupil_id))
         [pupil.code] = fresh_codes(1)
         players = select(Player).filter_by(pupil_id=pupil_id).order_by(Player.contest_id)
         for player in db.session.scalars(players).all():

@@ -26,7 +26,7 @@ from puzzleswiss.services.attempts import given
 from puzzleswiss.services.boards import event as boards
 from puzzleswiss.services.boards.players import withdraw
 from puzzleswiss.services.codes import new_key, spaced
-from puzzleswiss.services.contests.cards import codes_of, fresh_codes
+from puzzleswiss.services.contests.cards import codes_ever_of, fresh_codes
 from puzzleswiss.services.contests.changes import Act, changing, log
 from puzzleswiss.services.contests.naming import NO_NAME, refresh, without_number
 from puzzleswiss.services.contests.seeding import pair_again_if_unopened
@@ -154,7 +154,7 @@ def _mentions_of(person: Person) -> set[str]:
     if person.pupil:
         listed = select(Membership.listed_name).filter_by(pupil_id=person.pupil.id)
         names |= {person.pupil.given_name, *db.session.scalars(listed)}
-        codes.update(codes_of(person.pupil))
+        codes.update(codes_ever_of(person.pupil))
     names = set(map(without_number, names))
     parts = {part for part in _parts(names) if len(part) >= SHORTEST_NAME_PART}
     shown = {player.shown_name for player in person.players}

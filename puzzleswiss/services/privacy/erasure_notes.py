@@ -1,7 +1,7 @@
 """Whom the server has yet to erase from its own backups and copies.
 
-A note is a file, so it outlasts a restore. It holds no name. Ids alone would not do, since a copy
-from before a restore may have given them to other people.
+A note is a file, so it outlasts a restore. It holds no name. Ids alone would not do, since a
+database that was begun afresh gives them to other people.
 """
 
 import json
@@ -18,7 +18,7 @@ from puzzleswiss.models.board import BoardTournament, Entrant
 from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Membership, Pupil, SchoolClass
 from puzzleswiss.services.codes import new_key
-from puzzleswiss.services.contests.cards import codes_of, holder_of
+from puzzleswiss.services.contests.cards import codes_ever_of, holder_of
 from puzzleswiss.services.contests.changes import Act
 from puzzleswiss.services.contests.enrolment import has_seat
 from puzzleswiss.services.people.accounts import token_hash
@@ -46,7 +46,8 @@ def of(person: Person, act: Act) -> Note:
         (_TABLES.index(type(row)), row.id, _marks(row), getattr(row, "pupil_id", None) in gone)
         for row in own
     ]
-    return Note(act.now, act.who, [code for pupil in pupils for code in codes_of(pupil)], rows)
+    codes = codes_ever_of(person.pupil) if person.pupil else []
+    return Note(act.now, act.who, codes, rows)
 
 
 def leave(note: Note, config: Config) -> None:

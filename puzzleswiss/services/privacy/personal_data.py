@@ -18,7 +18,7 @@ from puzzleswiss.models.player import Player
 from puzzleswiss.models.school_class import Membership, Pupil, PupilSignIn, SchoolClass
 from puzzleswiss.services import access
 from puzzleswiss.services.attempts import given, levels
-from puzzleswiss.services.contests.cards import codes_of
+from puzzleswiss.services.contests.cards import spare_codes
 from puzzleswiss.services.contests.record import hint_times
 from puzzleswiss.services.contests.state import load_state
 from puzzleswiss.services.errors import NotFound, required
@@ -203,7 +203,8 @@ def _record(pupil: Pupil) -> dict[str, Any]:
         "level": trend.level if (trend := growth.trend()) else None,
         "level_by_genre": {genre: round(growth.speed.at(genre).level) for genre in growth.gained},
         "stars": growth.stars,
-        "other_codes": codes_of(pupil)[1:],
+        "other_codes": spare_codes(pupil),
+        "replaced_codes": spare_codes(pupil, is_void=True),
         "classes": [
             _columns(place)
             | {"class": where.name, "school": where.school}

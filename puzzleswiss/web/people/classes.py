@@ -95,7 +95,7 @@ def pupil(pupil_id: int) -> ResponseReturnValue:
         school_class=school_class,
         pupil=pupil,
         their_classes=classes.classes_of(organiser().id, pupil_id),
-        spare_codes=cards.codes_of(pupil)[1:],
+        spare_codes=cards.spare_codes(pupil),
     )
 
 
