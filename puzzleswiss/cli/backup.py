@@ -42,7 +42,7 @@ def restore_backup(file: Path, data_dir: Path | None, overwrite: bool) -> None:
     """Bring back everything that `backup` saved in FILE."""
     with explaining_storage_errors(), opened(file) as saved:
         config = Config.from_environment(data_dir)
-        kept_copies.erase_waiting(saved, config)
+        kept_copies.before_restoring(saved, config)
         kept = restore(saved, _engine(config), overwrite=overwrite)
         has_old_key = saved.secret_key is None or adopt_secret(config, saved.secret_key)
     click.echo("Restored. Start PuzzleSwiss again.")

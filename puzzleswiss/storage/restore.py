@@ -4,7 +4,7 @@ import sqlite3
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -77,6 +77,15 @@ def restore(backup: Backup, engine: Engine, *, overwrite: bool) -> Path | None:
     schema.migrate(engine, keep_copy=kept is None)
     replace_rows(backup, engine)
     return kept
+
+
+def skip_ids_of(file: Path, backup: Backup) -> None:
+    """Once this backup is restored, no id that was given out in that one is given again."""
+    with closing(sqlite3.connect(":memory:")) as other, suppress(*DAMAGE, OSError, SetupError):
+        _unpack_file(file, other)
+        counters = other.execute("SELECT name, seq FROM sqlite_sequence").fetchall()
+        with backup.connection:  # of a table's counters, ``copying`` takes the highest
+            backup.connection.executemany("INSERT INTO sqlite_sequence VALUES (?, ?)", counters)
 
 
 def replace_rows(backup: Backup, engine: Engine) -> None:

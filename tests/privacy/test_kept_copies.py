@@ -11,7 +11,8 @@ from click.testing import CliRunner
 
 from puzzleswiss.app import create_migrated_app
 from puzzleswiss.cli.backup import restore_backup
-from puzzleswiss.config import Config
+from puzzleswiss.config import DAY_MS, Config
+from puzzleswiss.models.base import db
 from puzzleswiss.services.contests import cards
 from puzzleswiss.services.people import classes, merging
 from puzzleswiss.services.privacy import erasure, personal_data
@@ -155,3 +156,22 @@ def test_a_record_that_was_merged_into_theirs_goes_too_after_new_codes(school, t
     erase(school, personal_data.as_pupil, kept)
     school.call(erase_copies.run, 0)
     assert not files_holding(tmp_path, "Quist")
+
+
+@pytest.mark.parametrize("way", ["page", "command"])
+def test_a_classmate_from_before_the_database_was_lost_stays(school, tmp_path, way):
+    class_id, _ = add_class(school)
+    school.call(back_up.run, 0)
+    school.call(classes.add_pupil, class_id, "Ivy Wu", school.now)
+    school.sleep(DAY_MS)
+    school.call(back_up.run, 0)
+    school.call(lambda: db.engine.dispose())
+    (tmp_path / "puzzleswiss.sqlite3").unlink()
+    school = School(create_migrated_app(school.runtime.config))
+    restore_first(school, way)
+
+    school.call(classes.add_pupil, class_id, "Uma Day", school.now)
+    *_, uma = school.call(lambda: [pupil.id for pupil in classes.pupils_of(class_id)])
+    erase(school, personal_data.as_pupil, uma)
+    school.call(erase_copies.run, 0)
+    assert files_holding(tmp_path / "backups", "Ivy Wu")

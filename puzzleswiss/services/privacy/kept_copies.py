@@ -29,7 +29,14 @@ def catch_up(config: Config) -> None:
             done.unlink()
 
 
-def erase_waiting(saved: restore.Backup, config: Config) -> bool:
+def before_restoring(saved: restore.Backup, config: Config) -> None:
+    """If the database was lost, only its later backups know which ids are somebody else's."""
+    _erase_waiting(saved, config)
+    for file in _files(config):
+        restore.skip_ids_of(file, saved)
+
+
+def _erase_waiting(saved: restore.Backup, config: Config) -> bool:
     """In memory only. Returns whether it held any of them."""
     has_found = False
     with _app_on(saved, config).app_context():
@@ -59,7 +66,7 @@ def _erase_in(file: Path, config: Config) -> None:
             if isinstance(error.__cause__, restore.DAMAGE):
                 sqlite_files.drop(file)
             return
-        if not erase_waiting(saved, config):
+        if not _erase_waiting(saved, config):
             return
         saved.connection.execute("VACUUM")
         content = saved.connection.serialize()

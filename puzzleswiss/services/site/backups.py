@@ -47,7 +47,7 @@ def bring_back(file: Path | IO[bytes], owner: Organiser, now: int) -> str | None
     process = runtime()
     try:
         with kept_backups.held(process.config), restore.opened(file) as saved:
-            kept_copies.erase_waiting(saved, process.config)
+            kept_copies.before_restoring(saved, process.config)
             with saved.engine.begin() as connection:
                 _prepare(connection, owner)
             db.session.close()
