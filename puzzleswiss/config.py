@@ -5,6 +5,7 @@ import secrets
 import sys
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -46,6 +47,8 @@ class Config:
         """Raises SetupError for a malformed setting, without repeating any password in it."""
         given = read_environment()
         folder = (data_dir or given.puzzleswiss_data or usual_folder()).expanduser()
+        with suppress(OSError):  # with the database and key elsewhere, only backups need it
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         return cls(
             data_dir=folder,
             redis_url=given.redis_url,

@@ -175,3 +175,31 @@ def test_a_classmate_from_before_the_database_was_lost_stays(school, tmp_path, w
     erase(school, personal_data.as_pupil, uma)
     school.call(erase_copies.run, 0)
     assert files_holding(tmp_path / "backups", "Ivy Wu")
+
+
+@pytest.mark.parametrize("folder", ["new/data", "file/data"])
+def test_a_server_that_keeps_neither_database_nor_key_in_its_folder(tmp_path, monkeypatch, folder):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("DATABASE_URL", f"sqlite:///{tmp_path}/elsewhere.sqlite3")
+    monkeypatch.setenv("SECRET_KEY", "sixteen characters")
+    config = replace(Config.from_environment(tmp_path / folder), clock=TestClock())
+    school = School(create_migrated_app(config))
+    zoe = add_class(school)[1][ZOE]
+    school.teacher().open(f"/teacher/pupils/{zoe}/erase").press("Erase")
+    assert not tables_holding(school, ZOE)
+    if folder == "new/data":
+        school.call(back_up.run, 0)
+        assert files_holding(config.data_dir / "backups", NAMES[1])
+
+
+def test_a_worker_on_postgresql_hears_of_an_erasure_through_the_shared_folder(postgres, tmp_path):
+    config = replace(Config.for_folder(tmp_path), database_url=postgres.new_database())
+    worker, web = (School(create_migrated_app(replace(config, clock=TestClock()))) for _ in "ab")
+    class_id, pupils = add_class(web)
+    played(web, class_id=class_id)
+    worker.call(back_up.run, 0)
+    erase(web, personal_data.as_pupil, pupils[ZOE])
+    worker.call(erase_copies.run, 0)
+    assert files_holding(tmp_path, NAMES[1]) and not files_holding(tmp_path, "Quist")
+    restore_first(web, "page")
+    assert tables_holding(web, NAMES[1]) and not tables_holding(web, ZOE)

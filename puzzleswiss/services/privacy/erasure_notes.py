@@ -5,6 +5,7 @@ database that was begun afresh gives them to other people.
 """
 
 import json
+import os
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -23,6 +24,7 @@ from puzzleswiss.services.contests.changes import Act
 from puzzleswiss.services.contests.enrolment import has_seat
 from puzzleswiss.services.people.accounts import token_hash
 from puzzleswiss.services.privacy.personal_data import Person, with_all_entries
+from puzzleswiss.storage import kept_backups
 from puzzleswiss.storage.backup import write_whole
 
 _TABLES = Pupil, Player, Entrant
@@ -51,7 +53,9 @@ def of(person: Person, act: Act) -> Note:
 
 
 def leave(note: Note, config: Config) -> None:
-    write_whole(config.data_dir / f"erased-{new_key()}.json", json.dumps(note).encode())
+    """A server that cannot write to its folder, and so has no backups, needs none."""
+    if os.access(config.data_dir, os.W_OK) or kept_backups.newest_first(config):
+        write_whole(config.data_dir / f"erased-{new_key()}.json", json.dumps(note).encode())
 
 
 def waiting(config: Config) -> list[Path]:
