@@ -166,6 +166,10 @@ def _doubts(table: Table, layout: Layout, header: Row, start: int) -> Iterator[M
         yield Message(N_("No heading says which column is the first name. Please check."))
     if layout.name_columns == [layout.family]:
         yield Message(N_("Only family names were found, and no first names."))
+    if layout.role is None and "sourcedid" in map(terms.fold, header):  # roles are in another file
+        yield Message(
+            N_("No column says who is a pupil, so staff may be listed too. Please check.")
+        )
     # An unquoted comma inside a name pushes the rest of its row to the right.
     last = max((index for index, cell in enumerate(header) if cell), default=0)
     first_block = takewhile(lambda row: not _is_heading(row, header), table.rows[start:])

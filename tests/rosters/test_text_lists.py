@@ -120,6 +120,8 @@ def test_doubts_and_rows_left_out_are_reported():
     assert "Only family" in notices_of("Surname,Forename\nBerg,")
     assert "Row 1 was taken" in notices_of(LAYOUTS["unknown language"])
     assert "which column" in notices_of("Roux;Inès\nBerg;Tom")
+    assert "staff may be" in notices_of("sourcedId,username,givenName,familyName\n1,ab,Ann,Bell")
+    assert "staff may be" not in notices_of(LAYOUTS["roles"])
     assert notices_of("Name,Class\nTom Berg,4C") == ""
 
 
