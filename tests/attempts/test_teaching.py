@@ -145,9 +145,10 @@ def test_a_lesson_guides_each_move_and_leads_on_to_practice(school):
     visitor = school.browser().open(SMALL).follow("Learn Sudoku")
     for part in lesson(SUDOKU):
         assert str(part.step.text) in visitor.text and marks(visitor, "decided") == 1
+        assert "green frame" in visitor.text
         ((slot, digit),) = part.step.decides.items()
         visitor.press("Check", **{f"c{slot}": int(digit) % 4 + 1})
-        assert marks(visitor, "wrong") == 1
+        assert marks(visitor, "wrong") == 1 and "green frame" not in visitor.text
         answer = {f"c{at}": each for at, each in enumerate(SUDOKU.solution(part.puzzle))}
         visitor.press("Check", **answer)
         visitor.follow("Play it" if part is lesson(SUDOKU)[-1] else "Next")
@@ -194,11 +195,13 @@ def test_the_review_carries_on_from_where_the_pupil_got_stuck(school):
     forgetful.press("Save", **contest.answer("P2"))
     contest.wait_for_close()
 
-    assert "went wrong" in stuck.open("/play").follow("See the solution").text
+    assert "Your answer was right" not in stuck.open("/play").text
+    assert "went wrong" in stuck.follow("See the solution").text
     assert "Your answer was right" not in stuck.text
     assert "Step 1 of 1" in stuck.follow("Next").text
     assert f"only the {answer[last]} is missing" in stuck.text
-    assert "Your answer was right" in forgetful.open("/play").follow("See the solution").text
+    assert "Your answer was right" in forgetful.open("/play").text
+    assert "Your answer was right" in forgetful.follow("See the solution").text
 
 
 def wall_of(school, contest):
