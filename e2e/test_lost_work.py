@@ -217,6 +217,18 @@ def test_a_visitors_practice_outlasts_a_reload(device, script):
     assert (page.locator("#practice table").inner_text(), shown(page)) == (givens, "222")
 
 
+def test_a_page_that_will_not_reconnect_asks_for_another_try(device):
+    page = device()
+    page.goto("/learn/sudoku/1")
+    page.context.set_offline(True)
+    page.locator("#check").click()
+    expect(page.locator("#trouble")).to_have_text("That did not get through. Please try again.")
+
+    page.context.set_offline(False)
+    page.locator("#check").click()
+    expect(page.locator("#trouble")).to_be_empty()
+
+
 def test_a_renamed_pupil_sees_the_new_name_above_their_grid(school, contest, device):
     page = solving(device, contest)
     school.call(players.rename, contest.id, contest.player("P1").id, "Ada", school.act())

@@ -9,7 +9,9 @@
   function tell() {
     var onBoard = document.querySelector("[data-attempt]");
     var text = "";
-    if (isOffline) text = (onBoard && work.text) || data(trouble, "reconnecting");
+    // Only a page that polls tries again by itself.
+    var words = document.querySelector("[hx-trigger^=every]") ? "reconnecting" : "unsent";
+    if (isOffline) text = (onBoard && work.text) || data(trouble, words);
     if (work.failed) text = work.text;
     if (isUnsent) text = data(trouble, "unsent") + (work.failed ? " " + text : "");
     if (trouble.textContent === text) return;
