@@ -58,6 +58,6 @@ def rows_around(state: ContestState, player_id: int) -> list[Standing[int] | Non
     shown: list[Standing[int] | None] = []
     expected = 0
     for row in rows:
-        shown += [row] if state.positions[row.player] == expected else [None, row]
+        shown += [None, row] if shown and state.positions[row.player] != expected else [row]
         expected = state.positions[row.player] + 1
     return shown

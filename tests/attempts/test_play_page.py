@@ -156,3 +156,10 @@ def test_the_first_load_is_light(contest):
     for url, response in responses.items():
         assert gzip.decompress(response.data) == pupil.client.get(url).data
         assert list(response.vary) == ["Accept-Encoding"]  # so a new cookie fetches none again
+
+
+def test_while_nobody_has_points_the_table_puts_nobody_above_a_pupil(school):
+    contest = school.contest(players=4, rounds=2).start()
+    contest.wait_for_close()
+    for name in ("P1", "P2", "P3", "P4"):
+        assert len(contest.pupil(name).page.select("#table tbody tr")) == 1
