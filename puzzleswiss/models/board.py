@@ -51,6 +51,8 @@ class Entrant(Row):
 
     tournament_id: Mapped[int] = belongs_to("board_tournament")
     pupil_id: Mapped[int | None] = refers_to("pupil")
+    #: As a player's.
+    former_codes: Mapped[str] = mapped_column(default="")
     #: For the organiser. Pupils see it shortened, or the name that the organiser chose.
     name: Mapped[str]
     given_name: Mapped[str] = mapped_column(default="")

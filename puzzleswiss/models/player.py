@@ -36,6 +36,8 @@ class Player(Row):
     chosen_name: Mapped[str] = mapped_column(default="")
     #: A pupil has the code on their card in every contest of their class.
     code: Mapped[str] = mapped_column(index=True)
+    #: Of their deleted pupil, with spaces between. By them an erasure finds it in a backup.
+    former_codes: Mapped[str] = mapped_column(default="")
     #: Kept in the player's cookie. Replacing it signs out all their devices.
     session_key: Mapped[str]
     #: A cookie has a mark of its own after the key. These are signed out, with spaces between.

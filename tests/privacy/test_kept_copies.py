@@ -94,6 +94,20 @@ def test_a_pupil_who_was_deleted_first_is_erased_from_a_backup_of_their_class(sc
     assert not files_holding(tmp_path, "Quist")
 
 
+def test_a_deleted_pupils_records_go_from_a_backup_older_than_their_merge_and_play(
+    school, tmp_path
+):
+    class_id, pupils = add_class(school, [ZOE, "Zoey Quist", *NAMES[1:]])
+    school.call(back_up.run, 0)
+    school.call(merging.merge, pupils[ZOE], pupils["Zoey Quist"], school.act())
+    contest = played(school, class_id=class_id)
+    school.call(classes.dismiss, class_id, [pupils[ZOE]], school.act())
+    erase(school, personal_data.as_player, contest.id, contest.player(ZOE).id)
+    school.call(erase_copies.run, 0)
+    assert files_holding(tmp_path / "backups", NAMES[1])
+    assert not files_holding(tmp_path, "Quist")
+
+
 def test_erasing_a_guest_spares_the_pupil_to_whom_they_were_once_linked(school, tmp_path):
     zoe, contest = add_class(school)[1][ZOE], school.contest(1)
     guest = contest.player("P1").id

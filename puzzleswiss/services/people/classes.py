@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from sqlalchemy import ColumnElement, Select, delete, exists, func, select
+from sqlalchemy import ColumnElement, Select, delete, exists, func, select, update
 
 from puzzleswiss.messages import N_, Nn_, UserError
 from puzzleswiss.models.base import db, writing
+from puzzleswiss.models.board import Entrant
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.organiser import Organiser
 from puzzleswiss.models.player import Player
@@ -268,6 +269,11 @@ def remove_pupils(class_id: int, pupil_ids: Sequence[int], now: int) -> None:
                 waiting = own if contest.started_at is None else own.filter_by(status="late")
                 db.session.execute(waiting.where(Player.pupil_id.in_(gone)))
                 cards.shut_out(contest_id, db.session.scalars(gone).all())
+        for pupil in db.session.scalars(select(Pupil).where(Pupil.id.in_(gone))).all():
+            codes = " ".join(cards.codes_ever_of(pupil))
+            for table in (Player, Entrant):
+                entries = update(table).filter_by(pupil_id=pupil.id)
+                db.session.execute(entries.values(former_codes=codes))
         db.session.execute(delete(Pupil).where(Pupil.id.in_(db.session.scalars(gone).all())))
 
 

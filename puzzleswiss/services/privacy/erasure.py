@@ -114,7 +114,7 @@ def _erase_player(contest: Contest, player: Player, now: int) -> None:
         return
     was_playing = player.status == "playing"
     player.name = player.name_key = player.shown_name = NO_NAME
-    player.given_name = player.chosen_name = ""
+    player.given_name = player.chosen_name = player.former_codes = ""
     player.is_erased, player.browser = True, None
     # A removed player's points would drop out of their school's total.
     counts_for_school = player.school_id and player.status in ("playing", "withdrawn")
@@ -141,7 +141,7 @@ def _erase_entrant(entrant: Entrant) -> None:
             return
         withdraw(tournament.id, entrant.id, changed_at)
         entrant.name, entrant.is_erased = NO_NAME, True
-        entrant.given_name = entrant.chosen_name = ""
+        entrant.given_name = entrant.chosen_name = entrant.former_codes = ""
         entrant.pupil_id, entrant.title, entrant.details = None, "", {}
         if Tiebreak.AVERAGE_RATING not in event.tiebreaks:  # else others' places rest on it
             entrant.rating = None

@@ -36,20 +36,18 @@ class Note(NamedTuple):
     #: They find a record that was merged into the pupil's since.
     codes: list[str]
     #: The table, id and marks of each row. In a copy, the row with that id must share a mark.
-    #: Last, whether their record in a class is gone too. One that is another teacher's stays.
-    rows: list[tuple[int, int, list[str], bool]]
+    rows: list[tuple[int, int, list[str]]]
+    #: They find the record of a pupil who was deleted first.
+    former_codes: list[str]
 
 
 def of(person: Person, act: Act) -> Note:
-    pupils = [person.pupil] if person.pupil else []
-    own: list[Pupil | Player | Entrant] = [*pupils, *person.players, *person.entrants]
-    gone = {None, *(pupil.id for pupil in pupils)}
-    rows = [
-        (_TABLES.index(type(row)), row.id, _marks(row), getattr(row, "pupil_id", None) in gone)
-        for row in own
-    ]
+    entries: list[Player | Entrant] = [*person.players, *person.entrants]
+    own: list[Pupil | Player | Entrant] = [*filter(None, [person.pupil]), *entries]
+    rows = [(_TABLES.index(type(row)), row.id, _marks(row)) for row in own]
     codes = codes_ever_of(person.pupil) if person.pupil else []
-    return Note(act.now, act.who, codes, rows)
+    former_codes = [code for entry in entries for code in entry.former_codes.split()]
+    return Note(act.now, act.who, codes, rows, former_codes)
 
 
 def leave(note: Note, config: Config) -> None:
@@ -70,33 +68,20 @@ def people(note: Note) -> Iterator[Person]:
     """Them, as this database has them. Erase each before taking the next."""
     for pupil in filter(None, map(holder_of, note.codes)):
         yield with_all_entries(pupil)
-    for table, row_id, marks, is_record_gone in note.rows:
+    for table, row_id, marks in note.rows:
         row = db.session.get(_TABLES[table], row_id)
         if not isinstance(row, _TABLES) or set(marks).isdisjoint(_marks(row)):
             continue
         if isinstance(row, Pupil):
             yield with_all_entries(row)
-        elif not row.is_erased:
-            yield _with_record(row) if is_record_gone and _is_listed(row) else _alone(row)
-
-
-def _is_listed(row: Player | Entrant) -> bool:
-    """A guest's link to a pupil may have been a mistake, and undone since."""
-    is_guest = isinstance(row, Player) and not (row.school_id or holder_of(row.code))
-    return row.pupil_id is not None and not is_guest
-
-
-def _alone(row: Player | Entrant) -> Person:
-    if isinstance(row, Player):
-        return Person(row.name, players=[row])
-    return Person(row.name, entrants=[row])
-
-
-def _with_record(row: Player | Entrant) -> Person:
-    """They were deleted from their class first, and with that from where they had not played."""
-    whole, entry = with_all_entries(db.session.get_one(Pupil, row.pupil_id)), _alone(row)
-    unplayed = [each for each in whole.players if each is not row and not has_seat(each.id)]
-    return replace(whole, players=[*entry.players, *unplayed], entrants=entry.entrants)
+        elif isinstance(row, Player) and not row.is_erased:
+            yield Person(row.name, players=[row])
+        elif isinstance(row, Entrant) and not row.is_erased:
+            yield Person(row.name, entrants=[row])
+    for whole in map(with_all_entries, filter(None, map(holder_of, note.former_codes))):
+        # Deleting them took them only from where they had not played.
+        unplayed = [player for player in whole.players if not has_seat(player.id)]
+        yield replace(whole, players=unplayed, entrants=[])
 
 
 def _marks(row: Pupil | Player | Entrant) -> list[str]:

@@ -31,6 +31,7 @@ UNEXPORTED = (
     "id",
     "session_key",
     "name_key",
+    "former_codes",
     "browser",
     "version",
     "edits",
