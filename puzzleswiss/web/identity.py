@@ -8,7 +8,6 @@ from flask_babel import lazy_gettext as _l
 from flask_login import LoginManager, UserMixin, current_user, login_user, logout_user
 from werkzeug import Response
 
-from puzzleswiss.messages import N_
 from puzzleswiss.models.base import db
 from puzzleswiss.models.contest import Contest
 from puzzleswiss.models.organiser import Organiser
@@ -25,11 +24,9 @@ from puzzleswiss.services.typed_text import tidy
 from puzzleswiss.web import throttle
 from puzzleswiss.web.arrival import now
 from puzzleswiss.web.forms import Form, Text, whole_number
-from puzzleswiss.web.language import say
 from puzzleswiss.web.polling import go_to, is_htmx
 
 MAX_REASON_LENGTH = 200
-SIGNED_OUT = N_("You were signed out. Type your code to carry on, or ask your teacher.")
 
 
 @dataclass(eq=False)
@@ -150,7 +147,7 @@ def pupil() -> Pupil:
     """The signed-in pupil. Anyone else is sent to type a code."""
     found = pupil_if_any()
     if found is None and is_card_stale():
-        flash(say(SIGNED_OUT))
+        flash(_("Type the code on your card"))
     return found or abort(_ask_for_code())
 
 
@@ -171,13 +168,17 @@ def situation() -> Situation:
 
 
 def explain_lost_place() -> bool:
-    """If this browser was playing and no longer is, say why, once."""
-    if "player" not in session or situation_if_any():
+    """If this browser has lost its place in a contest, or its card, say why, once."""
+    lost_card = gave_card() and pupil_sign_ins.by_key(session["pupil"]) is None
+    if not lost_card and ("player" not in session or situation_if_any()):
         return False
-    if db.session.get(Contest, session.pop("player")[0]):
-        flash(say(SIGNED_OUT), "bad")
-    else:
+    entry = session.pop("player", None)
+    if lost_card:
+        del session["pupil"]
+    if entry and db.session.get(Contest, entry[0]) is None:
         flash(_("The contest that you were in has been deleted."), "bad")
+    else:
+        flash(_("You were signed out. Type your code to carry on, or ask your teacher."), "bad")
     return True
 
 

@@ -111,7 +111,7 @@ def test_next_day_the_card_is_asked_for_but_an_open_puzzle_still_saves(school, l
     ada.press("Save", **{first_cell(ada)["name"]: "2"})
     assert "Saved." in ada.text and first_cell(ada)["value"] == "2"
     assert ada.open("/me").path == "/" and "Ada" not in ada.text
-    assert "You were signed out" in ada.text
+    assert "Type the code on your card" in ada.text
     assert first_cell(lesson.types(ADA).open(PRACTICE))["value"] == "2"
 
 
@@ -160,3 +160,12 @@ def test_a_pupil_whose_contest_is_deleted_is_told_on_their_own_page(school):
     ada = school.browser().open("/").press("Continue", code=codes(school, class_id)["Ada Lovelace"])
     teacher.post(f"{contest.url}/delete")
     assert "has been deleted" in ada.open("/play").text and ada.path == "/me"
+
+
+def test_a_device_whose_card_was_replaced_is_told_once(school, lesson):
+    ada = lesson.types(ADA)
+    teacher = lesson.teacher.open(lesson.url)
+    teacher.open(teacher.row(ADA).select("a")[-1]["href"]).follow("New code")
+    teacher.press("Make a new code")
+    assert ada.reload().text.count("You were signed out") == 1
+    assert "You were signed out" not in ada.reload().text

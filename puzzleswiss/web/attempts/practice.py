@@ -62,7 +62,7 @@ def puzzle(genre_key: str) -> Response:
     number = asked.get("n", type=lambda text: int(text) % MAX_NUMBER)
     series = _series(me, kind, "extra" in asked)
     if series.owner.pupil_id and is_htmx() and is_card_stale():
-        return go_to(series_url(series))  # the whole page shows that the next is not theirs
+        return go_to(series_url(series))  # only a whole page shows whose the next one is
     return _current(me, series, number, "solution" in asked)
 
 
