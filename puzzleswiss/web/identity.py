@@ -200,6 +200,8 @@ def is_player() -> bool:
 
 
 def _ask_for_code() -> Response:
+    if request.path.endswith("/save"):  # the script would take a redirect for a cut network
+        return Response(status=401)
     return go_to(url_for("join.home"), htmx_status=401)
 
 

@@ -164,8 +164,11 @@ def test_a_pupil_whose_contest_is_deleted_is_told_on_their_own_page(school):
 
 def test_a_device_whose_card_was_replaced_is_told_once(school, lesson):
     ada = lesson.types(ADA)
+    token = {"csrf_token": ada.open("/").page.select_one("[name=csrf_token]")["value"]}
     teacher = lesson.teacher.open(lesson.url)
     teacher.open(teacher.row(ADA).select("a")[-1]["href"]).follow("New code")
     teacher.press("Make a new code")
-    assert ada.reload().text.count("You were signed out") == 1
+    for autosave in ("/me/homework/save", "/play/save"):
+        assert ada.client.post(autosave, data=token).status_code == 401
+    assert ada.open("/me").text.count("You were signed out") == 1
     assert "You were signed out" not in ada.reload().text
