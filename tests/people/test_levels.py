@@ -119,6 +119,18 @@ def test_the_teacher_sees_levels_and_a_pupil_only_their_own_stars(school):
     assert not shown(contest.pupil(DEV).open("/me"), "#progress tr")
 
 
+def test_a_trend_within_one_day_names_that_day_once(school):
+    class_id, ids = add_class(school)
+    report = f"/teacher/pupils/{ids[ZOE]}/report"
+    played(school, class_id=class_id)
+    played(school, class_id=class_id)
+    [day] = shown(school.teacher().open(report), "#levels small")
+    assert "–" not in day
+    school.wait(86_400_000)
+    played(school, class_id=class_id)
+    assert shown(school.teacher().open(report), "#levels small")[0].startswith(f"{day} – ")
+
+
 def test_a_report_names_the_step_at_which_pupils_stopped(school):
     class_id, _ = add_class(school)
     contest = lobby(school, class_id=class_id).start()
