@@ -16,10 +16,8 @@ from puzzleswiss.services.contests.changes import Act
 
 def practice_puzzle(page, genre):
     """The puzzle that the practice form carries."""
-    _, (*_, text, _) = URLSafeSerializer("").loads_unsafe(
-        page.locator("[name=ticket]").input_value()
-    )
-    return genre.parse(text)
+    _, ticket = URLSafeSerializer("").loads_unsafe(page.locator("[name=ticket]").input_value())
+    return genre.parse(ticket[4])
 
 
 @pytest.mark.parametrize("script", [True, False])
