@@ -96,6 +96,12 @@ def test_practice_starts_at_the_pupils_level_but_keeps_work_under_way(school):
     assert len(ben.page.select("#practice .board tr")) == 4
 
 
+def test_a_beginner_warms_up_at_the_size_of_their_contest(school):
+    class_id, _ = add_class(school)
+    zoe = lobby(school, class_id=class_id).pupil(ZOE).follow("Warm up")
+    assert len(zoe.page.select("#practice .board tr")) == 4
+
+
 def test_a_seen_solution_says_nothing(school):
     class_id, ids = add_class(school)
     zoe = lobby(school, class_id=class_id).pupil(ZOE).open("/practice/sudoku")

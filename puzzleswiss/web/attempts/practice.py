@@ -152,14 +152,16 @@ def step_up(series: Series) -> PuzzleKind | None:
 
 
 def _asked_kind(genre: Genre[Any], me: Situation | None) -> PuzzleKind:
-    """By default, what suits the pupil, or else a guest's contest."""
-    if not request.args.keys() & {"size", "level"} and (pupil := pupil_if_any()):
-        under_way = practice.kind_under_way(pupil.id, genre.key)
-        return under_way or levels.suited_kind(pupil.id, genre.key)
+    """By default, what suits the pupil. For a guest or a beginner, their contest says what does."""
     plan = PuzzlePlan.from_data(me.state.contest.puzzle_plan) if me else PuzzlePlan()
     if plan.genres != (genre.key,):
         plan = PuzzlePlan((genre.key,), plan.age, by_estimate=plan.by_estimate)
     usual = plan.kind(1, 1, me.state.contest.round_ms) if me else plan.kind(1, 1)
+    if not request.args.keys() & {"size", "level"} and (pupil := pupil_if_any()):
+        under_way = practice.kind_under_way(pupil.id, genre.key)
+        return under_way or levels.suited_kind(
+            pupil.id, genre.key, if_unknown=usual if me else None
+        )
     size = request.args.get("size", usual.size, type=int)
     return PuzzleKind.nearest(genre.key, size, request.args.get("level", usual.level))
 
