@@ -1,9 +1,11 @@
 """A pupil's pages on a short screen, with reduced motion, and at 200% zoom."""
 
+import pytest
 from playwright.sync_api import expect
 
 from e2e.routed import round_of
 from puzzleswiss.genres import GENRES
+from puzzleswiss.services.contests import enrolment
 
 CHROMEBOOK = {"width": 1366, "height": 650}
 #: What is left of 1280 by 720 at 200% zoom.
@@ -64,6 +66,18 @@ def test_a_wrong_answer_leaves_check_in_its_place_on_a_chromebook(school, routed
         check = page.locator("#check")
         place = check.bounding_box()
         check.click()
-        expect(page.get_by_text("Not right yet")).to_be_in_viewport(ratio=1)
+        expect(page.get_by_text("Attempt 1")).to_be_in_viewport(ratio=1)
         expect(check).to_be_in_viewport(ratio=1)
         assert check.bounding_box() == place
+
+
+@pytest.mark.parametrize(("way", "name"), [("rtl", "Maximiliana" * 2), ("ltr", "عبدالرحمن" * 3)])
+def test_the_bar_cuts_a_long_name_at_its_end(school, routed, way, name):
+    contest = school.contest(players=1)
+    school.call(enrolment.join, contest.id, name, school.now)
+    pupil = contest.start().pupil("P1").press("Start")
+    routed.page.set_viewport_size({"width": 360, "height": 640})
+    page = routed.open(pupil)
+    page.evaluate("way => document.dir = way", way)
+    line, shown = (page.locator(each).bounding_box() for each in (".round", ".round bdi"))
+    assert line["x"] <= shown["x"] < shown["x"] + shown["width"] <= line["x"] + line["width"] + 1
