@@ -47,7 +47,7 @@ def test_practice_by_digits_by_shading_and_by_moves(people, script):
         genre = GENRES[key]
         page.goto(f"/practice/{key}?size=4&level=easy")
         page.locator("#check").click()
-        expect(page.get_by_text("Not right yet")).to_be_visible()
+        expect(page.get_by_text("Attempt 1")).to_be_visible()
 
         solve(page, genre, practice_puzzle(page, genre), "#practice")
 

@@ -118,7 +118,7 @@ def test_a_check_does_the_work_of_a_save(contest, device):
 def test_a_verdict_goes_with_the_entries_that_it_judged(contest, device):
     page = solving(device, contest)
     page.locator("#check").click()
-    expect(page.locator("#feedback")).to_contain_text("Not right yet")
+    expect(page.locator("#feedback")).to_contain_text("still empty")
     write(page, "5", range(1))
     expect(page.locator("#feedback")).to_be_empty()
 

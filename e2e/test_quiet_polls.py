@@ -48,8 +48,8 @@ def test_a_round_is_quiet_but_for_its_start_the_answer_and_the_last_minute(route
 
     page.locator("#start").click()
     page.locator("#grid .board td input").first.press("Enter")
-    expect(page.locator("#feedback")).to_contain_text("Not right yet")
-    assert heard(routed)[-1] == "Not right yet. Keep trying! Attempt 1"
+    expect(page.locator("#feedback")).to_contain_text("still empty")
+    assert heard(routed)[-1] == "Some cells are still empty. Attempt 1"
     school.call(controls.announce, contest.id, "Sit down", school.act())
     assert heard(routed) == ["Your teacher says: Sit down"]
     school.call(controls.set_ends_when_solved, contest.id, True, school.act())

@@ -29,7 +29,7 @@ def test_a_contest_in_a_text_browser(server, tmp_path, request):
         open_round(server)
         assert f"Round {number} is open" in w3m.reload()
         assert "Ends at" in w3m.press("Start")
-        assert "Not right yet" in w3m.press("Check")
+        assert "still empty" in w3m.press("Check")
         round_ = server.state().latest
         puzzle = round_.puzzle_of(max(round_.seats))
         w3m.find_button("Check")  # the first, which stands above the grid

@@ -10,7 +10,7 @@ from random import Random
 
 from puzzleswiss.genres import codecs, counting, shading, solver
 from puzzleswiss.genres.bitgrid import bit_set
-from puzzleswiss.genres.board import BLANK, Board, Choice, Clue, art
+from puzzleswiss.genres.board import Board, Choice, Clue, art
 from puzzleswiss.genres.counting import Tally
 from puzzleswiss.genres.deduction import Finding, Logic, Technique, solves
 from puzzleswiss.genres.geometry import TURNS, Turn
@@ -76,11 +76,8 @@ class Binary(shading.ShadingGenre[BinaryPuzzle]):
     def fixed(self, puzzle: BinaryPuzzle) -> dict[int, int]:
         return {cell: value for cell, value in enumerate(puzzle.givens) if value is not None}
 
-    def check(self, puzzle: BinaryPuzzle, entries: str) -> bool:
-        # Here a blank cell is unfinished work, not a 0.
-        pairs = zip(puzzle.givens, entries.ljust(len(puzzle.givens), BLANK), strict=False)
-        filled = all(given is not None or entry in "01" for given, entry in pairs)
-        return filled and super().check(puzzle, entries)
+    def must_be_full(self, puzzle: BinaryPuzzle) -> bool:
+        return True
 
     def breaches(self, puzzle: BinaryPuzzle, values: Values) -> Breaches:
         lines = shading.cell_lines(puzzle)

@@ -112,6 +112,10 @@ class GridGenre(ABC, Generic[P]):
         """The slots that have no control, each with the slot whose value it takes."""
         return {}
 
+    def must_be_full(self, puzzle: P) -> bool:
+        """Whether a blank slot is unfinished work, rather than a 0."""
+        return "0" not in self.symbols(puzzle)
+
     def rules_for(self, puzzle: P) -> tuple[Message | str, ...]:
         return self.rules
 
@@ -210,9 +214,16 @@ class GridGenre(ABC, Generic[P]):
     def obeys_rules(self, puzzle: P, values: Sequence[int]) -> bool:
         return all(False for _ in self.breaches(puzzle, values))
 
+    def has_gaps(self, puzzle: P, entries: str) -> bool:
+        """Whether a slot that needs a value is blank. It tells nothing of the answer."""
+        if not self.must_be_full(puzzle):
+            return False
+        fixed, slots = self.fixed(puzzle), entries.ljust(len(self.spots(puzzle)), BLANK)
+        return any(entry == BLANK and slot not in fixed for slot, entry in enumerate(slots))
+
     def check(self, puzzle: P, entries: str) -> bool:
         count = len(self.spots(puzzle))
-        if entries and len(entries) != count:
+        if (entries and len(entries) != count) or self.has_gaps(puzzle, entries):
             return False
         values = [int(symbol) if "0" <= symbol <= "9" else 0 for symbol in entries]
         values = values or [0] * count

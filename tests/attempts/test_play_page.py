@@ -47,7 +47,7 @@ def test_a_round_without_script(school, contest):
     assert "P2" in pupil.reload().text
     assert "Ends at 9:05:15" in pupil.text
     assert not refreshes_itself(pupil.press("Start"))
-    assert "Not right yet" in pupil.press("Check").text
+    assert "still empty" in pupil.press("Check").text
     school.wait(61_500)
     assert "Your time 1:01.5" in pupil.press("Check", **contest.answer("P1")).text
     contest.wait_for_close()
@@ -107,7 +107,7 @@ def test_a_poll_never_replaces_a_grid_in_use(school, contest):
     contest.pupil("P1").press("Check")
     response = poll(pupil)
     assert response.headers["HX-Retarget"] == "#bar"
-    assert "Not right yet" in response.text
+    assert "still empty" in response.text
     assert "board" not in response.text
 
 

@@ -21,11 +21,25 @@ def test_a_visitor_solves_a_puzzle_from_the_gallery(school, key):
     visitor = school.browser().open("/practice")
     visitor.open(visitor.page.select_one(f"a[href$='/{key}']")["href"])
     assert genre.rules[1] in visitor.text
-    assert "Not right yet" in visitor.press("Check").text
+    must_be_full = genre.family == "numbers" or key == "binary"
+    assert ("still empty" if must_be_full else "Not right yet") in visitor.press("Check").text
 
     solve(visitor, genre, pooled(school, PuzzleKind(key, *genre.presets["10-12"]))[0])
 
     assert "You solved it!" in visitor.text
+
+
+@pytest.mark.parametrize("key", ["sudoku", "kakuro", "binary"])
+def test_check_says_the_same_of_any_grid_with_a_gap(school, key):
+    genre, visitor = GENRES[key], school.browser().open(f"/practice/{key}")
+    puzzle = pooled(school, PuzzleKind(key, *genre.presets["10-12"]))[0]
+    right = {f"c{cell}": value for cell, value in enumerate(genre.solution(puzzle))}
+    wrong = dict.fromkeys(right, "1")
+    gap = {visitor.page.select_one("#practice .board td input")["name"]: ""}
+
+    for entries in (right | gap, wrong | gap):
+        assert "Some cells are still empty" in visitor.press("Check", **entries).text
+    assert "Not right yet" in visitor.press("Check", **wrong).text
 
 
 def test_entries_outlast_a_look_at_the_solution_but_not_clear(school):
@@ -34,7 +48,7 @@ def test_entries_outlast_a_look_at_the_solution_but_not_clear(school):
 
     assert "Solution" in visitor.press("See the solution", **{cell: "3"}).text
     assert visitor.follow("Keep trying").page.select_one(f"[name={cell}]")["value"] == "3"
-    assert "Not right yet" not in visitor.text
+    assert "Attempt 1" not in visitor.text
     assert visitor.press("Clear").page.select_one(f"[name={cell}]")["value"] == ""
 
 

@@ -107,7 +107,7 @@ def test_both_follow_the_race_and_keep_their_grids(school):
         assert "<input" not in news.text
     form = form_fields(second.page.select_one("#grid"))
     checked = second.client.post("/play/check", data=form, headers={"HX-Request": "true"})
-    assert "Not right yet" in checked.text and "Go for 1 point!" in checked.text
+    assert "still empty" in checked.text and "Go for 1 point!" in checked.text
 
 
 @pytest.mark.parametrize("press", ["Save", "Check", "Clear"])

@@ -247,7 +247,7 @@ def test_pupils_come_and_go(school, group):
     assert free_cell(ada.reload())["value"] == "3"
     form, script = ada.page.select_one("form[data-attempt]"), {"HX-Request": "true"}
     wrong = ada.client.post(form["action"], data=form_fields(form), headers=script).text
-    assert "You have changed class" in wrong and "Not right yet" in wrong
+    assert "You have changed class" in wrong and "still empty" in wrong
     assert "You solved it!" in solve(ada.reload(), last.genre, last.puzzle).text
     assert "My homework" not in ada.follow("My page").text
     assert ADA not in group.teacher.open(group.url).text

@@ -40,6 +40,10 @@ def has_slots(genre: Genre[Any]) -> bool:
     return isinstance(genre, GridGenre) or genre is QUESTION
 
 
+def has_gaps(genre: Genre[Any], puzzle: Any, entries: str) -> bool:
+    return isinstance(genre, GridGenre) and genre.has_gaps(puzzle, entries)
+
+
 def is_check(form: Mapping[str, str]) -> bool:
     return not any(button in form for button in NOT_A_CHECK)
 

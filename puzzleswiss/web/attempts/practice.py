@@ -87,7 +87,8 @@ def check() -> Response:
         return redirect(series_url(task.series, **more), 303)
     if "another" in form:
         return _current(me, task.series)
-    return wrong_check(attempt, notice) or _draw(me, task.series, task, attempt, is_review, notice)
+    verdict = wrong_check(GENRES[task.series.kind.genre], task.puzzle, attempt, notice)
+    return verdict or _draw(me, task.series, task, attempt, is_review, notice)
 
 
 @bp.post("/save")
@@ -110,11 +111,19 @@ def flash_outcome(notice: Message | None) -> None:
         flash(say(notice) if notice else _("Saved."), "bad" if notice else "good")
 
 
-def wrong_check(attempt: AttemptRow, notice: Message | None) -> Response | None:
+def wrong_check(
+    genre: Genre[Any], puzzle: Any, attempt: AttemptRow, notice: Message | None
+) -> Response | None:
     """Its reply is only the feedback, so that the board stays, with its Undo."""
     if not work.is_check(request.form) or attempt.solved_at is not None:
         return None
-    html = render_template("attempts/practice/_feedback.html", attempt=attempt, notice=notice)
+    html = render_template(
+        "attempts/practice/_feedback.html",
+        genre=genre,
+        puzzle=puzzle,
+        attempt=attempt,
+        notice=notice,
+    )
     response: Response = make_response(html, retarget="#feedback", reswap="innerHTML")
     response.headers["X-Version"] = str(attempt.version)
     return response

@@ -6,7 +6,7 @@ from flask import Blueprint, jsonify
 from werkzeug import Response
 
 from puzzleswiss.services.attempts.store import AttemptRow
-from puzzleswiss.services.attempts.work import has_slots, next_edit_at
+from puzzleswiss.services.attempts.work import has_gaps, has_slots, next_edit_at
 from puzzleswiss.services.contests import presence
 from puzzleswiss.services.runtime import runtime
 from puzzleswiss.web.arrival import now
@@ -19,6 +19,7 @@ USUAL_SAVE_MS = 1000
 SLOWEST_SAVE_MS = 40_000
 
 bp = Blueprint("saving", __name__)
+bp.add_app_template_global(has_gaps)
 bp.add_app_template_global(has_slots)
 bp.add_app_template_global(next_edit_at)
 

@@ -64,7 +64,8 @@ def check() -> Response:
         if identity.is_card_stale():  # no address opens it now
             return _draw(homework_id, task.number)
         return redirect(url_for(".puzzle", homework_id=homework_id, number=task.number), 303)
-    verdict = wrong_check(attempt, notice) if is_current else None  # else they are told why
+    # One whose homework is no longer current gets the whole page, which says why.
+    verdict = wrong_check(task.genre, task.puzzle, attempt, notice) if is_current else None
     return verdict or _draw(homework_id, task.number, notice)
 
 
