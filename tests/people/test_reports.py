@@ -48,7 +48,7 @@ def test_players_in_no_class_have_reports_too(school):
     contest = played(school)
     teacher = school.teacher().open(f"{contest.url}/results").follow("Report")
     assert chart(teacher, "rates") == f"{KIND} 100% 9 of 9"
-    assert "0 of 0" in words(teacher.row("Dev Rao"))
+    assert words(teacher.row("Dev Rao")) == "Dev Rao 0 – –"
 
 
 def test_sizes_are_reported_apart_and_only_a_puzzle_that_was_seen_is_unsolved(school):
