@@ -1,3 +1,5 @@
+from sqlalchemy import select
+
 from puzzleswiss.fide import Colour, Result
 from puzzleswiss.models.base import db
 from puzzleswiss.models.board import BoardCard, BoardTournament, Entrant
@@ -7,6 +9,7 @@ from puzzleswiss.services.contests import enrolment
 from puzzleswiss.services.contests.changes import changing
 from puzzleswiss.services.desk import controls
 from puzzleswiss.services.finals.entries import check_in
+from puzzleswiss.services.people import classes
 from puzzleswiss.web.finals.final_view import school_tables
 from tests.results import NAMES, add_class, lobby, played, store, tables_holding
 
@@ -133,7 +136,8 @@ def test_entries_outside_any_class_are_found_and_erased_one_by_one(school):
     teacher = school.teacher()
     for left in (3, 2, 1):
         assert len(find(teacher, "zoë").page.select("main tr")) == left
-        assert "only from this event" in teacher.follow("Erase").text
+        reach = "and from those ticked" if left > 1 else "only from this event"
+        assert reach in teacher.follow("Erase").text
         teacher.press("Erase")
     assert tables_holding(school, "Quist") == set()
 
@@ -214,3 +218,18 @@ def test_namesakes_from_contests_of_one_name_are_told_apart_by_date(school):
     teacher = find(school.teacher(), "P1")
     assert ["Jan 11" in row.text for row in teacher.page.select("main tr")] == [True, False]
     assert "Jan 18" in teacher.follow("Erase").page.select_one(".ticks").text
+
+
+def test_a_deleted_pupils_other_entries_are_ticked_and_a_namesakes_are_not(school):
+    class_id, pupils = add_class(school)
+    first, second = (played(school, class_id=class_id) for _ in range(2))
+    add_tournament(school, pupils[ZOE])
+    namesake = played(school)
+    school.call(classes.dismiss, class_id, [pupils[ZOE]], school.act())
+    teacher = school.teacher().open(f"{first.url}/players/{first.player(ZOE).id}/erase")
+    boxes = teacher.page.select(".ticks input")
+    assert {(box["name"], int(box["value"])): box.has_attr("checked") for box in boxes} == {
+        ("player", second.player(ZOE).id): True,
+        ("player", namesake.player(ZOE).id): False,
+        ("entrant", school.call(lambda: db.session.scalar(select(Entrant.id)))): True,
+    }

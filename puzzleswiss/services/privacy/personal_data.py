@@ -61,6 +61,8 @@ class Match(NamedTuple):
     pupil_id: int | None = None
     #: Of an event, since many have the same name.
     dated_at: int | None = None
+    #: Of an entry whose pupil was deleted. All of that pupil's entries have the same.
+    former_codes: str = ""
 
 
 def as_pupil(organiser_id: int, pupil_id: int) -> Person:
@@ -109,10 +111,16 @@ def lookalikes(organiser_id: int, person: Person) -> dict[Match, bool]:
     others = [(p, _words(p.name)) for p in pupils.values() if not (pupil and p.id == pupil.id)]
     own = {("player", p.id) for p in person.players} | {("entrant", e.id) for e in person.entrants}
     missed = {player.contest_id for player in person.players if player.status == "expected"}
+    former = {p.former_codes for p in person.players} | {e.former_codes for e in person.entrants}
     found = {}
     for match, _ in _entries(organiser_id):
         typed = _words(match.name)
-        if match.pupil_id or match[:2] in own or not (typed and typed <= words):
+        if match.pupil_id or match[:2] in own:
+            continue
+        if match.former_codes and match.former_codes in former:
+            found[match] = True
+            continue
+        if not (typed and typed <= words):
             continue
         fits = [other for other, other_words in others if typed <= other_words]
         if pupil and match.kind == "player" and match.where_id in missed:  # they came as a guest
@@ -167,19 +175,20 @@ def _entries(organiser_id: int) -> list[tuple[Match, list[str]]]:
     """Everyone in this organiser's events, each with the name that they were shown under."""
     players = db.session.execute(
         select(Player.id, Player.name, Contest.id, Contest.name, Player.pupil_id)
-        .add_columns(func.coalesce(Contest.started_at, Contest.created_at), Player.shown_name)
+        .add_columns(func.coalesce(Contest.started_at, Contest.created_at))
+        .add_columns(Player.former_codes, Player.shown_name)
         .join(Contest)
         .where(_looks_after_player(organiser_id), ~Player.is_computer, ~Player.is_erased)
     )
     event = BoardTournament
     entrants = db.session.execute(
         select(Entrant.id, Entrant.name, event.id, event.name, Entrant.pupil_id)
-        .add_columns(event.created_at, Entrant.chosen_name)
+        .add_columns(event.created_at, Entrant.former_codes, Entrant.chosen_name)
         .join(event)
         .where(access.may(organiser_id, "run", event), ~Entrant.is_erased)
     )
-    return [(Match("player", *row[:6]), [row[6]]) for row in players] + [
-        (Match("entrant", *row[:6]), [row[6]]) for row in entrants
+    return [(Match("player", *row[:7]), [row[7]]) for row in players] + [
+        (Match("entrant", *row[:7]), [row[7]]) for row in entrants
     ]
 
 
