@@ -98,8 +98,9 @@ def _verify_times(site, contest_id, faults, report):
     if faults == [change_clock]:
         assert state.timeline.pauses == ()
         stored = report.stored_ms(site.host.record(contest_id))
-        timed = [(answer.own_ms, ms) for answer, ms in stored if answer.player != "Racer"]
-        assert [each for each in timed if abs(each[0] - each[1]) > 2000] == []
+        timed = [(answer, ms) for answer, ms in stored if answer.player != "Racer"]
+        strays = [(answer, ms) for answer, ms in timed if abs(answer.own_ms - ms) > 2000]
+        assert not strays, strays
     elif faults == [freeze]:
         assert max(end - start for start, end in state.timeline.outages) >= 3500
 
