@@ -129,7 +129,8 @@ def test_a_request_has_arrived_only_when_its_last_byte_has():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells when a byte came")
-def test_a_check_keeps_its_time_though_the_event_loop_reads_it_late(monkeypatch):
+@pytest.mark.parametrize("is_outage", [False, True])
+def test_a_check_that_is_read_late_keeps_its_time_except_in_an_outage(monkeypatch, is_outage):
     def stall(*arguments):
         if not stalled.is_set():
             stalled.set()
@@ -138,6 +139,7 @@ def test_a_check_keeps_its_time_though_the_event_loop_reads_it_late(monkeypatch)
 
     stalled, free = threading.Event(), threading.Event()
     monkeypatch.setattr(front, "lane_of", stall)
+    monkeypatch.setattr(server, "FROZEN_SECONDS", 0.05 if is_outage else 10**9)
     with serving() as site:
         site.send("GET", "/later")
         assert stalled.wait(PATIENCE)
@@ -145,7 +147,8 @@ def test_a_check_keeps_its_time_though_the_event_loop_reads_it_late(monkeypatch)
         time.sleep(0.1)
         freed_at = time.monotonic()
         free.set()
-        assert sent_at <= float(check.getresponse().read()) < freed_at
+        arrived_at = float(check.getresponse().read())
+        assert arrived_at >= freed_at if is_outage else sent_at <= arrived_at < freed_at
 
 
 def test_a_lane_that_is_far_behind_sheds_polls_and_pages_but_no_check(monkeypatch):

@@ -22,6 +22,9 @@ MAX_HEAD_BYTES = 65_536
 ACCEPTS_IN_A_TURN = 16
 #: The field ``tcpi_last_data_recv`` of ``TCP_INFO``, and how coarse it can be.
 LAST_DATA_RECV, KERNEL_TICK_MS = struct.Struct("52xI"), 10
+#: A process that reads nothing for so long is idle or frozen. A Check dated within a freeze would
+#: pass for a sign of life, and nobody would get the outage's time back.
+FROZEN_SECONDS = 2
 
 
 class BoundedHead(HttpToolsProtocol):
@@ -54,10 +57,16 @@ class BoundedHead(HttpToolsProtocol):
 class Timed(BoundedHead):
     """Notes when a post arrived. An overloaded event loop may read it seconds later."""
 
+    _last_read_at = _woke_at = 0.0  # of the whole process
+
     def on_message_complete(self) -> None:
         scope: Any = self.scope
+        now = time.monotonic()
+        if now - Timed._last_read_at > FROZEN_SECONDS:
+            Timed._woke_at = now
+        Timed._last_read_at = now
         if scope["method"] == "POST":
-            scope[ARRIVED_AT] = time.monotonic() - _unread_ms(self.transport) / 1000
+            scope[ARRIVED_AT] = max(Timed._woke_at, now - _unread_ms(self.transport) / 1000)
         super().on_message_complete()
 
 
