@@ -81,3 +81,21 @@ def test_the_bar_cuts_a_long_name_at_its_end(school, routed, way, name):
     page.evaluate("way => document.dir = way", way)
     line, shown = (page.locator(each).bounding_box() for each in (".round", ".round bdi"))
     assert line["x"] <= shown["x"] < shown["x"] + shown["width"] <= line["x"] + line["width"] + 1
+
+
+def test_a_long_name_leaves_a_phone_its_width_and_its_points(school, routed):
+    name = "Ida Wolfeschlegelsteinhausenbergerdorffin"
+    contest = school.contest(players=1, rounds=1)
+    school.call(enrolment.join, contest.id, name, school.now)
+    contest.start().play_round({name: 20, "P1": 21})
+    report = f"{contest.url}/players/{contest.player(name).id}/report"
+    for path in (report, "/teacher/privacy/find?q=Ida"):
+        page = routed.open(school.teacher(), path)
+        expect(page.locator("main")).to_contain_text(name)
+        assert page.evaluate(TOO_WIDE_BY) == 0, path
+    page = routed.open(contest.pupil("P1"))
+    expect(page.locator(".honours")).to_contain_text(name)
+    assert page.evaluate(TOO_WIDE_BY) == 0
+    points = page.get_by_role("columnheader", name="Points", exact=True).bounding_box()
+    table = page.locator("#table .scroll").bounding_box()
+    assert points["x"] + points["width"] <= table["x"] + table["width"]
