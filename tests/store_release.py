@@ -1,6 +1,6 @@
 """Stores this version's data in tests/released/, for every later version to open.
 
-    python -m tests.store_release format-3
+    python -m tests.store_release format-4
 
 Run it last before a release that has a new migration. A released folder is never made again.
 """
