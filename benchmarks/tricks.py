@@ -15,7 +15,7 @@ from benchmarks import load
 from benchmarks.without import TRICKS
 
 LOAD = "default --players 1000 --rounds 1 --round-seconds 36 --lead-seconds 10"
-COLUMNS = ("cpu", "failed", "check", "start", "stage", "stray", "join", "pairing")
+COLUMNS = ("cpu", "failed", "check", "sign-ins", "start", "stage", "stray", "join", "pairing")
 
 
 def figures_without(trick):
