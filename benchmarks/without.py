@@ -112,8 +112,13 @@ def accepting():
     _patch("web.servers.server:ACCEPTS_IN_A_TURN", 1)
 
 
+def hashing():
+    """Rests between passwords"""
+    _patch("services.people.hashing:CROWD", 10**9)
+
+
 TRICKS = [nothing, holding, glance, brief, priority, direct, fragments, shortcuts, cookies]
-TRICKS += [next_stage, rounds, lobby, pace, interpreter, one_core, accepting]
+TRICKS += [next_stage, rounds, lobby, pace, interpreter, one_core, accepting, hashing]
 
 if __name__ == "__main__":
     {trick.__name__: trick for trick in TRICKS}[sys.argv.pop(1)]()

@@ -3,10 +3,18 @@
 import os
 import sys
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import TypeVar
+
+from puzzleswiss.services.contests import presence
+from puzzleswiss.services.runtime import runtime
+
+#: With this many players online, each hash is followed by a rest in which the server catches up.
+CROWD = 300
+REST_SECONDS = 0.4
 
 T = TypeVar("T")
 
@@ -21,4 +29,7 @@ _thread = ThreadPoolExecutor(1, "hashing", _give_way)
 
 
 def in_turn(hash_function: Callable[..., T], *arguments: str) -> T:
-    return _thread.submit(hash_function, *arguments).result()
+    result = _thread.submit(hash_function, *arguments)
+    if presence.crowd(runtime().config.clock()) >= CROWD:
+        _thread.submit(time.sleep, REST_SECONDS)
+    return result.result()
