@@ -14,7 +14,7 @@ from puzzleswiss.app import create_migrated_app
 from puzzleswiss.config import Config
 from puzzleswiss.services.contests import progress
 from puzzleswiss.services.contests.changes import Act, changing
-from puzzleswiss.services.contests.state import state_of
+from puzzleswiss.services.contests.state import load_state, state_of
 from puzzleswiss.services.finals import entries, finals, schools
 from puzzleswiss.services.people import accounts
 from puzzleswiss.services.runtime import runtime
@@ -78,6 +78,11 @@ def main(folder: Path) -> None:
     }.items():
         ms = cpu_ms(lambda path=path: fetch(path), 5)
         print(f"{label:26}{ms:7.0f} ms {ms / peer:6.0f} x the sign-in page")
+    with app.app_context():
+        kept = cpu_ms(lambda: load_state(contest_id), 5)
+        runtime().states.clear()
+        afresh = cpu_ms(lambda: load_state(contest_id), 5)
+    print(f"Reading the contest again: {kept:.0f} ms; {afresh:.0f} without its unchanged rounds")
 
 
 if __name__ == "__main__":
