@@ -30,7 +30,7 @@ from puzzleswiss.services.contests.cards import codes_ever_of, fresh_codes
 from puzzleswiss.services.contests.changes import Act, changing, log
 from puzzleswiss.services.contests.naming import NO_NAME, refresh, without_number
 from puzzleswiss.services.contests.seeding import pair_again_if_unopened
-from puzzleswiss.services.privacy import erasure_notes
+from puzzleswiss.services.privacy import erasure_notes, vacuum
 from puzzleswiss.services.privacy.personal_data import Person
 from puzzleswiss.services.runtime import runtime
 
@@ -86,13 +86,14 @@ def erase_rows(person: Person, act: Act) -> None:
 
 
 def drop_remains(contest_ids: Iterable[int]) -> None:
-    """After a deletion is committed, clear this process's cache and SQLite's write-ahead log."""
+    """After a deletion is committed, clear this process's cache and the database's files."""
     shortenings.cache_clear()
     written_order.cache_clear()
     with runtime().state_lock:
         for contest_id in contest_ids:
             runtime().states.pop(contest_id, None)
     if db.engine.name != "sqlite":
+        vacuum.ask_for()
         return
     with closing(db.engine.raw_connection()) as connection:
         cursor = connection.cursor()
