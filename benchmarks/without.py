@@ -117,8 +117,13 @@ def hashing():
     _patch("services.people.hashing:CROWD", 10**9)
 
 
+def unsent():
+    """Starting timers no faster than grids are sent"""
+    _patch("web.servers.front:UNSENT_GRIDS", 10**9)
+
+
 TRICKS = [nothing, holding, glance, brief, priority, direct, fragments, shortcuts, cookies]
-TRICKS += [next_stage, rounds, lobby, pace, interpreter, one_core, accepting, hashing]
+TRICKS += [next_stage, rounds, lobby, pace, interpreter, one_core, accepting, hashing, unsent]
 
 if __name__ == "__main__":
     {trick.__name__: trick for trick in TRICKS}[sys.argv.pop(1)]()

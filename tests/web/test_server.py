@@ -28,6 +28,7 @@ class Site:
         self.gate, self.held = threading.Event(), threading.Semaphore(0)
         for path, mark in {
             "/play/check": lanes.lane("check"),
+            "/play/start": lanes.lane("start"),
             "/play/poll": lanes.lane("poll"),
             "/practice": lanes.lane("leisure"),
             "/sign-in": lanes.lane("leisure", post="password"),
@@ -149,6 +150,29 @@ def test_a_check_that_is_read_late_keeps_its_time_except_in_an_outage(monkeypatc
         free.set()
         arrived_at = float(check.getresponse().read())
         assert arrived_at >= freed_at if is_outage else sent_at <= arrived_at < freed_at
+
+
+def test_no_more_timers_start_while_their_grids_could_not_be_sent(monkeypatch):
+    def stall(view, *arguments):
+        if view is None:
+            stalled.set()
+            free.wait(PATIENCE)
+        return lanes.lane_of(view, *arguments)
+
+    stalled, free = threading.Event(), threading.Event()
+    monkeypatch.setattr(front, "lane_of", stall)
+    with serving() as site:
+        starts = [site.send("POST", "/play/start?hold") for _ in range(10)]
+        for _ in range(lanes.THREADS["start"]):
+            assert site.held.acquire(timeout=PATIENCE)
+        site.send("GET", "/later").getresponse().read()
+        site.send("DELETE", "/no-such-route")
+        assert stalled.wait(PATIENCE)
+        site.gate.set()
+        has_run_ahead = site.held.acquire(timeout=0.1)
+        free.set()
+        assert not has_run_ahead
+        assert [start.getresponse().status for start in starts] == [200] * 10
 
 
 def test_a_lane_that_is_far_behind_sheds_polls_and_pages_but_no_check(monkeypatch):

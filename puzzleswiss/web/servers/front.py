@@ -15,6 +15,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from functools import lru_cache, partial
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
@@ -35,6 +36,8 @@ LONGEST_QUEUE_SECONDS = 4
 PAGE_PATIENCE = 4
 #: An urgent lane is behind once a request has waited this long. Others then wait, for so long.
 BEHIND_SECONDS, GIVE_WAY_SECONDS = 0.01, 2
+#: Threads that ran ahead of a busy event loop would start timers whose grids are yet to be sent.
+UNSENT_GRIDS = THREADS["start"]
 SILENT_SECONDS = 30
 #: The longest that a busy thread keeps the others waiting. Python's own choice is 5 ms.
 TURN_SECONDS = 0.001
@@ -72,6 +75,7 @@ class Front:
         #: When each request that waits for a thread arrived.
         self._queues: dict[Lane, deque[float]] = {name: deque() for name in THREADS}
         self._queues["check"] = self._way.queued_checks
+        self._unsent_grids = asyncio.Semaphore(UNSENT_GRIDS)
 
     async def __call__(self, scope: dict[str, Any], receive: Receive, send: Any) -> None:
         view = self._view_for(scope["method"], scope["path"])
@@ -117,7 +121,8 @@ class Front:
             return SKIPPED if lane in ("news", "poll") else COME_BACK
         self._queues[lane].append(now)
         run = asyncio.get_running_loop().run_in_executor
-        return await run(self._threads[lane], self._answer, lane, environ)
+        async with self._unsent_grids if lane == "start" else nullcontext():
+            return await run(self._threads[lane], self._answer, lane, environ)
 
     def _oldest(self, lane: Lane) -> float:
         try:
