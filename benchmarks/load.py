@@ -23,6 +23,7 @@ from sqlalchemy import Integer, cast, func, select, update
 
 from benchmarks.load_figures import KINDS, TEACHERS, Target, summarise
 from benchmarks.load_servers import SETUPS, running
+from benchmarks.without import TRICKS
 from puzzleswiss.clock import wall_clock
 from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db
@@ -200,10 +201,16 @@ def parse(arguments=None):
     parser.add_argument("--break-seconds", type=int, default=60)
     parser.add_argument("--lead-seconds", type=int, default=25)
     parser.add_argument("--pause", action="store_true", help="for 15 s, in the first break")
+    tricks = [trick.__name__ for trick in TRICKS]
+    parser.add_argument("--without", choices=tricks, help="a speed trick of the default set-up")
     return parser.parse_args(arguments)
 
 
-def measure(options, adapt=lambda web: None):
+def measure(options):
+    def adapt(web):
+        if options.without:
+            web.command[2:3] = ["benchmarks.without", options.without]
+
     with running(options.setup, adapt) as site:
         run = Run(site, options)
         print(
@@ -213,8 +220,7 @@ def measure(options, adapt=lambda web: None):
         )
         began, own, servers = time.monotonic(), time.process_time(), site.cpu_seconds()
         machine = _machine_cpu_seconds()
-        gc.freeze()
-        gc.set_threshold(50_000)  # the players' own collections would count as latency
+        gc.disable()  # the players' own collections would count as latency
         uvloop.run(run.play())
         own, servers = time.process_time() - own, site.cpu_seconds() - servers
         others = max(0, _machine_cpu_seconds() - machine - own - servers)

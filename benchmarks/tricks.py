@@ -19,12 +19,9 @@ COLUMNS = ("cpu", "failed", "check", "sign-ins", "start", "stage", "stray", "joi
 
 
 def figures_without(trick):
-    def adapt(web):
-        web.command[2:3] = ["benchmarks.without", trick.__name__]
-
     with contextlib.redirect_stdout(io.StringIO()):
         options = dropwhile(lambda word: not word.startswith("--"), sys.argv)
-        return load.measure(load.parse([*LOAD.split(), *options]), adapt)
+        return load.measure(load.parse([*LOAD.split(), *options, "--without", trick.__name__]))
 
 
 def main():

@@ -41,6 +41,9 @@ UNSENT_GRIDS = THREADS["start"]
 SILENT_SECONDS = 30
 #: The longest that a busy thread keeps the others waiting. Python's own choice is 5 ms.
 TURN_SECONDS = 0.001
+#: The collector stops every thread while it looks at each open request, and finds little. So it
+#: waits for this many new objects, and for more in a crowd.
+NEW_OBJECTS, NEW_OBJECTS_PER_REQUEST = 20_000, 60
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
 RUSH_TEMPLATES = ("attempts/", "parts/", "layouts/", "contests/join/", "genres/")
 
@@ -76,9 +79,12 @@ class Front:
         self._queues: dict[Lane, deque[float]] = {name: deque() for name in THREADS}
         self._queues["check"] = self._way.queued_checks
         self._unsent_grids = asyncio.Semaphore(UNSENT_GRIDS)
+        self._open_requests = 0
 
     async def __call__(self, scope: dict[str, Any], receive: Receive, send: Any) -> None:
         view = self._view_for(scope["method"], scope["path"])
+        self._open_requests += 1
+        gc.set_threshold(NEW_OBJECTS + NEW_OBJECTS_PER_REQUEST * self._open_requests)
         try:
             if lane_of(view, scope["method"]) == "news":
                 status, headers, content = await self._poll(scope, receive)
@@ -86,6 +92,8 @@ class Front:
                 status, headers, content = await self._request(view, scope, receive)
         except ConnectionError:
             status, headers, content = NEVER_ARRIVED
+        finally:
+            self._open_requests -= 1
         encoded = [(name.encode(), value.encode("latin-1")) for name, value in headers]
         await send({"type": "http.response.start", "status": status, "headers": encoded})
         await send({"type": "http.response.body", "body": content})
@@ -162,9 +170,7 @@ class Front:
 
 def prepare_to_serve(app: Flask) -> None:
     sys.setswitchinterval(TURN_SECONDS)
-    # The collector stops every thread while it looks, so spare it all that is loaded for good.
-    gc.freeze()
-    gc.set_threshold(20_000)  # and let a request's objects die before it looks at them
+    gc.freeze()  # spares the collector all that is loaded for good
     if platform.libc_ver()[0] == "glibc":  # or each thread keeps the room of its largest upload
         ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 2**20)
         ctypes.CDLL(None).mallopt(M_TRIM_THRESHOLD, 2**21)
