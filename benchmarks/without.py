@@ -2,6 +2,7 @@
 
 import importlib
 import sys
+from contextlib import nullcontext
 from types import SimpleNamespace
 
 from flask import Flask
@@ -118,8 +119,8 @@ def hashing():
 
 
 def unsent():
-    """Starting timers no faster than grids are sent"""
-    _patch("web.servers.front:UNSENT_GRIDS", 10**9)
+    """Threads that wait for their answers to be sent"""
+    _patch("web.servers.front:asyncio.Semaphore", lambda _count: nullcontext())
 
 
 TRICKS = [nothing, holding, glance, brief, priority, direct, fragments, shortcuts, cookies]

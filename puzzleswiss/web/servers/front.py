@@ -15,7 +15,6 @@ import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
 from functools import lru_cache, partial
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
@@ -36,8 +35,6 @@ LONGEST_QUEUE_SECONDS = 4
 PAGE_PATIENCE = 4
 #: An urgent lane is behind once a request has waited this long. Others then wait, for so long.
 BEHIND_SECONDS, GIVE_WAY_SECONDS = 0.01, 2
-#: Threads that ran ahead of a busy event loop would start timers whose grids are yet to be sent.
-UNSENT_GRIDS = THREADS["start"]
 SILENT_SECONDS = 30
 #: The longest that a busy thread keeps the others waiting. Python's own choice is 5 ms.
 TURN_SECONDS = 0.001
@@ -75,10 +72,12 @@ class Front:
         self._way = app.extensions["puzzleswiss"].right_of_way
         self._view_for = lru_cache(1024)(self._find_view)
         self._threads = {name: ThreadPoolExecutor(count, name) for name, count in THREADS.items()}
+        #: A thread waits until its last answer is sent. Running ahead, it would keep the event
+        #: loop from reading Checks, and start timers long before their grids go out.
+        self._places = {name: asyncio.Semaphore(count) for name, count in THREADS.items()}
         #: When each request that waits for a thread arrived.
         self._queues: dict[Lane, deque[float]] = {name: deque() for name in THREADS}
         self._queues["check"] = self._way.queued_checks
-        self._unsent_grids = asyncio.Semaphore(UNSENT_GRIDS)
         self._open_requests = 0
 
     async def __call__(self, scope: dict[str, Any], receive: Receive, send: Any) -> None:
@@ -129,7 +128,7 @@ class Front:
             return SKIPPED if lane in ("news", "poll") else COME_BACK
         self._queues[lane].append(now)
         run = asyncio.get_running_loop().run_in_executor
-        async with self._unsent_grids if lane == "start" else nullcontext():
+        async with self._places[lane]:
             return await run(self._threads[lane], self._answer, lane, environ)
 
     def _oldest(self, lane: Lane) -> float:
