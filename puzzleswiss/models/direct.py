@@ -37,12 +37,16 @@ class Direct:
     def first(
         self, query: Select[*tuple[Any, ...]], values: Mapping[str, object]
     ) -> Sequence[Any] | None:
-        """The query's first committed row."""
+        return next(iter(self.rows(query, values)), None)
+
+    def rows(
+        self, query: Select[*tuple[Any, ...]], values: Mapping[str, object]
+    ) -> Sequence[Sequence[Any]]:
+        """What has been committed, whatever the session has begun."""
         # If all are busy or this one broke, the session reconnects or raises the usual error.
         with suppress(_AllBusy, DBAPIError), self._cursor(query, values) as cursor:
-            rows = cursor.fetchall()
-            return rows[0] if rows else None
-        return db.session.execute(query, values).first()
+            return list(cursor.fetchall())
+        return db.session.execute(query, values).all()
 
     def changed(self, update: Update, values: Mapping[str, object]) -> bool:
         """Commit the update. False if it matched no row, or would have had to wait."""
@@ -64,9 +68,11 @@ class Direct:
     @contextmanager
     def _cursor(self, statement: Any, values: Mapping[str, object]) -> Iterator[Any]:
         if statement not in self._compiled:
-            self._compiled[statement] = statement.compile(self._engine)
-        compiled, dialect = self._compiled[statement], self._engine.dialect
-        names = compiled.positiontup
+            compiled = statement.compile(self._engine)
+            constants = {name: it for name, it in compiled.params.items() if it is not None}
+            self._compiled[statement] = compiled, constants
+        (compiled, constants), dialect = self._compiled[statement], self._engine.dialect
+        names, values = compiled.positiontup, {**constants, **values}
         try:
             connection = self._idle.pop()
         except IndexError:

@@ -10,6 +10,7 @@ from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db
 from puzzleswiss.models.player import Player
 from puzzleswiss.services.contests.state import ContestState
+from puzzleswiss.services.runtime import runtime
 
 _IS_EXTRA = Attempt.purpose == "extra"
 _EARNS_STAR = _IS_EXTRA & Attempt.solved_at.is_not(None) & ~Attempt.saw_solution
@@ -33,13 +34,15 @@ def next_kind(player_id: int, first: PuzzleKind) -> PuzzleKind:
     alike = (kind for kind in KINDS.values() if kind.genre == first.genre)
     harder = [kind for kind in alike if typical_seconds(kind) > typical_seconds(first)]
     ladder, step = [first, *sorted(harder, key=typical_seconds)], 0
-    for has_star in db.session.scalars(_ENDED, {"player": player_id, "genre": f"{first.genre}-"}):
+    own = {"player": player_id, "genre": f"{first.genre}-"}
+    for (has_star,) in runtime().direct.rows(_ENDED, own):
         step = min(step + 1, len(ladder) - 1) if has_star else max(step - 1, 0)
     return ladder[step]
 
 
 def stars_of(player_id: int) -> int:
-    return db.session.scalar(_STARS, {"player": player_id}) or 0
+    [(stars,)] = runtime().direct.rows(_STARS, {"player": player_id})
+    return int(stars)
 
 
 def class_goal(state: ContestState) -> Goal:

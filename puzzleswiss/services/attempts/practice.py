@@ -19,6 +19,7 @@ from puzzleswiss.services.attempts import coaching, store, work
 from puzzleswiss.services.attempts.store import AttemptRow
 from puzzleswiss.services.contests import supply
 from puzzleswiss.services.errors import required
+from puzzleswiss.services.runtime import runtime
 
 #: The newest are kept: of each pupil or player, and of all visitors together.
 MAX_KEPT = 2000
@@ -89,7 +90,7 @@ def current(
     if number is not None:
         asked = db.session.execute(own.where(Attempt.number == number), values).first()
     number = 0
-    if row := asked or db.session.execute(own, values).first():
+    if row := asked or runtime().direct.first(own, values):
         attempt = AttemptRow(*row[3:])
         is_wanted = asked or (attempt.solved_at is None and attempt.left_at is None)
         if is_wanted and fingerprint(kind.genre, row[1]) not in avoid:

@@ -20,11 +20,13 @@ from puzzleswiss.models.contest import Contest, Puzzle
 from puzzleswiss.models.homework import Homework
 from puzzleswiss.models.place import Place
 from puzzleswiss.services import access
+from puzzleswiss.services.runtime import runtime
 
 SHELF = 24
 
 _TEXTS = select(Place.number, Puzzle.text).filter_by(kind=bindparam("kind")).outerjoin(Puzzle)
 _ON_SHELF = _TEXTS.where(Place.homework_id.is_(None))
+_IN_HOMEWORK = _TEXTS.where(Place.homework_id == bindparam("homework"))
 
 
 def make(kind: PuzzleKind, avoid: Collection[str]) -> str:
@@ -126,8 +128,9 @@ def _shelved(kind: PuzzleKind, numbers: Collection[int]) -> list[str | None]:
 
 
 def _texts(kind: PuzzleKind, homework_id: int | None = None) -> dict[int, str | None]:
-    places = _TEXTS.where(Place.homework_id == homework_id) if homework_id else _ON_SHELF
-    return dict(db.session.execute(places, {"kind": kind.key}).all())
+    places = _IN_HOMEWORK if homework_id else _ON_SHELF
+    rows = runtime().direct.rows(places, {"kind": kind.key, "homework": homework_id})
+    return {row[0]: row[1] for row in rows}
 
 
 def _pictures(kind: PuzzleKind) -> list[str]:
