@@ -148,6 +148,7 @@ def test_a_routine_poll_in_a_race_is_one_query(school, monkeypatch):
     assert (reply.text, len(queries)) == ("5:00", 1)
 
 
+@pytest.mark.both_databases
 def test_extra_puzzles_climb_and_earn_stars_for_the_class_but_no_points(school):
     contest = school.contest(players=2, rounds=1).start()
     pupil = contest.pupil("P1").press("Start").press("Check", **contest.answer("P1"))
