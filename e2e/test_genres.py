@@ -70,3 +70,11 @@ def test_an_early_finisher_plays_an_extra_puzzle_in_the_page(people, server):
 
     expect(ada.locator("#extra")).to_contain_text("You solved it!")
     expect(ada.get_by_text("Correct! Your answer counted.")).to_be_visible()
+
+    for role in ("link", "button"):  # after solving one, and to skip one
+        last = ada.locator("#extra [data-attempt]").all_inner_texts()
+        ada.evaluate("scrollTo(0, document.body.scrollHeight)")
+        ada.get_by_role(role, name="Another one").click()
+        expect(ada.locator("#practice > [autofocus]")).to_be_focused()
+        expect(ada.locator("#extra [data-attempt]")).not_to_have_text(last, use_inner_text=True)
+        expect(ada.locator("#practice .board table")).to_be_in_viewport(ratio=1)

@@ -151,13 +151,11 @@ def test_a_routine_poll_in_a_race_is_one_query(school, monkeypatch):
 @pytest.mark.both_databases
 def test_extra_puzzles_climb_and_earn_stars_for_the_class_but_no_points(school):
     contest = school.contest(players=2, rounds=1).start()
-    pupil = contest.pupil("P1").press("Start").press("Check", **contest.answer("P1"))
+    pupil = finisher(contest, "P1")
 
     def shown():
-        ticket = pupil.page.select_one("[name=ticket]")["value"]
-        _, _, kind, _, text, *_ = school.call(lambda: _signer().loads(ticket))
-        solution = GENRES["sudoku"].solution(GENRES["sudoku"].parse(text))
-        return typical_seconds(PuzzleKind(*kind)), {f"c{n}": v for n, v in enumerate(solution)}
+        kind, text = extra_of(school, pupil)
+        return typical_seconds(kind), answer_to(text)
 
     pupil.follow("Play it")
     easy, answer = shown()
@@ -172,7 +170,42 @@ def test_extra_puzzles_climb_and_earn_stars_for_the_class_but_no_points(school):
     pupil.press("See the solution").follow("Keep trying").press("Check", **answer)
     assert "no star for this one" in pupil.text and "1 star" not in pupil.text
     contest.wait_for_close()
-    assert "1 star" in pupil.open("/play").text and contest.table()[0][1:3] == ("P1", 2)
+    assert "Your extra puzzles ★ 1 star" in pupil.open("/play").text
+    assert contest.table()[0][1:3] == ("P1", 2)
+
+
+def extra_of(school, pupil):
+    _, _, kind, _, text, *_ = school.call(
+        lambda: _signer().loads(pupil.page.select_one("[name=ticket]")["value"])
+    )
+    return PuzzleKind(*kind), text
+
+
+def answer_to(text):
+    sudoku = GENRES["sudoku"]
+    return {f"c{n}": digit for n, digit in enumerate(sudoku.solution(sudoku.parse(text)))}
+
+
+def finisher(contest, name):
+    return contest.pupil(name).press("Start").press("Check", **contest.answer(name))
+
+
+def test_neighbours_get_different_copies_of_an_extra_puzzle(school):
+    contest = school.contest(players=3, rounds=1).start()
+    pupils = [finisher(contest, name).follow("Play it") for name in ("P1", "P2")]
+    (kind, text), (other_kind, other_text) = (extra_of(school, pupil) for pupil in pupils)
+    assert kind == other_kind and answer_to(text) != answer_to(other_text)
+
+
+@pytest.mark.both_databases
+def test_a_star_from_a_stale_page_does_not_hide_the_extra_puzzle_under_way(school):
+    contest = school.contest(players=2, rounds=1).start()
+    pupil = finisher(contest, "P1").follow("Play it")
+    stale = contest.pupil("P1").follow("Play it")
+    under_way = extra_of(school, pupil.press("Another one"))
+    pupil.press("Save", **answer_to(under_way[1]))
+    assert "1 star" in stale.press("Check", **answer_to(extra_of(school, stale)[1])).text
+    assert extra_of(school, pupil.open("/play").follow("Play it")) == under_way
 
 
 def test_the_end_names_honours_that_are_true_and_prints_them(school):

@@ -16,10 +16,9 @@ _IS_EXTRA = Attempt.purpose == "extra"
 _EARNS_STAR = _IS_EXTRA & Attempt.solved_at.is_not(None) & ~Attempt.saw_solution
 _IS_OWN = Attempt.player_id == bindparam("player")
 _STARS = select(func.count()).where(_EARNS_STAR, _IS_OWN)
-_ENDED = (
-    select(_EARNS_STAR)
+_BEGUN = (
+    select(Attempt.kind, Attempt.solved_at.is_(None) & Attempt.left_at.is_(None), _EARNS_STAR)
     .where(_IS_EXTRA, _IS_OWN, Attempt.kind.startswith(bindparam("genre")))
-    .where(Attempt.solved_at.is_not(None) | Attempt.left_at.is_not(None))
     .order_by(Attempt.id)
 )
 
@@ -30,14 +29,19 @@ class Goal(NamedTuple):
 
 
 def next_kind(player_id: int, first: PuzzleKind) -> PuzzleKind:
-    """From ``first``, a step up for each star in this genre, and down for each puzzle given up."""
+    """From ``first``, a step up for each star in this genre, and down for each puzzle given up.
+
+    A puzzle under way keeps its kind, or a change of step would hide its work.
+    """
     alike = (kind for kind in KINDS.values() if kind.genre == first.genre)
     harder = [kind for kind in alike if typical_seconds(kind) > typical_seconds(first)]
-    ladder, step = [first, *sorted(harder, key=typical_seconds)], 0
+    ladder, step, under_way = [first, *sorted(harder, key=typical_seconds)], 0, None
     own = {"player": player_id, "genre": f"{first.genre}-"}
-    for (has_star,) in runtime().direct.rows(_ENDED, own):
-        step = min(step + 1, len(ladder) - 1) if has_star else max(step - 1, 0)
-    return ladder[step]
+    for kind, is_open, has_star in runtime().direct.rows(_BEGUN, own):
+        under_way = KINDS.get(kind) if is_open else None
+        if not is_open:
+            step = min(step + 1, len(ladder) - 1) if has_star else max(step - 1, 0)
+    return under_way or ladder[step]
 
 
 def stars_of(player_id: int) -> int:

@@ -26,6 +26,8 @@ MAX_KEPT = 2000
 VISITORS_KEPT_MS = 7 * 86_400_000
 #: A puzzle that lay open for weeks would overflow the column.
 LONGEST_SOLVE_MS = 86_400_000
+#: So that one pupil's look at a solution seldom earns a neighbour a star.
+EXTRA_COPIES = 8
 
 
 class Owner(NamedTuple):
@@ -96,8 +98,11 @@ def current(
         if is_wanted and fingerprint(kind.genre, row[1]) not in avoid:
             return Task(series, row[0], row[1], now, row[2]), attempt
         number = row[0] + 1
-    # An extra puzzle comes from the middle of the shelf, since the warm-up took the first few.
-    text = supply.shared(kind, number + (purpose == "extra") * supply.SHELF // 2, avoid)
+    place = number
+    if purpose == "extra":
+        # From the middle of the shelf, since the warm-up took the first few. Each lap is a copy.
+        place += supply.SHELF // 2 + supply.SHELF * ((owner.player_id or 0) % EXTRA_COPIES)
+    text = supply.shared(kind, place, avoid)
     return None if text is None else (Task(series, number, text, now), AttemptRow())
 
 

@@ -233,6 +233,8 @@ def _draw(
             shown["review"] = genre.review(puzzle, attempt.entries, say)
         elif coaching.may_have_hints(series.purpose, genre):
             shown["coaching"] = coaching.shown(attempt, genre, puzzle)
+    # Its button is at the foot of the last puzzle, where the top of this one would be out of sight.
+    is_another = "another" in request.form or request.headers.get("HX-Trigger") == "another"
     html = render_template(
         "attempts/practice/_puzzle.html" if is_htmx() else "attempts/practice/puzzle.html",
         me=me,
@@ -241,9 +243,13 @@ def _draw(
         task=task,
         attempt=attempt,
         notice=notice,
+        is_another=is_another,
         **shown,
     )
-    return html_response(html)
+    response = html_response(html)
+    if is_another:
+        response.headers["HX-Reswap"] = "outerHTML show:#practice:top"
+    return response
 
 
 def _posted_task(me: Situation | None) -> Task:
