@@ -146,9 +146,9 @@ class Run:
 
     async def _sign_in(self, number):
         browser = Browser(self.site.url)
-        token = csrf_token((await browser.request("/sign-in")).text)
-        form = {"csrf_token": token, "name": f"Teacher {number}", "password": PASSWORD}
-        reply = await browser.request("/sign-in", form)
+        if (reply := await browser.request("/sign-in")).status == 200:  # or else it was shed
+            form = {"name": f"Teacher {number}", "password": PASSWORD}
+            reply = await browser.request("/sign-in", form | {"csrf_token": csrf_token(reply.text)})
         browser.close()
         return reply.status
 

@@ -208,6 +208,7 @@ def test_a_star_from_a_stale_page_does_not_hide_the_extra_puzzle_under_way(schoo
     assert extra_of(school, pupil.open("/play").follow("Play it")) == under_way
 
 
+@pytest.mark.both_databases
 def test_the_end_names_honours_that_are_true_and_prints_them(school):
     contest = school.contest(players=4, rounds=2).start()
     (a, b), (c, d) = pairs(contest)

@@ -92,8 +92,23 @@ def test_a_start_that_the_browser_has_given_up_on_starts_no_timer(school, contes
     form = {field["name"]: field["value"] for field in pupil.page.select("#live input")}
     school.wait(11_000)
     post = partial(pupil.client.post, "/play/start", data=form, headers={"HX-Request": "true"})
-    assert 'data-stage="ready"' in post(environ_base={ARRIVED_AT: time.monotonic() - 10}).text
+    assert post(environ_base={ARRIVED_AT: time.monotonic() - 10}).status_code == 503
+    assert pupil.open("/play").page.select_one("[data-stage=ready]")
     assert 'data-stage="solving"' in post().text
+
+
+def test_a_check_that_the_browser_has_given_up_on_counts_but_draws_no_page(school, contest):
+    pupil = contest.pupil("P1").press("Start")
+    form = {field["name"]: field.get("value", "") for field in pupil.page.select("#live input")}
+    school.wait(30_000)
+    reply = pupil.client.post(
+        "/play/check",
+        data=form | contest.answer("P1"),
+        headers={"HX-Request": "true"},
+        environ_base={ARRIVED_AT: time.monotonic() - 11},
+    )
+    assert (reply.status_code, reply.text) == (503, "")
+    assert "Your answer counted" in poll(pupil).text
 
 
 def test_a_press_that_had_to_queue_puts_off_the_next_poll(contest):

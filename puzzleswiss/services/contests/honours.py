@@ -1,12 +1,14 @@
 """Who is named at the end, besides the winners. No honour says or implies a low place."""
 
+import threading
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from sqlalchemy import select
 
 from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db
+from puzzleswiss.models.columns import packed, unpacked
 from puzzleswiss.rules.table import Standing
 from puzzleswiss.services.contests.state import ContestState
 
@@ -15,8 +17,21 @@ Title = Literal["improved", "persistent", "closest"]
 #: A duel is close if the faster time is at least this share of the slower.
 CLOSE_SHARE = 0.85
 
+_working_out = threading.Lock()
+
+
+class Played(NamedTuple):
+    player_id: int
+    round_id: int
+    solve_ms: int | None
+    checks: int
+    hints: int
+    is_corrected: bool
+    has_entries: bool
+
+
 #: By player and round id.
-Attempts = Mapping[tuple[int, int], Any]
+Attempts = Mapping[tuple[int, int], Played]
 
 
 class Honours(NamedTuple):
@@ -33,19 +48,21 @@ class Honours(NamedTuple):
 def honours_of(state: ContestState) -> Honours:
     if state.contest.finished_at is None:
         return Honours({}, [])
-    if (found := state.memo.get("honours")) is None:
-        found = state.memo["honours"] = _work_out(state)
+    if "honours" not in state.memo:
+        with _working_out:  # a whole hall asks at once, and one request does it for all
+            if "honours" not in state.memo:
+                state.memo["honours"] = _work_out(state)
+    found: Honours = state.memo["honours"]
     return found
 
 
 def _work_out(state: ContestState) -> Honours:
     rounds = [round_.id for round_ in state.counted_rounds]
-    rows = db.session.execute(
-        select(
-            *(Attempt.player_id, Attempt.round_id, Attempt.solve_ms, Attempt.checks),
-            *(Attempt.hints, Attempt.is_corrected, (Attempt.entries != "").label("has_entries")),
-        ).where(Attempt.round_id.in_(rounds))
-    )
+    played = select(
+        *(Attempt.player_id, Attempt.round_id, Attempt.solve_ms, Attempt.checks),
+        *(Attempt.hints, Attempt.is_corrected, (Attempt.entries != "").label("has_entries")),
+    ).where(Attempt.round_id.in_(rounds))
+    rows = map(Played._make, unpacked(db.session.execute(packed(played)).one()))
     attempts = {(row.player_id, row.round_id): row for row in rows}
     players = {
         player.id: player
@@ -75,7 +92,7 @@ def _work_out(state: ContestState) -> Honours:
     return Honours(named, [row.player for row in steady if not row.points])
 
 
-def _tried(attempt: Any) -> bool:
+def _tried(attempt: Played) -> bool:
     return bool(attempt.has_entries or attempt.solve_ms is not None)
 
 
@@ -91,7 +108,7 @@ def _gain(row: Standing[int]) -> int:
     return sum(points[-half:]) - sum(points[:half])
 
 
-def _comebacks(attempts: Sequence[Any]) -> int:
+def _comebacks(attempts: Sequence[Played]) -> int:
     """Puzzles solved after a wrong Check, or right after an unsolved round."""
     was_unsolved = [False, *(each.solve_ms is None for each in attempts)]
     return sum(

@@ -46,8 +46,11 @@ bp.add_app_template_global(situation_if_any)
 bp.add_app_template_global(spread_ms)
 bp.add_app_template_global(hold_seconds)
 
-#: A little under the time after which htmx gives a request up.
-START_PATIENCE_MS = 9000
+#: After so long htmx gives a request up. Drawing answers that nobody reads would keep a server
+#: that has fallen behind from ever catching up.
+GIVEN_UP_MS = 10_000
+#: A browser that has stopped waiting would never show the grid, with the timer running.
+START_PATIENCE_MS = GIVEN_UP_MS - 1000
 QUEUED_MS = 200
 
 
@@ -97,11 +100,11 @@ def poll() -> Response:
 @lane("start")
 @handles_repeats
 def start() -> Response:
-    pressed, clock, outcome = turn(), runtime().config.clock, play.Outcome()
-    # A browser that has stopped waiting would never show the grid, with the timer running.
-    if not is_htmx() or clock() - pressed.now < START_PATIENCE_MS:
-        with suppress(NotFound):  # the round was paired again or taken back: show what there is now
-            outcome = play.start(pressed, clock)
+    pressed, outcome = turn(), play.Outcome()
+    if is_htmx() and _waited_ms() >= START_PATIENCE_MS:
+        return Response(status=503)
+    with suppress(NotFound):  # the round was paired again or taken back: show what there is now
+        outcome = play.start(pressed, runtime().config.clock)
     return _show(outcome, redraw=True)
 
 
@@ -115,6 +118,8 @@ def check() -> Response:
     is_check = work.is_check(form)
     with suppress(NotFound):
         outcome = (play.check if is_check else play.save)(_own(pressed), form)
+    if is_htmx() and _waited_ms() > GIVEN_UP_MS:
+        return Response(status=503)
     me, attempt = outcome.situation or situation(), outcome.attempt
     outcome = outcome._replace(situation=me)
     if attempt is None:
@@ -238,9 +243,13 @@ def _in_brief(me: Situation, name: str | None) -> str:
     )
 
 
+def _waited_ms() -> int:
+    return runtime().config.clock() - now()
+
+
 def _has_queued() -> bool:
     """Then others are waiting too, and the next poll can wait for them."""
-    return request.method == "POST" and runtime().config.clock() - now() > QUEUED_MS
+    return request.method == "POST" and _waited_ms() > QUEUED_MS
 
 
 def _with_next_stage(me: Situation) -> dict[str, str]:
