@@ -118,7 +118,8 @@ def test_an_early_finisher_gets_a_puzzle_that_is_not_the_contests(school, monkey
 
     extra = pooled(school, kind)[-1]
     assert extra != GENRES["sudoku"].parse(text)
-    assert "You solved it!" in solve(pupil, GENRES["sudoku"], extra).text
+    own = GENRES["sudoku"].copy_for(extra, contest.player("P1").id % practice.EXTRA_COPIES)
+    assert "You solved it!" in solve(pupil, GENRES["sudoku"], own).text
     assert "Back to the contest" in pupil.text
 
 

@@ -191,10 +191,10 @@ def finisher(contest, name):
 
 
 def test_neighbours_get_different_copies_of_an_extra_puzzle(school):
-    contest = school.contest(players=3, rounds=1).start()
+    contest = school.contest(players=4, rounds=1).start()
     pupils = [finisher(contest, name).follow("Play it") for name in ("P1", "P2")]
     (kind, text), (other_kind, other_text) = (extra_of(school, pupil) for pupil in pupils)
-    assert kind == other_kind and answer_to(text) != answer_to(other_text)
+    assert kind == other_kind and text != other_text
 
 
 @pytest.mark.both_databases

@@ -62,9 +62,10 @@ def shared(kind: PuzzleKind, number: int, avoid: Collection[str] = ()) -> str | 
         places = [(number + step + ahead) % SHELF for ahead in range(1 + kind.is_slow)]
         if (text := _shelved(kind, places)[0]) is None:
             break
-        if fingerprint(kind.genre, text) not in avoid:
-            genre, laps = GENRES[kind.genre], number // SHELF
-            return genre.dump(genre.copy_for(genre.parse(text), laps)) if laps else text
+        genre, laps = GENRES[kind.genre], number // SHELF
+        copy = genre.dump(genre.copy_for(genre.parse(text), laps)) if laps else text
+        if _prints(kind, {text, copy}).isdisjoint(avoid):
+            return copy
     return None
 
 
