@@ -70,6 +70,7 @@ def test_an_early_finisher_plays_an_extra_puzzle_in_the_page(people, server):
 
     expect(ada.locator("#extra")).to_contain_text("You solved it!")
     expect(ada.get_by_text("Correct! Your answer counted.")).to_be_visible()
+    expect(ada.locator("#another")).to_be_in_viewport(ratio=1)
 
     for role in ("link", "button"):  # after solving one, and to skip one
         last = ada.locator("#extra [data-attempt]").all_inner_texts()
@@ -78,3 +79,8 @@ def test_an_early_finisher_plays_an_extra_puzzle_in_the_page(people, server):
         expect(ada.locator("#practice > [autofocus]")).to_be_focused()
         expect(ada.locator("#extra [data-attempt]")).not_to_have_text(last, use_inner_text=True)
         expect(ada.locator("#practice .board table")).to_be_in_viewport(ratio=1)
+
+    ada.get_by_role("button", name="See the solution").click()
+    ada.get_by_role("link", name="Keep trying").click()
+    expect(ada.locator("#practice > [autofocus]:empty")).to_be_focused()
+    expect(ada.locator("#practice .board table")).to_be_in_viewport(ratio=1)

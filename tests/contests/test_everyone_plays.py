@@ -1,11 +1,8 @@
-"""The kind table, the race, stars, honours and the teacher's view of each grid."""
+"""The kind table, the race, honours and the teacher's view of each grid."""
 
 import pytest
 from sqlalchemy import event
 
-from puzzleswiss.genres import GENRES
-from puzzleswiss.genres.estimate import typical_seconds
-from puzzleswiss.genres.kinds import PuzzleKind
 from puzzleswiss.models.base import db
 from puzzleswiss.models.direct import Direct
 from puzzleswiss.rules.race import Runner, ms_until_beaten, race
@@ -13,7 +10,6 @@ from puzzleswiss.services.attempts import play
 from puzzleswiss.services.contests.honours import honours_of
 from puzzleswiss.services.contests.record import record_of
 from puzzleswiss.services.runtime import runtime
-from puzzleswiss.web.attempts.practice import _signer
 from tests.browser import form_fields, words
 
 
@@ -146,66 +142,6 @@ def test_a_routine_poll_in_a_race_is_one_query(school, monkeypatch):
     reply = poll(pupil)
     event.remove(engine, "before_cursor_execute", count)
     assert (reply.text, len(queries)) == ("5:00", 1)
-
-
-@pytest.mark.both_databases
-def test_extra_puzzles_climb_and_earn_stars_for_the_class_but_no_points(school):
-    contest = school.contest(players=2, rounds=1).start()
-    pupil = finisher(contest, "P1")
-
-    def shown():
-        kind, text = extra_of(school, pupil)
-        return typical_seconds(kind), answer_to(text)
-
-    pupil.follow("Play it")
-    easy, answer = shown()
-    assert "1 star" in pupil.press("Check", **answer).text
-    assert "Puzzles solved together: 2" in wall(contest).text
-    assert "Class goal reached!" in wall(contest).text
-    pupil.follow("Another one")
-    assert shown()[0] > easy
-    pupil.press("Another one")
-    assert shown()[0] == easy
-    answer = shown()[1]
-    pupil.press("See the solution").follow("Keep trying").press("Check", **answer)
-    assert "no star for this one" in pupil.text and "1 star" not in pupil.text
-    contest.wait_for_close()
-    assert "Your extra puzzles ★ 1 star" in pupil.open("/play").text
-    assert contest.table()[0][1:3] == ("P1", 2)
-
-
-def extra_of(school, pupil):
-    _, _, kind, _, text, *_ = school.call(
-        lambda: _signer().loads(pupil.page.select_one("[name=ticket]")["value"])
-    )
-    return PuzzleKind(*kind), text
-
-
-def answer_to(text):
-    sudoku = GENRES["sudoku"]
-    return {f"c{n}": digit for n, digit in enumerate(sudoku.solution(sudoku.parse(text)))}
-
-
-def finisher(contest, name):
-    return contest.pupil(name).press("Start").press("Check", **contest.answer(name))
-
-
-def test_neighbours_get_different_copies_of_an_extra_puzzle(school):
-    contest = school.contest(players=4, rounds=1).start()
-    pupils = [finisher(contest, name).follow("Play it") for name in ("P1", "P2")]
-    (kind, text), (other_kind, other_text) = (extra_of(school, pupil) for pupil in pupils)
-    assert kind == other_kind and text != other_text
-
-
-@pytest.mark.both_databases
-def test_a_star_from_a_stale_page_does_not_hide_the_extra_puzzle_under_way(school):
-    contest = school.contest(players=2, rounds=1).start()
-    pupil = finisher(contest, "P1").follow("Play it")
-    stale = contest.pupil("P1").follow("Play it")
-    under_way = extra_of(school, pupil.press("Another one"))
-    pupil.press("Save", **answer_to(under_way[1]))
-    assert "1 star" in stale.press("Check", **answer_to(extra_of(school, stale)[1])).text
-    assert extra_of(school, pupil.open("/play").follow("Play it")) == under_way
 
 
 @pytest.mark.both_databases

@@ -2,13 +2,14 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, case, func, select
 
 from puzzleswiss.genres.estimate import typical_seconds
 from puzzleswiss.genres.kinds import KINDS, PuzzleKind
 from puzzleswiss.models.attempt import Attempt
 from puzzleswiss.models.base import db
 from puzzleswiss.models.player import Player
+from puzzleswiss.services.attempts.practice import IS_UNDER_WAY
 from puzzleswiss.services.contests.state import ContestState
 from puzzleswiss.services.runtime import runtime
 
@@ -17,9 +18,9 @@ _EARNS_STAR = _IS_EXTRA & Attempt.solved_at.is_not(None) & ~Attempt.saw_solution
 _IS_OWN = Attempt.player_id == bindparam("player")
 _STARS = select(func.count()).where(_EARNS_STAR, _IS_OWN)
 _BEGUN = (
-    select(Attempt.kind, Attempt.solved_at.is_(None) & Attempt.left_at.is_(None), _EARNS_STAR)
+    select(Attempt.kind, IS_UNDER_WAY, _EARNS_STAR)
     .where(_IS_EXTRA, _IS_OWN, Attempt.kind.startswith(bindparam("genre")))
-    .order_by(Attempt.id)
+    .order_by(case((IS_UNDER_WAY, Attempt.worked_at), else_=0), Attempt.id)
 )
 
 
@@ -33,15 +34,24 @@ def next_kind(player_id: int, first: PuzzleKind) -> PuzzleKind:
 
     A puzzle under way keeps its kind, or a change of step would hide its work.
     """
-    alike = (kind for kind in KINDS.values() if kind.genre == first.genre)
-    harder = [kind for kind in alike if typical_seconds(kind) > typical_seconds(first)]
-    ladder, step, under_way = [first, *sorted(harder, key=typical_seconds)], 0, None
+    ladder, step, under_way = _ladder(first), 0, None
     own = {"player": player_id, "genre": f"{first.genre}-"}
     for kind, is_open, has_star in runtime().direct.rows(_BEGUN, own):
-        under_way = KINDS.get(kind) if is_open else None
-        if not is_open:
+        if is_open:
+            under_way = KINDS.get(kind)
+        else:
             step = min(step + 1, len(ladder) - 1) if has_star else max(step - 1, 0)
     return under_way or ladder[step]
+
+
+def _ladder(first: PuzzleKind) -> list[PuzzleKind]:
+    """Grids never shrink on the way up, so that giving up never brings a bigger one."""
+    ladder = [first]
+    alike = (kind for kind in KINDS.values() if kind.genre == first.genre)
+    for kind in sorted(alike, key=typical_seconds):
+        if typical_seconds(kind) > typical_seconds(first) and kind.size >= ladder[-1].size:
+            ladder.append(kind)
+    return ladder
 
 
 def stars_of(player_id: int) -> int:

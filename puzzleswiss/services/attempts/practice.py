@@ -6,7 +6,7 @@ from copy import copy
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, bindparam, delete, select
+from sqlalchemy import ColumnElement, bindparam, case, delete, func, select
 from sqlalchemy.exc import IntegrityError
 
 from puzzleswiss.genres import GENRES, Genre
@@ -38,13 +38,15 @@ class Owner(NamedTuple):
     visitor: str | None = None
 
 
+IS_UNDER_WAY = Attempt.solved_at.is_(None) & Attempt.left_at.is_(None)
+_LAST_NUMBER = func.max(Attempt.number).over()
 #: By the owner's column. Building a query takes longer than running it.
 _LATEST = {
-    column: select(Attempt.number, Puzzle.text, Attempt.handle, *store.COLUMNS)
+    column: select(_LAST_NUMBER, Attempt.number, Puzzle.text, Attempt.handle, *store.COLUMNS)
     .join_from(Attempt, Puzzle)
     .where(getattr(Attempt, column) == bindparam("owner"))
     .where(Attempt.purpose == bindparam("purpose"), Attempt.kind == bindparam("kind"))
-    .order_by(Attempt.number.desc(), Attempt.worked_at.desc())
+    .order_by(case((IS_UNDER_WAY, 0), else_=1), Attempt.worked_at.desc(), Attempt.number.desc())
     .limit(1)
     for column in Owner._fields
 }
@@ -93,11 +95,12 @@ def current(
         asked = db.session.execute(own.where(Attempt.number == number), values).first()
     number = 0
     if row := asked or runtime().direct.first(own, values):
-        attempt = AttemptRow(*row[3:])
+        last_number, number, stored, handle, *columns = row
+        attempt = AttemptRow(*columns)
         is_wanted = asked or (attempt.solved_at is None and attempt.left_at is None)
-        if is_wanted and fingerprint(kind.genre, row[1]) not in avoid:
-            return Task(series, row[0], row[1], now, row[2]), attempt
-        number = row[0] + 1
+        if is_wanted and fingerprint(kind.genre, stored) not in avoid:
+            return Task(series, number, stored, now, handle), attempt
+        number = last_number + 1
     place = number
     if purpose == "extra":
         # From the middle of the shelf, since the warm-up took the first few. Each lap is a copy.
@@ -187,7 +190,10 @@ def _press(task: Task, attempt: AttemptRow, form: Mapping[str, str], now: int) -
         return None
     genre = GENRES[task.series.kind.genre]
     has_hints = coaching.may_have_hints(task.series.purpose, genre)
+    before = attempt.entries, attempt.notes
     notice = play(attempt, genre, task.puzzle, form, has_hints, now)
+    if (attempt.entries, attempt.notes) != before:
+        attempt.left_at = None  # its page was still open, and new work must not be hidden
     if "another" in form:
         attempt.left_at = now
     elif "solution" in form:

@@ -233,8 +233,9 @@ def _draw(
             shown["review"] = genre.review(puzzle, attempt.entries, say)
         elif coaching.may_have_hints(series.purpose, genre):
             shown["coaching"] = coaching.shown(attempt, genre, puzzle)
-    # Its button is at the foot of the last puzzle, where the top of this one would be out of sight.
-    is_another = "another" in request.form or request.headers.get("HX-Trigger") == "another"
+    # These buttons are at the foot of the card, where the top of a new grid would be out of sight.
+    pressed = request.headers.get("HX-Trigger")
+    from_top = "another" in request.form or pressed in ("another", "keep-trying")
     html = render_template(
         "attempts/practice/_puzzle.html" if is_htmx() else "attempts/practice/puzzle.html",
         me=me,
@@ -243,11 +244,11 @@ def _draw(
         task=task,
         attempt=attempt,
         notice=notice,
-        is_another=is_another,
+        from_top=from_top,
         **shown,
     )
     response = html_response(html)
-    if is_another:
+    if from_top:
         response.headers["HX-Reswap"] = "outerHTML show:#practice:top"
     return response
 
