@@ -2,12 +2,14 @@
 
 import pytest
 
-from puzzleswiss.genres import GENRES
+from puzzleswiss.genres import GENRES, LEVELS
 from puzzleswiss.genres.estimate import typical_seconds
-from puzzleswiss.genres.kinds import PuzzleKind
+from puzzleswiss.genres.kinds import KINDS, PuzzleKind
+from puzzleswiss.services.attempts.extras import _ladder
 from puzzleswiss.services.desk import controls
 from puzzleswiss.web.attempts.practice import _signer
 from puzzleswiss.worker.jobs import stock
+from tests.browser import form_fields
 from tests.solving import work_off
 
 
@@ -93,6 +95,40 @@ def test_new_work_on_a_puzzle_that_was_left_brings_it_back(school, stars):
     assert pupil.page.select_one(f"[name={cell}]")["value"] == "3"
     assert extra_of(school, pupil.press("Another one")) == second
     assert extra_of(school, pupil.press("Another one")) not in (left, second)
+
+
+@pytest.mark.parametrize("ms_after_leaving", [-300, 300])
+def test_a_late_save_brings_it_back_only_with_an_edit_made_since(school, ms_after_leaving):
+    contest = school.contest(players=2, rounds=1).start()
+    pupil = finisher(contest, "P1").follow("Play it")
+    left, form = extra_of(school, pupil), pupil.page.select_one("#practice form")
+    school.wait(1000)
+    cell = form.select_one(".board td input")["name"]
+    edit = {cell: "3", "edits": f"{cell}:{school.now + ms_after_leaving}"}
+    second = extra_of(school, pupil.press("Another one"))
+    school.wait(5000)
+
+    assert pupil.client.post("/practice/save", data=form_fields(form) | edit).status_code == 200
+
+    shown = extra_of(school, pupil.open("/play").follow("Play it"))
+    assert shown == (left if ms_after_leaving > 0 else second)
+
+
+def test_a_stale_page_keeps_its_puzzle_through_the_solution_and_a_hint(school):
+    contest = school.contest(players=2, rounds=1).start()
+    pupil = finisher(contest, "P1").follow("Play it")
+    stale, left = contest.pupil("P1").follow("Play it"), extra_of(school, pupil)
+    pupil.press("Another one")
+    assert extra_of(school, stale.press("See the solution").follow("Keep trying")) == left
+    stale.press("Hint")
+    assert extra_of(school, pupil.open("/play").follow("Play it")) == left
+
+
+def test_each_step_up_is_a_bigger_grid_or_a_harder_level():
+    for first in KINDS.values():
+        steps = [(kind.size, LEVELS.index(kind.level)) for kind in _ladder(first)]
+        assert steps == sorted(set(steps)), first
+    assert [kind.level for kind in _ladder(KINDS["go-9-easy"])] == list(LEVELS)
 
 
 def test_giving_up_never_brings_a_bigger_grid(school):

@@ -1,9 +1,11 @@
 """Extra puzzles: how hard the next one is, the stars they earn, and the goal of the class."""
 
+from functools import cache
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, case, func, select
 
+from puzzleswiss.genres import LEVELS
 from puzzleswiss.genres.estimate import typical_seconds
 from puzzleswiss.genres.kinds import KINDS, PuzzleKind
 from puzzleswiss.models.attempt import Attempt
@@ -44,14 +46,21 @@ def next_kind(player_id: int, first: PuzzleKind) -> PuzzleKind:
     return under_way or ladder[step]
 
 
+@cache
 def _ladder(first: PuzzleKind) -> list[PuzzleKind]:
     """Grids never shrink on the way up, so that giving up never brings a bigger one."""
     ladder = [first]
-    alike = (kind for kind in KINDS.values() if kind.genre == first.genre)
-    for kind in sorted(alike, key=typical_seconds):
-        if typical_seconds(kind) > typical_seconds(first) and kind.size >= ladder[-1].size:
+    for kind in sorted((kind for kind in KINDS.values() if kind.genre == first.genre), key=_rank):
+        if _rank(kind) > _rank(first) and kind.size >= ladder[-1].size:
             ladder.append(kind)
     return ladder
+
+
+def _rank(kind: PuzzleKind) -> tuple[int, int]:
+    """By time, but never below an easier level: Go's nets are shorter than its ladders."""
+    level = LEVELS.index(kind.level)
+    up_to = (kind._replace(level=easier) for easier in LEVELS[: level + 1])
+    return max(typical_seconds(each) for each in up_to if each.key in KINDS), level
 
 
 def stars_of(player_id: int) -> int:

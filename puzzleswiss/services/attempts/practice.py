@@ -190,9 +190,9 @@ def _press(task: Task, attempt: AttemptRow, form: Mapping[str, str], now: int) -
         return None
     genre = GENRES[task.series.kind.genre]
     has_hints = coaching.may_have_hints(task.series.purpose, genre)
-    before = attempt.entries, attempt.notes
+    before = _work_in(attempt)
     notice = play(attempt, genre, task.puzzle, form, has_hints, now)
-    if (attempt.entries, attempt.notes) != before:
+    if _work_in(attempt) != before and work.made_at(form, now) >= (attempt.left_at or 0):
         attempt.left_at = None  # its page was still open, and new work must not be hidden
     if "another" in form:
         attempt.left_at = now
@@ -201,6 +201,10 @@ def _press(task: Task, attempt: AttemptRow, form: Mapping[str, str], now: int) -
     elif attempt.solved_at is not None:
         attempt.solve_ms = min(max(0, now - (attempt.started_at or now)), LONGEST_SOLVE_MS)
     return notice
+
+
+def _work_in(attempt: AttemptRow) -> tuple[object, ...]:
+    return attempt.entries, attempt.notes, attempt.hints, attempt.hint_stage
 
 
 def _add(task: Task) -> None:

@@ -84,6 +84,11 @@ def take(
     return seen
 
 
+def made_at(form: Mapping[str, str], now: int) -> int:
+    """A press is made now, but the script's save may bring edits from long before."""
+    return max(_times(form.get("edits", "")).values(), default=now) if "save" in form else now
+
+
 def solves(attempt: AttemptRow, genre: Genre[Any], puzzle: Any, seen: str) -> bool:
     """A board that is right as the pupil saw it counts, whatever another device has added."""
     if genre.check(puzzle, seen):
