@@ -84,3 +84,4 @@ def test_an_early_finisher_plays_an_extra_puzzle_in_the_page(people, server):
     ada.get_by_role("link", name="Keep trying").click()
     expect(ada.locator("#practice > [autofocus]:empty")).to_be_focused()
     expect(ada.locator("#practice .board table")).to_be_in_viewport(ratio=1)
+    expect(ada.get_by_text("no star for this one")).to_be_in_viewport(ratio=1)

@@ -5,7 +5,7 @@ import pytest
 from puzzleswiss.genres import GENRES, LEVELS
 from puzzleswiss.genres.estimate import typical_seconds
 from puzzleswiss.genres.kinds import KINDS, PuzzleKind
-from puzzleswiss.services.attempts.extras import _ladder
+from puzzleswiss.services.attempts.extras import _ladder, next_kind
 from puzzleswiss.services.desk import controls
 from puzzleswiss.web.attempts.practice import _signer
 from puzzleswiss.worker.jobs import stock
@@ -145,6 +145,29 @@ def test_giving_up_never_brings_a_bigger_grid(school):
         sizes.append(made()[0].size)
         pupil.press("Another one")
     assert sizes == sorted(sizes, reverse=True) and sizes[0] > sizes[-1]
+
+
+@pytest.mark.both_databases
+@pytest.mark.parametrize("of_next_round", ["sudoku-4-easy", "sudoku-9-easy", "sudoku-9-hard"])
+def test_the_next_extra_follows_the_last_one_whatever_the_round_brings(school, of_next_round):
+    contest = school.contest(players=2, rounds=1).start()
+    pupil = finisher(contest, "P1").follow("Play it")
+    player_id = next(p.id for p in contest.state.players.values() if p.name == "P1")
+
+    def offered():
+        return school.call(next_kind, player_id, KINDS[of_next_round])
+
+    first, text = extra_of(school, pupil)
+    pupil.press("Check", **answer_to(text))
+    assert offered() == _ladder(first)[1]
+    pupil.follow("Another one").press("Another one")
+    assert offered() == first
+
+
+def test_an_extra_says_that_its_star_is_gone_before_it_is_solved(school):
+    pupil = finisher(school.contest(players=2, rounds=1).start(), "P1").follow("Play it")
+    assert "no star" not in pupil.text
+    assert "no star" in pupil.press("See the solution").follow("Keep trying").text
 
 
 def test_its_own_page_offers_no_size_that_earns_no_star_and_tells_of_a_pause(school):

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, case, func, select
+from sqlalchemy import bindparam, func, select
 
 from puzzleswiss.genres import LEVELS
 from puzzleswiss.genres.estimate import typical_seconds
@@ -19,10 +19,11 @@ _IS_EXTRA = Attempt.purpose == "extra"
 _EARNS_STAR = _IS_EXTRA & Attempt.solved_at.is_not(None) & ~Attempt.saw_solution
 _IS_OWN = Attempt.player_id == bindparam("player")
 _STARS = select(func.count()).where(_EARNS_STAR, _IS_OWN)
+_LAST_TOUCHED = func.coalesce(Attempt.solved_at, Attempt.left_at, Attempt.worked_at)
 _BEGUN = (
     select(Attempt.kind, IS_UNDER_WAY, _EARNS_STAR)
     .where(_IS_EXTRA, _IS_OWN, Attempt.kind.startswith(bindparam("genre")))
-    .order_by(case((IS_UNDER_WAY, Attempt.worked_at), else_=0), Attempt.id)
+    .order_by(IS_UNDER_WAY, _LAST_TOUCHED, Attempt.id)
 )
 
 
@@ -32,18 +33,23 @@ class Goal(NamedTuple):
 
 
 def next_kind(player_id: int, first: PuzzleKind) -> PuzzleKind:
-    """From ``first``, a step up for each star in this genre, and down for each puzzle given up.
+    """After ``first``, a step up from a star in this genre, or down from a puzzle given up.
 
-    A puzzle under way keeps its kind, or a change of step would hide its work.
+    A puzzle under way keeps its kind, or a change of step would hide its work. The step is from
+    the last extra, because ``first`` changes with each round.
     """
-    ladder, step, under_way = _ladder(first), 0, None
-    own = {"player": player_id, "genre": f"{first.genre}-"}
-    for kind, is_open, has_star in runtime().direct.rows(_BEGUN, own):
-        if is_open:
-            under_way = KINDS.get(kind)
-        else:
-            step = min(step + 1, len(ladder) - 1) if has_star else max(step - 1, 0)
-    return under_way or ladder[step]
+    rows = runtime().direct.rows(_BEGUN, {"player": player_id, "genre": f"{first.genre}-"})
+    begun = [(KINDS[key], is_open, has_star) for key, is_open, has_star in rows if key in KINDS]
+    if not begun:
+        return first
+    last, is_open, has_star = begun[-1]
+    if is_open:
+        return last
+    if has_star:
+        return next(iter(_ladder(last)[1:]), last)
+    easiest = min(first, *(kind for kind, *_ in begun), key=_rank)
+    below = (each for each in reversed(_ladder(easiest)) if _rank(each) < _rank(last))
+    return next((each for each in below if each.size <= last.size), last)
 
 
 @cache
