@@ -25,6 +25,7 @@ _BEGUN = (
     .where(_IS_EXTRA, _IS_OWN, Attempt.kind.startswith(bindparam("genre")))
     .order_by(IS_UNDER_WAY, _LAST_TOUCHED, Attempt.id)
 )
+_UNFINISHED = select(Attempt.kind).where(_IS_EXTRA, _IS_OWN, IS_UNDER_WAY).order_by(Attempt.id)
 
 
 class Goal(NamedTuple):
@@ -67,6 +68,13 @@ def _rank(kind: PuzzleKind) -> tuple[int, int]:
     level = LEVELS.index(kind.level)
     up_to = (kind._replace(level=easier) for easier in LEVELS[: level + 1])
     return max(typical_seconds(each) for each in up_to if each.key in KINDS), level
+
+
+def unfinished_elsewhere(player_id: int, genre: str) -> list[PuzzleKind]:
+    """One for each other genre with an extra under way, which a mixed contest has moved on from."""
+    rows = runtime().direct.rows(_UNFINISHED, {"player": player_id})
+    by_genre = {KINDS[key].genre: KINDS[key] for (key,) in rows if key in KINDS}
+    return [kind for kind in by_genre.values() if kind.genre != genre]
 
 
 def stars_of(player_id: int) -> int:

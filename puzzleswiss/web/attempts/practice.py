@@ -44,6 +44,7 @@ from puzzleswiss.web.servers.lanes import lane
 
 bp = Blueprint("practice", __name__, url_prefix="/practice")
 bp.add_app_template_global(extras.stars_of)
+bp.add_app_template_global(extras.unfinished_elsewhere)
 
 MAX_NUMBER = 10**9
 
