@@ -85,3 +85,12 @@ def test_an_early_finisher_plays_an_extra_puzzle_in_the_page(people, server):
     expect(ada.locator("#practice > [autofocus]:empty")).to_be_focused()
     expect(ada.locator("#practice .board table")).to_be_in_viewport(ratio=1)
     expect(ada.get_by_text("no star for this one")).to_be_in_viewport(ratio=1)
+
+    ada.goto(ada.url.replace("/play", "/practice/futoshiki?extra=1"))
+    cell = ada.locator("#practice .board td input").first
+    cell.press("2")
+    ada.get_by_role("button", name="Keep trying (Sudoku)").click()
+    expect(ada.get_by_text("no star for this one")).to_be_visible()
+    ada.get_by_role("button", name="Keep trying (Futoshiki)").click()
+    expect(ada.get_by_role("heading", name="Futoshiki", exact=True)).to_be_visible()
+    expect(cell).to_have_value("2")

@@ -165,17 +165,19 @@ def test_the_next_extra_follows_the_last_one_whatever_the_round_brings(school, o
 
 
 @pytest.mark.both_databases
-def test_an_unfinished_extra_is_a_link_away_from_one_of_another_genre(school):
+def test_an_unfinished_extra_is_a_press_away_from_one_of_another_genre(school):
     pupil = finisher(school.contest(players=2, rounds=1).start(), "P1").follow("Play it")
     left, cell = extra_of(school, pupil), pupil.page.select_one("#practice .board td input")["name"]
     assert "Keep trying" not in pupil.press("Save", **{cell: "3"}).text
 
-    pupil.open("/practice/binary?extra=1").follow("Keep trying (Sudoku)")
+    other = pupil.open("/practice/futoshiki?extra=1").page.select_one(".board td input")["name"]
+    pupil.press("Keep trying (Sudoku)", **{other: "2"})
     assert extra_of(school, pupil) == left
     assert pupil.page.select_one(f"[name={cell}]")["value"] == "3"
 
-    pupil.press("Check", **answer_to(left[1]))
-    assert "Keep trying" not in pupil.open("/practice/binary?extra=1").text
+    pupil.press("Check", **answer_to(left[1])).follow("Keep trying (Futoshiki)")
+    assert pupil.page.select_one(f"[name={other}]")["value"] == "2"
+    assert "Keep trying" not in pupil.text and "Attempt" not in pupil.text
 
 
 def test_an_extra_says_that_its_star_is_gone_before_it_is_solved(school):

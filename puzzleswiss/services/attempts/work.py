@@ -19,7 +19,7 @@ from puzzleswiss.messages import N_, Message, UserError
 from puzzleswiss.services.attempts.store import AttemptRow
 
 #: The buttons that keep the work without judging it.
-NOT_A_CHECK = frozenset({"move", "clear", "undo", "save", "solution", "another", "hint"})
+NOT_A_CHECK = frozenset({"move", "clear", "undo", "save", "solution", "another", "resume", "hint"})
 #: Slots and notes together: room for a pencil mark of every digit in every cell.
 MAX_EDITS_PER_CELL = 16
 #: Bounds the harm of a device whose clock jumps.

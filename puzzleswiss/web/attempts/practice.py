@@ -22,7 +22,7 @@ from werkzeug import Response
 
 from puzzleswiss.genres import GENRES, Genre
 from puzzleswiss.genres.estimate import typical_seconds
-from puzzleswiss.genres.kinds import PuzzleKind, fingerprint
+from puzzleswiss.genres.kinds import KINDS, PuzzleKind, fingerprint
 from puzzleswiss.genres.plan import PuzzlePlan
 from puzzleswiss.messages import N_, Message, UserError
 from puzzleswiss.services.attempts import coaching, extras, levels, practice, work
@@ -78,6 +78,8 @@ def check() -> Response:
     if _is_barred(me, task):
         return _current(me, task.series) if is_htmx() else redirect(series_url(task.series), 303)
     attempt, notice = practice.press(task, form, now())
+    if resumed := KINDS.get(form.get("resume", "")):
+        return go_to(practice_url(resumed, extra=1))
     is_review = "solution" in form
     if not is_htmx():
         flash_outcome(notice)
