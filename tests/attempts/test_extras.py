@@ -180,6 +180,20 @@ def test_an_unfinished_extra_is_a_press_away_from_one_of_another_genre(school):
     assert "Keep trying" not in pupil.text and "Attempt" not in pupil.text
 
 
+def test_going_back_twice_and_from_two_devices_keeps_all_the_work(school):
+    contest = school.contest(players=2, rounds=1).start()
+    pupil = finisher(contest, "P1").follow("Play it").press("Save")
+    left = extra_of(school, pupil)
+    pages = [contest.pupil("P1").open("/practice/futoshiki?extra=1") for _ in range(3)]
+    one, two = (cell["name"] for cell in pages[0].page.select("#practice .board td input")[:2])
+
+    for page, typed in zip(pages, ({one: "2"}, {one: "2"}, {two: "1"}), strict=True):
+        assert extra_of(school, page.press("Keep trying (Sudoku)", **typed)) == left
+
+    kept = pupil.open("/practice/futoshiki?extra=1").page
+    assert [kept.select_one(f"[name={cell}]")["value"] for cell in (one, two)] == ["2", "1"]
+
+
 def test_an_extra_says_that_its_star_is_gone_before_it_is_solved(school):
     pupil = finisher(school.contest(players=2, rounds=1).start(), "P1").follow("Play it")
     assert "no star" not in pupil.text
